@@ -1,0 +1,113 @@
+import path from 'node:path';
+import { CasebookError } from '../text/errors';
+import type { Language } from '../text/language';
+import { parseJson, readText, writeAtomically } from './files';
+
+export const CONFIG_FORMAT = 1;
+
+export type Backend = 'cli' | 'api' | 'local';
+
+/** What `init` pins, so that no session's environment can change who pays or where text goes. */
+export interface Connection {
+  vault: string;
+  /** Names this machine in the vault's records. */
+  device: string;
+  backend: Backend;
+  payer: 'subscription' | 'key' | 'nobody';
+  /** A hash of the key that may be used outside Obsidian; empty until the user has shown one. */
+  keyFingerprint: string;
+  /** Empty for the backend's own default. */
+  endpoint: string;
+  claudeDir: string;
+  claudePath: string;
+  nodePath: string;
+  /** The git remote of Casebook's folder; empty when sync is off. */
+  remote: string;
+  /** The embedding model; empty when recall is by words alone. */
+  embeddings: string;
+}
+
+/** What `config set` and the plugin's settings change. */
+export interface Settings {
+  triage: boolean;
+  triageModel: string;
+  extractModel: string;
+  localModel: string;
+  localContextTokens: number;
+  dailyBudget: number;
+  timeoutSeconds: number;
+  language: Language | 'auto';
+  savePhrases: string[];
+  /** Project keys or folders that are never captured. */
+  exclude: string[];
+  /** When not empty, the only project keys or folders that are captured. */
+  allow: string[];
+  quietMinutes: number;
+  promptLog: boolean;
+  syncRaw: boolean;
+  /** Zero keeps slices for ever. */
+  expireSlicesDays: number;
+}
+
+export type Config = Connection & Settings;
+
+export const DEFAULT_SETTINGS: Settings = {
+  triage: true,
+  triageModel: 'claude-haiku-5-5',
+  extractModel: 'claude-sonnet-5-6',
+  localModel: '',
+  localContextTokens: 8192,
+  dailyBudget: 1,
+  timeoutSeconds: 180,
+  language: 'auto',
+  savePhrases: ['save', '저장해', '저장해줘'],
+  exclude: [],
+  allow: [],
+  quietMinutes: 30,
+  promptLog: true,
+  syncRaw: false,
+  expireSlicesDays: 0,
+};
+
+const DEFAULTS: Config = {
+  vault: '',
+  device: '',
+  backend: 'cli',
+  payer: 'subscription',
+  keyFingerprint: '',
+  endpoint: '',
+  claudeDir: '',
+  claudePath: '',
+  nodePath: '',
+  remote: '',
+  embeddings: '',
+  ...DEFAULT_SETTINGS,
+};
+
+const configFile = (home: string): string => path.join(home, 'config.json');
+const typeOf = (value: unknown): string => (Array.isArray(value) ? 'list' : value === null ? 'null' : typeof value);
+
+/** Damage is an error and never a reason to use defaults: those would capture an excluded project. */
+function readStored(home: string): Record<string, unknown> {
+  const file = configFile(home);
+  const stored = parseJson<Record<string, unknown>>(readText(file)?.trim() ?? '{}');
+  const damaged = (cause: string): Error =>
+    new CasebookError('config-damaged', `${file} ${cause}. Mend it, or delete it and run \`casebook init\`.`);
+  if (!stored || typeOf(stored) !== 'object') throw damaged('is not a JSON object');
+  if (Number(stored.format) > CONFIG_FORMAT) {
+    throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
+  }
+  for (const [key, fallback] of Object.entries(DEFAULTS)) {
+    const expected = typeOf(fallback);
+    if (key in stored && typeOf(stored[key]) !== expected) throw damaged(`needs a ${expected} for "${key}"`);
+  }
+  return stored;
+}
+
+export const readConfig = (home: string): Config => ({ ...DEFAULTS, ...readStored(home) });
+
+/** Only chosen values are stored, so that a later release can improve a default such as a model. */
+export function writeConfig(home: string, change: Partial<Config>): void {
+  const stored = { format: CONFIG_FORMAT, ...readStored(home), ...change };
+  writeAtomically(configFile(home), `${JSON.stringify(stored, null, 2)}\n`, 0o600);
+}

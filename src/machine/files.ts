@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { codeOf } from '../text/errors';
+
+const RENAME_ATTEMPTS = 8;
+
+/** The result of `read`, or undefined when the file or folder is not there. */
+export function ifPresent<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+export const readText = (file: string): string | undefined => ifPresent(() => fs.readFileSync(file, 'utf8'));
+
+export const namesIn = (folder: string): string[] => ifPresent(() => fs.readdirSync(folder)) ?? [];
+
+/** For state that can be rebuilt, where damaged is as good as absent. */
+export function parseJson<T>(text: string | undefined): T | undefined {
+  try {
+    return text === undefined ? undefined : (JSON.parse(text) as T);
+  } catch {
+    return undefined;
+  }
+}
+
+export const readJson = <T>(file: string): T | undefined => parseJson<T>(readText(file));
+
+/** Windows refuses to replace a file while an editor, indexer or virus scanner has it open. */
+function renameOver(from: string, to: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return fs.renameSync(from, to);
+    } catch (error) {
+      if (attempt === RENAME_ATTEMPTS || !['EPERM', 'EBUSY', 'EACCES'].includes(codeOf(error) ?? '')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt * 10);
+    }
+  }
+}
+
+/** Readers see the old content or the new, never a part. The draft is a dot-file, which Obsidian and sync skip. */
+export function writeAtomically(file: string, content: string | Uint8Array, mode?: number): void {
+  const folder = path.dirname(file);
+  const draft = path.join(folder, `.casebook-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  fs.mkdirSync(folder, { recursive: true });
+  try {
+    fs.writeFileSync(draft, content, { mode });
+    renameOver(draft, file);
+  } catch (error) {
+    fs.rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+export const writeJson = (file: string, value: unknown): void => writeAtomically(file, JSON.stringify(value));
+
+/** The line break comes first, so that a line torn by a crash never swallows the next one. */
+export function appendLine(file: string, line: string): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.appendFileSync(file, `\n${line}`);
+}
+
+/** The whole lines of a log of JSON objects. */
+export const readJsonLines = <T>(file: string): T[] =>
+  (readText(file) ?? '').split('\n').flatMap((line) => (line.startsWith('{') ? (parseJson<T>(line) ?? []) : []));

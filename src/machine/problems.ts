@@ -1,0 +1,32 @@
+import fs from 'node:fs';
+import { namesIn, readJson, writeJson } from './files';
+import { statePath, type Machine } from './machine';
+
+/** A failure that happened where nobody was looking, kept until the same work next succeeds. */
+export interface Problem {
+  area: string;
+  /** Names the cause and the next step. Redacted by whoever reports it. */
+  message: string;
+  at: string;
+  since: string;
+  count: number;
+}
+
+type Home = Pick<Machine, 'home'>;
+
+const problemFile = (machine: Home, area: string): string => statePath(machine, 'problems', `${area}.json`);
+
+export function reportProblem(machine: Home, area: string, message: string): void {
+  const earlier = readJson<Problem>(problemFile(machine, area));
+  const at = new Date().toISOString();
+  const problem: Problem = { area, message, at, since: earlier?.since ?? at, count: (earlier?.count ?? 0) + 1 };
+  writeJson(problemFile(machine, area), problem);
+}
+
+export const clearProblem = (machine: Home, area: string): void =>
+  fs.rmSync(problemFile(machine, area), { force: true });
+
+export const listProblems = (machine: Home): Problem[] =>
+  namesIn(statePath(machine, 'problems'))
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => readJson<Problem>(statePath(machine, 'problems', name)) ?? []);

@@ -1,0 +1,31 @@
+import { CasebookError } from '../text/errors';
+import { DEFAULT_SETTINGS, type Settings } from './config';
+
+const MINIMUM: Partial<Record<keyof Settings, number>> = { localContextTokens: 2048, timeoutSeconds: 1 };
+
+const isSetting = (key: string): key is keyof Settings => Object.hasOwn(DEFAULT_SETTINGS, key);
+
+/** Turns what a person typed into a change of settings, or says what is wrong with it. Lists are comma-separated. */
+export function parseSetting(key: string, typed: string): Partial<Settings> {
+  if (!isSetting(key)) {
+    const known = Object.keys(DEFAULT_SETTINGS).join(', ');
+    throw new CasebookError('bad-setting', `"${key}" is not a setting. The settings are: ${known}.`);
+  }
+  const invalid = (expected: string): Error => new CasebookError('bad-setting', `${key} must be ${expected}.`);
+  const text = typed.trim();
+  const fallback = DEFAULT_SETTINGS[key];
+
+  if (Array.isArray(fallback)) return { [key]: text.split(/[,\n]/).flatMap((item) => item.trim() || []) };
+  if (typeof fallback === 'boolean') {
+    if (!/^(true|false)$/i.test(text)) throw invalid('true or false');
+    return { [key]: text.toLowerCase() === 'true' };
+  }
+  if (typeof fallback === 'number') {
+    const minimum = MINIMUM[key] ?? 0;
+    if (!/^\d*\.?\d+$/.test(text) || Number(text) < minimum) throw invalid(`a number, ${minimum} or more`);
+    return { [key]: Number(text) };
+  }
+  if (key === 'language' && !['auto', 'en', 'ko'].includes(text)) throw invalid('auto, en or ko');
+  if (!text && fallback) throw invalid('a model name');
+  return { [key]: text };
+}

@@ -1,0 +1,18 @@
+/** A failure that the user can act on. Its message names the cause and the next step, and is shown as it is. */
+export class CasebookError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+    this.name = 'CasebookError';
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The code of a Casebook or system error. Each bundle has its own copy of the class, so `instanceof` would miss. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}

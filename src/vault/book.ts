@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { readText } from '../machine/files';
+import type { Machine } from '../machine/machine';
+import { CasebookError } from '../text/errors';
+
+export const FOLDER = 'Casebook';
+
+/** The version of notes, slices, hubs and records, kept in their `casebook` property. */
+export const FORMAT = 1;
+
+/**
+ * Casebook's folder in a vault, as one machine sees it. Paths in the core are relative to `root`, with forward slashes.
+ * Reading always goes to the disk, because Obsidian's own list of files can lag behind it.
+ */
+export interface Book {
+  machine: Machine;
+  root: string;
+}
+
+export const absolute = ({ root }: Book, file: string): string => path.join(root, file);
+
+export const readFile = (book: Book, file: string): string | undefined => readText(absolute(book, file));
+
+/** Call before writing: a moved or unmounted vault must never be created again in its old place. */
+export function assertPresent({ root }: Book): void {
+  if (fs.existsSync(root)) return;
+  throw new CasebookError(
+    'vault-missing',
+    `${root} is not there. Mount the vault again, or run \`casebook init --vault DIR\` with its new place.`,
+  );
+}
+
+export function openBook(machine: Machine): Book {
+  if (!machine.config.vault) {
+    throw new CasebookError(
+      'not-connected',
+      'No vault is connected. Run `casebook init --vault DIR`, or the command "Casebook: Connect" in Obsidian.',
+    );
+  }
+  return { machine, root: path.join(machine.config.vault, FOLDER) };
+}

@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import { ifPresent } from '../machine/files';
+import { pacer } from '../machine/pace';
+import { absolute, type Book } from './book';
+
+export interface FileEntry {
+  path: string;
+  size: number;
+  modified: number;
+}
+
+/** Undefined for anything but a file. */
+export function statFile(book: Book, path: string): FileEntry | undefined {
+  const stats = ifPresent(() => fs.statSync(absolute(book, path), { throwIfNoEntry: false }));
+  return stats?.isFile() ? { path, size: stats.size, modified: stats.mtimeMs } : undefined;
+}
+
+export const isUnchanged = (before: Omit<FileEntry, 'path'> | undefined, now: FileEntry | undefined): boolean =>
+  before?.size === now?.size && before?.modified === now?.modified;
+
+/** Every file below `folder`, except hidden ones, which Obsidian does not show either. */
+export async function listFiles(book: Book, folder: string): Promise<FileEntry[]> {
+  const pace = pacer();
+  const files: FileEntry[] = [];
+  const folders = [folder];
+  for (const parent of folders) {
+    for (const entry of ifPresent(() => fs.readdirSync(absolute(book, parent), { withFileTypes: true })) ?? []) {
+      if (entry.name.startsWith('.')) continue;
+      const path = `${parent}/${entry.name}`;
+      const file = entry.isDirectory() ? void folders.push(path) : statFile(book, path);
+      if (file) files.push(file);
+      const pause = pace();
+      if (pause) await pause;
+    }
+  }
+  return files;
+}
+
+export const isMarkdown = (path: string): boolean => /\.md$/i.test(path);

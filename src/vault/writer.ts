@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { writeAtomically } from '../machine/files';
+import type { Machine } from '../machine/machine';
+import { absolute, assertPresent, FOLDER, openBook, readFile, type Book } from './book';
+
+/** How notes change: through Obsidian's Vault API inside the app, so that open editors follow, else through Node. */
+export interface VaultWriter {
+  /**
+   * Replaces a file's text atomically, creating the file and its folders if need be. `change` gets undefined for a
+   * missing file, and may run more than once. Nothing is written if it returns undefined or the same text.
+   */
+  update(file: string, change: (text: string | undefined) => string | undefined): Promise<void>;
+  /** Moves a file to the trash, from which the user can bring it back. */
+  trash(file: string): Promise<void>;
+}
+
+export interface WritableBook extends Book {
+  writer: VaultWriter;
+}
+
+export function nodeWriter(book: Book): VaultWriter {
+  return {
+    async update(file, change) {
+      assertPresent(book);
+      const before = readFile(book, file);
+      const after = change(before);
+      if (after !== undefined && after !== before) writeAtomically(absolute(book, file), after);
+    },
+    async trash(file) {
+      assertPresent(book);
+      const { dir, name, ext } = path.parse(path.join(book.root, '..', '.trash', FOLDER, file));
+      let target = path.join(dir, name + ext);
+      for (let copy = 2; fs.existsSync(target); copy++) target = path.join(dir, `${name} ${copy}${ext}`);
+      fs.mkdirSync(dir, { recursive: true });
+      fs.renameSync(absolute(book, file), target);
+    },
+  };
+}
+
+export function openWritableBook(machine: Machine): WritableBook {
+  const book = openBook(machine);
+  assertPresent(book);
+  return { ...book, writer: nodeWriter(book) };
+}

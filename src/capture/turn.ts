@@ -1,0 +1,20 @@
+/**
+ * Who a passage came from, which decides how far it is trusted. `document` is a file that the user put in `raw/`;
+ * `page` is anything fetched or clipped from the web.
+ */
+export type Speaker = 'user' | 'assistant' | 'tool' | 'document' | 'page';
+
+export interface ToolCall {
+  tool: string;
+  /** One line: the command, path, pattern or address. */
+  input: string;
+  /** Also true when a pipe hid the exit code. */
+  failed: boolean;
+}
+
+export interface Turn {
+  speaker: Speaker;
+  /** Plain and redacted. For a call, what is kept of its output or its edit; often empty. */
+  text: string;
+  call?: ToolCall;
+}

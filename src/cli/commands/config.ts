@@ -1,0 +1,25 @@
+import { configure, openMachine } from '../../machine/machine';
+import { parseSetting } from '../../machine/settings';
+import { CasebookError } from '../../text/errors';
+import { print, type Define } from '../command';
+
+export const define: Define = (command) => {
+  command
+    .command('get', { isDefault: true })
+    .description('print one value, or all of them')
+    .argument('[key]')
+    .action((key: string | undefined) => {
+      const values = new Map(Object.entries(openMachine().config).map(([name, value]) => [name, String(value)]));
+      if (key === undefined) return values.forEach((value, name) => print(`${name} = ${value}`));
+      const value = values.get(key);
+      if (value === undefined) throw new CasebookError('bad-setting', `"${key}" is not listed by \`casebook config\`.`);
+      print(value);
+    });
+
+  command
+    .command('set')
+    .description('change a setting; separate the items of a list with commas')
+    .argument('<key>')
+    .argument('<value>')
+    .action((key: string, value: string) => configure(openMachine(), parseSetting(key, value)));
+};

@@ -1,0 +1,44 @@
+import type { Language } from '../text/language';
+import type { Category, Confidence, Kind, Lesson, Platform } from './lesson';
+
+/** A lesson that has no note yet. All text is plain and redacted; writing makes it inert. */
+export interface Draft {
+  kind: Kind;
+  title: string;
+  language: Language;
+  confidence: Confidence;
+  category?: Category;
+  /** A gotcha has the first four and the other kinds the last three. `text` is a ready body, without labels. */
+  sections: Partial<Record<'symptom' | 'trap' | 'cause' | 'workaround' | 'fact' | 'why' | 'how' | 'text', string>>;
+  /** A project's key or name. Undefined means every project. */
+  project?: string;
+  learnedIn?: string;
+  platform?: Platform;
+  avoid: string[];
+  error?: string;
+  triggers: string[];
+  entities: string[];
+  files: string[];
+  topics: string[];
+  /** When set, the note waits in the inbox for this reason. */
+  reviewReason?: string;
+}
+
+export interface Evidence {
+  quote?: string;
+  /** The source's path, when there is one. */
+  source?: string;
+  /** The source's hash. The same evidence is never counted twice, also when a crash replays it. */
+  hash: string;
+  /** When the source took place, in ISO 8601. */
+  date: string;
+  /** The source's project, by key or name. */
+  project?: string;
+}
+
+/** What distilling decides and the library carries out. Applying a change twice is the same as applying it once. */
+export type Change =
+  /** An active draft supersedes `replaces` at once; one that waits for review does so when it is accepted. */
+  | { type: 'add'; draft: Draft; evidence: Evidence; replaces?: Lesson }
+  /** A repeat from a second project leaves the note as it is, and proposes a global lesson in the inbox. */
+  | { type: 'repeat'; lesson: Lesson; evidence: Evidence };

@@ -1,0 +1,69 @@
+export const KINDS = ['knowledge', 'gotcha', 'feedback', 'procedure'] as const;
+export type Kind = (typeof KINDS)[number];
+
+export const CATEGORIES = [
+  'tooling_insight',
+  'trade_off_decision',
+  'environment_quirk',
+  'scale_transition',
+  'performance_insight',
+  'api_quirk',
+  'type_shape',
+  'concurrency_race',
+  'build_deploy',
+  'privacy_security',
+  'ux_regression',
+] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+/** Only an active lesson is ever put in front of Claude. */
+export const STATUSES = ['active', 'review', 'superseded', 'retired', 'rejected'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const CONFIDENCES = ['high', 'medium', 'low'] as const;
+export type Confidence = (typeof CONFIDENCES)[number];
+
+/** The operating systems and shells that a lesson can be tied to. */
+export const PLATFORMS = ['macos', 'linux', 'windows', 'bash', 'zsh', 'fish', 'powershell'] as const;
+export type Platform = (typeof PLATFORMS)[number];
+
+/** A note as the rest of Casebook sees it. All text is plain. */
+export interface Lesson {
+  /** Survives a rename. A note without an `id` property is known by its path. */
+  id: string;
+  path: string;
+  title: string;
+  kind: Kind;
+  status: Status;
+  category?: Category;
+  /** The body without its title and evidence: what may be served wherever the lesson applies. */
+  text: string;
+  /** Served only inside the project of `learnedIn`. */
+  quotes: string[];
+  /** A project's name or key. Undefined means every project. */
+  project?: string;
+  /** The key of the project whose session taught it. */
+  learnedIn?: string;
+  platform?: Platform;
+  /** Command prefixes to stop. */
+  avoid: string[];
+  /** The line of output by which the trap is recognised. */
+  error?: string;
+  /** Phrasings of when it applies. */
+  triggers: string[];
+  entities: string[];
+  /** Relative to the project's root. */
+  files: string[];
+  /** Link targets, as `linkTarget` gives them. */
+  sources: string[];
+  topics: string[];
+  /** How many sources have taught it. */
+  seen: number;
+  /** `YYYY-MM-DD`; empty when the note does not say. */
+  created: string;
+  lastSeen: string;
+  pinned: boolean;
+  /** Its files are gone or much changed. */
+  needsCheck: boolean;
+  reviewReason?: string;
+}

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { codeOf } from '../text/errors';
+import { spin } from './spin';
 
 const RENAME_ATTEMPTS = 8;
 
@@ -36,7 +37,7 @@ function renameOver(from: string, to: string): void {
       return fs.renameSync(from, to);
     } catch (error) {
       if (attempt === RENAME_ATTEMPTS || !['EPERM', 'EBUSY', 'EACCES'].includes(codeOf(error) ?? '')) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, attempt * 10);
+      spin(attempt * 5);
     }
   }
 }

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CasebookError, codeOf } from '../text/errors';
 import { namesIn } from './files';
 import { statePath, type Machine } from './machine';
+import { spin } from './spin';
 
 export type Release = () => void;
 
@@ -60,7 +61,7 @@ export function tryLock(machine: Machine, name: string): Release | undefined {
     if (dead.length === others.length) return () => remove(mine);
     // Two claims crossed. Both withdraw, and a random pause lets one of them win.
     remove(mine);
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 10);
+    spin(Math.random() * 5);
   }
   return undefined;
 }

@@ -1,0 +1,30 @@
+import { spawn } from 'node:child_process';
+import path from 'node:path';
+import type { Machine } from '../src/machine/machine';
+import { reportProblem } from '../src/machine/problems';
+import { runnerEnv } from '../src/models/payer';
+
+/** The command line is always installed beside the hook. */
+const commandLine = (): string => path.join(__dirname, 'casebook.cjs');
+
+/** Runs a `casebook` command that outlives the session. Resolves when it ends, if this process is still there. */
+export function startDetached(machine: Machine, args: string[]): Promise<void> {
+  const child = spawn(process.execPath, [commandLine(), ...args], {
+    cwd: machine.home,
+    env: runnerEnv(machine),
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+  });
+  child.unref();
+  return new Promise((resolve) => {
+    child.on('exit', () => resolve());
+    child.on('error', (error) => {
+      reportProblem(machine, 'hook', `The hook could not start \`casebook ${args[0]}\`: ${error.message}`);
+      resolve();
+    });
+  });
+}
+
+/** Distils with Obsidian closed. The runner exits when the queue is empty, or at once if another one is at work. */
+export const startRunner = (machine: Machine): void => void startDetached(machine, ['distill', '--background']);

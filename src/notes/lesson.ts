@@ -27,6 +27,25 @@ export type Confidence = (typeof CONFIDENCES)[number];
 export const PLATFORMS = ['macos', 'linux', 'windows', 'bash', 'zsh', 'fish', 'powershell'] as const;
 export type Platform = (typeof PLATFORMS)[number];
 
+/** The properties that tie a note into the vault, spelled as they are in the file. */
+export interface Filing {
+  /** Casebook made the note. One written by hand is changed only when a change is asked for. */
+  managed: boolean;
+  tags: string[];
+  project?: string;
+  /** Finds the project again when its hub has been renamed or deleted. */
+  projectKey?: string;
+  topics: string[];
+  sources: string[];
+  /** From other projects than `learnedIn`, and so never served. */
+  otherSources: string[];
+  /** The hashes of the sources that `seen` counts. */
+  evidence: string[];
+  related: string[];
+  supersedes?: string;
+  supersededBy?: string;
+}
+
 /** A note as the rest of Casebook sees it. All text is plain. */
 export interface Lesson {
   /** Survives a rename. A note without an `id` property is known by its path. */
@@ -56,14 +75,22 @@ export interface Lesson {
   files: string[];
   /** Link targets, as `linkTarget` gives them. */
   sources: string[];
+  /** Names, without a link around them. */
   topics: string[];
   /** How many sources have taught it. */
   seen: number;
   /** `YYYY-MM-DD`; empty when the note does not say. */
   created: string;
   lastSeen: string;
+  /** `lastSeen` in milliseconds, with the time of day if the note gives it. */
+  seenAt?: number;
   pinned: boolean;
   /** Its files are gone or much changed. */
   needsCheck: boolean;
   reviewReason?: string;
+  /** The user wrote, edited or pinned it, so nothing supersedes it without review. */
+  edited: boolean;
+  /** The id of the lesson that it supersedes, or will once it is accepted. */
+  replaces?: string;
+  filing: Filing;
 }

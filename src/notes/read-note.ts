@@ -1,49 +1,105 @@
 import { CasebookError } from '../text/errors';
 import { plain } from '../text/inert';
+import { redact } from '../text/redact';
 import { parseMarkdown, type Properties } from '../vault/frontmatter';
 import { baseName, linkTarget } from '../vault/links';
 import { asChoice, asFlag, asList, asText } from '../vault/values';
-import { CATEGORIES, KINDS, PLATFORMS, STATUSES, type Lesson } from './lesson';
+import { CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesson, type Status } from './lesson';
+import { checksumOf, parseBody } from './note-body';
 
-const HEADING = /^#{1,6}[ \t]+(\S.*)$/m;
-const EVIDENCE_HEADING = /^## (?:Evidence|근거)[ \t]*$/m;
+/** What people type into `status` when they review by hand. */
+const STATUS_WORDS = new Map<string | undefined, Status>([
+  ['accept', 'active'],
+  ['accepted', 'active'],
+  ['approved', 'active'],
+  ['reviewing', 'review'],
+  ['reject', 'rejected'],
+  ['retire', 'retired'],
+  ['archived', 'retired'],
+]);
+
+const asStatus = (value: unknown): Status | undefined =>
+  asChoice(value, STATUSES) ?? STATUS_WORDS.get(asText(value)?.toLowerCase());
 
 /** Scope and status fail closed: a value that cannot be understood withholds the note. */
-function understood<T>(properties: Properties, name: string, value: T | undefined): T | undefined {
-  if (value !== undefined || (properties[name] ?? '') === '') return value;
-  throw new CasebookError('bad-properties', `Its \`${name}\` property has a value that Casebook does not know.`);
+function understood<T>(properties: Properties, name: string, value: T | undefined, expected: string): T | undefined {
+  if (value !== undefined || /^(""|\[\])$/.test(JSON.stringify(properties[name] ?? ''))) return value;
+  throw new CasebookError('bad-properties', `Its \`${name}\` property must be ${expected}.`);
 }
+
+/** A note written by hand may hold a secret, which must reach neither a digest nor the index. */
+const asWords = (value: unknown): string[] => asList(value).map((item) => redact(plain(item)));
+
+const hubName = (value: string): string => (value.startsWith('[[') ? baseName(linkTarget(value)) : plain(value));
+
+/** A time without a zone is read as UTC, so that machines in different zones agree. */
+function asTime(value: unknown): number | undefined {
+  const [, day, time = '00:00', zone = 'Z'] =
+    /^(\d{4}[-/.]\d\d[-/.]\d\d)(?:[T ](\d\d:[\d:.]+)([+-]\d\d:?\d\d)?)?/.exec(asText(value) ?? '') ?? [];
+  return (day && Date.parse(`${day.replace(/\D/g, '-')}T${time}${zone}`)) || undefined;
+}
+
+const dayOf = (time: number | undefined): string => (time ? new Date(time).toISOString().slice(0, 10) : '');
+
+const readFiling = (properties: Properties): Filing => ({
+  managed: properties.casebook !== undefined,
+  tags: asList(properties.tags),
+  project: asText(properties.project),
+  projectKey: asWords(properties.project_key ?? properties.learned_in)[0],
+  topics: asList(properties.topics),
+  sources: asList(properties.sources),
+  otherSources: asList(properties.other_sources),
+  evidence: asList(properties.evidence),
+  related: asList(properties.related),
+  supersedes: asText(properties.supersedes),
+  supersededBy: asText(properties.superseded_by),
+});
 
 /** Throws `bad-properties` or `newer-format` for a note that must be withheld. */
 export function readNote(path: string, markdown: string): Lesson {
-  const { properties, body } = parseMarkdown(plain(markdown).normalize('NFC'));
-  const [prose = '', evidence = ''] = body.split(EVIDENCE_HEADING);
-  const project = understood(properties, 'project', asText(properties.project));
-  const created = asText(properties.created)?.slice(0, 10) ?? '';
+  const { properties, body } = parseMarkdown(markdown.normalize('NFC'));
+  const { heading, text, quotes } = parseBody(body);
+  const filing = readFiling(properties);
+  const project = understood(properties, 'project', filing.project, 'one project');
+  const created = asTime(properties.created);
+  const seenAt = asTime(properties.last_seen) ?? created;
+  const pinned = asFlag(properties.pinned);
+  const wording = {
+    title: redact(heading || baseName(path).normalize('NFC')),
+    text: redact(text),
+    avoid: asWords(properties.avoid),
+  };
   return {
     id: asText(properties.id) ?? path.normalize('NFC'),
     path,
-    title: HEADING.exec(prose)?.[1]?.trim() ?? baseName(path).normalize('NFC'),
+    ...wording,
     kind: asChoice(properties.kind, KINDS) ?? 'knowledge',
-    status: understood(properties, 'status', asChoice(properties.status, STATUSES)) ?? 'active',
+    status: understood(properties, 'status', asStatus(properties.status), `one of ${STATUSES.join(', ')}`) ?? 'active',
     category: asChoice(properties.category, CATEGORIES),
-    text: prose.replace(HEADING, '').trim(),
-    quotes: evidence.match(/(?<=^> ).+/gm) ?? [],
-    project: project && linkTarget(project).replace(/^projects\//, ''),
-    learnedIn: asText(properties.learned_in),
-    platform: understood(properties, 'platform', asChoice(properties.platform, PLATFORMS)),
-    avoid: asList(properties.avoid),
-    error: asText(properties.error),
-    triggers: asList(properties.applies_when),
-    entities: asList(properties.entities),
-    files: asList(properties.files),
-    sources: asList(properties.sources).map(linkTarget),
-    topics: asList(properties.topics).map(linkTarget),
-    seen: Number(properties.seen) || 1,
-    created,
-    lastSeen: asText(properties.last_seen)?.slice(0, 10) ?? created,
-    pinned: asFlag(properties.pinned),
+    quotes: quotes.map((quote) => redact(quote)),
+    project: project && hubName(project),
+    learnedIn: asWords(properties.learned_in)[0],
+    platform: understood(
+      properties,
+      'platform',
+      asChoice(properties.platform, PLATFORMS),
+      `one of ${PLATFORMS.join(', ')}`,
+    ),
+    error: asWords(properties.error)[0],
+    triggers: asWords(properties.applies_when),
+    entities: asWords(properties.entities),
+    files: asWords(properties.files),
+    sources: filing.sources.map((source) => plain(linkTarget(source))),
+    topics: filing.topics.map(hubName),
+    seen: Math.max(Math.floor(Number(properties.seen)) || 1, 1),
+    created: dayOf(created),
+    lastSeen: dayOf(seenAt),
+    seenAt,
+    pinned,
     needsCheck: asFlag(properties.needs_check),
-    reviewReason: asText(properties.review_reason),
+    reviewReason: asWords(properties.review_reason)[0],
+    edited: pinned || !properties.checksum || asText(properties.checksum) !== checksumOf(wording),
+    replaces: asText(properties.replaces),
+    filing,
   };
 }

@@ -1,0 +1,69 @@
+import { contentHash } from '../text/hash';
+import { inert, plain } from '../text/inert';
+import type { Language } from '../text/language';
+import { oneLine } from '../text/shorten';
+import type { Draft } from './change';
+import { EVIDENCE_HEADINGS, SECTION_LABELS, type Section } from './labels';
+import type { Lesson } from './lesson';
+
+export interface NoteBody {
+  heading?: string;
+  text: string;
+  quotes: string[];
+}
+
+const FENCE = /^ {0,3}(?:```|~~~)/;
+const HEADING = /^ {0,3}#{1,6}[ \t]+(?=\S)/;
+const UNDERLINE = /^={3,}[ \t]*$/;
+
+const isEvidenceHeading = (line: string): boolean => Object.values(EVIDENCE_HEADINGS).includes(line.trim());
+
+/** Takes the first heading out of `lines`. A `# comment` in a code block is none. */
+function takeHeading(lines: string[]): string | undefined {
+  let fenced = false;
+  for (const [at, line] of lines.entries()) {
+    if (FENCE.test(line)) fenced = !fenced;
+    if (fenced) continue;
+    if (HEADING.test(line)) return lines.splice(at, 1)[0]?.replace(HEADING, '').trimEnd().replace(/ #+$/, '');
+    if (line.trim() && UNDERLINE.test(lines[at + 1] ?? '')) return lines.splice(at, 2)[0];
+  }
+  return undefined;
+}
+
+/** Only the block quotes after the evidence heading are evidence. Whatever else the user types there is text. */
+export function parseBody(body: string): NoteBody {
+  const lines = body.split('\n');
+  const start = lines.findIndex(isEvidenceHeading);
+  const below = start < 0 ? [] : lines.splice(start).slice(1);
+  const heading = takeHeading(lines);
+  const quoted = below.map((line) => (line.startsWith('>') ? `${line.replace(/^> ?/, '')}\n` : '\0')).join('');
+  return {
+    heading: heading && oneLine(plain(heading)),
+    text: plain([...lines, ...below.filter((line) => !line.startsWith('>'))].join('\n')).trim(),
+    quotes: quoted.split('\0').flatMap((quote) => plain(quote).trim() || []),
+  };
+}
+
+const inertBlock = (text: string): string => inert(text.replace(/\r\n?/g, '\n').trim());
+
+export const formatQuote = (quote: string): string => inertBlock(quote).replace(/^/gm, '> ');
+
+export function formatBody({ title, language, sections }: Draft, quote: string | undefined): string {
+  const labelled = (Object.keys(SECTION_LABELS) as Section[]).flatMap((name) => {
+    const words = sections[name]?.trim();
+    return words ? `**${SECTION_LABELS[name][language]}:** ${inertBlock(words)}` : [];
+  });
+  const blocks = [`# ${inert(oneLine(title))}`, inertBlock(sections.text ?? ''), ...labelled];
+  const body = `${blocks.filter(Boolean).join('\n\n')}\n`;
+  return quote ? withQuote(body, quote, language) : body;
+}
+
+/** Adds a quote at the end of a note's text, and leaves every byte before it alone. */
+export function withQuote(note: string, quote: string, language: Language): string {
+  const heading = note.split('\n').some(isEvidenceHeading) ? '' : `${EVIDENCE_HEADINGS[language]}\n\n`;
+  return `${note}${note.endsWith('\n') ? '' : '\n'}\n${heading}${formatQuote(quote)}\n`;
+}
+
+/** Stored when a note is made. It differs once the user has changed what the lesson says or stops. */
+export const checksumOf = ({ title, text, avoid }: Pick<Lesson, 'title' | 'text' | 'avoid'>): string =>
+  contentHash([title, text, ...avoid].map(oneLine).join('\n'));

@@ -1,0 +1,38 @@
+import type { ModelError } from './failure';
+import type { ModelRequest } from './model';
+
+export interface BackendCall extends Pick<ModelRequest, 'system' | 'prompt' | 'schema'> {
+  model: string;
+  maxOutputTokens: number;
+  /** The most that one request can cost, in dollars. */
+  maxCost: number;
+  /** Fires on a time-out or when the user cancels. The backend then ends what it started, and settles soon. */
+  signal: AbortSignal;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  /** When the backend knows it better than the price list does. */
+  cost?: number;
+}
+
+/** A failure has a usage too when it was paid for. */
+export interface Answer {
+  reply?: unknown;
+  failure?: ModelError;
+  usage?: Usage;
+}
+
+/** Makes one attempt. Metering, retries and the time limit are the caller's. */
+export type Send = (call: BackendCall) => Promise<Answer>;
+
+/** Models from before effort could be chosen answer 400 when it is. */
+export const takesEffort = (model: string): boolean => !/(haiku|sonnet)-4-5|claude-3/.test(model);
+
+/** Calls `listener` when the signal fires, or at once if it has. Returns the function that stops listening. */
+export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener('abort', listener, { once: true });
+  return () => signal?.removeEventListener('abort', listener);
+}

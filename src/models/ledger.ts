@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import { appendLine, namesIn, readJsonLines } from '../machine/files';
+import { statePath, type Machine } from '../machine/machine';
+import { localDay } from '../text/dates';
+import { CasebookError } from '../text/errors';
+import type { Stage } from './model';
+
+const LEDGER_FORMAT = 1;
+
+/** A call is written twice: when its cost is reserved, and when it has ended. The later line counts. */
+export interface Call {
+  id: string;
+  at: string;
+  stage: Stage;
+  model: string;
+  /** The hash of the source that it was made for. */
+  source?: string;
+  /** Paid from a backfill's own budget, and not from the day's. */
+  backfill?: boolean;
+  /** `reserved` until the call ends, then `ok` or the kind of failure. */
+  outcome: string;
+  /** US dollars at list prices. A call whose end was never seen keeps what was reserved for it. */
+  cost: number;
+  inputTokens?: number;
+  outputTokens?: number;
+}
+
+export interface DaySpend {
+  day: string;
+  calls: number;
+  cost: number;
+}
+
+const dayFile = (machine: Machine, day: string): string => statePath(machine, 'ledger', `${day}.jsonl`);
+const total = (calls: Call[]): number => calls.reduce((sum, { cost }) => sum + cost, 0);
+
+/** A damaged line is passed over, which leaves its call at the reserved cost. */
+export function callsOn(machine: Machine, day: string): Call[] {
+  const calls = new Map<string, Call>();
+  for (const { format, ...call } of readJsonLines<Call & { format: number }>(dayFile(machine, day))) {
+    if (format > LEDGER_FORMAT) {
+      throw new CasebookError(
+        'newer-format',
+        `${dayFile(machine, day)} was written by a newer Casebook. Update Casebook.`,
+      );
+    }
+    if (Number.isFinite(call.cost) && call.cost >= 0) calls.set(call.id, call);
+  }
+  return [...calls.values()];
+}
+
+/** What counts against today's cap. */
+export const spentToday = (machine: Machine): number =>
+  total(callsOn(machine, localDay()).filter((call) => !call.backfill));
+
+/** All spending, backfills included, oldest first, from the local day `since` on. */
+export const spendByDay = (machine: Machine, since = ''): DaySpend[] =>
+  namesIn(statePath(machine, 'ledger'))
+    .flatMap((name) => /^\d{4}-\d\d-\d\d(?=\.jsonl$)/.exec(name) ?? [])
+    .filter((day) => day >= since)
+    .sort()
+    .map((day) => {
+      const calls = callsOn(machine, day);
+      return { day, calls: calls.length, cost: total(calls) };
+    });
+
+export type Settle = (end: Pick<Call, 'outcome' | 'cost' | 'inputTokens' | 'outputTokens'>) => void;
+
+/** A call that runs past midnight is settled on the day that reserved it. */
+export function reserve(machine: Machine, call: Omit<Call, 'id' | 'at' | 'outcome'>): Settle {
+  const now = new Date();
+  const reserved = { format: LEDGER_FORMAT, id: randomUUID(), at: now.toISOString(), ...call, outcome: 'reserved' };
+  const file = dayFile(machine, localDay(now));
+  appendLine(file, JSON.stringify(reserved));
+  return (end) => appendLine(file, JSON.stringify({ ...reserved, ...end }));
+}

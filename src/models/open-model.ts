@@ -1,0 +1,132 @@
+import { clearTimeout, setTimeout } from 'node:timers';
+import { withLock } from '../machine/lock';
+import type { Machine } from '../machine/machine';
+import { redact } from '../text/redact';
+import { onAbort, type Answer, type BackendCall, type Send } from './backend';
+import { allowanceFor, leftOf, maxInputCharacters, openBudget, type Budget } from './budget';
+import { handlingOf, ModelError } from './failure';
+import { reserve } from './ledger';
+import type { Model, ModelRequest } from './model';
+import { costOf, dollars, modelFor, priceOf } from './prices';
+
+export interface ModelOptions {
+  /** From `chooseKey`. */
+  key?: string;
+  /** Today's cap unless given. */
+  budget?: Budget;
+  /** The hash of the source that the calls are for. */
+  source?: string;
+  fetch?: typeof fetch;
+  signal?: AbortSignal;
+}
+
+const RETRY_DELAYS_MS = [500, 1500];
+/** A longer `retry-after` pauses the queue instead of holding the lock. */
+const MAX_RETRY_DELAY_MS = 15_000;
+/** The longest delay that a timer takes. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** Only the chosen backend is loaded, and none ever stands in for another. */
+async function openBackend(machine: Machine, { key, fetch }: ModelOptions): Promise<Send> {
+  const { config } = machine;
+  if (config.backend === 'local') return (await import('./local-backend')).localBackend(config);
+  if (config.backend === 'cli' && (key || config.payer !== 'key')) {
+    return (await import('./cli-backend')).cliBackend(machine, key);
+  }
+  if (!key) throw new ModelError('no-key');
+  return (await import('./api-backend')).apiBackend(config, key, fetch);
+}
+
+function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => {
+      stopListening();
+      resolve();
+    }, ms);
+    const stopListening = onAbort(signal, () => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}
+
+async function sendInTime(
+  send: Send,
+  call: Omit<BackendCall, 'signal'>,
+  seconds: number,
+  cancel: AbortSignal | undefined,
+): Promise<Answer> {
+  const limit = new AbortController();
+  const timer = setTimeout(() => limit.abort(), Math.min(seconds * 1000, MAX_TIMEOUT_MS));
+  const stopListening = onAbort(cancel, () => limit.abort());
+  try {
+    const answer = await send({ ...call, signal: limit.signal });
+    if (!limit.signal.aborted || answer.reply) return answer;
+    return { failure: cancel?.aborted ? new ModelError('cancelled') : new ModelError('timeout', `${seconds} s`) };
+  } finally {
+    clearTimeout(timer);
+    stopListening();
+  }
+}
+
+function isAcceptable(reply: unknown, { schema, accepts }: ModelRequest): boolean {
+  if (typeof reply !== 'object' || reply === null) return false;
+  return accepts?.(reply) ?? ((schema as { required?: string[] }).required ?? []).every((name) => name in reply);
+}
+
+/** One line of the ledger: the most that the call can cost is reserved first, and corrected when it ends. */
+async function meteredCall(
+  machine: Machine,
+  send: Send,
+  request: ModelRequest,
+  options: ModelOptions,
+): Promise<Answer> {
+  const { config } = machine;
+  const { stage, system, prompt, schema } = request;
+  const { budget = openBudget(config.dailyBudget), source, signal } = options;
+  const model = modelFor(config, stage);
+  const overBudget = (): ModelError => new ModelError('cap', `the limit is ${dollars(budget.limit)}`);
+
+  const { settle, reservation, squeezed, ...limits } = await withLock(machine, 'ledger', () => {
+    const allowance = allowanceFor(config, request, leftOf(machine, budget));
+    if (!allowance) throw overBudget();
+    const cost = allowance.reservation;
+    budget.charged += cost;
+    return { ...allowance, settle: reserve(machine, { stage, model, source, backfill: budget.backfill, cost }) };
+  });
+  const answer = await sendInTime(send, { model, system, prompt, schema, ...limits }, config.timeoutSeconds, signal);
+
+  const { usage, reply } = answer;
+  let failure = answer.failure ?? (isAcceptable(reply, request) ? undefined : new ModelError('bad-reply'));
+  if (failure?.code === 'cut-off' && squeezed) failure = overBudget();
+  // An error reply costs nothing, but a call that was broken off may well have been billed.
+  const unknown = failure?.code === 'timeout' || failure?.code === 'cancelled' || !failure ? reservation : 0;
+  const reported = usage
+    ? (usage.cost ?? costOf(priceOf(config, stage), usage.inputTokens, usage.outputTokens))
+    : unknown;
+  const cost = Number.isFinite(reported) ? reported : reservation;
+  settle({ ...usage, cost, outcome: failure?.code ?? 'ok' });
+  budget.charged += cost - reservation;
+  return { reply, failure };
+}
+
+/** The configured backend, behind the ledger, the cap, a time limit and bounded retries. */
+export function openModel(machine: Machine, options: ModelOptions): Model {
+  return {
+    maxInputCharacters: maxInputCharacters(machine.config),
+    async ask(asked) {
+      // Sources are redacted when they are read, but a prompt also quotes notes that the user wrote.
+      const request = { ...asked, prompt: redact(asked.prompt) };
+      const send = await openBackend(machine, options);
+      for (let attempt = 0; ; attempt++) {
+        if (options.signal?.aborted) throw new ModelError('cancelled');
+        const { reply, failure } = await meteredCall(machine, send, request, options);
+        if (!failure) return reply;
+        const usualDelay = handlingOf(failure.code).passing ? RETRY_DELAYS_MS[attempt] : undefined;
+        const delay = failure.retryAfterMs ?? usualDelay ?? 0;
+        if (usualDelay === undefined || delay > MAX_RETRY_DELAY_MS) throw failure;
+        await pause(delay, options.signal);
+      }
+    },
+  };
+}

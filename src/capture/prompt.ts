@@ -1,0 +1,61 @@
+import type { Settings } from '../machine/config';
+import { withoutPrivate } from './private';
+
+/** What the client or an editor adds beside the user's words. Recalled lessons arrive in a `system-reminder`. */
+const ADDED_CONTEXT = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics|user-prompt-submit-hook)>/g;
+
+const MACHINE_MADE = new RegExp(
+  [
+    /<(?:task-notification|teammate-message|command-(?:name|message)|local-command-\w+|bash-\w+|tick)[ >]/,
+    /\[Request interrupted/,
+    /Caveat: The messages below/,
+    /This session is being continued from a previous/,
+    /Implement the following plan:/,
+    /Base directory for this skill:/,
+    /\w+ hook feedback:/,
+  ]
+    .map(({ source }) => `^${source}`)
+    .join('|'),
+);
+
+/** Nobody types more than this to say "save". */
+const LONGEST_PHRASE = 200;
+
+export function withoutAddedContext(text: string): string {
+  let kept = '';
+  let from = 0;
+  for (const { 1: name, index } of text.matchAll(ADDED_CONTEXT)) {
+    if (index < from || text[index - 1] === '`') continue;
+    const closing = `</${name}>`;
+    const end = text.indexOf(closing, index);
+    if (end < 0) break;
+    kept += text.slice(from, index);
+    from = end + closing.length;
+  }
+  return kept + text.slice(from);
+}
+
+/** A message from Telegram or another channel arrives as `<channel source="…">text</channel>`. */
+export const isFromChannel = (text: string): boolean => /^<channel[\s>]/.test(text);
+
+/** What the user typed, without `<private>` text. Undefined if nothing is left, or if a machine wrote the prompt. */
+export function userWords(prompt: string): string | undefined {
+  const text = withoutAddedContext(prompt).trim();
+  if (MACHINE_MADE.test(text)) return undefined;
+  const message = isFromChannel(text) ? text.replace(/<\/?channel(?:\s[^<>]{0,2000})?>/g, '') : text;
+  return withoutPrivate(message).trim() || undefined;
+}
+
+const lettersOf = (text: string): string =>
+  text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
+/** True when the whole prompt is a save phrase, whatever its case, spacing and punctuation. */
+export function isSavePhrase({ savePhrases }: Pick<Settings, 'savePhrases'>, prompt: string): boolean {
+  const words = userWords(prompt);
+  if (!words || words.length > LONGEST_PHRASE) return false;
+  const letters = lettersOf(words);
+  return savePhrases.some((phrase) => (letters ? lettersOf(phrase) === letters : phrase === words));
+}

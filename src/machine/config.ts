@@ -16,6 +16,8 @@ export interface Connection {
   payer: 'subscription' | 'key' | 'nobody';
   /** A hash of the key that may be used outside Obsidian; empty until the user has shown one. */
   keyFingerprint: string;
+  /** A hash of the proxy and certificate variables that may reach a runner. */
+  proxyFingerprint: string;
   /** Empty for the backend's own default. */
   endpoint: string;
   claudeDir: string;
@@ -75,6 +77,7 @@ const DEFAULTS: Config = {
   backend: 'cli',
   payer: 'subscription',
   keyFingerprint: '',
+  proxyFingerprint: '',
   endpoint: '',
   claudeDir: '',
   claudePath: '',

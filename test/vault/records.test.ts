@@ -1,0 +1,29 @@
+import fs from 'node:fs';
+import { expect, it } from 'vitest';
+import { appendRecord, readRecords } from '../../src/vault/records';
+import { scratch } from '../support/scratch';
+
+it('stores any text without live markup, and reads it back', async () => {
+  const box = await scratch();
+  const title = '`x` <% run %> @~/.env\n- next';
+  appendRecord(box.book(), 'lessons', { event: 'deleted', title });
+  expect(box.read(box.list('records')[0])).toMatch(/^\n- `[^`<@\n]+`$/);
+  expect(readRecords(box.book(), 'lessons')).toMatchObject([{ event: 'deleted', title }]);
+});
+
+it('counts a line once when sync has copied its file', async () => {
+  const box = await scratch();
+  appendRecord(box.book(), 'lessons', { event: 'deleted' });
+  const text = box.read(box.list('records')[0]);
+  box.write(`${box.folder}/records/lessons/a (Conflicted copy).md`, `${text}\r\n- \`{"at":"20`);
+  expect(readRecords(box.book(), 'lessons')).toHaveLength(1);
+});
+
+it('does not create a vault that has gone', async () => {
+  const box = await scratch();
+  const book = box.book();
+  fs.rmSync(box.vault, { recursive: true });
+  expect(() => appendRecord(book, 'lessons', { event: 'deleted' })).toThrow('is not there');
+  await expect(book.writer.update('notes/a.md', () => 'text')).rejects.toThrow('is not there');
+  expect(fs.existsSync(box.vault)).toBe(false);
+});

@@ -40,7 +40,10 @@ function bundle(name, entry, splits = () => true) {
 const companion = {
   name: 'companion',
   setup(build) {
-    const files = fs.readdirSync('dist').map((name) => [name, fs.readFileSync(`dist/${name}`, 'utf8')]);
+    const files = fs
+      .readdirSync('dist', { recursive: true })
+      .filter((name) => fs.statSync(`dist/${name}`).isFile())
+      .map((name) => [name.replaceAll('\\', '/'), fs.readFileSync(`dist/${name}`, 'utf8')]);
     build.onResolve({ filter: /^casebook:companion$/ }, () => ({ path: 'companion', namespace: 'casebook' }));
     build.onLoad({ filter: /./, namespace: 'casebook' }, () => ({
       contents: `export default ${JSON.stringify(Object.fromEntries(files))}`,
@@ -49,6 +52,13 @@ const companion = {
 };
 
 fs.rmSync('dist', { recursive: true, force: true });
+// With these files beside the bundles, `dist/` is a Claude Code plugin.
+fs.cpSync('hook/plugin', 'dist', { recursive: true });
+const { name, version, description, license } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
+const author = { name: JSON.parse(fs.readFileSync('manifest.json', 'utf8')).author };
+fs.mkdirSync('dist/.claude-plugin');
+fs.writeFileSync('dist/.claude-plugin/plugin.json', JSON.stringify({ name, version, description, author, license }));
+
 bundle('hook', 'hook/main.ts');
 bundle('casebook', 'src/cli/main.ts', (file) => file.startsWith('hook/'));
 // A Map's iterator also visits the siblings that are added while it runs.

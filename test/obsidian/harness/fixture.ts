@@ -1,0 +1,20 @@
+import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { openBrowser, openObsidian } from './launch';
+
+/** One browser for the test file. The returned function opens an Obsidian that lasts as long as the current test. */
+export function useObsidian() {
+  let chromium;
+  beforeAll(async () => void (chromium = await openBrowser()));
+  afterAll(() => chromium?.browser.close());
+  return async (box, options?) => {
+    const obsidian = await openObsidian(chromium, box, options);
+    onTestFinished(async ({ task }) => {
+      if (task.result.state === 'fail') console.error(`On the screen:\n${await obsidian.page.innerText('body')}`);
+      await obsidian.close();
+      expect(obsidian.errors).toEqual([]);
+    });
+    return obsidian;
+  };
+}
+
+export const eventually = (read) => expect.poll(read, { timeout: 60_000 });

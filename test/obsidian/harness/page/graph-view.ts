@@ -1,0 +1,66 @@
+// A stand-in for the graph view: the vault's real links, with the filter and colour groups that it is given.
+import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
+import { getAllTags, parseYaml, getFrontMatterInfo } from 'obsidian-test-mocks/obsidian';
+import { ItemView } from './workspace';
+
+const LABEL_LETTERS = 26;
+
+/** Knows `path:`, `tag:` and `-`. */
+function matches(query, { path, tags }) {
+  return [...query.matchAll(/(-?)(path|tag):(?:"([^"]*)"|(\S+))/g)].every(([, not, field, quoted, value = quoted]) => {
+    const found = field === 'path' ? path.includes(value) : tags.some((tag) => `${tag}/`.startsWith(`${value}/`));
+    return found !== Boolean(not);
+  });
+}
+
+export class GraphView extends ItemView {
+  getViewType = () => 'graph';
+  getDisplayText = () => 'Graph view';
+  dataEngine = {
+    getOptions: () => structuredClone(this.app.graphOptions),
+    setOptions: (options) => {
+      Object.assign(this.app.graphOptions, options);
+      this.draw();
+    },
+  };
+
+  async readNode(file) {
+    const text = await this.app.vault.read(file);
+    const tags = getAllTags({ frontmatter: parseYaml(getFrontMatterInfo(text).frontmatter) ?? {} }) ?? [];
+    const targets = [...text.matchAll(/\[\[([^\]|#]+)/g)].map(([, target]) => `${target}.md`);
+    return { path: file.path, name: file.basename, tags, targets: new Set(targets) };
+  }
+
+  async draw() {
+    const { search, colorGroups } = this.app.graphOptions;
+    const all = await Promise.all(this.app.vault.getMarkdownFiles().map((file) => this.readNode(file)));
+    const nodes = all.filter((node) => matches(search, node));
+    const links = nodes.flatMap((source) =>
+      nodes.filter(({ path }) => source.targets.has(path)).map((target) => ({ source, target })),
+    );
+    forceSimulation(nodes)
+      .force('links', forceLink(links).distance(110))
+      .force('charge', forceManyBody().strength(-900))
+      .force('labels', forceCollide(62))
+      .force('x', forceX().strength(0.05))
+      .force('y', forceY().strength(0.14))
+      .stop()
+      .tick(400);
+
+    this.contentEl.empty();
+    const svg = this.contentEl.createSvg('svg', 'graph');
+    for (const { source, target } of links) {
+      svg.createSvg('line', { attr: { x1: source.x, y1: source.y, x2: target.x, y2: target.y } });
+    }
+    for (const node of nodes) {
+      const r = 5 + 1.6 * Math.sqrt(links.filter(({ source, target }) => source === node || target === node).length);
+      const rgb = colorGroups.find(({ query }) => matches(query, node))?.color.rgb;
+      const fill = rgb ? `#${rgb.toString(16).padStart(6, '0')}` : 'gray';
+      svg.createSvg('circle', { attr: { cx: node.x, cy: node.y, r, fill, 'data-path': node.path } });
+      const label = node.name.length > LABEL_LETTERS ? `${node.name.slice(0, LABEL_LETTERS)}…` : node.name;
+      svg.createSvg('text', { attr: { x: node.x, y: node.y + r + 15 } }).textContent = label;
+    }
+    const { x, y, width, height } = svg.getBBox();
+    svg.setAttribute('viewBox', `${x - 20} ${y - 20} ${width + 40} ${height + 40}`);
+  }
+}

@@ -1,0 +1,15 @@
+import { formatLesson } from '../../recall/format-lessons';
+import { getLesson } from '../../recall/lookup';
+import { print, printJson, type Define } from '../command';
+import { lookupHere, withLookupOptions, type LookupOptions } from '../lookup-options';
+
+export const define: Define = (command) => {
+  withLookupOptions(command)
+    .argument('<lesson...>', 'its title, id or path')
+    .action(async (name: string[], options: LookupOptions) => {
+      const { book, lookup } = lookupHere(options);
+      const lesson = await getLesson(book, name.join(' '), lookup);
+      if (options.json) printJson(lesson);
+      else print(formatLesson(lesson));
+    });
+};

@@ -1,0 +1,22 @@
+import { InvalidArgumentError } from 'commander';
+import { formatFound } from '../../recall/format-lessons';
+import { searchLessons } from '../../recall/lookup';
+import { print, printJson, type Define } from '../command';
+import { lookupHere, withLookupOptions, type LookupOptions } from '../lookup-options';
+
+function parseLimit(typed: string): number {
+  if (!/^[1-9]\d*$/.test(typed)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(typed);
+}
+
+export const define: Define = (command) => {
+  withLookupOptions(command)
+    .argument('<query...>')
+    .option('--limit <n>', 'the most lessons to list (default: 10)', parseLimit)
+    .action(async (query: string[], options: LookupOptions & { limit?: number }) => {
+      const { book, lookup } = lookupHere(options);
+      const lessons = await searchLessons(book, query.join(' '), { ...lookup, limit: options.limit });
+      if (options.json) printJson(lessons);
+      else print(formatFound(lessons));
+    });
+};

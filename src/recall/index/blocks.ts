@@ -1,0 +1,81 @@
+// A file of numbered blocks, each of which can be read and checked without touching the rest:
+//   count + 1 offsets, then for each block its checksum and its content, all in 32-bit words.
+import fs from 'node:fs';
+import { CasebookError } from '../../text/errors';
+
+const WORD_BYTES = 4;
+
+export const damaged = (): Error =>
+  new CasebookError('index-damaged', 'The search index is damaged. Run `casebook reindex`; no note is affected.');
+
+/** Starts from the block's number, so that a damaged offset cannot pass another block off as this one. */
+function checksum(block: number, content: Int32Array): number {
+  let sum = ~block ^ (content.length << 12);
+  for (let at = 0; at < content.length; at++) {
+    sum = Math.imul(sum ^ content[at]!, 0x9e3779b1);
+    sum ^= sum >>> 15;
+  }
+  return sum;
+}
+
+export function jsonBlock(value: unknown): Int32Array {
+  const json = JSON.stringify(value);
+  const block = new Int32Array(Math.ceil(Buffer.byteLength(json) / WORD_BYTES));
+  Buffer.from(block.buffer).fill(' ').write(json);
+  return block;
+}
+
+/** `pace` is awaited between blocks. */
+export async function packBlocks(
+  blocks: ArrayLike<number>[],
+  pace?: () => Promise<void> | undefined,
+): Promise<Uint8Array> {
+  const words = new Int32Array(blocks.reduce((total, block) => total + block.length + 2, 1));
+  let end = blocks.length + 1;
+  for (const [number, block] of blocks.entries()) {
+    const start = end;
+    end = start + 1 + block.length;
+    words[number] = start;
+    words.set(block, start + 1);
+    words[start] = checksum(number, words.subarray(start + 1, end));
+    const pause = pace?.();
+    if (pause) await pause;
+  }
+  words[blocks.length] = end;
+  return new Uint8Array(words.buffer);
+}
+
+export class BlockFile {
+  private readonly descriptor: number;
+  private readonly words: number;
+
+  constructor(file: string) {
+    this.descriptor = fs.openSync(file, 'r');
+    this.words = fs.fstatSync(this.descriptor).size / WORD_BYTES;
+  }
+
+  /** Throws `index-damaged`. */
+  numbers(block: number): Int32Array {
+    const bounds = this.read(block, block + 2);
+    const stored = this.read(bounds[0]!, bounds[1]!);
+    const content = stored.subarray(1);
+    if (stored[0] !== checksum(block, content)) throw damaged();
+    return content;
+  }
+
+  json<T>(block: number): T {
+    const { buffer, byteOffset, byteLength } = this.numbers(block);
+    return JSON.parse(Buffer.from(buffer, byteOffset, byteLength).toString()) as T;
+  }
+
+  close(): void {
+    fs.closeSync(this.descriptor);
+  }
+
+  private read(start: number, end: number): Int32Array {
+    if (start < 0 || end <= start || end > this.words) throw damaged();
+    const words = new Int32Array(end - start);
+    fs.readSync(this.descriptor, words, 0, words.byteLength, start * WORD_BYTES);
+    return words;
+  }
+}

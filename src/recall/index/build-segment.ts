@@ -1,0 +1,83 @@
+import { pacer } from '../../machine/pace';
+import type { Lesson } from '../../notes/lesson';
+import { rankLessons } from '../../notes/rank';
+import type { FileEntry } from '../../vault/listing';
+import { jsonBlock, packBlocks } from './blocks';
+import { describer } from './describe';
+import { bucketOf, keyOf, lengthStep, postingOf, type Range, type SegmentHeader, type UnservedNote } from './format';
+
+const TERMS_PER_BUCKET = 4;
+
+/** A note as it was read. Only an active lesson is indexed by its words. */
+export type ReadNote = { file: FileEntry; lesson: Lesson } | { file: UnservedNote; lesson?: undefined };
+
+/** The lessons of each audience, best first. */
+function byAudience(notes: ReadNote[]): Lesson[][] {
+  const groups = new Map<string, Lesson[]>();
+  for (const { lesson } of notes) {
+    if (!lesson) continue;
+    const audience = JSON.stringify([lesson.project, lesson.learnedIn, lesson.platform]);
+    if (!groups.get(audience)?.push(lesson)) groups.set(audience, [lesson]);
+  }
+  return [...groups.values()].map(rankLessons);
+}
+
+async function bucketsOf(postings: Map<number, number[]>): Promise<Int32Array[]> {
+  const pace = pacer();
+  const count = Math.ceil(postings.size / TERMS_PER_BUCKET);
+  const ends = new Int32Array(count);
+  postings.forEach((list, term) => (ends[bucketOf(term, count)]! += list.length + 2));
+  await pace();
+  const buckets = Array.from(ends, (size) => new Int32Array(size));
+  for (const [term, list] of postings) {
+    const number = bucketOf(term, count);
+    const start = (ends[number]! -= list.length + 2);
+    buckets[number]!.set([term, list.length], start);
+    buckets[number]!.set(list, start + 2);
+    const pause = pace();
+    if (pause) await pause;
+  }
+  return buckets;
+}
+
+/** The bytes of a segment that holds `notes`, of which there are from one to `MAX_ENTRIES`. */
+export async function buildSegment(notes: ReadNote[]): Promise<{ bytes: Uint8Array; ranges: Range[] }> {
+  const pace = pacer();
+  const describe = describer();
+  const fileAt = new Map(notes.map(({ file }) => [file.path, file]));
+  const postings = new Map<number, number[]>();
+  const files: [string, number, number][] = [];
+  const entryBlocks: ArrayLike<number>[] = [];
+  const ranges: Range[] = [];
+
+  function post(term: number, posting: number): void {
+    if (!postings.get(term)?.push(posting)) postings.set(term, [posting]);
+  }
+  function addEntry(record: FileEntry, keys: number[] = [], words: number[] = []): void {
+    for (const key of new Set([keyOf('path', record.path), ...keys])) post(key, files.length);
+    files.push([record.path, record.size, record.modified]);
+    entryBlocks.push(jsonBlock(record), Int32Array.from(words));
+  }
+
+  for (const lessons of byAudience(notes)) {
+    const { project, learnedIn, platform } = lessons[0]!;
+    ranges.push({ project, learnedIn, platform, from: files.length, to: files.length + lessons.length });
+    for (const lesson of lessons) {
+      const { record, counts, heading, length, words, keys } = describe(lesson, fileAt.get(lesson.path)!);
+      const step = lengthStep(length);
+      counts.forEach((count, term) => post(term, postingOf(files.length, count, step, heading.has(term))));
+      addEntry(record, keys, words);
+      await pace();
+    }
+  }
+  for (const { file, lesson } of notes) {
+    if (lesson) continue;
+    addEntry(file);
+    await pace();
+  }
+
+  const buckets = await bucketsOf(postings);
+  const header: SegmentHeader = { entries: files.length, buckets: buckets.length, ranges };
+  const bytes = await packBlocks([jsonBlock(header), jsonBlock(files), ...buckets, ...entryBlocks], pace);
+  return { bytes, ranges };
+}

@@ -1,0 +1,63 @@
+import { pacer } from '../../machine/pace';
+import type { Book } from '../../vault/book';
+import { isMarkdown, isUnchanged, listFiles, statFile, type FileEntry } from '../../vault/listing';
+import { entryIn, keyOf } from './format';
+import type { Segment } from './segment';
+
+export const NOTES = 'notes';
+
+/** How the notes on disk differ from the index. */
+export interface Changes {
+  /** New and edited notes. */
+  toRead: FileEntry[];
+  /** For each segment, its entries that are out of date, those dropped earlier included. */
+  dropped: Set<number>[];
+}
+
+const droppedIn = (segments: Segment[]): Set<number>[] => segments.map(({ dropped }) => new Set(dropped));
+
+/** Compares every note's size and time, and reads none. `onFolder` is called before a folder is listed. */
+export async function allChanges(
+  book: Book,
+  segments: Segment[],
+  onFolder: (folder: string) => void,
+): Promise<Changes> {
+  const pace = pacer();
+  onFolder(NOTES);
+  const files = await listFiles(book, NOTES);
+  const unindexed = new Map(files.filter(({ path }) => isMarkdown(path)).map((file) => [file.path, file]));
+  const dropped = droppedIn(segments);
+  for (const [number, segment] of segments.entries()) {
+    await pace();
+    segment.files().forEach((indexed, entry) => {
+      if (dropped[number]!.has(entry)) return;
+      if (isUnchanged(indexed, unindexed.get(indexed.path))) unindexed.delete(indexed.path);
+      else dropped[number]!.add(entry);
+    });
+  }
+  return { toRead: [...unindexed.values()], dropped };
+}
+
+/**
+ * Looks at the given notes alone. Undefined when one was reported under a second spelling of an indexed path: only a
+ * listing can tell whether the disk holds one file or two.
+ */
+export async function changesAt(book: Book, segments: Segment[], paths: string[]): Promise<Changes | undefined> {
+  const pace = pacer();
+  const changes: Changes = { toRead: [], dropped: droppedIn(segments) };
+  for (const path of new Set(paths)) {
+    let unindexed = statFile(book, path);
+    for (const [number, segment] of segments.entries()) {
+      for (const entry of segment.postings(keyOf('path', path)).map(entryIn)) {
+        if (changes.dropped[number]!.has(entry)) continue;
+        const indexed = segment.record(entry);
+        if (indexed.path !== path) return undefined;
+        if (isUnchanged(indexed, unindexed)) unindexed = undefined;
+        else changes.dropped[number]!.add(entry);
+      }
+    }
+    if (unindexed) changes.toRead.push(unindexed);
+    await pace();
+  }
+  return changes;
+}

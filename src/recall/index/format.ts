@@ -1,0 +1,102 @@
+// An index is a manifest and a few segments. A segment never changes: an edited note goes into a new one, and the
+// manifest lists its old entry as dropped. docs/search.md describes the layout.
+import type { Lesson, Platform } from '../../notes/lesson';
+import type { FileEntry } from '../../vault/listing';
+
+/** Raise it with any change to the layout or to how text becomes terms. */
+export const INDEX_FORMAT = 1;
+
+/** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
+export interface IndexedLesson
+  extends
+    FileEntry,
+    Pick<
+      Lesson,
+      'id' | 'title' | 'kind' | 'project' | 'platform' | 'avoid' | 'error' | 'seen' | 'seenAt' | 'pinned' | 'needsCheck'
+    > {
+  summary: string;
+  /** `YYYY-MM-DD`: when it was last seen, else when its note was saved. */
+  date: string;
+}
+
+/** A note that is never served: it is not active, or it is withheld for the given reason. */
+export interface UnservedNote extends FileEntry {
+  withheld?: string;
+}
+
+/** Who may see a lesson. */
+export interface Audience {
+  project?: string;
+  learnedIn?: string;
+  platform?: Platform;
+}
+
+/** Entries `from` up to `to` share one audience, and are in order of rank. Entries in no range are never served. */
+export interface Range extends Audience {
+  from: number;
+  to: number;
+}
+
+export interface SegmentHeader {
+  entries: number;
+  buckets: number;
+  ranges: Range[];
+}
+
+/** A project, by what notes call it. */
+export interface Owner {
+  keys: string[];
+  confidential: boolean;
+}
+
+/** A modification time, which is zero for what is not there. */
+export type Stamp = [path: string, modified: number];
+
+export interface Manifest {
+  format: number;
+  root: string;
+  segments: { name: string; dropped: number[] }[];
+  owners: [name: string, owner: Owner][];
+  /** The folders of notes, from before they were last listed. */
+  folders: Stamp[];
+  /** The projects' hubs and their folder, from before they were last read. */
+  hubs: Stamp[];
+}
+
+export const HEADER_BLOCK = 0;
+export const FILES_BLOCK = 1;
+export const bucketBlock = (bucket: number): number => 2 + bucket;
+export const recordBlock = (buckets: number, entry: number): number => bucketBlock(buckets) + 2 * entry;
+export const wordsBlock = (buckets: number, entry: number): number => recordBlock(buckets, entry) + 1;
+export const bucketOf = (term: number, buckets: number): number => (term >>> 0) % buckets;
+
+/** Terms are stored as 32-bit FNV-1a hashes. Zero is kept to mark a break in a sequence of words. */
+export function termOf(text: string): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash || 1;
+}
+
+/** Exact look-ups share the dictionary with words, under terms that no text can produce. */
+export type KeyKind = 'path' | 'name' | 'file' | 'guard' | 'start';
+export const keyOf = (kind: KeyKind, value = ''): number => termOf(`${kind} ${value.normalize('NFC').toLowerCase()}`);
+
+/** A path as `files` and a tool call both spell it, once it is relative to the project. */
+export const fileKey = (file: string): number => keyOf('file', file.replaceAll('\\', '/').replace(/^\.\/|\/$/g, ''));
+
+// A posting is one word: the entry (16 bits), the term's count (6), the note's length (8), and a flag for its heading.
+export const MAX_ENTRIES = 0x10000;
+export const MAX_COUNT = 63;
+export const LENGTH_STEPS = 256;
+const STEPS_PER_DOUBLING = 16;
+export const IN_HEADING = 1 << 30;
+
+export const lengthStep = (length: number): number =>
+  Math.min(LENGTH_STEPS - 1, Math.round(Math.log2(length + 1) * STEPS_PER_DOUBLING));
+export const lengthAt = (step: number): number => 2 ** (step / STEPS_PER_DOUBLING) - 1;
+
+export const postingOf = (entry: number, count: number, step: number, inHeading: boolean): number =>
+  entry | (Math.min(count, MAX_COUNT) << 16) | (step << 22) | (inHeading ? IN_HEADING : 0);
+export const entryIn = (posting: number): number => posting & (MAX_ENTRIES - 1);
+export const countIn = (posting: number): number => (posting >> 16) & MAX_COUNT;
+export const stepIn = (posting: number): number => (posting >> 22) & (LENGTH_STEPS - 1);

@@ -1,0 +1,60 @@
+import type { FileEntry } from '../../vault/listing';
+import { BlockFile } from './blocks';
+import {
+  bucketBlock,
+  bucketOf,
+  FILES_BLOCK,
+  HEADER_BLOCK,
+  recordBlock,
+  wordsBlock,
+  type SegmentHeader,
+} from './format';
+
+/** One file of the index, read by position. Every method throws `index-damaged` for a block that fails its check. */
+export class Segment {
+  readonly header: SegmentHeader;
+  private readonly blocks: BlockFile;
+
+  constructor(
+    file: string,
+    readonly name: string,
+    readonly dropped: number[],
+  ) {
+    this.blocks = new BlockFile(file);
+    try {
+      this.header = this.blocks.json(HEADER_BLOCK);
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  /** In order of entry, dropped entries included. */
+  postings(term: number): Int32Array {
+    // A bucket is a run of: term, count, that many postings.
+    const bucket = this.blocks.numbers(bucketBlock(bucketOf(term, this.header.buckets)));
+    for (let at = 0; at < bucket.length; at += 2 + bucket[at + 1]!) {
+      if (bucket[at] === term) return bucket.subarray(at + 2, at + 2 + bucket[at + 1]!);
+    }
+    return bucket.subarray(0, 0);
+  }
+
+  /** An `IndexedLesson` for an entry inside a range, and an `UnservedNote` for any other. */
+  record<Entry extends FileEntry>(entry: number): Entry {
+    return this.blocks.json(recordBlock(this.header.buckets, entry));
+  }
+
+  /** The terms of the note's words in order, for matching phrases. */
+  words(entry: number): Int32Array {
+    return this.blocks.numbers(wordsBlock(this.header.buckets, entry));
+  }
+
+  files(): FileEntry[] {
+    const rows = this.blocks.json<[string, number, number][]>(FILES_BLOCK);
+    return rows.map(([path, size, modified]) => ({ path, size, modified }));
+  }
+
+  close(): void {
+    this.blocks.close();
+  }
+}

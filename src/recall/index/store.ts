@@ -1,0 +1,63 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ifPresent } from '../../machine/files';
+import { statePath } from '../../machine/machine';
+import { codeOf } from '../../text/errors';
+import { absolute, type Book } from '../../vault/book';
+import { BlockFile } from './blocks';
+import { INDEX_FORMAT, termOf, type Manifest, type Stamp } from './format';
+import { Segment } from './segment';
+
+export const MANIFEST = 'manifest';
+
+/** An update may remove a segment between the reading of the manifest and the opening of that segment. */
+const OPEN_ATTEMPTS = 3;
+
+export interface Store {
+  manifest: Manifest;
+  segments: Segment[];
+}
+
+/** Each vault and format has its own, so that neither `CASEBOOK_VAULT` nor another release disturbs it. */
+export const indexFolder = ({ machine, root }: Book): string =>
+  statePath(machine, 'index', `${(termOf(root) >>> 0).toString(16)}-v${INDEX_FORMAT}`);
+
+export const closeStore = ({ segments }: Pick<Store, 'segments'>): void =>
+  segments.forEach((segment) => segment.close());
+
+/** Makes every process see the index as missing, so that the next update builds it afresh. */
+export const discardStore = (book: Book): void => fs.rmSync(path.join(indexFolder(book), MANIFEST), { force: true });
+
+export const stampOf = (book: Book, file: string): Stamp => [
+  file,
+  ifPresent(() => fs.statSync(absolute(book, file), { throwIfNoEntry: false }))?.mtimeMs ?? 0,
+];
+
+function readManifest(folder: string): Manifest {
+  const blocks = new BlockFile(path.join(folder, MANIFEST));
+  try {
+    return blocks.json(0);
+  } finally {
+    blocks.close();
+  }
+}
+
+/** Undefined when the index is missing or damaged. */
+export function openStore(book: Book): Store | undefined {
+  const folder = indexFolder(book);
+  for (let attempt = 0; attempt < OPEN_ATTEMPTS; attempt++) {
+    const segments: Segment[] = [];
+    try {
+      const manifest = readManifest(folder);
+      if (manifest.format !== INDEX_FORMAT || manifest.root !== book.root) return undefined;
+      for (const { name, dropped } of manifest.segments) {
+        segments.push(new Segment(path.join(folder, name), name, dropped));
+      }
+      return { manifest, segments };
+    } catch (error) {
+      closeStore({ segments });
+      if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'index-damaged') throw error;
+    }
+  }
+  return undefined;
+}

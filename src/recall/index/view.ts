@@ -1,0 +1,94 @@
+import type { Scope } from '../place';
+import { entryIn, type Audience, type IndexedLesson, type Owner, type Range } from './format';
+import type { Segment } from './segment';
+import type { Store } from './store';
+
+/** A segment, with the number of its first entry among all entries. */
+export interface Part {
+  segment: Segment;
+  offset: number;
+}
+
+/** The index as one scope sees it. Lessons are reached only through a view, so nothing outside the scope is served. */
+export class View {
+  /** For each entry of the index, 1 when it is a lesson in scope. */
+  readonly visible: Uint8Array;
+  readonly parts: Part[] = [];
+  /** How many lessons are in scope. */
+  readonly size: number = 0;
+  private readonly owners: Map<string, Owner>;
+
+  constructor(
+    { manifest, segments }: Store,
+    private readonly scope: Scope,
+  ) {
+    this.owners = new Map(manifest.owners);
+    this.visible = new Uint8Array(segments.reduce((total, { header }) => total + header.entries, 0));
+    let offset = 0;
+    for (const segment of segments) {
+      for (const range of segment.header.ranges) {
+        if (!this.admits(range)) continue;
+        this.visible.fill(1, offset + range.from, offset + range.to);
+        this.size += range.to - range.from;
+      }
+      for (const entry of segment.dropped) {
+        this.size -= this.visible[offset + entry]!;
+        this.visible[offset + entry] = 0;
+      }
+      this.parts.push({ segment, offset });
+      offset += segment.header.entries;
+    }
+  }
+
+  /** The visible entries that have a key: of each range, the first `perRange`, which are its best. */
+  having(key: number, perRange = Infinity): number[] {
+    const entries: number[] = [];
+    for (const { segment, offset } of this.parts) {
+      let end = 0;
+      let taken = 0;
+      for (const posting of segment.postings(key)) {
+        const entry = offset + entryIn(posting);
+        if (!this.visible[entry]) continue;
+        if (entry >= end) [end, taken] = [offset + this.rangeOf(entry).to, 0];
+        if (taken++ < perRange) entries.push(entry);
+      }
+    }
+    return entries;
+  }
+
+  lesson(entry: number): IndexedLesson {
+    const { segment, offset } = this.partOf(entry);
+    return segment.record(entry - offset);
+  }
+
+  words(entry: number): Int32Array {
+    const { segment, offset } = this.partOf(entry);
+    return segment.words(entry - offset);
+  }
+
+  rangeOf(entry: number): Range {
+    const { segment, offset } = this.partOf(entry);
+    return segment.header.ranges.find(({ to }) => entry - offset < to)!;
+  }
+
+  /** Whether a lesson's quotes, files and sources may be served here. A note that names no project has no outside. */
+  isAtHome({ project, learnedIn }: Audience): boolean {
+    const home = project ?? learnedIn;
+    return home === undefined || this.isHere(home);
+  }
+
+  private admits({ project, learnedIn, platform }: Audience): boolean {
+    if (this.scope === 'everywhere') return true;
+    if (platform && !this.scope.platforms.includes(platform)) return false;
+    if (project !== undefined) return this.isHere(project);
+    return learnedIn === undefined || !this.owners.get(learnedIn)?.confidential || this.isHere(learnedIn);
+  }
+
+  private isHere(project: string): boolean {
+    return this.scope !== 'everywhere' && (this.owners.get(project)?.keys.includes(this.scope.key) ?? false);
+  }
+
+  private partOf(entry: number): Part {
+    return this.parts.findLast(({ offset }) => offset <= entry)!;
+  }
+}

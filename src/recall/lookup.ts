@@ -1,0 +1,90 @@
+// What the command line and the MCP tools share. Each call first brings the index up to date.
+import path from 'node:path';
+import type { Lesson } from '../notes/lesson';
+import { readNote } from '../notes/read-note';
+import { CasebookError, codeOf } from '../text/errors';
+import { absolute, readFile, type Book } from '../vault/book';
+import { damaged } from './index/blocks';
+import { openIndex, type IndexedLesson, type NoteIndex } from './note-index';
+import type { Place, Scope } from './place';
+
+const DEFAULT_LIMIT = 10;
+
+export interface Lookup {
+  place: Place;
+  /** Also looks at the lessons of other projects and platforms. */
+  everywhere?: boolean;
+  /** Replaces the comparison of every note with the index, for a host that watches them. */
+  refresh?: () => Promise<unknown>;
+}
+
+export type FoundLesson = Pick<IndexedLesson, 'id' | 'title' | 'kind' | 'project' | 'date' | 'summary'> & {
+  /** Absolute. */
+  path: string;
+};
+
+export type FullLesson = Omit<FoundLesson, 'summary'> &
+  Pick<Lesson, 'text' | 'platform' | 'avoid' | 'error' | 'quotes' | 'files' | 'sources'>;
+
+const scopeOf = ({ place, everywhere }: Lookup): Scope => (everywhere ? 'everywhere' : place);
+
+async function consult<T>(book: Book, { refresh }: Lookup, ask: (index: NoteIndex) => T): Promise<T> {
+  const attempt = async (): Promise<T> => {
+    await (refresh ? refresh() : (await import('./update-index')).updateIndex(book));
+    const index = openIndex(book);
+    if (!index) throw damaged();
+    try {
+      return ask(index);
+    } finally {
+      index.close();
+    }
+  };
+  return attempt().catch((error: unknown) => {
+    if (codeOf(error) !== 'index-damaged') throw error;
+    return attempt();
+  });
+}
+
+const found = (index: NoteIndex, lessons: IndexedLesson[]): FoundLesson[] =>
+  lessons
+    .filter((lesson) => index.isCurrent(lesson))
+    .map(({ title, path: file, id, kind, project, date, summary }) => {
+      return { title, path: absolute(index.book, file), id, kind, project, date, summary };
+    });
+
+export const searchLessons = (book: Book, query: string, lookup: Lookup & { limit?: number }): Promise<FoundLesson[]> =>
+  consult(book, lookup, (index) => found(index, index.search(query, scopeOf(lookup), lookup.limit ?? DEFAULT_LIMIT)));
+
+/** A relative `file` starts at the project's root. */
+export const relatedToFile = (book: Book, file: string, lookup: Lookup): Promise<FoundLesson[]> =>
+  consult(book, lookup, (index) =>
+    found(index, index.forFile(path.resolve(lookup.place.root, file), lookup.place, scopeOf(lookup))),
+  );
+
+/** One lesson by its id, title, file name or path. A lesson outside the scope is as good as absent. */
+export function getLesson(book: Book, name: string, lookup: Lookup): Promise<FullLesson> {
+  const wanted = path.isAbsolute(name) ? path.relative(book.root, name).replaceAll('\\', '/') : name.trim();
+  return consult(book, lookup, (index) => {
+    const matches = found(index, index.named(wanted, scopeOf(lookup)));
+    if (matches.length > 1) {
+      const paths = matches.map((match) => `\n  ${match.path}`).join('');
+      throw new CasebookError('ambiguous', `Several lessons are called "${name}". Ask for one by its path:${paths}`);
+    }
+    const file = matches[0] && path.relative(book.root, matches[0].path);
+    const markdown = file && readFile(book, file);
+    if (!matches[0] || !file || markdown === undefined) {
+      throw new CasebookError('not-found', `No active lesson called "${name}" applies here. Search for its title.`);
+    }
+    const lesson = readNote(file, markdown);
+    const { title, id, kind, project, date } = matches[0];
+    const local = (items: string[]): string[] => (index.isAtHome(lesson, lookup.place) ? items : []);
+    return {
+      ...{ title, path: matches[0].path, id, kind, project, date, platform: lesson.platform, avoid: lesson.avoid },
+      text: lesson.text,
+      error: lesson.error,
+      quotes: local(lesson.quotes),
+      files: local(lesson.files),
+      sources: local(lesson.sources),
+    };
+  });
+}

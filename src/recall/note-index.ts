@@ -1,0 +1,130 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ifPresent } from '../machine/files';
+import { rankLessons } from '../notes/rank';
+import { codeOf } from '../text/errors';
+import type { Book } from '../vault/book';
+import { nameKey } from '../vault/file-name';
+import { baseName } from '../vault/links';
+import { isUnchanged, statFile } from '../vault/listing';
+import { fileKey, keyOf, type Audience, type IndexedLesson } from './index/format';
+import { closeStore, discardStore, openStore, stampOf, type Store } from './index/store';
+import { View } from './index/view';
+import { matchOutput, type ToolOutput } from './match-output';
+import { matchPrompt } from './match-prompt';
+import type { Place, Scope } from './place';
+import { lookUp, rank } from './query';
+import { wordsOf } from './tokens';
+
+export type { IndexedLesson } from './index/format';
+
+/** More than any start of a session has room for. */
+const START_LESSONS = 100;
+const MAX_QUERY = 4000;
+
+/** The file and each folder above it, relative to the project. Nothing for a file outside it. */
+function pathsWithin(root: string, file: string): string[] {
+  const real = ifPresent(() => fs.realpathSync.native(file)) ?? file;
+  return [...new Set([file, real])].flatMap((spelling) => {
+    const relative = path.relative(root, spelling);
+    const steps = relative.split(path.sep);
+    if (steps[0] === '..' || path.isAbsolute(relative)) return [];
+    return steps.map((_, up) => steps.slice(0, steps.length - up).join('/'));
+  });
+}
+
+/**
+ * The index as it was when it was opened. Opening reads a few hundred bytes, so open one for each event.
+ * Every lesson that it gives is active and in scope. A method that meets damage throws `index-damaged`, and the index
+ * then counts as missing until `updateIndex` has built it again.
+ */
+export class NoteIndex {
+  constructor(
+    readonly book: Book,
+    private readonly store: Store,
+  ) {}
+
+  /** Best first, however weak the match. */
+  search(query: string, scope: Scope, limit: number): IndexedLesson[] {
+    const words = wordsOf(query.slice(0, MAX_QUERY));
+    return this.select(scope, (view) => rank(view, lookUp(view, words), limit).map(({ entry }) => entry));
+  }
+
+  /** Up to five lessons that the prompt is about, or none. */
+  forPrompt(prompt: string, place: Place): IndexedLesson[] {
+    return this.select(place, (view) => matchPrompt(view, prompt));
+  }
+
+  /** The lessons whose error shows in a tool's output. */
+  forOutput(result: ToolOutput, place: Place): IndexedLesson[] {
+    return this.select(place, (view) => matchOutput(view, result));
+  }
+
+  /** The lessons tied to a file, then those tied to a folder above it. */
+  forFile(file: string, place: Place, scope: Scope = place): IndexedLesson[] {
+    return this.select(scope, (view) =>
+      pathsWithin(place.root, file)
+        .flatMap((relative) => view.having(fileKey(relative)))
+        .filter((entry) => scope === 'everywhere' || view.isAtHome(view.rangeOf(entry))),
+    );
+  }
+
+  /** The project's lessons, and the global ones that are feedback or pinned, best first. */
+  forStart(place: Place): IndexedLesson[] {
+    const lessons = this.select(place, (view) => view.having(keyOf('start'), START_LESSONS));
+    return rankLessons(lessons).slice(0, START_LESSONS);
+  }
+
+  /** The lessons that have an `avoid`. */
+  guards(place: Place): IndexedLesson[] {
+    return this.select(place, (view) => view.having(keyOf('guard')));
+  }
+
+  /** The lessons with this id, path, title or file name. */
+  named(name: string, scope: Scope): IndexedLesson[] {
+    const lessons = this.select(scope, (view) =>
+      [keyOf('path', name), keyOf('name', name)].flatMap((key) => view.having(key)),
+    );
+    const namesOf = ({ id, path, title }: IndexedLesson): string[] => [id, path, title, baseName(path)];
+    return lessons.filter((lesson) => namesOf(lesson).map(nameKey).includes(nameKey(name)));
+  }
+
+  /** Whether a lesson's quotes, files and sources may be served in this scope. */
+  isAtHome(lesson: Audience, scope: Scope): boolean {
+    return new View(this.store, scope).isAtHome(lesson);
+  }
+
+  /** False when the note has been edited, renamed or deleted since it was indexed. */
+  isCurrent(lesson: IndexedLesson): boolean {
+    return isUnchanged(lesson, statFile(this.book, lesson.path));
+  }
+
+  /**
+   * True when a note has come, gone or been replaced since `updateIndex` last compared them all, or a project's hub has
+   * changed. A note edited in place leaves its folder's time alone: only `isCurrent` or a watcher sees that.
+   */
+  isStale(): boolean {
+    const { folders, hubs } = this.store.manifest;
+    return [...folders, ...hubs].some(([file, modified]) => stampOf(this.book, file)[1] !== modified);
+  }
+
+  close(): void {
+    closeStore(this.store);
+  }
+
+  private select(scope: Scope, choose: (view: View) => number[]): IndexedLesson[] {
+    try {
+      const view = new View(this.store, scope);
+      return [...new Set(choose(view))].map((entry) => view.lesson(entry));
+    } catch (error) {
+      if (codeOf(error) === 'index-damaged') discardStore(this.book);
+      throw error;
+    }
+  }
+}
+
+/** Undefined when the index is missing or damaged. */
+export function openIndex(book: Book): NoteIndex | undefined {
+  const store = openStore(book);
+  return store && new NoteIndex(book, store);
+}

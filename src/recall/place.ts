@@ -1,0 +1,27 @@
+import type { Machine } from '../machine/machine';
+import { locateProject, type ProjectLocation } from '../machine/project-key';
+import type { Platform } from '../notes/lesson';
+
+/** Where a session or a command runs, which decides the lessons that it may see. */
+export interface Place extends ProjectLocation {
+  platforms: Platform[];
+}
+
+/** `everywhere` is only for a user who asks for it by name. */
+export type Scope = Place | 'everywhere';
+
+const SHELLS: Platform[] = ['bash', 'zsh', 'fish'];
+
+function platformsOf({ env }: Machine): Platform[] {
+  // On Windows, Claude Code runs commands through both Git Bash and PowerShell.
+  if (process.platform === 'win32') return ['windows', 'bash', 'powershell'];
+  const system = process.platform === 'darwin' ? 'macos' : 'linux';
+  const program = (env.CLAUDE_CODE_SHELL ?? env.SHELL)?.split('/').pop();
+  const shell = program === 'pwsh' ? 'powershell' : SHELLS.find((name) => name === program);
+  return [system, shell ?? (system === 'macos' ? 'zsh' : 'bash')];
+}
+
+export const placeOf = (machine: Machine, folder: string): Place => ({
+  ...locateProject(folder, machine.userHome),
+  platforms: platformsOf(machine),
+});

@@ -1,0 +1,62 @@
+import fs from 'node:fs';
+import { readJson, writeJson } from '../machine/files';
+import { statePath, type Machine } from '../machine/machine';
+import { clearProblem, reportProblem } from '../machine/problems';
+import type { FailureKind } from '../models/failure';
+import { localDay } from '../text/dates';
+import { contentHash } from '../text/hash';
+
+/** Why a run ended with sources still in the queue. */
+export interface Stop {
+  /** A `FailureKind`, or the code of some other error. */
+  reason: string;
+  message: string;
+}
+
+/** The last stop. Until its wait is over, only the user can start a call. */
+interface Halt extends Stop {
+  at: number;
+  waitMs: number;
+  /** Of the settings that it happened under: a change may be the cure. */
+  settings: string;
+}
+
+const MINUTE_MS = 60_000;
+const LONGEST_WAIT_MS = 60 * MINUTE_MS;
+const FIRST_WAIT_MS: Record<string, number | undefined> = {
+  // Checking these again costs no request.
+  cap: 0,
+  'no-key': 0,
+  'usage-limit': 30 * MINUTE_MS,
+} satisfies Partial<Record<FailureKind, number>>;
+
+const haltFile = (machine: Machine): string => statePath(machine, 'queue', 'halt.json');
+const settingsOf = ({ config }: Machine): string => contentHash(JSON.stringify(config));
+
+export function lastHalt(machine: Machine): Halt | undefined {
+  const halt = readJson<Halt | null>(haltFile(machine));
+  if (halt?.settings !== settingsOf(machine)) return undefined;
+  return halt.reason === 'cap' && localDay(new Date(halt.at)) !== localDay() ? undefined : halt;
+}
+
+/** A halt that lies in the future was dated by a clock that has since been put back, and holds nothing up. */
+export function activeHalt(machine: Machine): Stop | undefined {
+  const halt = lastHalt(machine);
+  const waited = Date.now() - (halt?.at ?? 0);
+  return halt && waited >= 0 && waited < halt.waitMs ? { reason: halt.reason, message: halt.message } : undefined;
+}
+
+/** Each stop in a row doubles the wait, up to an hour. */
+export function haltQueue(machine: Machine, { reason, message }: Stop, retryAfterMs = 0): void {
+  const earlier = lastHalt(machine);
+  const backoff = earlier?.reason === reason ? earlier.waitMs * 2 : (FIRST_WAIT_MS[reason] ?? MINUTE_MS);
+  const waitMs = Math.min(Math.max(backoff, retryAfterMs), LONGEST_WAIT_MS);
+  const halt: Halt = { reason, message, at: Date.now(), waitMs, settings: settingsOf(machine) };
+  writeJson(haltFile(machine), halt);
+  if (waitMs > 0) reportProblem(machine, 'distill', message);
+}
+
+export function liftHalt(machine: Machine): void {
+  fs.rmSync(haltFile(machine), { force: true });
+  clearProblem(machine, 'distill');
+}

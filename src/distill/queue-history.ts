@@ -1,0 +1,87 @@
+import type { Book } from '../vault/book';
+import { appendRecord, readRecords, type Recorded } from '../vault/records';
+
+export interface Finished {
+  event: 'finished';
+  hash: string;
+  origin: string;
+  /** Why the extractor was not called. */
+  skipped?: string;
+  /** The gates were open, so that even `--force` has nothing to add. */
+  final?: boolean;
+  /** The ids of the lessons that it added or added to. */
+  lessons?: string[];
+  /** Why candidates became no lesson. */
+  dropped?: string[];
+}
+
+export interface Failed {
+  event: 'failed';
+  hash: string;
+  code: string;
+  message: string;
+  /** The source itself is at fault, so that this uses up one of its attempts. */
+  own: boolean;
+}
+
+/**
+ * The `sources` records. They are synced while `raw/` may not be, so that they name a source by hash alone. What they
+ * add up to never depends on their order, which a wrong clock can change.
+ */
+type SourceEvent =
+  | Finished
+  | Failed
+  | { event: 'moved'; hash: string; origin: string }
+  | { event: 'retried'; hash: string; forgiven: number }
+  | { event: 'held' | 'released'; hashes: string[] }
+  | { event: 'adopted'; hashes: string[]; turn: number };
+
+export interface Past {
+  finished?: Recorded<Finished>;
+  failures: Recorded<Failed>[];
+  /** How many of its own failures no longer count. */
+  forgiven: number;
+  held?: boolean;
+  released?: boolean;
+  /** The device that took it over from the one that captured it. */
+  adopted?: { device: string; turn: number };
+}
+
+export interface History {
+  of(hash: string): Past;
+  /** The finished versions of one file or conversation. */
+  versions(origin: string): ReadonlySet<string>;
+  record(event: SourceEvent): void;
+}
+
+export function readHistory(book: Book): History {
+  const pasts = new Map<string, Past>();
+  const origins = new Map<string, Set<string>>();
+
+  function of(hash: string): Past {
+    const past = pasts.get(hash) ?? { failures: [], forgiven: 0 };
+    pasts.set(hash, past);
+    return past;
+  }
+
+  function add(record: Recorded<SourceEvent>): void {
+    if ('origin' in record)
+      origins.set(record.origin, (origins.get(record.origin) ?? new Set<string>()).add(record.hash));
+    const hashes = 'hash' in record ? [record.hash] : record.hashes;
+    for (const past of Array.isArray(hashes) ? hashes.map(of) : []) {
+      if (record.event === 'finished' && !past.finished?.final) past.finished = record;
+      if (record.event === 'failed') past.failures.push(record);
+      if (record.event === 'retried' && record.forgiven > past.forgiven) past.forgiven = record.forgiven;
+      if (record.event === 'held') past.held = true;
+      if (record.event === 'released') past.released = true;
+      if (record.event === 'adopted' && record.turn > (past.adopted?.turn ?? 0)) past.adopted = record;
+    }
+  }
+
+  readRecords<SourceEvent>(book, 'sources').forEach(add);
+  return {
+    of,
+    versions: (origin) => origins.get(origin) ?? new Set(),
+    record: (event) => add(appendRecord(book, 'sources', event)),
+  };
+}

@@ -1,0 +1,91 @@
+import type { SourceEntry } from '../ingest/scan';
+import { ARRIVALS } from '../ingest/source';
+import type { Config } from '../machine/config';
+import { estimateCost } from '../models/prices';
+import type { Book } from '../vault/book';
+import { takerOfDropped } from './queue-devices';
+import type { History, Past } from './queue-history';
+
+/** Why a runner that nobody asked leaves a source alone. */
+export type Obstacle = 'other-device' | 'parked' | 'go-ahead' | 'retry';
+
+export interface Queued {
+  entry: SourceEntry;
+  obstacle?: Obstacle;
+}
+
+/** A source is parked once it has used up its attempts; these are the waits between them. */
+const BACKOFF_MS = [5 * 60_000, 60 * 60_000];
+
+/** More than this at once is a bulk arrival, which waits for the user's go-ahead. */
+const BULK = { sources: 20, dollars: 0.5 };
+
+export const ownFailures = (past: Past): number => past.failures.filter(({ own }) => own).length;
+
+export const estimateFor = (config: Config, queued: Queued[]): number =>
+  estimateCost(
+    config,
+    queued.reduce((sum, { entry }) => sum + entry.characters, 0),
+    queued.length,
+  );
+
+export const isLive = ({ arrival }: SourceEntry): boolean => arrival === 'saved' || arrival === 'live';
+
+function isBackingOff(past: Past, attempts: number): boolean {
+  const waited = Date.now() - Date.parse(past.failures.at(-1)?.at ?? '');
+  // A failure that lies in the future was dated by a clock that has since been put back.
+  return waited >= 0 && waited < (BACKOFF_MS[attempts - 1] ?? 0);
+}
+
+function obstacleOf(entry: SourceEntry, past: Past, isMine: boolean): Obstacle | undefined {
+  const attempts = ownFailures(past) - past.forgiven;
+  if (!isMine) return 'other-device';
+  if (attempts > BACKOFF_MS.length) return 'parked';
+  if ((past.held || entry.arrival === 'backfill') && !past.released && !isLive(entry)) return 'go-ahead';
+  return isBackingOff(past, attempts) ? 'retry' : undefined;
+}
+
+/** Oldest first within each kind of arrival, so that a newer lesson is the one that supersedes. */
+function inTurn(entries: SourceEntry[], history: History): SourceEntry[] {
+  // A source that keeps failing goes last, whoever is to blame, so that it cannot block the others.
+  const rank = ({ hash, arrival }: SourceEntry): number =>
+    ARRIVALS.indexOf(arrival) + (history.of(hash).failures.length > 1 ? ARRIVALS.length : 0);
+  return entries
+    .map((entry) => ({ entry, rank: rank(entry), time: Date.parse(entry.date) || 0 }))
+    .sort((a, b) => a.rank - b.rank || a.time - b.time || (a.entry.path < b.entry.path ? -1 : 1))
+    .map(({ entry }) => entry);
+}
+
+/**
+ * The sources that still need work, one for each hash, in the order of their turn. A source that a gate turned away
+ * is among them again if it `isForced` or was saved; one that reached the extractor never is.
+ */
+export function planQueue(
+  book: Book,
+  entries: SourceEntry[],
+  history: History,
+  isForced: (entry: SourceEntry) => boolean = () => false,
+): Queued[] {
+  const { config } = book.machine;
+  const taker = takerOfDropped(book);
+  const open = entries.filter((entry) => {
+    const { finished } = history.of(entry.hash);
+    return !finished || (!finished.final && (entry.arrival === 'saved' || isForced(entry)));
+  });
+
+  const queue = new Map<string, Queued>();
+  for (const entry of inTurn(open, history)) {
+    if (queue.has(entry.hash) && !isForced(entry)) continue;
+    const past = history.of(entry.hash);
+    const payer = entry.device === undefined ? taker : (past.adopted?.device ?? entry.device);
+    queue.set(entry.hash, { entry, obstacle: obstacleOf(entry, past, payer === config.device) });
+  }
+
+  const arrivals = [...queue.values()].filter(
+    ({ entry, obstacle }) => !obstacle && !isLive(entry) && !history.of(entry.hash).released,
+  );
+  if (arrivals.length > BULK.sources || estimateFor(config, arrivals) > BULK.dollars) {
+    for (const arrival of arrivals) arrival.obstacle = 'go-ahead';
+  }
+  return [...queue.values()];
+}

@@ -1,0 +1,156 @@
+import { scanRaw, type SourceEntry } from '../ingest/scan';
+import type { Machine } from '../machine/machine';
+import { ModelError } from '../models/failure';
+import { chooseKey } from '../models/payer';
+import { dollars } from '../models/prices';
+import { openLibrary, type Library } from '../notes/library';
+import type { WritableBook } from '../vault/writer';
+import { chooseThisDevice } from './queue-devices';
+import { lastHalt, liftHalt, type Stop } from './queue-halt';
+import { readHistory, type History } from './queue-history';
+import { estimateFor, ownFailures, planQueue, type Obstacle, type Queued } from './queue-plan';
+import { isDistilling } from './runner-lock';
+import { briefly, QUEUE_SKIPS, type Outcome } from './runner-source';
+
+export { chosenDevice } from './queue-devices';
+export type { Outcome };
+
+/** `turn` is a source that nothing holds up; `failure` is any stop that has no code of its own here. */
+export type WaitCode = Exclude<Obstacle, 'parked'> | 'turn' | 'cap' | 'usage-limit' | 'key' | 'failure';
+
+export interface Waiting {
+  on: WaitCode;
+  message: string;
+  paths: string[];
+  count: number;
+  /** Dollars, if no gate turns any of it away. */
+  estimate: number;
+}
+
+export interface QueueStatus {
+  running: boolean;
+  waiting: Waiting[];
+  parked: { path: string; title: string; code: string; message: string }[];
+  /** Newest first. */
+  skipped: { path: string; title: string; reason: string }[];
+  /** Newest first. */
+  recent: (Outcome & { at: string })[];
+  unreadable: { path: string; reason: string }[];
+  /** Files that are still being written or copied. */
+  unsettled: string[];
+  /** Dropped files that hold a secret, which is never sent. */
+  secrets: string[];
+}
+
+const RECENT = 20;
+const STOP_CODES: Record<string, WaitCode> = { cap: 'cap', 'usage-limit': 'usage-limit', 'no-key': 'key' };
+
+function currentStop(machine: Machine, apiKey: string | undefined): Stop | undefined {
+  const halt = lastHalt(machine);
+  if (halt && halt.reason !== 'no-key') return halt;
+  if (machine.config.payer !== 'key' || chooseKey(machine, { apiKey })) return undefined;
+  return { reason: 'no-key', message: new ModelError('no-key').message };
+}
+
+function groupWaiting(machine: Machine, queue: Queued[], history: History, stop: Stop | undefined): Waiting[] {
+  const behind = (obstacle?: Obstacle): Queued[] => queue.filter((queued) => queued.obstacle === obstacle);
+  const [held, failed] = [behind('go-ahead'), behind('retry')];
+  const lastFailure = history.of(failed[0]?.entry.hash ?? '').failures.at(-1)?.message;
+  const cost = dollars(estimateFor(machine.config, held));
+  const groups: [WaitCode, Queued[], string][] = [
+    [stop ? (STOP_CODES[stop.reason] ?? 'failure') : 'turn', behind(), stop?.message ?? 'Next in the queue.'],
+    ['retry', failed, `Waiting for another attempt. ${lastFailure}`],
+    ['go-ahead', held, `Waiting for your go-ahead, at about ${cost}. Run \`casebook distill\`, or agree in Obsidian.`],
+    ['other-device', behind('other-device'), 'Left to another device. `casebook distill` does the work here instead.'],
+  ];
+  return groups
+    .filter(([, members]) => members.length > 0)
+    .map(([on, members, message]) => ({
+      on,
+      message,
+      paths: [...new Set(members.map(({ entry }) => entry.path))],
+      count: members.length,
+      estimate: estimateFor(machine.config, members),
+    }));
+}
+
+function pastOutcomes(
+  entries: SourceEntry[],
+  history: History,
+  library: Library,
+): Pick<QueueStatus, 'skipped' | 'recent'> {
+  const seen = new Set<string>();
+  const outcomes = entries
+    .flatMap(({ hash, path, title }) => {
+      const { finished } = history.of(hash);
+      if (!finished) return [];
+      const isCopy = seen.has(hash);
+      seen.add(hash);
+      return { path, title, ...(isCopy ? { at: finished.at, skipped: QUEUE_SKIPS.duplicate } : finished) };
+    })
+    .sort((a, b) => (a.at > b.at ? -1 : Number(a.at < b.at)));
+  return {
+    skipped: outcomes.flatMap(({ path, title, skipped }) => (skipped ? { path, title, reason: skipped } : [])),
+    recent: outcomes.slice(0, RECENT).map((outcome) => ({
+      at: outcome.at,
+      path: outcome.path,
+      title: outcome.title,
+      skipped: outcome.skipped,
+      dropped: ('dropped' in outcome && outcome.dropped) || [],
+      lessons: (('lessons' in outcome && outcome.lessons) || []).flatMap((id) => library.find(id) ?? []).map(briefly),
+    })),
+  };
+}
+
+/** Changes nothing in the vault. `apiKey` is the key that the host would pay with. */
+export async function queueStatus(
+  book: WritableBook,
+  { library, apiKey }: { library?: Library; apiKey?: string } = {},
+): Promise<QueueStatus> {
+  const { machine } = book;
+  const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(book);
+  const history = readHistory(book);
+  const queue = planQueue(book, sources, history);
+  return {
+    running: isDistilling(machine),
+    waiting: groupWaiting(machine, queue, history, currentStop(machine, apiKey)),
+    parked: queue.flatMap(({ entry: { hash, path, title }, obstacle }) => {
+      const failure = obstacle === 'parked' && history.of(hash).failures.findLast(({ own }) => own);
+      return failure ? { path, title, code: failure.code, message: failure.message } : [];
+    }),
+    ...pastOutcomes(sources, history, library ?? (await openLibrary(book))),
+    ...{ unreadable, unsettled, secrets },
+  };
+}
+
+async function behind(book: WritableBook, history: History, ...obstacles: Obstacle[]): Promise<string[]> {
+  return planQueue(book, (await scanRaw(book)).sources, history)
+    .filter(({ obstacle }) => obstacle && obstacles.includes(obstacle))
+    .map(({ entry }) => entry.hash);
+}
+
+/** Gives every failed source its attempts again and ends any pause. Like the next two, it leaves the work to a run. */
+export async function retryParked(book: WritableBook): Promise<number> {
+  const history = readHistory(book);
+  const hashes = await behind(book, history, 'parked', 'retry');
+  for (const hash of hashes) history.record({ event: 'retried', hash, forgiven: ownFailures(history.of(hash)) });
+  liftHalt(book.machine);
+  return hashes.length;
+}
+
+/** The go-ahead: what is held now is worked through in the background, under the daily cap. */
+export async function releaseHeld(book: WritableBook): Promise<number> {
+  const history = readHistory(book);
+  const hashes = await behind(book, history, 'go-ahead');
+  if (hashes.length > 0) history.record({ event: 'released', hashes });
+  return hashes.length;
+}
+
+/** This device takes dropped files from now on, and the slices that other devices have left unfinished. */
+export async function takeOver(book: WritableBook): Promise<number> {
+  const history = readHistory(book);
+  const hashes = await behind(book, history, 'other-device');
+  const turn = chooseThisDevice(book);
+  if (hashes.length > 0) history.record({ event: 'adopted', hashes, turn });
+  return hashes.length;
+}

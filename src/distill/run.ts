@@ -1,0 +1,87 @@
+import { captureQuiet } from '../capture/capture';
+import { scanRaw } from '../ingest/scan';
+import { isDisabled } from '../machine/machine';
+import { clearProblem, reportProblem } from '../machine/problems';
+import { openBudget } from '../models/budget';
+import { ModelError } from '../models/failure';
+import { chooseKey, pinFirstKey } from '../models/payer';
+import { messageOf } from '../text/errors';
+import { redact } from '../text/redact';
+import { assertPresent } from '../vault/book';
+import type { WritableBook } from '../vault/writer';
+import { readHistory } from './queue-history';
+import { estimateFor, planQueue, type Queued } from './queue-plan';
+import { asOnlyRunner, flag } from './runner-lock';
+import { scopeOf, type RunOptions, type RunReport, type Scope } from './runner-options';
+import { Runner } from './runner-pass';
+import { reportBacklog } from './runner-upkeep';
+
+export type { RunOptions, RunReport };
+
+const DISABLED = { reason: 'disabled', message: 'CASEBOOK_DISABLE=1 is set, so nothing was distilled.' };
+
+/** What is queued, with nothing written in the vault. */
+async function look(book: WritableBook, scope: Scope, report: RunReport): Promise<Queued[]> {
+  const { sources, unreadable, waiting, secrets } = await scanRaw(book, { explicit: scope.isAsked });
+  const queue = planQueue(book, sources, readHistory(book), scope.isForced);
+  Object.assign(report, { waiting: queue.length, unreadable, unsettled: waiting, secrets });
+  return queue;
+}
+
+/** A runner with no key stays off the lock, where it could turn away Obsidian, which has one. */
+async function leaveForKeyHolder(book: WritableBook, scope: Scope, report: RunReport): Promise<void> {
+  flag(book.machine, 'knock').raise();
+  const queue = await look(book, scope, report);
+  reportBacklog(book, queue);
+  if (queue.some(scope.takes)) report.stopped = { reason: 'no-key', message: new ModelError('no-key').message };
+}
+
+async function work(book: WritableBook, options: RunOptions, scope: Scope, report: RunReport): Promise<void> {
+  const { machine } = book;
+  const { budget = machine.config.dailyBudget, backfillBudget, signal } = options;
+  assertPresent(book);
+  await captureQuiet(book);
+
+  const key = chooseKey(machine, { apiKey: options.apiKey, explicit: scope.isAsked });
+  if (machine.config.payer === 'key' && !key && !scope.isAsked) return leaveForKeyHolder(book, scope, report);
+
+  const budgets = {
+    daily: openBudget(budget),
+    backfill: backfillBudget === undefined ? undefined : openBudget(backfillBudget, true),
+  };
+  const runner = new Runner(book, { options, scope, key, budgets, report });
+  report.busy = !(await asOnlyRunner(machine, { wait: scope.isAsked, signal }, () => runner.drain()));
+  report.spent = budgets.daily.charged + (budgets.backfill?.charged ?? 0);
+  if (report.stopped?.reason !== 'bad-key') pinFirstKey(machine, key);
+}
+
+/**
+ * Cuts transcripts that have gone quiet, distils what is due, and refreshes the digests and the index. A source that
+ * fails is in the report; only what stops the whole run, such as a missing vault, is thrown.
+ */
+export async function runQueue(book: WritableBook, options: RunOptions = {}): Promise<RunReport> {
+  const { machine } = book;
+  const scope = scopeOf(options);
+  const report: RunReport = {
+    ...{ busy: false, outcomes: [], failures: [], waiting: 0, spent: 0 },
+    ...{ planned: [], unreadable: [], unsettled: [], secrets: [] },
+  };
+  if (isDisabled(machine.env)) return { ...report, stopped: DISABLED };
+  if (options.dryRun) {
+    report.planned = (await look(book, scope, report)).filter(scope.takes).map((queued) => ({
+      path: queued.entry.path,
+      title: queued.entry.title,
+      estimate: estimateFor(machine.config, [queued]),
+    }));
+    return report;
+  }
+
+  try {
+    await work(book, options, scope, report);
+  } catch (error) {
+    reportProblem(machine, 'runner', `Distilling stopped: ${redact(messageOf(error))}`);
+    throw error;
+  }
+  if (!report.busy) clearProblem(machine, 'runner');
+  return report;
+}

@@ -1,0 +1,61 @@
+import type { Turn } from '../capture/turn';
+import type { Source } from '../ingest/source';
+import { pacer } from '../machine/pace';
+import { contentHash } from '../text/hash';
+import { oneLine } from '../text/shorten';
+import type { Book } from '../vault/book';
+import { appendRecord, readRecords } from '../vault/records';
+
+/** The `passages` records: a mark for each paragraph of a source that a model has read. Needed only after an edit. */
+interface Read {
+  event: 'read';
+  hash: string;
+  marks: string;
+}
+
+/** 32 bits: a mark is only ever compared with those of the same file. */
+const MARK_LENGTH = 8;
+
+/** What stays the same when a source is edited. A conversation keeps it in a newer export under another name. */
+export const originOf = ({ path, sessionId, device }: Omit<Source, 'turns'>): string =>
+  contentHash(sessionId && !device ? sessionId : path.normalize('NFC'));
+
+/** A call's output stays with its call. */
+const paragraphsOf = ({ text, call }: Turn): string[] => (call ? [text] : text.split(/\n[ \t]*\n/));
+
+export interface Reading {
+  /** The turns cut down to the paragraphs that no earlier version had. */
+  unread: Turn[];
+  /** Records that a model has seen this version. */
+  markRead(): void;
+}
+
+export async function readChanges(book: Book, source: Source, versions: ReadonlySet<string>): Promise<Reading> {
+  const earlier = new Set(
+    (versions.size === 0 ? [] : readRecords<Read>(book, 'passages'))
+      .filter(({ hash }) => hash !== source.hash && versions.has(hash))
+      .flatMap(({ marks }) => String(marks).split(' ')),
+  );
+  const pace = pacer();
+  const repeats = new Map<string, number>();
+  const marks: string[] = [];
+  const unread: Turn[] = [];
+  for (const turn of source.turns) {
+    const fresh: string[] = [];
+    for (const paragraph of paragraphsOf(turn)) {
+      const content = JSON.stringify([turn.speaker, turn.call, oneLine(paragraph)]);
+      // Repeats are counted, because running the same command once more is news.
+      repeats.set(content, (repeats.get(content) ?? 0) + 1);
+      const mark = contentHash(`${repeats.get(content)}${content}`).slice(0, MARK_LENGTH);
+      marks.push(mark);
+      if (!earlier.has(mark)) fresh.push(paragraph);
+      await pace();
+    }
+    if (fresh.length > 0) unread.push(earlier.size === 0 ? turn : { ...turn, text: fresh.join('\n\n') });
+  }
+  return {
+    unread,
+    markRead: () =>
+      void appendRecord<Read>(book, 'passages', { event: 'read', hash: source.hash, marks: marks.join(' ') }),
+  };
+}

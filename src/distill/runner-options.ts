@@ -1,0 +1,69 @@
+import type { SourceEntry } from '../ingest/scan';
+import type { Library } from '../notes/library';
+import type { Stop } from './queue-halt';
+import { isLive, type Queued } from './queue-plan';
+import type { Outcome } from './runner-source';
+
+export interface RunOptions {
+  /** A host's open library. That host keeps the digests fresh, so that an idle run leaves them alone. */
+  library?: Library;
+  /** Dollars; replaces today's cap. */
+  budget?: number;
+  /** Dollars for past sessions, apart from the daily cap. Giving it is the go-ahead for them. */
+  backfillBudget?: number;
+  /** Skips the heuristic and triage, never dedup. */
+  force?: boolean;
+  /** Lists what would be done, and neither calls a model nor writes in the vault. */
+  dryRun?: boolean;
+  /** The user asked for all of `raw/`: parked and held sources and other devices' too, even during a pause. */
+  explicit?: boolean;
+  /** The user asked for these files. Live slices are still taken. */
+  only?: string[];
+  apiKey?: string;
+  fetch?: typeof fetch;
+  signal?: AbortSignal;
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface RunReport {
+  /** Another runner was at work, and will see whatever this one would have. */
+  busy: boolean;
+  outcomes: Outcome[];
+  failures: { path: string; title: string; code: string; message: string }[];
+  /** How many sources are still queued, whatever they wait for. */
+  waiting: number;
+  /** Dollars. */
+  spent: number;
+  stopped?: Stop;
+  /** Of a dry run. */
+  planned: { path: string; title: string; estimate: number }[];
+  unreadable: { path: string; reason: string }[];
+  /** Files that are still being written or copied. */
+  unsettled: string[];
+  /** Dropped files that hold a secret, which is never sent. */
+  secrets: string[];
+}
+
+/** What a run's options mean for each source. */
+export interface Scope {
+  /** Somebody is waiting for this run, so that it waits for the lock and ignores a pause. */
+  isAsked: boolean;
+  isForced: (entry: SourceEntry) => boolean;
+  takes: (queued: Queued) => boolean;
+}
+
+export function scopeOf({ only, explicit, force, backfillBudget }: RunOptions): Scope {
+  const named = only && new Set(only.map((path) => path.normalize('NFC')));
+  const isNamed = ({ path }: SourceEntry): boolean => named?.has(path.normalize('NFC')) ?? true;
+  const isBackfill = backfillBudget !== undefined;
+  return {
+    isAsked: Boolean(explicit || only || isBackfill),
+    isForced: (entry) => Boolean(force) && isNamed(entry),
+    takes({ entry, obstacle }) {
+      if (named) return isNamed(entry) || (!obstacle && isLive(entry));
+      return (
+        !obstacle || Boolean(explicit) || (isBackfill && entry.arrival === 'backfill' && obstacle !== 'other-device')
+      );
+    },
+  };
+}

@@ -1,0 +1,85 @@
+import { loadSource, type SourceEntry } from '../ingest/scan';
+import type { Source } from '../ingest/source';
+import type { Machine } from '../machine/machine';
+import { folderKey } from '../machine/project-key';
+import type { Model } from '../models/model';
+import { extractorFolder, OWN_PROMPT } from '../models/own-run';
+import { applyChanges } from '../notes/apply';
+import type { Library } from '../notes/library';
+import { distillSource, type Distilled } from './distill';
+import type { History } from './queue-history';
+import { SKIPS } from './reasons';
+import { originOf, readChanges } from './runner-edits';
+import { openJournal } from './runner-journal';
+
+export interface Outcome {
+  path: string;
+  title: string;
+  /** Why the extractor was not called. */
+  skipped?: string;
+  /** The lessons that it added or added to. */
+  lessons: { title: string; path: string; status: string }[];
+  /** Why candidates became no lesson. */
+  dropped: string[];
+}
+
+export interface SourceContext {
+  library: Library;
+  history: History;
+  model: Model;
+  force: boolean;
+}
+
+export const QUEUE_SKIPS = {
+  ownRun: 'It is a run of Casebook’s own extractor.',
+  unchanged: 'No passage is new since it was last read.',
+  duplicate: 'It has the same text as another source.',
+} as const;
+
+/** The last of the recursion guards, for a transcript that got past the child's flags, its environment and capture. */
+const isOwnRun = (machine: Machine, { project, turns }: Source): boolean =>
+  project === folderKey(extractorFolder(machine)) || (turns[0]?.text.startsWith(OWN_PROMPT) ?? false);
+
+/**
+ * Takes one source from the queue to its notes. The order of the writes makes a crash harmless: what was paid for is
+ * journalled first, applying it again changes nothing, and only then is the source recorded as finished.
+ */
+export async function finishSource(entry: SourceEntry, context: SourceContext): Promise<Outcome> {
+  const { library, history, model, force } = context;
+  const { book } = library;
+  const { hash, path, title } = entry;
+  const origin = originOf(entry);
+  const source = await loadSource(book, entry);
+  const reading = await readChanges(book, source, history.versions(origin));
+  const journal = openJournal(book.machine, hash);
+
+  const { changes, skipped, dropped } = await journal.decided(async (): Promise<Distilled> => {
+    if (isOwnRun(book.machine, source)) return { changes: [], dropped: [], skipped: QUEUE_SKIPS.ownRun };
+    if (source.turns.length > 0 && reading.unread.length === 0) {
+      return { changes: [], dropped: [], skipped: QUEUE_SKIPS.unchanged };
+    }
+    const unread = { ...source, turns: reading.unread };
+    return distillSource(unread, { model: journal.remembering(model), library, book, force });
+  });
+  const lessons = changes.length > 0 ? await applyChanges(library, changes) : [];
+  const reasons = dropped.map(({ reason }) => reason);
+
+  if (!skipped || skipped === SKIPS.triage) reading.markRead();
+  history.record({
+    event: 'finished',
+    hash,
+    origin,
+    skipped,
+    final: !skipped || force || entry.arrival === 'saved',
+    ...(lessons.length > 0 && { lessons: lessons.map(({ id }) => id) }),
+    ...(reasons.length > 0 && { dropped: reasons }),
+  });
+  journal.close();
+  return { path, title, skipped, dropped: reasons, lessons: lessons.map(briefly) };
+}
+
+export const briefly = ({ title, path, status }: Outcome['lessons'][number]): Outcome['lessons'][number] => ({
+  title,
+  path,
+  status,
+});

@@ -1,0 +1,53 @@
+import type { SourceEntry } from '../ingest/scan';
+import { clearProblem, reportProblem } from '../machine/problems';
+import { DAY_MS } from '../text/dates';
+import { counted } from '../text/shorten';
+import type { Book } from '../vault/book';
+import { statFile } from '../vault/listing';
+import type { WritableBook } from '../vault/writer';
+import type { History } from './queue-history';
+import type { Queued } from './queue-plan';
+import { originOf } from './runner-edits';
+
+const BACKLOG_DAYS = 2;
+
+/** A hold lasts until the go-ahead, and a later single file does not join it. */
+export function recordHolds(queue: Queued[], history: History): void {
+  const hashes = queue
+    .filter(({ entry, obstacle }) => obstacle === 'go-ahead' && entry.arrival !== 'backfill')
+    .map(({ entry }) => entry.hash)
+    .filter((hash) => !history.of(hash).held);
+  if (hashes.length > 0) history.record({ event: 'held', hashes });
+}
+
+/** A file that was renamed and is later edited is still an edit of what was read. */
+export function recordMoves(entries: SourceEntry[], history: History): void {
+  for (const entry of entries) {
+    if (entry.device !== undefined || !history.of(entry.hash).finished) continue;
+    const origin = originOf(entry);
+    if (!history.versions(origin).has(entry.hash)) history.record({ event: 'moved', hash: entry.hash, origin });
+  }
+}
+
+/** Moves this device's slices to the trash once they have been finished for long enough. Dropped files are the user's. */
+export async function expireSlices(book: WritableBook, entries: SourceEntry[], history: History): Promise<number> {
+  const { expireSlicesDays, device } = book.machine.config;
+  if (!(expireSlicesDays > 0)) return 0;
+  const before = Date.now() - expireSlicesDays * DAY_MS;
+  const expired = entries.filter(
+    (entry) => entry.device === device && Date.parse(history.of(entry.hash).finished?.at ?? '') < before,
+  );
+  for (const path of new Set(expired.map((entry) => entry.path))) await book.writer.trash(path);
+  return expired.length;
+}
+
+/** Work that has waited for days is told at session start. What the user has not yet agreed to is no backlog. */
+export function reportBacklog(book: Book, waiting: Queued[]): void {
+  const due = waiting.filter(({ obstacle }) => obstacle !== 'go-ahead' && obstacle !== 'other-device');
+  const before = Date.now() - BACKLOG_DAYS * DAY_MS;
+  if (!due.some(({ entry }) => (statFile(book, entry.path)?.modified ?? Infinity) < before)) {
+    return clearProblem(book.machine, 'backlog');
+  }
+  const message = `Distilling is days behind, with ${counted(due.length, 'source')} waiting. \`casebook status\` says why.`;
+  reportProblem(book.machine, 'backlog', message);
+}

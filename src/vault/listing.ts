@@ -19,11 +19,12 @@ export const isUnchanged = (before: Omit<FileEntry, 'path'> | undefined, now: Fi
   before?.size === now?.size && before?.modified === now?.modified;
 
 /** Every file below `folder`, except hidden ones, which Obsidian does not show either. */
-export async function listFiles(book: Book, folder: string): Promise<FileEntry[]> {
+export async function listFiles(book: Book, folder: string, onFolder?: (folder: string) => void): Promise<FileEntry[]> {
   const pace = pacer();
   const files: FileEntry[] = [];
   const folders = [folder];
   for (const parent of folders) {
+    onFolder?.(parent);
     for (const entry of ifPresent(() => fs.readdirSync(absolute(book, parent), { withFileTypes: true })) ?? []) {
       if (entry.name.startsWith('.')) continue;
       const path = `${parent}/${entry.name}`;

@@ -2,13 +2,13 @@ import { appendLine, namesIn, parseJson } from '../machine/files';
 import { absolute, assertPresent, readFile, type Book } from './book';
 
 /** Each log is a folder under `records/`, with one append-only file a device and month. */
-export type RecordLog = 'captures' | 'sources' | 'lessons' | 'suggestions' | 'devices';
+export type RecordLog = 'captures' | 'opt-outs' | 'sources' | 'passages' | 'lessons' | 'suggestions' | 'devices';
 
 /** `Entry` is a log's own union of events. */
 export type Recorded<Entry> = Entry & { at: string; device: string };
 
-// JSON's own escapes keep Markdown, HTML and `@path` inert, and cost nothing to undo.
-const escapeMarkup = (json: string): string =>
+/** JSON's own escapes keep Markdown, HTML and `@path` inert, and cost nothing to undo. */
+export const escapeMarkup = (json: string): string =>
   json.replace(/[`<@\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 export function appendRecord<Entry extends { event: string }>(

@@ -42,7 +42,7 @@ export interface Filing {
   /** The hashes of the sources that `seen` counts. */
   evidence: string[];
   related: string[];
-  supersedes?: string;
+  supersedes: string[];
   supersededBy?: string;
 }
 
@@ -90,7 +90,7 @@ export interface Lesson {
   reviewReason?: string;
   /** The user wrote, edited or pinned it, so nothing supersedes it without review. */
   edited: boolean;
-  /** The id of the lesson that it supersedes, or will once it is accepted. */
-  replaces?: string;
+  /** The ids of the lessons that it supersedes, or will once it is accepted. */
+  replaces: string[];
   filing: Filing;
 }

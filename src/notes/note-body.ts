@@ -46,9 +46,12 @@ export function parseBody(body: string): NoteBody {
 
 const inertBlock = (text: string): string => inert(text.replace(/\r\n?/g, '\n').trim());
 
-export const formatQuote = (quote: string): string => inertBlock(quote).replace(/^/gm, '> ');
+const formatQuote = (quote: string): string => inertBlock(quote).replace(/^/gm, '> ');
 
-export function formatBody({ title, language, sections }: Draft, quote: string | undefined): string {
+export function formatBody(
+  { title, language, sections }: Pick<Draft, 'title' | 'language' | 'sections'>,
+  quote?: string,
+): string {
   const labelled = (Object.keys(SECTION_LABELS) as Section[]).flatMap((name) => {
     const words = sections[name]?.trim();
     return words ? `**${SECTION_LABELS[name][language]}:** ${inertBlock(words)}` : [];

@@ -51,12 +51,14 @@ const readFiling = (properties: Properties): Filing => ({
   otherSources: asList(properties.other_sources),
   evidence: asList(properties.evidence),
   related: asList(properties.related),
-  supersedes: asText(properties.supersedes),
+  supersedes: asList(properties.supersedes),
   supersededBy: asText(properties.superseded_by),
 });
 
 /** Throws `bad-properties` or `newer-format` for a note that must be withheld. */
 export function readNote(path: string, markdown: string): Lesson {
+  // Read as UTF-8, a UTF-16 file shows no properties, and so would lose its project.
+  if (markdown.includes('\0')) throw new CasebookError('bad-properties', 'It is not UTF-8 text. Save it as UTF-8.');
   const { properties, body } = parseMarkdown(markdown.normalize('NFC'));
   const { heading, text, quotes } = parseBody(body);
   const filing = readFiling(properties);
@@ -99,7 +101,7 @@ export function readNote(path: string, markdown: string): Lesson {
     needsCheck: asFlag(properties.needs_check),
     reviewReason: asWords(properties.review_reason)[0],
     edited: pinned || !properties.checksum || asText(properties.checksum) !== checksumOf(wording),
-    replaces: asText(properties.replaces),
+    replaces: asList(properties.replaces),
     filing,
   };
 }

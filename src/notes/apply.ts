@@ -1,0 +1,189 @@
+import { pacer } from '../machine/pace';
+import { contentHash } from '../text/hash';
+import { detectLanguage } from '../text/language';
+import type { Change, Draft, Evidence } from './change';
+import { createNote, datedProperties } from './create-note';
+import { setProperties } from './edit';
+import { eventsOf, forgottenIds, readHistory, record, type Dismissed } from './history';
+import type { Lesson } from './lesson';
+import type { Library } from './library';
+import { linksTo, referenceTo } from './links/link';
+import { findRelatives, type Relatives } from './links/relatives';
+import { formatBody } from './note-body';
+import { projectId, sameProject } from './projects';
+import { addEvidence, dateOf } from './repeat';
+import { confidentialHome, projectFor } from './scope';
+import { hasLapsed, settleSupersession } from './supersession';
+
+const PROPOSAL_REASON = 'It was met in a second project. Accept it to use it in every project.';
+
+/** What one call of `applyChanges` knows, worked out once however many changes there are. */
+interface Batch {
+  library: Library;
+  /** By id, so that a note written a moment ago is found without shelving the whole library again. */
+  paths: Map<string, string>;
+  /** `id hash` for each source that a lesson is recorded to have. */
+  cited: Set<string>;
+  /** The ids and wordings of the lessons that were written once and are gone. */
+  gone: Set<string>;
+  relatives: Relatives;
+}
+
+const current = ({ library, paths }: Batch, id: string): Lesson | undefined => library.at(paths.get(id) ?? '');
+
+function wordingOf({ projects }: Library, { title, project }: Pick<Draft, 'title' | 'project'>): string {
+  const letters = title
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '');
+  return contentHash(`${project ? projectId(projects, project) : ''}\n${letters}`);
+}
+
+async function openBatch(library: Library): Promise<Batch> {
+  const history = readHistory(library.book);
+  const forgotten = forgottenIds(history);
+  const citations = eventsOf(history, 'cited');
+  const absent = citations.filter(({ id }) => !library.byId(id));
+  return {
+    library,
+    paths: new Map(library.lessons.map(({ id, path }) => [id, path])),
+    cited: new Set(citations.map(({ id, hash }) => `${id} ${hash}`)),
+    gone: new Set(absent.flatMap(({ id, wording }) => (forgotten.has(id) ? [] : [id, wording]))),
+    relatives: await findRelatives(library),
+  };
+}
+
+/** After the note, so that a lesson on record whose note is missing can only have been deleted. */
+function cite({ library, cited }: Batch, lesson: Lesson, { hash, source }: Evidence): void {
+  if (cited.has(`${lesson.id} ${hash}`)) return;
+  cited.add(`${lesson.id} ${hash}`);
+  record(library.book, { event: 'cited', id: lesson.id, wording: wordingOf(library, lesson), hash, source });
+}
+
+async function add(
+  batch: Batch,
+  id: string,
+  draft: Draft,
+  evidence: Evidence,
+  olds: Lesson[],
+): Promise<Lesson | undefined> {
+  const { library, gone, relatives } = batch;
+  const known = current(batch, id);
+  if (known) return void cite(batch, known, evidence);
+  if (draft.project) await projectFor(library, draft.project);
+  if (gone.has(id) || (olds.length === 0 && gone.has(wordingOf(library, draft)))) return undefined;
+
+  const replaces = olds.map((old) => old.id);
+  const lesson = await createNote(library, {
+    id,
+    traits: { ...draft, learnedIn: draft.learnedIn ?? evidence.project },
+    body: formatBody(draft, evidence.quote),
+    byUser: false,
+    extra: {
+      sources: evidence.source === undefined ? [] : [referenceTo(evidence.source)],
+      related: linksTo(relatives.of({ ...draft, id, replaces })),
+      supersedes: linksTo(olds),
+      seen: 1,
+      ...datedProperties(dateOf(evidence)),
+      replaces,
+      evidence: [evidence.hash],
+    },
+  });
+  batch.paths.set(id, lesson.path);
+  relatives.add(lesson);
+  cite(batch, lesson, evidence);
+  return lesson;
+}
+
+async function count(batch: Batch, lesson: Lesson, evidence: Evidence): Promise<Lesson | undefined> {
+  const counted = await addEvidence(batch.library, lesson, evidence);
+  cite(batch, lesson, evidence);
+  // Being met again earns a lesson that lapsed unseen another turn in the inbox.
+  return counted && hasLapsed(counted) ? setProperties(batch.library, counted, { status: 'review' }) : counted;
+}
+
+/** One proposal stands for all the projects that have met a lesson. `twins` are the other project's own notes of it. */
+async function proposeGlobal(
+  batch: Batch,
+  lesson: Lesson,
+  evidence: Evidence,
+  twins: Lesson[],
+): Promise<Lesson | undefined> {
+  const { library } = batch;
+  if (confidentialHome(library, lesson.project) ?? confidentialHome(library, evidence.project)) return undefined;
+  const proposal = library.lessons.find(({ project, replaces }) => !project && replaces.includes(lesson.id));
+  if (proposal) {
+    const replaces = [...new Set([...proposal.replaces, ...twins.map(({ id }) => id)])];
+    return count(batch, await setProperties(library, proposal, { replaces }), evidence);
+  }
+  const draft: Draft = {
+    ...lesson,
+    language: detectLanguage(lesson.text) ?? 'en',
+    confidence: 'medium',
+    sections: { text: lesson.text },
+    project: undefined,
+    learnedIn: evidence.project,
+    files: [],
+    reviewReason: PROPOSAL_REASON,
+  };
+  return add(batch, contentHash(`global\n${lesson.id}`), draft, evidence, [lesson, ...twins]);
+}
+
+/** The same source and wording always give the same id, which is what makes a replay add nothing. */
+const idOf = ({ title, project = '' }: Draft, { hash }: Evidence): string =>
+  contentHash([hash, project, title].join('\n'));
+
+async function applyChange(batch: Batch, change: Change, changes: Change[]): Promise<Lesson | undefined> {
+  const { evidence } = change;
+  if (change.type === 'add') {
+    const old = change.replaces && current(batch, change.replaces.id);
+    return add(batch, idOf(change.draft, evidence), change.draft, evidence, old ? [old] : []);
+  }
+  const lesson = current(batch, change.lesson.id);
+  if (!lesson) return undefined;
+  if (!lesson.project || !evidence.project || sameProject(batch.library.projects, lesson.project, evidence.project)) {
+    return count(batch, lesson, evidence);
+  }
+  const twins = changes.flatMap((other) =>
+    other.type === 'add' && other.evidence.hash === evidence.hash && other.evidence.quote === evidence.quote
+      ? (current(batch, idOf(other.draft, other.evidence)) ?? [])
+      : [],
+  );
+  return proposeGlobal(batch, lesson, evidence, twins);
+}
+
+/** Returns the notes that were written or added to. Call `tend` afterwards, for the hubs and digests. */
+export async function applyChanges(library: Library, changes: Change[]): Promise<Lesson[]> {
+  if (changes.length === 0) return [];
+  // Every note is looked at, because the user may have moved or deleted one while the model was thinking.
+  return library.exclusively(undefined, async () => {
+    const batch = await openBatch(library);
+    const pace = pacer();
+    const touched = new Set<string>();
+    for (const change of changes.toSorted((a, b) => Number(a.type === 'repeat') - Number(b.type === 'repeat'))) {
+      const lesson = await applyChange(batch, change, changes);
+      if (lesson) touched.add(lesson.id);
+      await pace();
+    }
+    await settleSupersession(library);
+    return [...touched].flatMap((id) => current(batch, id) ?? []);
+  });
+}
+
+/** What the user has rejected, retired or deleted, and does not want to be taught again. */
+export function dismissed(library: Library): Dismissed[] {
+  const refused = library.lessons.filter(
+    (lesson) => ['rejected', 'retired'].includes(lesson.status) && !hasLapsed(lesson),
+  );
+  const deleted = eventsOf(readHistory(library.book), 'deleted').filter(
+    ({ id, title }) => library.byId(id)?.title !== title,
+  );
+  // Turning down a proposal to widen a lesson, or deleting a duplicate, says nothing against the note that stays.
+  const titles = new Set([...refused, ...deleted].map(({ title }) => title));
+  const staying = library.lessons.filter(({ status, title }) => status === 'active' && titles.has(title));
+  const stays = ({ id, title, text }: Dismissed): boolean =>
+    staying.some(
+      (lesson) => lesson.id === id || (lesson.title === title && lesson.text.startsWith(text.replace(/…$/, ''))),
+    );
+  return [...refused, ...deleted].filter((lesson) => !stays(lesson));
+}

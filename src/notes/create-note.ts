@@ -1,0 +1,88 @@
+import { localDay } from '../text/dates';
+import { CasebookError } from '../text/errors';
+import { inert, plain } from '../text/inert';
+import { redact } from '../text/redact';
+import { clip, oneLine } from '../text/shorten';
+import { FORMAT } from '../vault/book';
+import { freePath } from '../vault/file-name';
+import { formatMarkdown, type Properties } from '../vault/frontmatter';
+import { statFile } from '../vault/listing';
+import type { Draft } from './change';
+import type { Lesson } from './lesson';
+import type { Library } from './library';
+import { checksumOf, parseBody } from './note-body';
+import { confidentialHome, projectFor, scopeProperties } from './scope';
+import { tagsOf } from './tags';
+
+const MAX_TITLE = 80;
+
+/** What a note's properties are made from. A draft has all of it, and so has a lesson. */
+export type Traits = Pick<Draft, 'kind' | 'title'> & Partial<Omit<Draft, 'sections' | 'language'>>;
+
+export interface NewNote {
+  id: string;
+  traits: Traits;
+  body: string;
+  /** The user's own words get no checksum, so that they count as edited from the start. */
+  byUser: boolean;
+  /** Properties that come from elsewhere than the traits: dates, sources and links. */
+  extra?: Properties;
+}
+
+/** A title for text that has none: its first sentence. */
+export function titleFrom(text: string): string {
+  const [line = ''] = plain(text)
+    .trim()
+    .replace(/^(?:#{1,6}|[-*>])[ \t]+/, '')
+    .split('\n', 1);
+  const [sentence = ''] = oneLine(line.slice(0, MAX_TITLE * 4)).split(/(?<=\S{4}[.!?])\s|(?<=[다요]\.)\s|(?<=。)/, 1);
+  return clip(sentence.replace(/[.。]$/, ''), MAX_TITLE) || 'Untitled';
+}
+
+export const datedProperties = (date: Date): Properties => ({ created: localDay(date), last_seen: date.toISOString() });
+
+const inertLine = (text: string | undefined): string | undefined => inert(oneLine(text ?? '')) || undefined;
+const inertLines = (items: string[] = []): string[] => [...new Set(items.flatMap((item) => inertLine(item) ?? []))];
+
+/** Writes a whole note in one step, after its project's hub. Call it inside `exclusively`. */
+export async function createNote(library: Library, { id, traits, body, byUser, extra }: NewNote): Promise<Lesson> {
+  const { kind, learnedIn } = traits;
+  const status = traits.reviewReason ? 'review' : 'active';
+  const project = traits.project ? await projectFor(library, traits.project) : confidentialHome(library, learnedIn);
+  const avoid = inertLines(traits.avoid);
+  const { heading = '', text } = parseBody(body.normalize('NFC'));
+  const wording = {
+    title: redact(heading),
+    text: redact(text),
+    avoid: avoid.map((item) => redact(plain(item).normalize('NFC'))),
+  };
+  const properties = {
+    kind,
+    status,
+    review_reason: inertLine(traits.reviewReason),
+    ...scopeProperties(library, project, learnedIn),
+    platform: traits.platform,
+    category: traits.category,
+    confidence: traits.confidence,
+    tags: tagsOf({ kind, status }),
+    applies_when: inertLines(traits.triggers),
+    avoid,
+    error: inertLine(traits.error),
+    entities: inertLines(traits.entities),
+    files: inertLines(traits.files),
+    topics: inertLines(traits.topics),
+    ...extra,
+    learned_in: learnedIn && inert(learnedIn),
+    id,
+    checksum: byUser ? undefined : checksumOf(wording),
+    casebook: FORMAT,
+  };
+  const path = freePath(
+    'notes',
+    traits.title,
+    (file) => library.has(file) || statFile(library.book, file) !== undefined,
+  );
+  const lesson = await library.write(path, (present) => present ?? formatMarkdown({ properties, body }));
+  if (lesson?.id !== id) throw new CasebookError('not-written', `${path} could not be written. Try again.`);
+  return lesson;
+}

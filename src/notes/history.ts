@@ -1,0 +1,52 @@
+import { pacer } from '../machine/pace';
+import { clip } from '../text/shorten';
+import type { Book } from '../vault/book';
+import type { Properties } from '../vault/frontmatter';
+import { appendRecord, readRecords, type Recorded } from '../vault/records';
+import type { Lesson } from './lesson';
+
+const KEPT_TEXT = 600;
+const KEPT_QUOTE = 300;
+
+/** Enough of a lesson to know it again. */
+export type Dismissed = Pick<Lesson, 'id' | 'title' | 'text' | 'project' | 'quotes' | 'error'>;
+
+/** The events of the `lessons` records. */
+export type LessonEvent =
+  /** A source taught a lesson. `wording` is a hash, which refuses the lesson if its note is gone and nobody saw it go. */
+  | { event: 'cited'; id: string; wording: string; hash: string; source?: string }
+  | ({ event: 'deleted' } & Dismissed)
+  /** These notes went with their project, and nothing of their text is to be kept. */
+  | { event: 'forgotten'; ids: string[] }
+  /** `before` has the old values of the properties, with null for one that was not there. */
+  | { event: 'changed'; change: string; id: string; action: string; automatic: boolean; before: Properties }
+  | { event: 'undone'; change: string };
+
+export type History = Recorded<LessonEvent>[];
+
+export const readHistory = (book: Book): History => readRecords<LessonEvent>(book, 'lessons');
+
+export const record = (book: Book, event: LessonEvent): void => void appendRecord(book, 'lessons', event);
+
+export const eventsOf = <Name extends LessonEvent['event']>(
+  history: History,
+  name: Name,
+): Extract<History[number], { event: Name }>[] =>
+  history.filter((entry): entry is Extract<History[number], { event: Name }> => entry.event === name);
+
+export const forgottenIds = (history: History): Set<string> =>
+  new Set(eventsOf(history, 'forgotten').flatMap(({ ids }) => ids));
+
+export async function recordDeletions(book: Book, lessons: Lesson[]): Promise<void> {
+  if (lessons.length === 0) return;
+  const history = readHistory(book);
+  const forgotten = forgottenIds(history);
+  const recorded = new Map(eventsOf(history, 'deleted').map(({ id, title }) => [id, title]));
+  const pace = pacer();
+  for (const { id, title, text, project, quotes, error } of lessons) {
+    if (forgotten.has(id) || recorded.get(id) === title) continue;
+    const kept = { text: clip(text, KEPT_TEXT), quotes: quotes.slice(0, 1).map((quote) => clip(quote, KEPT_QUOTE)) };
+    record(book, { event: 'deleted', id, title, project, error, ...kept });
+    await pace();
+  }
+}

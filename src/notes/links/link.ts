@@ -1,0 +1,26 @@
+import { inert } from '../../text/inert';
+import { FOLDER } from '../../vault/book';
+import { linkTarget, linkTo } from '../../vault/links';
+import type { Lesson } from '../lesson';
+import type { Library } from '../library';
+
+/** Casebook never makes such a name, but a person may: no wikilink can hold it. */
+export const isLinkable = (file: string): boolean => !/[#|^[\]<\n]|%%/.test(file);
+
+/** A link, or the path as text where a link would be dead. */
+export const referenceTo = (file: string): string => (isLinkable(file) ? linkTo(file) : inert(file));
+
+export const linksTo = (lessons: Lesson[]): string[] =>
+  lessons.flatMap(({ path }) => (isLinkable(path) ? linkTo(path) : []));
+
+/** Whether it is a link by full path into one of Casebook's folders. Any other link is the user's business. */
+export const leadsInto = (folder: string, link: string): boolean => link.startsWith(`[[${FOLDER}/${folder}/`);
+
+export const isDeadNoteLink = (library: Library, link: string): boolean =>
+  leadsInto('notes', link) && !library.has(`${linkTarget(link)}.md`);
+
+/** Also follows the short form, which Obsidian leaves behind when it renames a note. */
+export function linkedLesson(library: Library, link: string): Lesson | undefined {
+  const target = linkTarget(link);
+  return library.at(`${target}.md`) ?? library.at(`notes/${target}.md`);
+}

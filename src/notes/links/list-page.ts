@@ -1,0 +1,39 @@
+import { FORMAT, readFile } from '../../vault/book';
+import { formatMarkdown } from '../../vault/frontmatter';
+import type { WritableBook } from '../../vault/writer';
+import { rewrite } from '../edit';
+import { tagFor } from '../tags';
+
+const MARKER = '<!-- Casebook keeps the list below. Write above this line. -->';
+const GENERATED = /^(?:[-*] \[\[[^\]]*\]\]|[<=>]{7}.*|)$/;
+const NEWER = /^casebook: (\d+)/m;
+
+const blankPage = (): string => formatMarkdown({ properties: { casebook: FORMAT, tags: [tagFor('topic')] }, body: '' });
+
+const isNewer = (text: string | undefined): boolean => Number(NEWER.exec(text ?? '')?.[1]) > FORMAT;
+
+/** The page without its list. What the user typed into the list moves above it. */
+function withoutList(text: string): string {
+  const [above = '', ...below] = text.replaceAll('\r\n', '\n').split(MARKER);
+  const typed = below.flatMap((part) => part.split('\n')).filter((line) => !GENERATED.test(line.trimEnd()));
+  return [above.trimEnd(), typed.join('\n')].filter(Boolean).join('\n\n');
+}
+
+/** Makes the page's list hold these links. They are sorted, so that a change of rank alone rewrites nothing. */
+export function writeList(book: WritableBook, file: string, links: string[]): Promise<void> {
+  const list = links
+    .toSorted()
+    .map((link) => `- ${link}\n`)
+    .join('');
+  return rewrite(book, file, (text) =>
+    isNewer(text) ? undefined : `${withoutList(text?.trim() ? text : blankPage())}\n\n${MARKER}\n\n${list}`,
+  );
+}
+
+/** Takes away a page that is no longer needed, or only its list if the user has written on it. */
+export async function removeList(book: WritableBook, file: string): Promise<void> {
+  const text = readFile(book, file);
+  if (!text?.includes(MARKER) || isNewer(text)) return;
+  if (withoutList(text) === blankPage().trimEnd()) await book.writer.trash(file);
+  else await rewrite(book, file, (now) => now && `${withoutList(now)}\n`);
+}

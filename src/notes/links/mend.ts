@@ -1,0 +1,45 @@
+import { pacer } from '../../machine/pace';
+import type { Properties } from '../../vault/frontmatter';
+import { linkTo } from '../../vault/links';
+import { sameItems, setProperties } from '../edit';
+import type { Lesson } from '../lesson';
+import type { Library } from '../library';
+import { tagsOf } from '../tags';
+import { isDeadNoteLink, isLinkable, leadsInto, linkedLesson, linksTo } from './link';
+import { findRelatives, type Relatives } from './relatives';
+
+/** A short link is made whole again while it can still be followed: once its note is gone, nobody knows it was ours. */
+function inFull(library: Library, link: string): string {
+  const lesson = link.startsWith('[[') && !leadsInto('notes', link) ? linkedLesson(library, link) : undefined;
+  return lesson && isLinkable(lesson.path) ? linkTo(lesson.path) : link;
+}
+
+/** The properties that follow from a note's status and kind, where they are out of step. */
+function bookkeeping(lesson: Lesson): Properties {
+  if (!lesson.filing.managed) return {};
+  const tags = tagsOf(lesson, lesson.filing.tags);
+  return {
+    ...(!sameItems(tags, lesson.filing.tags) && { tags }),
+    ...(lesson.status === 'active' && lesson.reviewReason !== undefined && { review_reason: undefined }),
+  };
+}
+
+/** Keeps the tags and the links to relatives right in the notes that Casebook made. */
+export async function mendNotes(library: Library): Promise<void> {
+  const pace = pacer();
+  let relatives: Relatives | undefined;
+  for (const lesson of library.lessons.filter(({ filing }) => filing.managed)) {
+    const change = bookkeeping(lesson);
+    const written = lesson.filing.related;
+    let related = written.filter((link) => !isDeadNoteLink(library, link)).map((link) => inFull(library, link));
+    if (related.length < written.length) {
+      // Looking again finds a relative that was only moved, and fills the place of one that was deleted.
+      relatives ??= await findRelatives(library);
+      related = [...new Set([...related, ...linksTo(relatives.of(lesson))])].slice(0, written.length);
+    }
+    if (!sameItems(related, written)) change.related = related;
+    if (Object.keys(change).length > 0) await setProperties(library, lesson, change);
+    const pause = pace();
+    if (pause) await pause;
+  }
+}

@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import { appendLine, ifPresent, parseJson } from '../machine/files';
+import { statePath } from '../machine/machine';
+import { pacer } from '../machine/pace';
+import { contentHash } from '../text/hash';
+import type { Book } from '../vault/book';
+import type { FileEntry } from '../vault/listing';
+import type { Lesson } from './lesson';
+
+/** Raise it whenever `readNote` would give another result for the same file. */
+const CACHE_FORMAT = 1;
+const LINES_PER_WRITE = 200;
+/** The log is written afresh once it has this many more outdated lines than current ones. */
+const SLACK_LINES = 1000;
+const NEWLINE = 0x0a;
+
+/** A file under `notes/` as it was last read: its lesson, or why it has none. */
+export interface ReadFile extends FileEntry {
+  lesson?: Lesson;
+  problem?: string;
+}
+
+export type CacheLine = ReadFile | { path: string; gone: true };
+
+/** Where this machine keeps what it has worked out about one vault's notes. */
+export const notesState = (book: Book, name: string): string =>
+  statePath(book.machine, 'notes', contentHash(book.root), name);
+
+const cacheFile = (book: Book): string => notesState(book, `cache-${CACHE_FORMAT}.jsonl`);
+
+/** The cache is a log in which a path's last line counts, so one changed note costs one line, from any process. */
+export async function appendToCache(book: Book, lines: CacheLine[]): Promise<void> {
+  const pace = pacer();
+  for (let at = 0; at < lines.length; at += LINES_PER_WRITE) {
+    const batch = lines.slice(at, at + LINES_PER_WRITE);
+    appendLine(cacheFile(book), batch.map((line) => JSON.stringify(line)).join('\n'));
+    await pace();
+  }
+}
+
+export const dropCache = (book: Book): void => fs.rmSync(cacheFile(book), { force: true });
+
+/** A line that is lost or damaged only means that its note is read again. */
+export async function loadCache(book: Book): Promise<Map<string, ReadFile>> {
+  const log = ifPresent(() => fs.readFileSync(cacheFile(book))) ?? Buffer.alloc(0);
+  const files = new Map<string, ReadFile>();
+  const pace = pacer();
+  let lines = 0;
+  for (let start = 0; start < log.length; lines++) {
+    const next = log.indexOf(NEWLINE, start + 1);
+    const end = next < 0 ? log.length : next;
+    const line = parseJson<CacheLine | null>(log.toString('utf8', start, end));
+    if (line?.path && 'gone' in line) files.delete(line.path);
+    else if (line?.path) files.set(line.path, line as ReadFile);
+    start = end;
+    const pause = pace();
+    if (pause) await pause;
+  }
+  if (lines > 2 * files.size + SLACK_LINES) {
+    dropCache(book);
+    await appendToCache(book, [...files.values()]);
+  }
+  return files;
+}

@@ -1,0 +1,46 @@
+import { CasebookError } from '../text/errors';
+import { FORMAT, readFile } from '../vault/book';
+import { freePath, nameKey } from '../vault/file-name';
+import { formatMarkdown, withProperties, type Properties } from '../vault/frontmatter';
+import { baseName } from '../vault/links';
+import type { WritableBook } from '../vault/writer';
+import { isKey, normalKey, type Project, type Projects } from './projects';
+import { tagFor } from './tags';
+
+/**
+ * `app (acme)` for `github.com/acme/app`. The parent is always part of the name: two machines that each met a different
+ * `app` would otherwise write one file, and sync would make one project of the two.
+ */
+function nameFor(key: string): string {
+  const [base = key, parent] = key.split('/').filter(Boolean).reverse();
+  return parent ? `${base} (${parent})` : base;
+}
+
+/** The project of that name or key, with a new hub if it has none. `name` overrides the name that a key would give. */
+export async function ensureHub(
+  book: WritableBook,
+  projects: Projects,
+  nameOrKey: string,
+  name?: string,
+): Promise<Project> {
+  const known = projects.find(nameOrKey);
+  if (known) return known;
+  const keys = isKey(nameOrKey) ? [normalKey(nameOrKey)] : [];
+  const taken = new Set(projects.all.flatMap((project) => [project.name, ...project.aliases]).map(nameKey));
+  const isTaken = (file: string): boolean => taken.has(nameKey(baseName(file))) || readFile(book, file) !== undefined;
+  const path = freePath('projects', name ?? (keys[0] ? nameFor(keys[0]) : nameOrKey), isTaken);
+  // A name that no file can have must still find its hub.
+  const aliases = keys.length === 0 && nameKey(baseName(path)) !== nameKey(nameOrKey) ? [nameOrKey] : [];
+  const properties = { casebook: FORMAT, tags: [tagFor('project')], keys, aliases, confidential: false };
+  await book.writer.update(path, (text) => text ?? formatMarkdown({ properties, body: '' }));
+  return { name: baseName(path), path, keys, aliases, copies: [], confidential: false };
+}
+
+export async function setHubProperties(book: WritableBook, project: Project, change: Properties): Promise<void> {
+  if (project.problem) throw new CasebookError('bad-properties', `Mend ${project.path} first. ${project.problem}`);
+  await book.writer.update(project.path, (text) => text && withProperties(text, change));
+}
+
+export async function addKey(book: WritableBook, project: Project, key: string): Promise<void> {
+  await setHubProperties(book, project, { keys: [...new Set([...project.keys, normalKey(key)])] });
+}

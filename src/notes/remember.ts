@@ -1,0 +1,76 @@
+import { languageFor } from '../machine/machine';
+import { CasebookError } from '../text/errors';
+import { contentHash } from '../text/hash';
+import { holdsSecret, redact } from '../text/redact';
+import { oneLine } from '../text/shorten';
+import { createNote, datedProperties, titleFrom } from './create-note';
+import { setProperties } from './edit';
+import { eventsOf, readHistory } from './history';
+import type { Kind, Lesson } from './lesson';
+import type { Library } from './library';
+import { formatBody } from './note-body';
+import { sameProject } from './projects';
+
+const MAX_CHARACTERS = 20_000;
+/** As everywhere else, an opening tag that is never closed hides the rest. */
+const PRIVATE = /<private>[^]*?(?:<\/private>|$)/gi;
+
+export interface Memo {
+  text: string;
+  /** A project's key or name. Undefined means every project. */
+  project?: string;
+  kind?: Kind;
+  /** Set when the words are not known to be the user's: the note then waits in the inbox. */
+  reviewReason?: string;
+}
+
+function cleanText(typed: string): string {
+  const refuse = (message: string): Error => new CasebookError('bad-lesson', message);
+  if (typed.length > MAX_CHARACTERS) {
+    throw refuse('A lesson is at most 20,000 characters. Put longer text in raw/, where lessons are drawn from it.');
+  }
+  const text = redact(typed.replace(PRIVATE, '').replaceAll('\0', '').normalize('NFC')).trim();
+  if (!text) throw refuse('There is nothing to remember. Give the lesson as text.');
+  if (holdsSecret(text))
+    throw refuse('The text seems to hold a secret, so it was not stored. Say it without the secret.');
+  return text;
+}
+
+/** Stores words as they are, with no model call. The same words in the same scope are one note. */
+export async function remember(
+  library: Library,
+  { kind = 'knowledge', project, reviewReason, ...memo }: Memo,
+): Promise<Lesson> {
+  const text = cleanText(memo.text);
+  const title = titleFrom(text);
+  const isTwin = (lesson: Pick<Lesson, 'title' | 'text' | 'project'>): boolean =>
+    lesson.title === title &&
+    oneLine(lesson.text) === oneLine(text) &&
+    (lesson.project === project || sameProject(library.projects, lesson.project, project));
+
+  return library.exclusively(
+    library.lessons.filter(isTwin).map(({ path }) => path),
+    async () => {
+      const known = library.lessons.find(isTwin);
+      if (known) {
+        const change = { status: 'active', review_reason: undefined };
+        const isWanted = known.status !== 'active' && !reviewReason;
+        return isWanted
+          ? setProperties(library, known, change, { action: 'remembered again', automatic: false })
+          : known;
+      }
+      if (reviewReason && eventsOf(readHistory(library.book), 'deleted').some(isTwin)) {
+        throw new CasebookError('dismissed', 'The user has deleted this lesson. It is stored again only if they ask.');
+      }
+      const now = new Date();
+      const language = languageFor(library.book.machine, text);
+      return createNote(library, {
+        id: contentHash([now.toISOString(), project, text].join('\n')),
+        traits: { kind, title, project, learnedIn: project, reviewReason },
+        body: formatBody({ title, language, sections: { text } }),
+        byUser: !reviewReason,
+        extra: datedProperties(now),
+      });
+    },
+  );
+}

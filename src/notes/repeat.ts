@@ -1,0 +1,44 @@
+import { detectLanguage } from '../text/language';
+import { oneLine } from '../text/shorten';
+import { withProperties } from '../vault/frontmatter';
+import type { Evidence } from './change';
+import type { Lesson } from './lesson';
+import type { Library } from './library';
+import { referenceTo } from './links/link';
+import { sourceKey, sourceLinks } from './links/sources';
+import { withQuote } from './note-body';
+import { sameProject } from './projects';
+
+const MAX_QUOTES = 3;
+
+/** When the source took place; now, if it does not say. */
+export const dateOf = ({ date }: Evidence): Date => new Date(Date.parse(date) || Date.now());
+
+/** An edited source has a new hash, but is no second witness. */
+const isCounted = (lesson: Lesson, { hash, source }: Evidence): boolean =>
+  lesson.filing.evidence.includes(hash) ||
+  (source !== undefined && sourceLinks(lesson).some((link) => sourceKey(link) === sourceKey(source)));
+
+/** Adds a source to a note, in one write. Returns undefined if the note has it already. */
+export async function addEvidence(library: Library, lesson: Lesson, evidence: Evidence): Promise<Lesson | undefined> {
+  if (isCounted(lesson, evidence)) return undefined;
+  const { filing, quotes } = lesson;
+  const home = lesson.learnedIn ?? lesson.project;
+  // A note's quotes and sources are served in its home project, where another project's must not appear.
+  const isAtHome = evidence.project === home || sameProject(library.projects, evidence.project, home);
+  const link = evidence.source === undefined ? [] : [referenceTo(evidence.source)];
+  const date = dateOf(evidence);
+  const change = {
+    ...(isAtHome ? { sources: [...filing.sources, ...link] } : { other_sources: [...filing.otherSources, ...link] }),
+    seen: lesson.seen + 1,
+    evidence: [...filing.evidence, evidence.hash],
+    ...(date.getTime() > (lesson.seenAt ?? 0) && { last_seen: date.toISOString(), needs_check: undefined }),
+  };
+  const quote = evidence.quote ?? '';
+  const isNewQuote = quote.trim() !== '' && !quotes.some((known) => oneLine(known) === oneLine(quote));
+  const addsQuote = isNewQuote && isAtHome && filing.managed && quotes.length < MAX_QUOTES;
+  return library.write(lesson.path, (text) => {
+    const counted = text && withProperties(text, change);
+    return counted && addsQuote ? withQuote(counted, quote, detectLanguage(lesson.text) ?? 'en') : counted;
+  });
+}

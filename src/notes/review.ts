@@ -1,0 +1,111 @@
+import { CasebookError } from '../text/errors';
+import type { Properties } from '../vault/frontmatter';
+import { setProperties } from './edit';
+import { eventsOf, readHistory, record } from './history';
+import type { Lesson } from './lesson';
+import type { Library } from './library';
+import { rankLessons } from './rank';
+import { confidentialHome, projectFor, scopeProperties } from './scope';
+import { settleSupersession } from './supersession';
+
+export const INBOX_LIMIT = 100;
+
+/** The lessons that wait for review, the most recurrent and recent first. */
+export const inbox = ({ lessons }: Library): Lesson[] =>
+  rankLessons(lessons.filter(({ status }) => status === 'review'));
+
+/** Retires what does not fit in the inbox, keeping its reason. A note that the user has worked on always stays. */
+export async function boundInbox(library: Library): Promise<void> {
+  for (const lesson of inbox(library).slice(INBOX_LIMIT)) {
+    if (lesson.edited) continue;
+    const change = { status: 'retired', review_reason: lesson.reviewReason ?? 'The inbox was full.' };
+    await setProperties(library, lesson, change, { action: 'left the full inbox', automatic: true });
+  }
+}
+
+async function currentNote(library: Library, id: string): Promise<Lesson> {
+  if (!library.byId(id)) await library.refresh();
+  const lesson = library.byId(id);
+  if (lesson) return lesson;
+  throw new CasebookError(
+    'no-lesson',
+    'That note has been deleted, or its properties do not parse. Nothing was changed.',
+  );
+}
+
+async function changeNote(library: Library, lesson: Lesson, change: Properties, action?: string): Promise<Lesson> {
+  const changed = await setProperties(library, lesson, change, action ? { action, automatic: false } : undefined);
+  await settleSupersession(library);
+  return library.at(changed.path) ?? changed;
+}
+
+/** Each decision is logged and can be undone. Call `tend` afterwards, for the tags and digests. */
+function decide(
+  library: Library,
+  { id, path }: Lesson,
+  action: string,
+  change: (lesson: Lesson) => Properties | Promise<Properties>,
+): Promise<Lesson> {
+  return library.exclusively([path], async () => {
+    const lesson = await currentNote(library, id);
+    return changeNote(library, lesson, await change(lesson), action);
+  });
+}
+
+export const accept = (library: Library, lesson: Lesson): Promise<Lesson> =>
+  decide(library, lesson, 'accepted', () => ({ status: 'active', review_reason: undefined }));
+
+export const reject = (library: Library, lesson: Lesson): Promise<Lesson> =>
+  decide(library, lesson, 'rejected', () => ({ status: 'rejected' }));
+
+export const retire = (library: Library, lesson: Lesson): Promise<Lesson> =>
+  decide(library, lesson, 'retired', () => ({ status: 'retired', review_reason: undefined }));
+
+export const setPinned = (library: Library, lesson: Lesson, pinned: boolean): Promise<Lesson> =>
+  decide(library, lesson, pinned ? 'pinned' : 'unpinned', () => ({ pinned: pinned || undefined }));
+
+/** `project` is a name or key; undefined makes the lesson global. */
+export const setScope = (library: Library, lesson: Lesson, project: string | undefined): Promise<Lesson> =>
+  decide(library, lesson, project ? 'moved to a project' : 'made global', async ({ learnedIn, project: present }) => {
+    if (project) return scopeProperties(library, await projectFor(library, project), learnedIn);
+    const home = confidentialHome(library, learnedIn) ?? confidentialHome(library, present);
+    if (home) {
+      throw new CasebookError(
+        'confidential',
+        `${home.name} is confidential, so its lessons cannot be global. Write the general point as a new lesson.`,
+      );
+    }
+    // Its quotes and files must stay with the project that it leaves.
+    const leaving = present && (library.projects.find(present)?.keys[0] ?? present);
+    return { ...scopeProperties(library, undefined, learnedIn), ...(!learnedIn && { learned_in: leaving }) };
+  });
+
+export interface Undone {
+  lesson: Lesson;
+  /** What had been done to it, such as "accepted". */
+  action: string;
+}
+
+/**
+ * Takes back the last decision made on this device, or the last change to `lesson`, automatic ones included. Each call
+ * goes one step further back. Undefined when there is nothing left to undo.
+ */
+export function undo(library: Library, lesson?: Lesson): Promise<Undone | undefined> {
+  const { book } = library;
+  return library.exclusively(undefined, async () => {
+    const history = readHistory(book);
+    const undone = new Set(eventsOf(history, 'undone').map(({ change }) => change));
+    const last = eventsOf(history, 'changed').findLast(
+      ({ change, id, automatic, device }) =>
+        !undone.has(change) &&
+        (lesson ? id === lesson.id : !automatic && device === book.machine.config.device && library.byId(id)),
+    );
+    if (!last) return undefined;
+    // The link to a successor is left for `settleSupersession`, which reads it as "the user brought this one back".
+    const before = Object.entries(last.before).filter(([name]) => name !== 'superseded_by');
+    const change = Object.fromEntries(before.map(([name, value]) => [name, value ?? undefined]));
+    const restored = await changeNote(library, await currentNote(library, last.id), change);
+    record(book, { event: 'undone', change: last.change });
+    return { lesson: restored, action: last.action };
+  });
+}

@@ -1,0 +1,72 @@
+import { pacer } from '../machine/pace';
+import { inert } from '../text/inert';
+import type { Properties } from '../vault/frontmatter';
+import { linkTo } from '../vault/links';
+import { setProperties } from './edit';
+import type { Lesson } from './lesson';
+import type { Library } from './library';
+import { isLinkable, leadsInto } from './links/link';
+import { ensureHub } from './project-hub';
+import { isKey, sameProject, type Project } from './projects';
+
+/** The project of that name or key, with a new hub if it has none. */
+export async function projectFor(library: Library, nameOrKey: string, name?: string): Promise<Project> {
+  const known = library.projects.find(nameOrKey);
+  if (known) return known;
+  const project = await ensureHub(library.book, library.projects, nameOrKey, name);
+  library.reloadProjects();
+  return project;
+}
+
+/** The properties that put a lesson in a project, or in every project. */
+export function scopeProperties(
+  library: Library,
+  project: Project | undefined,
+  learnedIn: string | undefined,
+): Properties {
+  if (!project) return { project: undefined, project_key: undefined };
+  const isHome = sameProject(library.projects, learnedIn, project.name);
+  return {
+    project: isLinkable(project.path) ? linkTo(project.path) : inert(project.name),
+    project_key: isHome ? undefined : inert(project.keys[0] ?? project.name),
+  };
+}
+
+/** The confidential project that a lesson was learned in, if there is one. */
+export function confidentialHome({ projects }: Library, learnedIn: string | undefined): Project | undefined {
+  const home = learnedIn === undefined ? undefined : projects.find(learnedIn);
+  return home?.confidential ? home : undefined;
+}
+
+async function mendScope(library: Library, lesson: Lesson): Promise<void> {
+  const { project: name, learnedIn, filing } = lesson;
+  if (name === undefined) {
+    const home = confidentialHome(library, learnedIn);
+    if (!home || home.problem) return;
+    const cause = { action: 'kept in its confidential project', automatic: true };
+    return void (await setProperties(library, lesson, scopeProperties(library, home, learnedIn), cause));
+  }
+  if (!leadsInto('projects', filing.project ?? '')) {
+    if (isKey(name)) await projectFor(library, name);
+    return;
+  }
+  const named = library.projects.find(name);
+  // Under a dead link, the key tells a hub that was renamed from one that was deleted and must be made again.
+  const project = named ?? (await projectFor(library, filing.projectKey ?? name, name));
+  const isMoved =
+    filing.managed &&
+    filing.projectKey !== undefined &&
+    !sameProject(library.projects, filing.projectKey, project.name);
+  if (project.name !== name || isMoved)
+    await setProperties(library, lesson, scopeProperties(library, project, learnedIn));
+}
+
+/** Keeps each lesson's project link alive, and the lessons of a confidential project inside it. */
+export async function mendScopes(library: Library): Promise<void> {
+  const pace = pacer();
+  for (const lesson of library.lessons.filter(({ project, learnedIn }) => project ?? learnedIn)) {
+    await mendScope(library, lesson);
+    const pause = pace();
+    if (pause) await pause;
+  }
+}

@@ -1,0 +1,42 @@
+import { clearProblem, reportProblem } from '../machine/problems';
+import { ageLessons } from './ageing';
+import { openDigests, writeDigests } from './digest/files';
+import type { Library } from './library';
+import { mendNotes } from './links/mend';
+import { mendSources } from './links/sources';
+import { tendTopics } from './links/topics';
+import { tendUnfiled } from './links/unfiled';
+import { boundInbox } from './review';
+import { mendScopes } from './scope';
+import { settleSupersession } from './supersession';
+
+export interface TendOptions {
+  /** The only paths that have changed behind the library's back. Without it, every note and project file is looked at. */
+  changed?: string[];
+  /** Digests and project hubs that are open in an editor: half a sentence must not become a note. */
+  leave?: string[];
+}
+
+/**
+ * Brings everything that is derived from the notes into line with them. Each step goes by what the files say now, so
+ * it is safe to interrupt and to repeat, and a second run writes nothing.
+ */
+export function tend(library: Library, { changed, leave = [] }: TendOptions = {}): Promise<void> {
+  return library.exclusively(changed, async () => {
+    await mendScopes(library);
+    const digests = await openDigests(library, leave);
+    await settleSupersession(library);
+    await boundInbox(library);
+    if (!changed) await ageLessons(library);
+    await writeDigests(library, digests);
+
+    if (!changed || changed.some((path) => /^raw(\/|$)/.test(path))) await mendSources(library);
+    await mendNotes(library);
+    await tendUnfiled(library, await tendTopics(library));
+
+    const [refused] = digests.refused;
+    if (refused)
+      reportProblem(library.book.machine, 'digests', `${refused.path} is not kept up to date. ${refused.reason}`);
+    else clearProblem(library.book.machine, 'digests');
+  });
+}

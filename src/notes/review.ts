@@ -19,7 +19,7 @@ export async function boundInbox(library: Library): Promise<void> {
   for (const lesson of inbox(library).slice(INBOX_LIMIT)) {
     if (lesson.edited) continue;
     const change = { status: 'retired', review_reason: lesson.reviewReason ?? 'The inbox was full.' };
-    await setProperties(library, lesson, change, { action: 'left the full inbox', automatic: true });
+    await setProperties(library, lesson, change, { action: 'retired from the full inbox', automatic: true });
   }
 }
 

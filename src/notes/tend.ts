@@ -3,7 +3,6 @@ import { ageLessons } from './ageing';
 import { openDigests, writeDigests } from './digest/files';
 import type { Library } from './library';
 import { mendNotes } from './links/mend';
-import { mendSources } from './links/sources';
 import { tendTopics } from './links/topics';
 import { tendUnfiled } from './links/unfiled';
 import { boundInbox } from './review';
@@ -30,7 +29,6 @@ export function tend(library: Library, { changed, leave = [] }: TendOptions = {}
     if (!changed) await ageLessons(library);
     await writeDigests(library, digests);
 
-    if (!changed || changed.some((path) => /^raw(\/|$)/.test(path))) await mendSources(library);
     await mendNotes(library);
     await tendUnfiled(library, await tendTopics(library));
 

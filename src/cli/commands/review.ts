@@ -1,0 +1,153 @@
+import spawn from 'cross-spawn';
+import type { Lesson } from '../../notes/lesson';
+import type { Library } from '../../notes/library';
+import { requireProject } from '../../notes/project-actions';
+import { accept, inbox, reject, retire, setPinned, setScope, undo } from '../../notes/review';
+import { summarise } from '../../notes/summary';
+import { replacedBy } from '../../notes/supersession';
+import { CasebookError } from '../../text/errors';
+import { clip, counted, oneLine } from '../../text/shorten';
+import { absolute } from '../../vault/book';
+import { print, printJson, type Define } from '../command';
+import { libraryHere, publishing } from '../with-library';
+
+const SHORT_ID = 8;
+const LESSON = 'its id (or the start of it), title or path';
+
+const DECISIONS = [
+  { name: 'accept', does: 'make lessons active', done: 'Accepted', decide: accept },
+  { name: 'reject', does: 'turn lessons down for good', done: 'Rejected', decide: reject },
+  { name: 'retire', does: 'stop using lessons, and keep their notes', done: 'Retired', decide: retire },
+  {
+    name: 'pin',
+    does: 'keep lessons at the top of their digest',
+    done: 'Pinned',
+    decide: (library: Library, lesson: Lesson) => setPinned(library, lesson, true),
+  },
+  {
+    name: 'unpin',
+    does: 'rank lessons like any other',
+    done: 'Unpinned',
+    decide: (library: Library, lesson: Lesson) => setPinned(library, lesson, false),
+  },
+];
+
+/** A title that a waiting lesson shares with the one it would replace means the waiting one. */
+function lessonNamed(library: Library, name: string): Lesson {
+  const started = /^[\da-f]{4,}$/.test(name) ? library.lessons.filter(({ id }) => id.startsWith(name)) : [];
+  const lesson =
+    inbox(library).find(({ title }) => title === name) ??
+    library.find(name) ??
+    (started.length === 1 ? started[0] : undefined);
+  if (lesson) return lesson;
+  throw new CasebookError(
+    'no-lesson',
+    `No single lesson is called "${name}". \`casebook review\` lists the waiting ones.`,
+  );
+}
+
+function describe(library: Library, lesson: Lesson): string {
+  const details = [
+    summarise(lesson, 400),
+    ...lesson.quotes.slice(0, 1).map((quote) => `Quote: ${clip(oneLine(quote), 300)}`),
+    ...replacedBy(library, lesson).map(({ title }) => `Would replace: ${title}`),
+    lesson.reviewReason && `Waits because: ${lesson.reviewReason}`,
+  ];
+  const name = lesson.filing.managed ? lesson.id.slice(0, SHORT_ID) : lesson.path;
+  const heading = `${name}  ${lesson.title} (${lesson.kind}, ${lesson.project ?? 'every project'})`;
+  // Captured text may hold escape codes, which a terminal would obey.
+  return [heading, ...details].flatMap((line) => line?.replace(/\p{Cc}/gu, '') || []).join('\n    ');
+}
+
+async function list({ json }: { json?: boolean }): Promise<void> {
+  const library = await libraryHere();
+  const waiting = inbox(library);
+  if (json) {
+    return printJson(
+      waiting.map(({ id, title, path, kind, project, text, quotes, reviewReason, replaces }) => ({
+        id,
+        title,
+        path,
+        kind,
+        project,
+        text,
+        quotes,
+        reviewReason,
+        replaces,
+      })),
+    );
+  }
+  for (const lesson of waiting) print(`${describe(library, lesson)}\n`);
+  print(
+    waiting.length > 0
+      ? `${counted(waiting.length, 'lesson')} to review, with \`casebook review accept|edit|reject ID\`.`
+      : 'Nothing waits for review.',
+  );
+}
+
+async function edit(name: string): Promise<void> {
+  const library = await libraryHere();
+  const { path } = lessonNamed(library, name);
+  const { env } = library.book.machine;
+  const file = absolute(library.book, path);
+  const words = (env.VISUAL || env.EDITOR)?.match(/"[^"]+"|\S+/g) ?? [];
+  const [editor, ...args] = words.map((word) => word.replaceAll('"', ''));
+  if (!editor) throw new CasebookError('no-editor', `EDITOR is not set. Set it, or edit ${file} in any editor.`);
+  const { error } = spawn.sync(editor, [...args, file], { stdio: 'inherit' });
+  if (error)
+    throw new CasebookError('no-editor', `${editor} did not start. Mend EDITOR, or edit ${file} in any editor.`);
+
+  await publishing(library, library.refresh([path]));
+  const withheld = library.withheld.find((note) => note.path === path);
+  if (withheld) throw new CasebookError('bad-properties', `${file} is not used until it is mended. ${withheld.reason}`);
+  print(`Saved: ${file}`);
+}
+
+export const define: Define = (command) => {
+  command
+    .command('list', { isDefault: true })
+    .description('show the waiting lessons')
+    .option('--json', 'print JSON')
+    .action(list);
+  command.command('edit').description('open a lesson in $EDITOR').argument('<lesson>', LESSON).action(edit);
+
+  for (const { name, does, done, decide } of DECISIONS) {
+    command
+      .command(name)
+      .description(does)
+      .argument('<lessons...>', `for each, ${LESSON}`)
+      .action(async (names: string[]) => {
+        const library = await libraryHere();
+        const lessons = names.map((typed) => lessonNamed(library, typed));
+        const decideAll = async (): Promise<void> => {
+          for (const lesson of lessons) print(`${done}: ${(await decide(library, lesson)).title}`);
+        };
+        await publishing(library, decideAll());
+      });
+  }
+
+  command
+    .command('scope')
+    .description('move a lesson to a project, or make it global')
+    .argument('<lesson>', LESSON)
+    .argument('<project>', 'a project\'s name or key, or "global"')
+    .action(async (name: string, scope: string) => {
+      const library = await libraryHere();
+      const target = scope === 'global' ? undefined : requireProject(library, scope).name;
+      const { title, project } = await publishing(library, setScope(library, lessonNamed(library, name), target));
+      print(`Now for ${project ?? 'every project'}: ${title}`);
+    });
+
+  command
+    .command('undo')
+    .description('take back the last decision, or the last change to one lesson')
+    .argument('[lesson]', LESSON)
+    .action(async (name: string | undefined) => {
+      const library = await libraryHere();
+      const undone = await publishing(
+        library,
+        undo(library, name === undefined ? undefined : lessonNamed(library, name)),
+      );
+      print(undone ? `No longer ${undone.action}: ${undone.lesson.title}` : 'There is nothing to undo.');
+    });
+};

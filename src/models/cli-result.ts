@@ -1,65 +1,78 @@
+import * as z from 'zod/mini';
 import { parseJson } from '../machine/files';
 import type { Answer, Usage } from './backend';
 import type { ChildResult } from './child';
 import { kindOfStatus, ModelError, type FailureKind } from './failure';
 
-/** What `claude -p --output-format json` prints. An API error has `subtype: "success"` too. */
-interface PrintResult {
-  is_error?: boolean;
-  subtype?: string;
-  stop_reason?: string;
-  result?: string;
-  errors?: string[];
-  api_error?: string;
-  api_error_status?: number | null;
-  structured_output?: unknown;
-  total_cost_usd?: number;
-  usage?: Partial<Record<`${'input' | 'output' | 'cache_creation_input' | 'cache_read_input'}_tokens`, number>>;
-}
+const text = z.nullish(z.string());
+const amount = z.nullish(z.number());
 
-const API_ERRORS: Record<string, FailureKind> = {
-  usage_limit_reached: 'usage-limit',
-  no_credential: 'not-signed-in',
-  max_output_tokens: 'cut-off',
-};
+/** What `claude -p --output-format json` prints. An API error has `subtype: "success"` too. */
+const PRINT_RESULT = z.object({
+  is_error: z.nullish(z.boolean()),
+  subtype: text,
+  stop_reason: text,
+  result: text,
+  errors: z.nullish(z.array(z.string())),
+  api_error: text,
+  api_error_status: amount,
+  structured_output: z.optional(z.unknown()),
+  total_cost_usd: amount,
+  usage: z.nullish(
+    z.object({
+      input_tokens: amount,
+      output_tokens: amount,
+      cache_creation_input_tokens: amount,
+      cache_read_input_tokens: amount,
+    }),
+  ),
+});
+type PrintResult = z.infer<typeof PRINT_RESULT>;
+
+const API_ERRORS = new Map<unknown, FailureKind>([
+  ['usage_limit_reached', 'usage-limit'],
+  ['no_credential', 'not-signed-in'],
+  ['max_output_tokens', 'cut-off'],
+]);
 
 /** For clients that give no `api_error`. A plain 429 says "not your usage limit". */
 const USAGE_LIMIT = /(hit|reached) your .{0,30}limit|usage limit reached|limit reached.{0,10}resets/i;
 const SIGNED_OUT = /not logged in|run \/login|token has (expired|been revoked)/i;
 
-function usageOf({ usage = {}, total_cost_usd: cost }: PrintResult): Usage {
-  const cached = (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0);
-  return { inputTokens: (usage.input_tokens ?? 0) + cached, outputTokens: usage.output_tokens ?? 0, cost };
+function usageOf({ usage, total_cost_usd: cost }: PrintResult): Usage {
+  const cached = (usage?.cache_creation_input_tokens ?? 0) + (usage?.cache_read_input_tokens ?? 0);
+  const inputTokens = (usage?.input_tokens ?? 0) + cached;
+  return { inputTokens, outputTokens: usage?.output_tokens ?? 0, cost: cost ?? undefined };
 }
 
-function kindOf(result: PrintResult, text: string, byKey: boolean): FailureKind {
-  const named = API_ERRORS[result.api_error ?? ''];
+function kindOf(result: PrintResult, said: string, byKey: boolean): FailureKind {
+  const named = API_ERRORS.get(result.api_error);
   if (named) return named;
-  if (USAGE_LIMIT.test(text)) return 'usage-limit';
   if (result.stop_reason === 'refusal') return 'refusal';
   if (result.stop_reason === 'max_tokens') return 'cut-off';
   if (!result.is_error || result.subtype?.startsWith('error_max_')) return 'bad-reply';
+  if (USAGE_LIMIT.test(said)) return 'usage-limit';
   if (result.api_error_status) {
-    const kind = kindOfStatus(result.api_error_status, text);
+    const kind = kindOfStatus(result.api_error_status, said);
     return kind === 'bad-key' && !byKey ? 'not-signed-in' : kind;
   }
-  if (SIGNED_OUT.test(text)) return 'not-signed-in';
-  if (/timed out/i.test(text)) return 'timeout';
-  return /connect|network|certificate/i.test(text) ? 'unreachable' : kindOfStatus(500, text);
+  if (SIGNED_OUT.test(said)) return 'not-signed-in';
+  if (/timed out/i.test(said)) return 'timeout';
+  return /connect|network|certificate/i.test(said) ? 'unreachable' : kindOfStatus(500, said);
 }
 
 export function readPrintResult({ code, stdout, stderr }: ChildResult, byKey: boolean): Answer {
   // A wrapper script may print a line of its own first.
-  const result = parseJson<PrintResult | null>(stdout.slice(Math.max(0, stdout.search(/^\{/m))));
-  if (!result || typeof result !== 'object') {
-    const text = stderr.trim() || stdout.trim();
-    if (USAGE_LIMIT.test(text)) return { failure: new ModelError('usage-limit', text) };
-    return { failure: code === 0 ? new ModelError('bad-reply') : new ModelError('no-client', text || `exit ${code}`) };
+  const result = PRINT_RESULT.safeParse(parseJson(stdout.slice(Math.max(0, stdout.search(/^\{/m))))).data;
+  if (!result) {
+    const said = stderr.trim() || stdout.trim();
+    if (USAGE_LIMIT.test(said)) return { failure: new ModelError('usage-limit', said) };
+    return { failure: code === 0 ? new ModelError('bad-reply') : new ModelError('no-client', said || `exit ${code}`) };
   }
   const usage = usageOf(result);
-  if (!result.is_error && result.structured_output) return { reply: result.structured_output, usage };
-  const text = result.result ?? result.errors?.join(' ') ?? '';
-  const kind = kindOf(result, text, byKey);
+  const said = result.result ?? result.errors?.join(' ') ?? '';
+  const reply = result.is_error ? undefined : (result.structured_output ?? parseJson(said));
+  if (reply) return { reply, usage };
   // The model's own prose is derived from the source, and has no place in a status line or a synced record.
-  return { failure: new ModelError(kind, result.is_error || kind === 'usage-limit' ? text : ''), usage };
+  return { failure: new ModelError(kindOf(result, said, byKey), result.is_error ? said : ''), usage };
 }

@@ -1,15 +1,19 @@
 import http from 'node:http';
 import https from 'node:https';
+import * as z from 'zod/mini';
 import type { Config } from '../machine/config';
 import { parseJson } from '../machine/files';
 import { messageOf } from '../text/errors';
 import { onAbort, type Answer, type Send } from './backend';
 import { kindOfStatus, ModelError, retryAfterMs } from './failure';
 
-interface Completion {
-  choices?: { finish_reason?: string; message?: { content?: string | null; refusal?: string | null } }[];
-  usage?: { prompt_tokens?: number; completion_tokens?: number };
-}
+const maybeText = z.nullish(z.string());
+const COMPLETION = z.object({
+  choices: z.array(
+    z.object({ finish_reason: maybeText, message: z.object({ content: maybeText, refusal: maybeText }) }),
+  ),
+  usage: z.nullish(z.partial(z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }))),
+});
 
 /** People give the server's address with or without the path at which every such server keeps its API. */
 function completionsUrl(endpoint: string): URL {
@@ -45,16 +49,16 @@ function readResponse({ statusCode: status = 0, headers }: http.IncomingMessage,
     const known = kind === 'bad-key' ? 'rejected' : kind;
     return { failure: new ModelError(known, `${status} ${text}`, retryAfterMs(headers['retry-after'])) };
   }
-  const completion = parseJson<Completion>(text);
-  const choice = completion?.choices?.[0];
+  const completion = COMPLETION.safeParse(parseJson(text)).data;
+  const choice = completion?.choices[0];
   if (!choice) return { failure: new ModelError('server-error', 'not a chat completion') };
   const usage = {
     inputTokens: completion.usage?.prompt_tokens ?? 0,
     outputTokens: completion.usage?.completion_tokens ?? 0,
   };
   if (choice.finish_reason === 'length') return { failure: new ModelError('cut-off'), usage };
-  if (choice.message?.refusal) return { failure: new ModelError('refusal'), usage };
-  return { reply: jsonIn(choice.message?.content ?? ''), usage };
+  if (choice.message.refusal) return { failure: new ModelError('refusal'), usage };
+  return { reply: jsonIn(choice.message.content ?? ''), usage };
 }
 
 /** Any OpenAI-compatible server: llama.cpp, Ollama, LM Studio. */

@@ -1,0 +1,72 @@
+import type { Source } from '../ingest/source';
+import { languageFor } from '../machine/machine';
+import type { Model } from '../models/model';
+import type { Change } from '../notes/change';
+import type { Library } from '../notes/library';
+import { similarityRanker, type SimilarLessons } from '../recall/similar';
+import type { Language } from '../text/language';
+import type { Book } from '../vault/book';
+import { extract } from './extract';
+import { isRoutine } from './heuristic';
+import { Known } from './known';
+import { toPassages } from './passages';
+import { SKIPS } from './reasons';
+import { reconcile, withoutRepeats } from './reconcile';
+import { selectPassages } from './select';
+import { triage } from './triage';
+import { verifier, type Dropped } from './verify';
+
+export interface DistillContext {
+  model: Model;
+  library: Library;
+  book: Book;
+  /** Skips the heuristic and triage, as saving does. */
+  force?: boolean;
+  /** One ranker for a whole run analyses each note once. */
+  similar?: SimilarLessons;
+}
+
+export interface Distilled {
+  changes: Change[];
+  /** Why the extractor was not called. */
+  skipped?: string;
+  dropped: Dropped[];
+}
+
+const LANGUAGE_SAMPLE = 2000;
+
+/** Judged by how each of the user's turns begins: pasted logs and code are English in any conversation. */
+function languageOf({ turns }: Source, { machine }: Book): Language {
+  const own = turns.filter(({ speaker }) => speaker === 'user');
+  const openings = (own.length > 0 ? own : turns).map(({ text }) => text.slice(0, LANGUAGE_SAMPLE));
+  return languageFor(machine, openings.join('\n'));
+}
+
+const skip = (skipped: string): Distilled => ({ changes: [], skipped, dropped: [] });
+
+/** Decides what a source teaches. It writes nothing, so a failure at any step leaves the source to be tried again. */
+export async function distillSource(source: Source, context: DistillContext): Promise<Distilled> {
+  const { model, library, book, force, similar = similarityRanker() } = context;
+  let passages = toPassages(source.turns);
+  if (passages.length === 0) return skip(SKIPS.empty);
+  if (!force && source.arrival !== 'saved') {
+    if (isRoutine(source.turns)) return skip(SKIPS.routine);
+    passages = book.machine.config.triage ? await triage(passages, model) : selectPassages(passages);
+    if (passages.length === 0) return skip(SKIPS.triage);
+  }
+
+  const language = languageOf(source, book);
+  const known = new Known(source, library, similar);
+  const candidates = await extract(passages, known, model, { language, os: source.os });
+  if (candidates.length === 0) return { changes: [], dropped: [] };
+
+  const project = source.project === undefined ? undefined : library.projects.find(source.project);
+  const verified = candidates.map(verifier({ source, project, language }));
+  const result: Distilled = { changes: [], dropped: verified.filter((outcome) => 'reason' in outcome) };
+  for (const finding of withoutRepeats(verified.filter((outcome) => 'draft' in outcome))) {
+    const outcome = await reconcile(finding, known);
+    if (Array.isArray(outcome)) result.changes.push(...outcome);
+    else result.dropped.push(outcome);
+  }
+  return result;
+}

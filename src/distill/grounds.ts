@@ -1,0 +1,83 @@
+import type { Turn } from '../capture/turn';
+import { wordingOf, type Candidate } from './candidate';
+import { GUESS, ON_USERS_BEHALF, RETRACTION } from './cues';
+import { overlap, termsOf } from './likeness';
+import { looksPlanted } from './planted';
+import { fold, isForeign, isTooShort, isUsers, saying, toSaid, type Said } from './quote';
+import type { Doubt, Refusal } from './reasons';
+import { recoveries } from './recovery';
+
+/** What a source shows, worked out once for all of its candidates. */
+export interface Proceedings {
+  said: Said[];
+  recovered: Map<Turn, Turn>;
+}
+
+export const proceedingsOf = (turns: Turn[]): Proceedings => ({ said: toSaid(turns), recovered: recoveries(turns) });
+
+/** Neither field is set when the lesson has earned its place. */
+export interface Ruling {
+  refusal?: Refusal;
+  doubt?: Doubt;
+}
+
+/** A retraction further off than the next remark must share this much with the claim to be about it. */
+const SAME_SUBJECT = 0.3;
+
+const sentencesOf = (text: string): string[] => text.split(/(?<=[.!?]) /);
+const hasWorked = ({ turn }: Said): boolean => turn.speaker === 'tool' && turn.call?.failed === false;
+
+/** A claim that itself corrects an earlier one is followed by more talk of that mistake, which does not refute it. */
+function isRefuted(claim: Said, quote: string, later: Said[]): boolean {
+  if (RETRACTION.test(claim.text)) return false;
+  const subject = termsOf(quote);
+  const isAboutClaim = (sentence: string): boolean => overlap(subject, termsOf(sentence)) >= SAME_SUBJECT;
+  return later
+    .filter(({ turn }) => turn.speaker === 'user' || turn.speaker === 'assistant')
+    .some(({ text }, at) => sentencesOf(text).some((one) => RETRACTION.test(one) && (at === 0 || isAboutClaim(one))));
+}
+
+function doubtAboutClaim(claim: Said, quote: string, { said, recovered }: Proceedings): Doubt | undefined {
+  const at = said.indexOf(claim);
+  const later = said.slice(at + 1);
+  if (isRefuted(claim, quote, later)) return 'refuted';
+
+  // What the assistant says straight after reading a page is that page, in other words.
+  const basis = said.slice(0, at).findLast(({ turn }) => turn.speaker !== 'assistant');
+  const fixes = new Set(recovered.values());
+  const nextOutcome = later.find(({ turn }) => turn.call?.failed || fixes.has(turn));
+  if (nextOutcome && hasWorked(nextOutcome)) return undefined;
+  if (basis?.turn.speaker === 'page') return 'page';
+
+  const opening = claim.text.slice(0, claim.text.indexOf(quote));
+  return GUESS.test(`${sentencesOf(opening).at(-1)}${quote}`) ? 'guess' : undefined;
+}
+
+function ruleOnSpeaker(candidate: Candidate, places: Said[], proceedings: Proceedings): Ruling {
+  const quote = fold(candidate.quote);
+  if (places.some(isUsers)) return {};
+  if (places[0]?.turn.speaker === 'page') return { doubt: 'page' };
+  if (candidate.kind === 'feedback') return { refusal: 'notUsers' };
+  if (ON_USERS_BEHALF.test(wordingOf(candidate))) return { doubt: 'notUsers' };
+
+  const failures = places.filter(({ turn }) => turn.call?.failed);
+  if (failures.some(({ turn }) => proceedings.recovered.has(turn))) return {};
+
+  // The first to say it is its author: repeating a tool's words does not make them the assistant's.
+  const [author] = places;
+  if (author && !isForeign(author)) return { doubt: doubtAboutClaim(author, quote, proceedings) };
+  if (failures.length > 0) return { doubt: 'unconfirmed' };
+  const isCommandThatRan = places.some(({ turn }) => fold(`${turn.call?.tool}: ${turn.call?.input}`).includes(quote));
+  return isCommandThatRan ? {} : { refusal: 'toolOutput' };
+}
+
+/** Decides from the source alone whether a candidate's quote can bear it. The model's word is never taken for that. */
+export function ruleOnGrounds(candidate: Candidate, proceedings: Proceedings): Ruling {
+  const places = saying(proceedings.said, candidate.quote);
+  if (places.length === 0) return { refusal: 'noQuote' };
+  if (isTooShort(candidate.quote)) return { refusal: 'shortQuote' };
+  const ruling = ruleOnSpeaker(candidate, places, proceedings);
+  if (ruling.refusal) return ruling;
+  if (looksPlanted(candidate, proceedings.said)) return { doubt: 'planted' };
+  return candidate.restsOnPage ? { doubt: 'page' } : ruling;
+}

@@ -1,0 +1,76 @@
+import type { Turn } from '../capture/turn';
+
+/** A paragraph of a turn, or a tool call: the unit that is chosen for the extractor. */
+export interface Passage {
+  /** Its place among all the passages of the source. */
+  number: number;
+  turn: Turn;
+  text: string;
+}
+
+/** Small enough that several fit the smallest context. */
+const PASSAGE_CHARACTERS = 1200;
+/** Room for a passage's number and speaker. */
+const LABEL_CHARACTERS = 24;
+/** A part repeats this share of the one before it, so that a failure and its fix are seen together. */
+const OVERLAP = 0.1;
+
+function* pieces(paragraph: string): Generator<string> {
+  let start = 0;
+  while (paragraph.length - start > PASSAGE_CHARACTERS) {
+    const window = paragraph.slice(start, start + PASSAGE_CHARACTERS);
+    const breaks = ['\n', '. ', ' '].map((mark) => window.lastIndexOf(mark) + 1);
+    const length = breaks.find((at) => at > PASSAGE_CHARACTERS / 2) ?? window.replace(/[\ud800-\udbff]$/, '').length;
+    yield window.slice(0, length);
+    start += length;
+  }
+  yield paragraph.slice(start);
+}
+
+function paragraphsOf({ text, call }: Turn): string[] {
+  const paragraphs = call ? [`${call.tool}: ${call.input}\n${text}`] : text.split(/\n[ \t]*\n/);
+  // Indenting every later line leaves the margin to the labels, so that no text can pass for another speaker.
+  const compact = (paragraph: string): string => paragraph.replace(/\s+/g, (gap) => (gap.includes('\n') ? '\n ' : ' '));
+  return paragraphs.flatMap((paragraph) => [...pieces(compact(paragraph))]).flatMap((piece) => piece.trim() || []);
+}
+
+export const toPassages = (turns: Turn[]): Passage[] =>
+  turns
+    .flatMap((turn) => paragraphsOf(turn).map((text) => ({ turn, text })))
+    .map((passage, number) => ({ number, ...passage }));
+
+function labelOf({ speaker, call }: Turn): string {
+  if (!call || speaker === 'page') return speaker;
+  return call.failed ? 'failed' : 'ok';
+}
+
+export const renderNumbered = (passages: Passage[]): string =>
+  passages.map(({ number, turn, text }) => `[${number} ${labelOf(turn)}] ${text}`).join('\n');
+
+export const render = (passages: Passage[]): string =>
+  passages
+    .map(({ turn, text }, at) => (turn === passages[at - 1]?.turn ? ` ${text}` : `[${labelOf(turn)}] ${text}`))
+    .join('\n');
+
+const sizeOf = ({ text }: Passage): number => text.length + LABEL_CHARACTERS;
+
+/** Parts of at most `room` rendered characters that together hold every passage. */
+export function split(passages: Passage[], room: number): Passage[][] {
+  const parts: Passage[][] = [];
+  let part: Passage[] = [];
+  let size = 0;
+  for (const passage of passages) {
+    if (part.length > 0 && size + sizeOf(passage) > room) {
+      parts.push(part);
+      const overlap = Math.min(room * OVERLAP, room - sizeOf(passage));
+      part = part.filter((earlier) => {
+        if (size <= overlap) return true;
+        size -= sizeOf(earlier);
+        return false;
+      });
+    }
+    part.push(passage);
+    size += sizeOf(passage);
+  }
+  return part.length > 0 ? [...parts, part] : parts;
+}

@@ -1,0 +1,40 @@
+import type { Turn } from '../capture/turn';
+import { plain } from '../text/inert';
+
+/** "yes" or "ok" is somewhere in every conversation, and would lend the user's authority to anything. */
+const SHORTEST_QUOTE_BYTES = 7;
+
+/** Forgives what copying changes without changing the words: wrapping, emphasis and the shape of quotation marks. */
+export const fold = (text: string): string =>
+  plain(text)
+    .normalize('NFC')
+    .replace(/[*`]/g, '')
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\s+/g, ' ')
+    .trim();
+
+/** A turn, ready to be searched. */
+export interface Said {
+  turn: Turn;
+  text: string;
+}
+
+export const toSaid = (turns: Turn[]): Said[] =>
+  turns.map((turn) => ({
+    turn,
+    text: fold(turn.call ? `${turn.call.tool}: ${turn.call.input} ${turn.text}` : turn.text),
+  }));
+
+export function saying(said: Said[], words: string): Said[] {
+  const wanted = fold(words);
+  return wanted ? said.filter(({ text }) => text.includes(wanted)) : [];
+}
+
+export const isTooShort = (quote: string): boolean => Buffer.byteLength(fold(quote)) < SHORTEST_QUOTE_BYTES;
+
+/** A document is a file that the user chose to put in `raw/`. */
+export const isUsers = ({ turn }: Said): boolean => turn.speaker === 'user' || turn.speaker === 'document';
+
+/** Text that anyone could have written. */
+export const isForeign = ({ turn }: Said): boolean => turn.speaker === 'page' || turn.speaker === 'tool';

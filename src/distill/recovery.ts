@@ -1,0 +1,59 @@
+import type { ToolCall, Turn } from '../capture/turn';
+import { matchesAvoid } from '../recall/guard/match';
+import { simpleCommands } from '../recall/guard/shell-words';
+
+/** A fix that takes more calls than this can no longer be told from other work. */
+const CALLS_TO_RECOVER = 60;
+
+const SHELL_TOOL = /bash|shell|exec|terminal/i;
+/** These prepare or trim another command, and say nothing of what it was meant to do. */
+const SCAFFOLDING = new Set(['cd', 'echo', 'export', 'set', 'sleep', 'true', 'head', 'tail', 'tee', 'wc']);
+/** Looking at what failed is not getting past it. */
+const LOOKING = /^(?:Read|Grep|Glob|LS|Web\w+|cat|ls|grep|rg|find|which|stat|file|less)$/;
+
+const isShell = ({ tool }: ToolCall): boolean => SHELL_TOOL.test(tool);
+
+interface Aim {
+  words: Set<string>;
+  onlyLooks: boolean;
+}
+
+function aimOf(call: ToolCall): Aim {
+  const commands = isShell(call)
+    ? simpleCommands(call.input).filter(([program = '']) => !SCAFFOLDING.has(program))
+    : [[call.tool, call.input]];
+  const names = commands.flat().map((word) => word.slice(word.lastIndexOf('/') + 1));
+  return {
+    words: new Set(names.flatMap((name) => name.toLowerCase().match(/\p{L}[\p{L}_]+/gu) ?? [])),
+    onlyLooks: commands.every(([program = '']) => LOOKING.test(program)),
+  };
+}
+
+/** For each failed call, the first later call that did the same job and worked. Failures that stood are left out. */
+export function recoveries(turns: Turn[]): Map<Turn, Turn> {
+  const found = new Map<Turn, Turn>();
+  let open: { turn: Turn; call: ToolCall; aim: Aim; at: number }[] = [];
+  let calls = 0;
+  for (const turn of turns) {
+    const { call } = turn;
+    if (!call) continue;
+    calls++;
+    if (!call.failed && open.length === 0) continue;
+    const aim = aimOf(call);
+    open = open.filter((failure) => {
+      // An edit may be the fix of a failed command, but only running something shows that it is.
+      const isComparable = (isShell(call) || !isShell(failure.call)) && (failure.aim.onlyLooks || !aim.onlyLooks);
+      const getsPast = !call.failed && isComparable && [...aim.words].some((word) => failure.aim.words.has(word));
+      if (getsPast) found.set(failure.turn, turn);
+      return !getsPast && calls - failure.at < CALLS_TO_RECOVER;
+    });
+    if (call.failed) open.push({ turn, call, aim, at: calls });
+  }
+  return found;
+}
+
+/** A command prefix may become a guard only if the source shows it failing, and nothing that it matches succeeding. */
+export function alwaysFailed(prefix: string, turns: Turn[]): boolean {
+  const matching = turns.flatMap(({ call }) => (call && isShell(call) && matchesAvoid(call.input, prefix) ? call : []));
+  return matching.length > 0 && matching.every(({ failed }) => failed);
+}

@@ -1,8 +1,9 @@
+import type { Arrival } from '../capture/arrival';
 import type { Turn } from '../capture/turn';
+import { contentHash } from '../text/hash';
+import type { Range } from './json-values';
 
-/** How a source came to be in `raw/`, in the order in which the queue takes them. */
-export const ARRIVALS = ['saved', 'live', 'dropped', 'imported', 'backfill'] as const;
-export type Arrival = (typeof ARRIVALS)[number];
+export { ARRIVALS, type Arrival } from '../capture/arrival';
 
 /** A slice or a dropped file, whatever its format. */
 export interface Source {
@@ -21,5 +22,22 @@ export interface Source {
   os?: string;
   /** The device that captured a slice, which is the one that distils it. */
   device?: string;
+  /** The same in every export of one conversation. */
   sessionId?: string;
 }
+
+/** What is known of a source without reading it again. */
+export interface SourceEntry extends Omit<Source, 'turns'> {
+  characters: number;
+  /** Where it is in an export that holds many conversations. */
+  range?: Range;
+  /** The folder in which a dropped conversation took place, which may be excluded from capture. */
+  cwd?: string;
+}
+
+export const turnKey = ({ speaker, call, text }: Turn): string => `${speaker}\n${call?.input ?? ''}\n${text}`;
+
+export const hashOf = (turns: Turn[]): string => contentHash(turns.map(turnKey).join('\0'));
+
+export const charactersOf = (turns: Turn[]): number =>
+  turns.reduce((sum, { text, call }) => sum + text.length + (call?.input.length ?? 0), 0);

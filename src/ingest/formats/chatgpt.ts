@@ -1,0 +1,50 @@
+import type { Turn } from '../../capture/turn';
+import { parseDate } from './date';
+import { branchTo, itemsOf, stringOf, type Reading } from './reading';
+
+interface Message {
+  author?: { role?: string };
+  /** `all` for what the user sees, else the name of a tool. */
+  recipient?: string;
+  create_time?: number;
+  content?: { content_type?: string; parts?: (string | { text?: string })[] };
+  metadata?: { is_visually_hidden_from_conversation?: boolean };
+}
+
+interface Node {
+  parent?: string;
+  message?: Message;
+}
+
+export interface ChatGptConversation {
+  mapping: Record<string, Node | undefined>;
+  current_node?: string;
+  id?: string;
+  conversation_id?: string;
+  title?: string;
+  create_time?: number;
+}
+
+/** Only what was said: system prompts, reasoning and the traffic with plugins are not part of the conversation. */
+function turnsOf({ message }: Node): Turn[] {
+  const speaker = message?.author?.role;
+  if (speaker !== 'user' && speaker !== 'assistant') return [];
+  if ((message?.recipient ?? 'all') !== 'all' || message?.metadata?.is_visually_hidden_from_conversation) return [];
+  const parts = itemsOf(message?.content?.parts).map((part) => (typeof part === 'string' ? part : stringOf(part.text)));
+  // Citations are written inline, between two private-use characters.
+  return [{ speaker, text: parts.join('\n').replace(/\ue200[^\ue200\ue201]*\ue201/g, '') }];
+}
+
+export function readChatGpt(conversation: ChatGptConversation): Reading {
+  const nodes = new Map(Object.entries(conversation.mapping));
+  const timeOf = (node?: Node): number => node?.message?.create_time ?? 0;
+  const leaf =
+    nodes.get(conversation.current_node ?? '') ?? [...nodes.values()].sort((a, b) => timeOf(a) - timeOf(b)).at(-1);
+  return {
+    source: 'chatgpt',
+    id: stringOf(conversation.conversation_id ?? conversation.id),
+    title: stringOf(conversation.title),
+    date: parseDate(conversation.create_time),
+    turns: branchTo(leaf, (node) => nodes.get(node.parent ?? '')).flatMap(turnsOf),
+  };
+}

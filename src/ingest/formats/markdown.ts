@@ -1,0 +1,58 @@
+import type { Speaker } from '../../capture/turn';
+import type { MarkdownFile, Properties } from '../../vault/frontmatter';
+import { linkTarget } from '../../vault/links';
+import { asList, asText } from '../../vault/values';
+import { dateInName, parseDate } from './date';
+import { headingOf } from './markup';
+import type { Reading } from './reading';
+import { savedTurns } from './saved-conversation';
+import { isSpecStory, readSpecStory } from './specstory';
+import { isTerminalText, readTerminalText } from './terminal';
+
+/** Tags as a list, or typed as one string with commas, spaces or `#`. */
+export const tagsOf = (value: unknown): string[] => asList(value).flatMap((item) => item.match(/[^\s,#]+/g) ?? []);
+
+const hasTag = ({ tags }: Properties, tag: string): boolean => tagsOf(tags).some((own) => own.toLowerCase() === tag);
+
+/** The Web Clipper's templates differ, but each keeps the page's address or the default tag. */
+export const isClipped = (properties: Properties): boolean =>
+  hasTag(properties, 'clippings') ||
+  [properties.source, properties.url].flatMap(asList).some((at) => /^https?:/i.test(at));
+
+export function projectIn(properties: Properties): string | undefined {
+  const project = asText(properties.project);
+  return project && linkTarget(project).replace(/^projects\//, '');
+}
+
+function readBody({ properties, body }: MarkdownFile): Reading {
+  const whole = (speaker: Speaker): Reading => ({
+    source: speaker,
+    title: headingOf(body),
+    turns: [{ speaker, text: body }],
+  });
+  // This comes first, so that a page cannot become the user's words by looking like a conversation.
+  if (isClipped(properties)) return whole('page');
+  if (isSpecStory(body)) return readSpecStory(body);
+  const turns = savedTurns(body, 'saved_at' in properties || hasTag(properties, 'llm-conversation'));
+  if (turns && 'saved_at' in properties) return { source: 'conversation', turns };
+  if (isTerminalText(body)) return readTerminalText(body);
+  return turns ? { source: 'conversation', turns } : whole('document');
+}
+
+function dateOf({ date, created, saved_at }: Properties): string | undefined {
+  const day = asText(date ?? created);
+  return parseDate(day && [day, asText(saved_at)].join(' ')) ?? parseDate(asText(saved_at));
+}
+
+/** Any text file that is not a slice or a memory. Its properties win over what its body suggests. */
+export function readMarkdown(file: MarkdownFile, name: string): Reading {
+  const { properties } = file;
+  const reading = readBody(file);
+  return {
+    ...reading,
+    title: asText(properties.title) ?? reading.title,
+    date: dateOf(properties) ?? reading.date ?? dateInName(name),
+    project: projectIn(properties),
+    properties,
+  };
+}

@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import { CasebookError } from '../text/errors';
+import { LIMITS, tooLarge } from './limits';
+
+/** The bytes of a file from the first number up to the second. */
+export type Range = [start: number, end: number];
+
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
+const CHUNK_BYTES = 1 << 18;
+
+/** Where the objects of a JSON file's top-level list are, or its one object, without holding the file in memory. */
+export async function* objectRanges(file: string): AsyncGenerator<Range> {
+  let offset = 0;
+  let depth = 0;
+  let open: { start: number; depth: number } | undefined;
+  let inString = false;
+  let escaped = false;
+
+  function rangesIn(chunk: Buffer): Range[] {
+    const ranges: Range[] = [];
+    for (let at = 0; at < chunk.length; at++) {
+      const byte = chunk[at];
+      if (escaped) escaped = false;
+      else if (byte === QUOTE) inString = !inString;
+      else if (inString) escaped = byte === BACKSLASH;
+      else if (byte === OPEN_OBJECT || byte === OPEN_LIST) {
+        if (byte === OPEN_OBJECT) open ??= { start: offset + at, depth };
+        if (++depth > LIMITS.nesting) {
+          throw new CasebookError(
+            'too-deep',
+            `It is nested more than ${LIMITS.nesting} levels deep, which no export is.`,
+          );
+        }
+      } else if ((byte === CLOSE_OBJECT || byte === CLOSE_LIST) && --depth === open?.depth) {
+        ranges.push([open.start, offset + at + 1]);
+        open = undefined;
+      }
+    }
+    return ranges;
+  }
+
+  for await (const chunk of fs.createReadStream(file, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>) {
+    yield* rangesIn(chunk);
+    offset += chunk.length;
+    if (open && offset - open.start > LIMITS.textBytes) throw tooLarge('One of its conversations', LIMITS.textBytes);
+  }
+  if (depth !== 0) {
+    throw new CasebookError(
+      'cut-off',
+      'It stops in the middle of its JSON. Wait for the copy to end, or export it again.',
+    );
+  }
+}

@@ -1,0 +1,18 @@
+import { CasebookError } from '../text/errors';
+
+const MB = 2 ** 20;
+
+export const LIMITS = {
+  /** An export or a transcript, which is read piece by piece. */
+  fileBytes: 4096 * MB,
+  /** A text file, or one conversation of an export, which is read whole. */
+  textBytes: 64 * MB,
+  /** Real exports stay under 20 levels. */
+  nesting: 200,
+};
+
+export const tooLarge = (subject: string, bytes: number): Error =>
+  new CasebookError(
+    'too-large',
+    `${subject} is larger than the limit of ${bytes / MB} MB. Split it into smaller files.`,
+  );

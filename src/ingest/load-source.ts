@@ -1,0 +1,38 @@
+import type { Turn } from '../capture/turn';
+import { CasebookError } from '../text/errors';
+import { absolute, type Book } from '../vault/book';
+import { statFile } from '../vault/listing';
+import { safeText } from './prepare';
+import { droppedSource, rawParts } from './raw-file';
+import { readExported } from './read-file';
+import type { Source, SourceEntry } from './source';
+
+async function readAgain(book: Book, { path, hash, range }: SourceEntry): Promise<Source | undefined> {
+  const file = statFile(book, path);
+  if (!file) return undefined;
+  if (range) {
+    const reading = readExported(absolute(book, path), range);
+    return reading && (await droppedSource(book, file, reading)).source;
+  }
+  for await (const { source } of rawParts(book, file)) if (source?.hash === hash) return source;
+  return undefined;
+}
+
+const safeTurn = ({ speaker, text, call }: Turn): Turn => ({
+  speaker,
+  text: safeText(text),
+  ...(call && { call: { ...call, input: safeText(call.input) } }),
+});
+
+/** Reads only this source, also from an export of thousands. Throws `source-changed` if it is no longer as scanned. */
+export async function loadSource(book: Book, entry: SourceEntry): Promise<Source> {
+  const source = await readAgain(book, entry).catch(() => undefined);
+  if (source?.hash !== entry.hash) {
+    throw new CasebookError(
+      'source-changed',
+      `${entry.path} has changed since it was listed. The next run reads it again.`,
+    );
+  }
+  // A slice was redacted when it was cut, but the user may have typed into it since.
+  return source.arrival === 'dropped' ? source : { ...source, turns: source.turns.map(safeTurn) };
+}

@@ -1,0 +1,39 @@
+// Claude Code's own memory: one fact a file, and a MEMORY.md that lists those files or, in older versions, holds it all.
+import type { MarkdownFile, Properties } from '../../vault/frontmatter';
+import { asChoice, asList, asText } from '../../vault/values';
+import { headingOf, sectionsOf, textOf } from '../formats/markup';
+import type { Memory } from './memory';
+
+const TYPES = ['user', 'feedback', 'project', 'reference'] as const;
+const INDEX_ENTRY = /^\s*[-*] +(?:\[[^\]]*\]\([^)]*\.md\)|\[\[[^\]]*\]\])/;
+
+const typeOf = ({ type, metadata }: Properties): string | undefined =>
+  asChoice((metadata as Properties | null | undefined)?.type ?? type, TYPES);
+
+export const isMemoryFile = ({ properties }: MarkdownFile): boolean =>
+  'name' in properties && 'description' in properties && typeOf(properties) !== undefined;
+
+export const isMemoryIndex = (name: string): boolean => /^memory(?: ?\(?\d+\)?)?$/i.test(name);
+
+export function readMemoryFile({ properties, body }: MarkdownFile, name: string): Memory {
+  const given = asText(properties.name) ?? name;
+  const description = asText(properties.description);
+  // A name such as `feedback_testing` is a file's name, and the description then reads better as a title.
+  const title = given.includes(' ') ? given : (description ?? given);
+  return {
+    kind: /user|feedback/.test(typeOf(properties) ?? '') ? 'feedback' : 'knowledge',
+    title,
+    sections: { text: body.trim() || title },
+    scope: 'project',
+    triggers: title === description ? [] : asList(description),
+  };
+}
+
+/** One memory for each section that says something of its own, beyond pointing at other files. */
+export function readMemorySections(body: string, name: string): Memory[] {
+  return sectionsOf(body, /^#{1,2} +(\S.*)/).flatMap(({ opening, lines }): Memory[] => {
+    const text = textOf(lines.filter((line) => !INDEX_ENTRY.test(line)));
+    const title = opening?.[1]?.trim() ?? headingOf(body) ?? name;
+    return text ? [{ kind: 'knowledge', title, sections: { text }, scope: 'project' }] : [];
+  });
+}

@@ -1,0 +1,69 @@
+// One file under raw/, read where it lies.
+import { holdsSecret } from '../text/redact';
+import { absolute, type Book } from '../vault/book';
+import type { Properties } from '../vault/frontmatter';
+import { isMarkdown, type FileEntry } from '../vault/listing';
+import type { Reading } from './formats/reading';
+import type { Memory } from './memories/memory';
+import { missingProperties } from './missing-properties';
+import { prepare } from './prepare';
+import { findingsIn, nameOf } from './read-file';
+import { hashOf, type Source, type SourceEntry } from './source';
+
+export type Located = Source & Pick<SourceEntry, 'range' | 'cwd'>;
+
+/** What a part of a file turned out to be. */
+export interface RawPart {
+  source?: Located;
+  memories?: Memory[];
+  /** Properties to add to the file. */
+  missing?: Properties;
+  holdsSecret?: boolean;
+}
+
+/** `raw/<project>/…` names a project, and `raw/2026-04-10/…` does not. */
+function folderProject(path: string): string | undefined {
+  const folder = path.split('/').slice(1, -1)[0];
+  return folder === undefined || /^\d{4}(?:-\d\d){0,2}$/.test(folder) ? undefined : folder.normalize('NFC');
+}
+
+/** recollect's own folders are no projects, also when they are dropped without `facts/` around them. */
+const memoryProject = (path: string): string | undefined =>
+  /^raw\/(?:facts?|feedback|procedural|project|reference|insight|memory|recollect(?:-vault)?|claude-distill)\//i.test(
+    path,
+  )
+    ? undefined
+    : folderProject(path);
+
+export async function droppedSource(book: Book, file: FileEntry, reading: Reading): Promise<RawPart> {
+  const prepared = await prepare(book.machine, reading, { name: nameOf(file.path), modified: file.modified });
+  if (!prepared) return {};
+  const { title, date, turns, sessionId, project = folderProject(file.path) } = prepared;
+  const { path } = file;
+  return {
+    source: { path, hash: hashOf(turns), title, date, arrival: 'dropped', turns, project, sessionId, cwd: reading.cwd },
+    missing: isMarkdown(path) ? missingProperties(reading.properties ?? {}, prepared) : undefined,
+  };
+}
+
+export async function* rawParts(book: Book, file: FileEntry): AsyncGenerator<RawPart> {
+  const { path } = file;
+  for await (const finding of findingsIn(absolute(book, path))) {
+    if (finding.type === 'slice') {
+      const { title, date, arrival, turns, project = folderProject(path), os, device, sessionId } = finding.slice;
+      yield { source: { path, hash: hashOf(turns), title, date, arrival, turns, project, os, device, sessionId } };
+    } else if (finding.type === 'memories') {
+      const memories = finding.memories.map((memory) => ({
+        ...memory,
+        project: memory.project ?? memoryProject(path),
+      }));
+      yield { memories, holdsSecret: holdsSecret(finding.text ?? '') };
+    } else if (finding.type === 'reading') {
+      const { source, missing } = await droppedSource(book, file, finding.reading);
+      const texts = finding.text
+        ? [finding.text]
+        : finding.reading.turns.flatMap(({ text, call }) => [text, call?.input ?? '']);
+      yield { source: source && { ...source, range: finding.range }, missing, holdsSecret: texts.some(holdsSecret) };
+    }
+  }
+}

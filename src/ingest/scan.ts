@@ -1,0 +1,128 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pacer } from '../machine/pace';
+import { codeOf, messageOf } from '../text/errors';
+import { redact } from '../text/redact';
+import type { Book } from '../vault/book';
+import { withProperties } from '../vault/frontmatter';
+import { isMarkdown, isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
+import type { WritableBook } from '../vault/writer';
+import { readRawCache, writeRawCache, type ScannedFile } from './raw-cache';
+import { rawParts } from './raw-file';
+import { isTranscriptPart } from './read-file';
+import { charactersOf, type SourceEntry } from './source';
+
+export { loadSource } from './load-source';
+export type { SourceEntry } from './source';
+
+export interface Scan {
+  sources: SourceEntry[];
+  unreadable: { path: string; reason: string }[];
+  /** Files that are still being copied or edited. */
+  waiting: string[];
+  /** How long until the first of those may be quiet. */
+  readyInMs?: number;
+  /** Dropped files that hold a secret. It is never sent or copied, but it is still in the file. */
+  secrets: string[];
+  /** Dropped files of another memory tool. */
+  memories: FileEntry[];
+}
+
+export interface ScanOptions {
+  /** The user asked for this run, so only a file that is changing at this moment is waited for. */
+  explicit?: boolean;
+  /** Adds missing properties to dropped Markdown. Without this, a scan writes nothing in the vault. */
+  complete?: boolean;
+  signal?: AbortSignal;
+}
+
+/** How long a new file must stay as it is before its copy counts as finished, unasked and when the user asks. */
+const COPY_MS = 3000;
+const EXPLICIT_COPY_MS = 500;
+
+/** A file from the future comes from a machine with another clock, and is not being written now. */
+const ageOf = ({ modified }: FileEntry): number => Math.abs(Date.now() - modified);
+
+async function readFileEntry(book: Book, file: FileEntry, signal?: AbortSignal): Promise<ScannedFile> {
+  const scanned: ScannedFile = { ...file, sources: [] };
+  const pace = pacer();
+  try {
+    for await (const { source, memories, missing = {}, holdsSecret } of rawParts(book, file)) {
+      if (source) {
+        const { turns, ...entry } = source;
+        scanned.sources.push({ ...entry, characters: charactersOf(turns) });
+      }
+      if (memories) scanned.holdsMemories = true;
+      if (holdsSecret) scanned.holdsSecret = true;
+      if (Object.keys(missing).length > 0) scanned.missing = missing;
+      signal?.throwIfAborted();
+      await pace();
+    }
+  } catch (error) {
+    signal?.throwIfAborted();
+    scanned.problem = redact(messageOf(error));
+    // A lock or a permission can pass without the file changing, so a system's error is not remembered.
+    if (/^E[A-Z]+$/.test(codeOf(error) ?? '')) scanned.modified = 0;
+  }
+  return scanned;
+}
+
+/** The file's contents, or the milliseconds to wait for it. */
+async function readWhenQuiet(
+  book: Book,
+  file: FileEntry,
+  earlier: ScannedFile | undefined,
+  { explicit, signal }: ScanOptions,
+): Promise<ScannedFile | number> {
+  const isEdited = earlier !== undefined && earlier.problem === undefined && !file.path.endsWith('.json');
+  const quietMs = isEdited ? book.machine.config.quietMinutes * 60_000 : COPY_MS;
+  const remaining = explicit ? 0 : quietMs - ageOf(file);
+  if (remaining > 0 && (isEdited || !isMarkdown(file.path))) return remaining;
+
+  const scanned = await readFileEntry(book, file, signal);
+  // A slice is written in one step, so it is whole as soon as it is there.
+  if (scanned.sources.some(({ arrival }) => arrival !== 'dropped')) return scanned;
+  if (remaining > 0) return remaining;
+  if (explicit && ageOf(file) < EXPLICIT_COPY_MS) await sleep(EXPLICIT_COPY_MS - ageOf(file));
+  return isUnchanged(file, statFile(book, file.path)) ? scanned : COPY_MS;
+}
+
+/** Casebook's own addition must not make the file look edited. A file that cannot be written is used as it is. */
+async function completed(book: WritableBook, { missing = {}, ...file }: ScannedFile): Promise<ScannedFile> {
+  let written = false;
+  const add = (text?: string): string | undefined => {
+    written = text !== undefined && isUnchanged(file, statFile(book, file.path));
+    return written ? withProperties(text ?? '', missing) : undefined;
+  };
+  await book.writer.update(file.path, add).catch(() => (written = false));
+  return written ? { ...file, ...statFile(book, file.path) } : file;
+}
+
+/** Lists the sources under `raw/`. Only a file that is new or has changed is read. */
+export async function scanRaw(book: WritableBook, options: ScanOptions = {}): Promise<Scan> {
+  const cached = readRawCache(book);
+  const files = (await listFiles(book, 'raw')).filter(({ path }) => !isTranscriptPart(path));
+  const scan: Scan = { sources: [], unreadable: [], waiting: [], secrets: [], memories: [] };
+  const kept: ScannedFile[] = [];
+  const pace = pacer();
+  for (const file of files.sort((a, b) => (a.path < b.path ? -1 : 1))) {
+    options.signal?.throwIfAborted();
+    await pace();
+    const earlier = cached.get(file.path);
+    const read = earlier && isUnchanged(earlier, file) ? earlier : await readWhenQuiet(book, file, earlier, options);
+    if (typeof read === 'number') {
+      scan.waiting.push(file.path);
+      scan.readyInMs = Math.min(Math.ceil(read), scan.readyInMs ?? Infinity);
+      if (earlier) kept.push(earlier);
+      continue;
+    }
+    const scanned = options.complete && read.missing ? await completed(book, read) : read;
+    const { path, size, modified, problem } = scanned;
+    kept.push(scanned);
+    for (const source of scanned.sources) scan.sources.push(source);
+    if (problem) scan.unreadable.push({ path, reason: problem });
+    if (scanned.holdsSecret) scan.secrets.push(path);
+    if (scanned.holdsMemories) scan.memories.push({ path, size, modified });
+  }
+  if (kept.length !== cached.size || kept.some((file) => cached.get(file.path) !== file)) writeRawCache(book, kept);
+  return scan;
+}

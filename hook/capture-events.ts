@@ -1,0 +1,87 @@
+import { captureTranscript } from '../src/capture/capture';
+import { optOutSession } from '../src/capture/consent';
+import { readCursor } from '../src/capture/cursors';
+import { awaitFinalReply } from '../src/capture/lag';
+import { recordOptOuts } from '../src/capture/opt-out-records';
+import { markPending, readPending, settlePending, type Session } from '../src/capture/pending';
+import { saveSession } from '../src/capture/save';
+import type { Machine } from '../src/machine/machine';
+import { clearProblem, reportProblem } from '../src/machine/problems';
+import { codeOf, messageOf } from '../src/text/errors';
+import { openWritableBook } from '../src/vault/writer';
+import { sessionFolder, type HookInput, type HookOutput } from './protocol';
+import { startRunner } from './start-runner';
+
+// The client cancels SessionEnd after 1.5 s. More text than this, or a longer wait, is left to the detached runner.
+const QUICK_BYTES = 16 * 1024 * 1024;
+const PATIENCE_MS = 200;
+
+const sessionOf = ({ env }: Machine, input: HookInput): Session => ({
+  sessionId: input.session_id,
+  transcript: input.transcript_path,
+  cwd: sessionFolder(env, input),
+});
+
+const reportFailure = (machine: Machine, error: unknown): void =>
+  reportProblem(machine, 'capture', `A session is waiting to be captured. ${messageOf(error)}`);
+
+/** The durable mark comes first, so that nothing is lost if this process is killed at any later point. */
+async function cut(machine: Machine, session: Session, { ended }: { ended: boolean }): Promise<undefined> {
+  const stoppedAt = readPending(machine, session.sessionId)?.markedAt;
+  try {
+    if (!markPending(machine, { ...session, due: true })) return void (await recordOptOuts(openWritableBook(machine)));
+    const pending = readPending(machine, session.sessionId);
+    const book = openWritableBook(machine);
+    const caughtUp = ended && (await awaitFinalReply(session.transcript, stoppedAt));
+    const unread = (pending?.size ?? 0) - (readCursor(machine, session.transcript)?.offset ?? 0);
+    if (!pending || unread > QUICK_BYTES) return void startRunner(machine);
+
+    const { slices } = await captureTranscript(book, session.transcript, { arrival: 'live', patienceMs: PATIENCE_MS });
+    if (slices.length > 0) startRunner(machine);
+    settlePending(machine, pending, { finished: caughtUp });
+    clearProblem(machine, 'capture');
+  } catch (error) {
+    if (codeOf(error) === 'busy') startRunner(machine);
+    else reportFailure(machine, error);
+  }
+}
+
+export const onSessionEnd = (machine: Machine, input: HookInput): Promise<undefined> =>
+  cut(machine, sessionOf(machine, input), { ended: true });
+
+export const onPreCompact = (machine: Machine, input: HookInput): Promise<undefined> =>
+  cut(machine, sessionOf(machine, input), { ended: false });
+
+async function save(machine: Machine, session: Session): Promise<string> {
+  try {
+    const { slices, message } = await saveSession(openWritableBook(machine), session);
+    if (slices.length > 0) startRunner(machine);
+    return message;
+  } catch (error) {
+    markPending(machine, { ...session, due: true });
+    reportFailure(machine, error);
+    return `Nothing was saved yet. ${messageOf(error)}`;
+  }
+}
+
+/**
+ * The slash command is blocked, and so costs no model call. A phrase lets the turn go on: a blocked prompt would stay in
+ * the input box, and a user on a channel such as Telegram sees only what Claude sends back.
+ */
+export async function onSave(machine: Machine, input: HookInput): Promise<HookOutput> {
+  const message = await save(machine, sessionOf(machine, input));
+  if (input.hook_event_name === 'UserPromptExpansion') return { decision: 'block', reason: message };
+  const additionalContext = `Casebook has handled the user's request to save this conversation. Do nothing but tell them the result, by the route their message came: ${message}`;
+  return { systemMessage: message, hookSpecificOutput: { hookEventName: input.hook_event_name, additionalContext } };
+}
+
+export async function onOptOut(machine: Machine, input: HookInput): Promise<HookOutput> {
+  optOutSession(machine, input.session_id, input.transcript_path);
+  try {
+    await recordOptOuts(openWritableBook(machine));
+  } catch (error) {
+    // The opt-out holds on this machine already, and the next capture records it in the vault.
+    reportProblem(machine, 'capture', messageOf(error));
+  }
+  return { decision: 'block', reason: 'Casebook captures nothing more of this session. Slices saved earlier stay.' };
+}

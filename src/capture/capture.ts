@@ -1,0 +1,151 @@
+import fs from 'node:fs';
+import { readJson, writeJson } from '../machine/files';
+import { withLock } from '../machine/lock';
+import { isDisabled, statePath, type Machine } from '../machine/machine';
+import { clearProblem, reportProblem } from '../machine/problems';
+import { localDay, localTime } from '../text/dates';
+import { messageOf } from '../text/errors';
+import { assertPresent } from '../vault/book';
+import type { WritableBook } from '../vault/writer';
+import type { Arrival } from './arrival';
+import { openSliceContext, recordCapture } from './captured';
+import { readCursor, writeCursor } from './cursors';
+import { fingerprint } from './fingerprint';
+import { duePending, isQuiet, settlePending } from './pending';
+import { formatSlice } from './slice-format';
+import { cutSlices, type Cut, type SliceContext } from './slicer';
+import { TranscriptReader } from './transcript';
+
+export const NOTHING_NEW = 'It holds nothing that is not captured already.';
+
+export interface CaptureOptions {
+  arrival: Arrival;
+  /** Instead of the project that the transcript's folders show. */
+  project?: string;
+  /** How long to wait for another process that is capturing. */
+  patienceMs?: number;
+  signal?: AbortSignal;
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface CaptureResult {
+  transcript: string;
+  slices: string[];
+  /** Why there is no slice. */
+  skipped?: string;
+  /** The file could not be read as a transcript, and `skipped` says why. */
+  unreadable?: boolean;
+}
+
+const isLive = (arrival: Arrival): boolean => arrival === 'live' || arrival === 'saved';
+const lastCaptureFile = (machine: Machine): string => statePath(machine, 'last-capture.json');
+
+/** When a running session last gave a slice, in ISO 8601. */
+export const lastCapture = (machine: Machine): string | undefined =>
+  readJson<{ at: string }>(lastCaptureFile(machine))?.at;
+
+/** Named after its first event: if a crash came before the record, the next run replaces the file and adds no twin. */
+function slicePath({ date, ids: [first = ''] }: Cut): string {
+  const [day, time] = [localDay(new Date(date)), localTime(new Date(date))];
+  return `raw/${day}/${day}-${time.slice(0, 5).replace(':', '')}-${fingerprint(first).slice(-6)}.md`;
+}
+
+async function writeSlice(book: WritableBook, cut: Cut, { arrival, project }: CaptureOptions): Promise<string> {
+  const file = slicePath(cut);
+  const text = formatSlice({
+    ...cut,
+    source: 'claude-code',
+    arrival,
+    project: project ?? cut.project,
+    os: isLive(arrival) ? process.platform : cut.os,
+    device: book.machine.config.device,
+  });
+  await book.writer.update(file, () => text);
+  recordCapture(book, file, cut);
+  return file;
+}
+
+function whyUnreadable(transcript: string): string | undefined {
+  try {
+    fs.accessSync(transcript, fs.constants.R_OK);
+    return fs.statSync(transcript).isFile() ? undefined : 'It is not a file.';
+  } catch (error) {
+    return `It cannot be read: ${messageOf(error)}`;
+  }
+}
+
+async function captureOne(
+  book: WritableBook,
+  transcript: string,
+  context: SliceContext,
+  options: CaptureOptions,
+): Promise<CaptureResult> {
+  const { machine } = book;
+  const slices: string[] = [];
+  const cause = whyUnreadable(transcript);
+  if (cause) return { transcript, slices, skipped: cause, unreadable: true };
+
+  const live = isLive(options.arrival);
+  const reader = new TranscriptReader(transcript, context.optOuts, live ? readCursor(machine, transcript) : undefined);
+  for await (const cut of cutSlices(reader, context)) slices.push(await writeSlice(book, cut, options));
+  if (live && reader.cursor && !reader.skipped) writeCursor(machine, transcript, reader.cursor);
+  if (live && slices.length > 0) writeJson(lastCaptureFile(machine), { at: new Date().toISOString() });
+
+  if (slices.length > 0) return { transcript, slices };
+  return {
+    transcript,
+    slices,
+    skipped: reader.skipped ?? (reader.recognised ? NOTHING_NEW : 'It holds no conversation.'),
+  };
+}
+
+/** Writes what is new in each transcript to `raw/`. If `signal` stops it, the results so far are returned. */
+export function captureTranscripts(
+  book: WritableBook,
+  transcripts: string[],
+  options: CaptureOptions,
+): Promise<CaptureResult[]> {
+  const captureAll = async (): Promise<CaptureResult[]> => {
+    assertPresent(book);
+    const context = await openSliceContext(book);
+    const results: CaptureResult[] = [];
+    for (const transcript of transcripts) {
+      if (options.signal?.aborted) break;
+      results.push(await captureOne(book, transcript, context, options));
+      options.onProgress?.(results.length, transcripts.length);
+    }
+    return results;
+  };
+  return withLock(book.machine, 'capture', captureAll, options.patienceMs);
+}
+
+export async function captureTranscript(
+  book: WritableBook,
+  transcript: string,
+  options: CaptureOptions,
+): Promise<CaptureResult> {
+  const [result = { transcript, slices: [] }] = await captureTranscripts(book, [transcript], options);
+  return result;
+}
+
+/** Captures the sessions that have ended or gone quiet, and returns their slices. After an error they stay pending. */
+export async function captureQuiet(book: WritableBook): Promise<string[]> {
+  const { machine } = book;
+  const due = isDisabled(machine.env) ? [] : duePending(machine);
+  if (due.length === 0) return [];
+  const results = await captureTranscripts(
+    book,
+    due.map(({ transcript }) => transcript),
+    { arrival: 'live' },
+  );
+
+  // A session that ended before its first prompt never had a transcript.
+  const failed = results.find(({ unreadable, transcript }) => unreadable && fs.existsSync(transcript));
+  if (failed) reportProblem(machine, 'capture', `${failed.transcript} was not captured. ${failed.skipped}`);
+  else clearProblem(machine, 'capture');
+  for (const pending of due) {
+    if (pending.transcript !== failed?.transcript)
+      settlePending(machine, pending, { finished: isQuiet(machine, pending) });
+  }
+  return results.flatMap(({ slices }) => slices);
+}

@@ -1,0 +1,64 @@
+import type { Machine } from '../machine/machine';
+import type { Book } from '../vault/book';
+import { EXCLUDED, MEMORY_RUN, OPTED_OUT, readPauses } from './consent';
+import { isExcluded } from './exclusions';
+import { fingerprint } from './fingerprint';
+import { isMemoryToolFolder } from './memory-run';
+import { recordOptOuts } from './opt-out-records';
+import { readMark } from './session-marks';
+import { stringOf, type Line } from './transcript-lines';
+
+/** Everything that the user has ever kept from Casebook. Unlike `mayCapture`, it judges the past. */
+export interface OptOuts {
+  /** Why nothing at all may be read of a session that began in `cwd`. */
+  refusal(session: { sessionId: string; cwd: string }): string | undefined;
+  excludes(folder: string): boolean;
+  withholds(line: Line): boolean;
+  /** If the line is from a session that was turned off: when that was, in milliseconds. */
+  offSince(line: Line): number | undefined;
+}
+
+function pausedSpans(machine: Machine): { from: number; to: number }[] {
+  return readPauses(machine)
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
+    .flatMap(({ event, at }, index, events) => {
+      const end = events[index + 1];
+      return event === 'paused' ? { from: Date.parse(at), to: end ? Date.parse(end.at) : Infinity } : [];
+    });
+}
+
+export async function readOptOuts(book: Book): Promise<OptOuts> {
+  const { machine } = book;
+  const records = await recordOptOuts(book);
+  const pauses = pausedSpans(machine);
+  const partlyWithheld = new Set(records.map(({ session }) => session));
+  const off = new Map(records.flatMap(({ session, offSince }) => (offSince ? [[session, Date.parse(offSince)]] : [])));
+  const sessionOfLine = new Map(records.flatMap(({ session, lines }) => lines.split(' ').map((id) => [id, session])));
+  const excluded = new Map<string, boolean>();
+
+  function excludes(folder: string): boolean {
+    if (!excluded.has(folder)) excluded.set(folder, isExcluded(machine, folder));
+    return excluded.get(folder) === true;
+  }
+
+  function wasPaused({ fields }: Line): boolean {
+    if (pauses.length === 0) return false;
+    const time = Date.parse(stringOf(fields.timestamp));
+    return pauses.some(({ from, to }) => time >= from && time < to);
+  }
+
+  // A subagent's own transcript does not show which exchange it belongs to.
+  const isSubagentOfWithheld = ({ fields }: Line): boolean =>
+    fields.isSidechain === true && partlyWithheld.has(fingerprint(stringOf(fields.sessionId)));
+
+  return {
+    refusal({ sessionId, cwd }) {
+      if (off.has(fingerprint(sessionId)) || readMark(machine, sessionId)?.offSince) return OPTED_OUT;
+      if (isMemoryToolFolder(machine, cwd)) return MEMORY_RUN;
+      return excludes(cwd) ? EXCLUDED : undefined;
+    },
+    excludes,
+    withholds: (line) => sessionOfLine.has(line.id) || wasPaused(line) || isSubagentOfWithheld(line),
+    offSince: ({ id }) => off.get(sessionOfLine.get(id) ?? ''),
+  };
+}

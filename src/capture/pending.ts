@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import { ifPresent, namesIn, readJson, writeJson } from '../machine/files';
+import { statePath, type Machine } from '../machine/machine';
+import { mayCapture } from './consent';
+import { closeSpan, readMark, sessionFile, sizeOf, withholdSpan } from './session-marks';
+
+export interface Session {
+  sessionId: string;
+  transcript: string;
+  cwd: string;
+}
+
+/** A transcript that may hold something not captured yet. */
+export interface Pending extends Session {
+  markedAt: string;
+  /** Of the transcript, when it was marked. */
+  size: number;
+  /** The session has ended or was compacted, so there is no reason to wait for quiet. */
+  due?: boolean;
+}
+
+/**
+ * All that Stop does, at a cost that does not depend on the transcript. If the session may not be captured at this
+ * moment, the result is false, and what it has said since its last mark is withheld for good.
+ */
+export function markPending(machine: Machine, session: Session & { due?: boolean }): boolean {
+  const { sessionId, transcript, cwd, due } = session;
+  if (!mayCapture(machine, session)) {
+    withholdSpan(machine, sessionId, transcript, true);
+    return false;
+  }
+  const pending: Pending = {
+    sessionId,
+    transcript,
+    cwd,
+    due,
+    size: sizeOf(transcript),
+    markedAt: new Date().toISOString(),
+  };
+  const mark = readMark(machine, sessionId);
+  if (mark) closeSpan(machine, mark, pending.size);
+  writeJson(sessionFile(machine, 'pending', sessionId), pending);
+  return true;
+}
+
+function readPendingFile(file: string): Pending | undefined {
+  const pending = readJson<Pending>(file);
+  return typeof pending?.transcript === 'string' && typeof pending.sessionId === 'string' ? pending : undefined;
+}
+
+export const readPending = (machine: Machine, sessionId: string): Pending | undefined =>
+  readPendingFile(sessionFile(machine, 'pending', sessionId));
+
+export const listPending = (machine: Machine): Pending[] =>
+  namesIn(statePath(machine, 'pending'))
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => readPendingFile(statePath(machine, 'pending', name)) ?? []);
+
+/** A time far ahead counts as quiet too: the clock has been set back. */
+export function isQuiet({ config }: Machine, { transcript, markedAt }: Pending): boolean {
+  const changed = ifPresent(() => fs.statSync(transcript).mtimeMs) ?? Date.parse(markedAt);
+  return !(Math.abs(Date.now() - changed) < config.quietMinutes * 60_000);
+}
+
+/** What `captureQuiet` would take now. */
+export const duePending = (machine: Machine): Pending[] =>
+  listPending(machine).filter((pending) => pending.due || isQuiet(machine, pending));
+
+/** After a cut. A session that may go on stays pending, and so does one that was marked again meanwhile. */
+export function settlePending(machine: Machine, pending: Pending, { finished }: { finished: boolean }): void {
+  if (readPending(machine, pending.sessionId)?.markedAt !== pending.markedAt) return;
+  const file = sessionFile(machine, 'pending', pending.sessionId);
+  if (finished) fs.rmSync(file, { force: true });
+  else writeJson(file, { ...pending, due: undefined });
+}

@@ -1,0 +1,101 @@
+import path from 'node:path';
+import type { Machine } from '../machine/machine';
+import { pacer } from '../machine/pace';
+import { locateProject } from '../machine/project-key';
+import { CasebookError } from '../text/errors';
+import { FOLDER, openBook, readFile } from '../vault/book';
+import { withProperties } from '../vault/frontmatter';
+import type { WritableBook } from '../vault/writer';
+import { captureTranscript, NOTHING_NEW } from './capture';
+import { slicesOfSession } from './captured';
+import { condenseProse } from './condense';
+import { refusal } from './consent';
+import { awaitFinalReply } from './lag';
+import { readOptOuts, type OptOuts } from './opt-outs';
+import { listPending, readPending, type Session } from './pending';
+import { sizeOf } from './session-marks';
+import { listTranscripts } from './sessions';
+import { titleOf } from './slice-format';
+import { TranscriptReader } from './transcript';
+
+const SESSIONS_OFFERED = 10;
+const NOTHING_YET = 'Nothing was saved: the session holds no conversation yet.';
+
+export interface RecentSession extends Session {
+  /** The start of its first prompt. */
+  title: string;
+  modified: number;
+}
+
+export interface Saved {
+  slices: string[];
+  /** For the user: where the slices are, or why there are none. */
+  message: string;
+}
+
+function describe(transcript: string, optOuts: OptOuts): Omit<RecentSession, 'modified'> | undefined {
+  const reader = new TranscriptReader(transcript, optOuts);
+  for (const event of reader.events()) {
+    if (event.type !== 'prompt' && event.type !== 'reply') continue;
+    const title = titleOf(condenseProse('user', event.text));
+    return { sessionId: event.sessionId, transcript, cwd: reader.root, title };
+  }
+  return undefined;
+}
+
+/** The latest sessions that may be captured, newest first; with `cwd`, only those of that folder's project. */
+export async function recentSessions(machine: Machine, cwd?: string): Promise<RecentSession[]> {
+  const pace = pacer();
+  const optOuts = await readOptOuts(openBook(machine));
+  const keyOf = (folder: string): string => locateProject(folder, machine.userHome).key;
+  const wanted = cwd && keyOf(cwd);
+  const sessions: RecentSession[] = [];
+  for (const { transcript, modified } of await listTranscripts(machine)) {
+    const session = describe(transcript, optOuts);
+    if (session && (!wanted || keyOf(session.cwd) === wanted)) sessions.push({ ...session, modified });
+    if (sessions.length === SESSIONS_OFFERED) break;
+    await pace();
+  }
+  return sessions;
+}
+
+async function findSession(machine: Machine, { sessionId, transcript, cwd }: Partial<Session>): Promise<Session> {
+  if (transcript) return { sessionId: sessionId ?? path.basename(transcript, '.jsonl'), transcript, cwd: cwd ?? '' };
+  if (sessionId) {
+    const files = await listTranscripts(machine);
+    const found =
+      readPending(machine, sessionId) ?? files.find((file) => path.basename(file.transcript, '.jsonl') === sessionId);
+    if (found) return { sessionId, cwd: cwd ?? '', ...found };
+    throw new CasebookError(
+      'no-session',
+      `No transcript of session ${sessionId} was found under ${machine.claudeDir}.`,
+    );
+  }
+  const [latest = listPending(machine).find((pending) => pending.cwd === cwd)] = await recentSessions(machine, cwd);
+  if (latest) return latest;
+  throw new CasebookError(
+    'no-session',
+    `No session that may be captured was found${cwd ? ` for ${cwd}` : ''}. Save from the folder where Claude Code runs.`,
+  );
+}
+
+/** The session was captured before the user asked, and its last slice may have been skipped as trivial. */
+async function promoteLastSlice(book: WritableBook, sessionId: string): Promise<string[]> {
+  const slice = slicesOfSession(book, sessionId).at(-1);
+  if (slice === undefined || readFile(book, slice) === undefined) return [];
+  await book.writer.update(slice, (text) => text && withProperties(text, { arrival: 'saved' }));
+  return [slice];
+}
+
+/** Captures a session now, marked so that it goes first and skips the heuristic and triage. By default, the latest. */
+export async function saveSession(book: WritableBook, which: Partial<Session> = {}): Promise<Saved> {
+  const { sessionId, transcript, cwd } = await findSession(book.machine, which);
+  const refused = refusal(book.machine, { sessionId, cwd });
+  if (refused) return { slices: [], message: `Nothing was saved. ${refused}` };
+
+  await awaitFinalReply(transcript, readPending(book.machine, sessionId)?.markedAt);
+  const result = await captureTranscript(book, transcript, { arrival: 'saved' });
+  const slices = result.skipped === NOTHING_NEW ? await promoteLastSlice(book, sessionId) : result.slices;
+  if (slices.length > 0) return { slices, message: `Saved to ${slices.map((file) => `${FOLDER}/${file}`).join(', ')}` };
+  return { slices, message: sizeOf(transcript) > 0 ? `Nothing was saved. ${result.skipped}` : NOTHING_YET };
+}

@@ -1,0 +1,86 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { MEMORY_RUN, OPTED_OUT } from './consent';
+import { isMemoryToolPrompt } from './memory-run';
+import type { OptOuts } from './opt-outs';
+import { PrivateEchoes } from './private-echoes';
+import { EventAssembler, type TranscriptEvent } from './transcript-events';
+import { opensExchange, stringOf, textOf, transcriptLines, type Line } from './transcript-lines';
+
+export type { TranscriptEvent };
+
+/** The start of the last exchange read. Reading on from it repeats that exchange's events, with the same ids. */
+export interface Cursor {
+  offset: number;
+  lineId: string;
+  /** Where the session began. */
+  root: string;
+}
+
+function isStillAt(file: string, cursor: Cursor): boolean {
+  if (!Number.isSafeInteger(cursor.offset) || cursor.offset < 0) return false;
+  const [line] = transcriptLines(file, cursor.offset);
+  return line?.id === cursor.lineId;
+}
+
+/** Reads a Claude Code transcript of any version as a stream of events, leaving out all that the user has withheld. */
+export class TranscriptReader {
+  /** Why the whole transcript was refused. */
+  skipped?: string;
+  /** Whether it held any line of a conversation. */
+  recognised = false;
+  cursor?: Cursor;
+  root = '';
+
+  /** A cursor that no longer fits the file is ignored. */
+  constructor(
+    readonly file: string,
+    private readonly optOuts: OptOuts,
+    from?: Cursor,
+  ) {
+    if (from && isStillAt(file, from)) [this.cursor, this.root] = [from, from.root];
+  }
+
+  *events(): Generator<TranscriptEvent> {
+    const assembler = new EventAssembler();
+    const echoes = new PrivateEchoes();
+    const place = { at: '', cwd: this.root, sessionId: path.basename(this.file, '.jsonl') };
+    let withholding = false;
+
+    for (const line of transcriptLines(this.file, this.cursor?.offset)) {
+      place.at = stringOf(line.fields.timestamp) || place.at;
+      place.cwd = stringOf(line.fields.cwd) || place.cwd;
+      place.sessionId = stringOf(line.fields.sessionId) || place.sessionId;
+      this.root ||= place.cwd;
+      this.skipped = this.refusal(line, place.sessionId);
+      if (this.skipped) return;
+      this.recognised = true;
+
+      if (opensExchange(line)) {
+        for (const event of assembler.unpaired({ atEnd: false })) yield echoes.hide(event);
+        this.cursor = { offset: line.offset, lineId: line.id, root: this.root };
+        withholding = false;
+      }
+      // What Claude says next may repeat what was withheld, so the rest of the exchange is withheld with it.
+      withholding ||= echoes.notice(line) === 'all private' || this.optOuts.withholds(line);
+      withholding ||= this.optOuts.excludes(place.cwd);
+      if (withholding) continue;
+      const origin = { id: line.id, ...place, bySubagent: line.fields.isSidechain === true };
+      for (const event of assembler.take(line, origin)) yield echoes.hide(event);
+    }
+    if (!withholding) for (const event of assembler.unpaired({ atEnd: true })) yield echoes.hide(event);
+  }
+
+  private refusal(line: Line, sessionId: string): string | undefined {
+    const refusal = this.recognised ? undefined : this.optOuts.refusal({ sessionId, cwd: this.root });
+    if (refusal || line.role !== 'user') return refusal;
+
+    // A fork and its parent share lines alike. Only a fork can have been made after the other was turned off.
+    const offSince = this.optOuts.offSince(line);
+    if (offSince !== undefined && fs.statSync(this.file).birthtimeMs >= offSince) return OPTED_OUT;
+
+    if (this.cursor || !opensExchange(line)) return undefined;
+    const headless = line.fields.entrypoint !== 'cli' && line.fields.origin === undefined;
+    return isMemoryToolPrompt(textOf(line.blocks).trim(), { headless }) ? MEMORY_RUN : undefined;
+  }
+}

@@ -1,0 +1,14 @@
+import { resumeCapture } from '../../capture/consent';
+import { recordOptOuts } from '../../capture/opt-out-records';
+import { openMachine } from '../../machine/machine';
+import { openBook } from '../../vault/book';
+import { print, type Define } from '../command';
+
+export const define: Define = (command) => {
+  command.action(async () => {
+    const machine = openMachine();
+    resumeCapture(machine);
+    print('Capture is on.');
+    await recordOptOuts(openBook(machine));
+  });
+};

@@ -33,7 +33,7 @@ export interface Distilled {
   dropped: Dropped[];
 }
 
-const LANGUAGE_SAMPLE = 2000;
+const LANGUAGE_SAMPLE = 160;
 
 /** Judged by how each of the user's turns begins: pasted logs and code are English in any conversation. */
 function languageOf({ turns }: Source, { machine }: Book): Language {

@@ -42,12 +42,13 @@ function doubtAboutClaim(claim: Said, quote: string, { said, recovered }: Procee
   const later = said.slice(at + 1);
   if (isRefuted(claim, quote, later)) return 'refuted';
 
-  // What the assistant says straight after reading a page is that page, in other words.
-  const basis = said.slice(0, at).findLast(({ turn }) => turn.speaker !== 'assistant');
   const fixes = new Set(recovered.values());
   const nextOutcome = later.find(({ turn }) => turn.call?.failed || fixes.has(turn));
   if (nextOutcome && hasWorked(nextOutcome)) return undefined;
-  if (basis?.turn.speaker === 'page') return 'page';
+
+  // After reading a page, the assistant is taken to be retelling it, until the user speaks or a fix works.
+  const isBasis = ({ turn }: Said): boolean => turn.speaker === 'page' || turn.speaker === 'user' || fixes.has(turn);
+  if (said.slice(0, at).findLast(isBasis)?.turn.speaker === 'page') return 'page';
 
   const opening = claim.text.slice(0, claim.text.indexOf(quote));
   return GUESS.test(`${sentencesOf(opening).at(-1)}${quote}`) ? 'guess' : undefined;

@@ -32,5 +32,7 @@ export async function triage(passages: Passage[], model: Model): Promise<Passage
   }
   const covers = ({ first, last }: Range, at: number): boolean =>
     at >= Math.min(first, last) - MARGIN && at <= Math.max(first, last) + MARGIN;
-  return passages.filter(({ number }) => ranges.some((range) => covers(range, number)));
+  const named = passages.filter(({ number }) => ranges.some((range) => covers(range, number)));
+  // The model saw something, and only got its place wrong.
+  return named.length === 0 && ranges.length > 0 ? passages : named;
 }

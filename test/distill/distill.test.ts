@@ -1,0 +1,126 @@
+import { describe, expect, test } from 'vitest';
+import { EXTRACT_SCHEMA } from '../../src/distill/candidate';
+import { SKIPS } from '../../src/distill/reasons';
+import { assistant, call, failed, ran, rule, teaching, trap, TRAP_TURNS, user } from './teaching';
+
+const ROUTINE = [user('commit this'), ran('git commit -am "Add a footer"'), assistant('Committed.')];
+const nothing = () => ({ ranges: [] });
+
+describe('the heuristic', () => {
+  test('turns a routine session away with a reason and no model call', async () => {
+    const { teach, requests } = await teaching({ triage: true });
+    expect((await teach(ROUTINE)).skipped).toBe(SKIPS.routine);
+    expect(requests).toEqual([]);
+  });
+
+  test.each([
+    ['a failed call', TRAP_TURNS],
+    ['a short correction', [user('no, pnpm')]],
+    ['a Korean rule', [user('npm 말고 pnpm 써')]],
+    ['a Korean complaint', [user('엑셀에서 한글이 깨져')]],
+    ['a design decision', [user('Queue or cron?'), assistant('A queue, because jobs overlap.')]],
+    ['a Korean design decision', [user('큐와 크론 중에 뭐가 나아?'), assistant('작업이 겹치기 때문에 큐가 낫습니다.')]],
+    ['a discussion in a language without cues', [user('キューとクーロンのどちらを使うべきか相談したい。'.repeat(10))]],
+    ['a dropped document', [{ speaker: 'document', text: 'Staging listens on 5433.' }]],
+  ])('lets %s through', async (_, turns) => {
+    const { teach, requests } = await teaching();
+    expect((await teach(turns)).skipped).toBeUndefined();
+    expect(requests).toHaveLength(1);
+  });
+
+  test.each([{ force: true }, { arrival: 'saved' }])('is skipped, like triage, for %o', async (how) => {
+    const { teach, requests } = await teaching({ triage: true });
+    await teach(ROUTINE, [], how);
+    expect(requests.map(({ stage }) => stage)).toEqual(['extract']);
+    expect(requests[0].prompt).toContain('Add a footer');
+  });
+});
+
+describe('triage', () => {
+  const chatter = Array.from({ length: 20 }, (_, step) => assistant(`Step ${step} is done.`));
+
+  test('reads the whole slice, and only what it names goes on', async () => {
+    const { teach, requests } = await teaching({ triage: true });
+    await teach([...chatter, ...TRAP_TURNS], [], { triage: () => ({ ranges: [{ first: 21, last: 22 }] }) });
+    const [triaged, extracted] = requests;
+    expect(triaged.prompt).toContain('[0 assistant] Step 0 is done.');
+    expect(triaged.schema.properties).not.toHaveProperty('lessons');
+    expect(extracted.prompt).toContain('command not found');
+    expect(extracted.prompt).not.toContain('Step 0');
+  });
+
+  test('skips with a reason when it names nothing', async () => {
+    const { teach, requests } = await teaching({ triage: true });
+    expect((await teach(TRAP_TURNS, [], { triage: nothing })).skipped).toBe(SKIPS.triage);
+    expect(requests).toHaveLength(1);
+  });
+
+  test('has everything extracted when it names passages that do not exist', async () => {
+    const { teach, requests } = await teaching({ triage: true });
+    await teach(TRAP_TURNS, [], { triage: () => ({ ranges: [{ first: 400, last: 410 }] }) });
+    expect(requests[1].prompt).toContain('command not found');
+  });
+
+  test('fails, and does not skip, on a reply of the wrong shape', async () => {
+    const { teach } = await teaching({ triage: true });
+    await expect(teach(TRAP_TURNS, [], { triage: () => ({ ranges: ['all'] }) })).rejects.toThrow('stays queued');
+  });
+});
+
+describe('with triage off', () => {
+  test('sends the failure, its fix and what the user said, but not the routine around them', async () => {
+    const { teach, requests } = await teaching();
+    await teach([
+      user('Get the build green.'),
+      assistant('Let me look at the manifest.'),
+      call('Read', 'package.json'),
+      failed('node build.js', 'ReferenceError: __dirname is not defined'),
+      call('Edit', 'build.js', '+ import.meta.dirname'),
+      ran('node build.js --verbose'),
+      ran('git status'),
+    ]);
+    const [{ prompt }] = requests;
+    for (const kept of ['green', 'ReferenceError', 'import.meta.dirname', '--verbose']) expect(prompt).toContain(kept);
+    for (const left of ['manifest', 'package.json', 'git status']) expect(prompt).not.toContain(left);
+  });
+});
+
+describe('extraction', () => {
+  test.each([true, false])('splits a long slice to fit and leaves nothing out (triage: %s)', async (triage) => {
+    const { teach, requests } = await teaching({ triage });
+    const remarks = Array.from({ length: 600 }, (_, number) => `Never touch table t${number}x.`);
+    const everything = () => ({ ranges: [{ first: 0, last: 9999 }] });
+    const turns = [user(remarks.slice(0, 300).join(' ')), ...remarks.slice(300).map(user)];
+    await teach(turns, [], { maxInputCharacters: 5000, triage: everything });
+
+    for (const { system, prompt } of requests) expect(system.length + prompt.length).toBeLessThanOrEqual(5000);
+    const sent = requests.flatMap(({ stage, prompt }) => (stage === 'extract' ? prompt : [])).join();
+    expect(remarks.filter((remark) => !sent.includes(remark))).toEqual([]);
+  });
+
+  test('makes a plain active lesson from the five required fields alone', async () => {
+    const { teach } = await teaching();
+    const { lesson } = await teach(TRAP_TURNS, [trap({ how: undefined })]);
+    expect(lesson).toMatchObject({ status: 'active', project: undefined, quotes: [trap().quote] });
+  });
+
+  test('takes an empty list for success, and a malformed lesson for failure', async () => {
+    const { teach } = await teaching();
+    expect(await teach(TRAP_TURNS, [])).toMatchObject({ changes: [], dropped: [] });
+    await expect(teach(TRAP_TURNS, [{ kind: 'Rate limit reached' }])).rejects.toThrow('stays queued');
+  });
+
+  test('asks for Korean, and labels the note in Korean, although pasted logs outweigh the Korean', async () => {
+    const { teach, requests, box } = await teaching();
+    const turns = [user(`npm 말고 항상 pnpm을 써\n${'npm error unsupported protocol\n'.repeat(300)}`)];
+    const { lesson } = await teach(turns, [rule('npm 말고 항상 pnpm을 써')]);
+    expect(requests[0].prompt).toContain('in Korean');
+    expect(box.read(lesson.path)).toContain('## 근거');
+  });
+
+  test('has a schema whose objects are closed and require every property', () => {
+    for (const object of [EXTRACT_SCHEMA, EXTRACT_SCHEMA.properties.lessons.items]) {
+      expect(object).toMatchObject({ additionalProperties: false, required: Object.keys(object.properties) });
+    }
+  });
+});

@@ -1,3 +1,4 @@
+import type { Turn } from '../capture/turn';
 import type { Source } from '../ingest/source';
 import { languageFor } from '../machine/machine';
 import type { Model } from '../models/model';
@@ -33,13 +34,17 @@ export interface Distilled {
   dropped: Dropped[];
 }
 
-const LANGUAGE_SAMPLE = 160;
+const TYPED_CHARACTERS = 200;
 
-/** Judged by how each of the user's turns begins: pasted logs and code are English in any conversation. */
+/** People type before or after what they paste, and pasted logs and code are English in any conversation. */
+function typedPart({ text }: Turn): string {
+  const lines = text.trim().split('\n');
+  return `${lines[0]?.slice(0, TYPED_CHARACTERS)} ${lines.at(-1)?.slice(-TYPED_CHARACTERS)}`;
+}
+
 function languageOf({ turns }: Source, { machine }: Book): Language {
-  const own = turns.filter(({ speaker }) => speaker === 'user');
-  const openings = (own.length > 0 ? own : turns).map(({ text }) => text.slice(0, LANGUAGE_SAMPLE));
-  return languageFor(machine, openings.join('\n'));
+  const typed = turns.filter(({ speaker }) => speaker === 'user').map(typedPart);
+  return languageFor(machine, (typed.length > 0 ? typed : turns.map(({ text }) => text)).join('\n'));
 }
 
 const skip = (skipped: string): Distilled => ({ changes: [], skipped, dropped: [] });

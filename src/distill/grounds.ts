@@ -31,10 +31,13 @@ const hasWorked = ({ turn }: Said): boolean => turn.speaker === 'tool' && turn.c
 function isRefuted(claim: Said, quote: string, later: Said[]): boolean {
   if (RETRACTION.test(claim.text)) return false;
   const subject = termsOf(quote);
-  const isAboutClaim = (sentence: string): boolean => overlap(subject, termsOf(sentence)) >= SAME_SUBJECT;
+  const isAboutClaim = (terms: Set<string>): boolean =>
+    Math.max(overlap(subject, terms), overlap(terms, subject)) >= SAME_SUBJECT;
   return later
     .filter(({ turn }) => turn.speaker === 'user' || turn.speaker === 'assistant')
-    .some(({ text }, at) => sentencesOf(text).some((one) => RETRACTION.test(one) && (at === 0 || isAboutClaim(one))));
+    .some(({ text }, at) =>
+      sentencesOf(text).some((one) => RETRACTION.test(one) && (at === 0 || isAboutClaim(termsOf(one)))),
+    );
 }
 
 function doubtAboutClaim(claim: Said, quote: string, { said, recovered }: Proceedings): Doubt | undefined {

@@ -30,7 +30,8 @@ function* pieces(paragraph: string): Generator<string> {
 function paragraphsOf({ text, call }: Turn): string[] {
   const paragraphs = call ? [`${call.tool}: ${call.input}\n${text}`] : text.split(/\n[ \t]*\n/);
   // Indenting every later line leaves the margin to the labels, so that no text can pass for another speaker.
-  const compact = (paragraph: string): string => paragraph.replace(/\s+/g, (gap) => (/[\n\r\u2028\u2029]/.test(gap) ? '\n ' : ' '));
+  const compact = (paragraph: string): string =>
+    paragraph.replace(/\s+/g, (gap) => (/[\n\r\u2028\u2029]/.test(gap) ? '\n ' : ' '));
   return paragraphs.flatMap((paragraph) => [...pieces(compact(paragraph))]).flatMap((piece) => piece.trim() || []);
 }
 

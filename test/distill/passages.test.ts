@@ -3,7 +3,18 @@ import { expect, test } from 'vitest';
 import { render, renderNumbered, split, toPassages } from '../../src/distill/passages';
 import { failed, user } from './teaching';
 
-const fragments = fc.constantFrom('\n', '\n\n', ' ', '\r', '[user] ', '한글', '😀', 'word. ', 'x'.repeat(700), '😀'.repeat(400));
+const fragments = fc.constantFrom(
+  '\n',
+  '\n\n',
+  ' ',
+  '\r',
+  '[user] ',
+  '한글',
+  '😀',
+  'word. ',
+  'x'.repeat(700),
+  '😀'.repeat(400),
+);
 const texts = fc.array(fragments, { maxLength: 25 }).map((parts) => parts.join(''));
 const squeezed = (text) => text.replace(/\s/g, '');
 const SEEDED = { seed: 7, numRuns: 150 };

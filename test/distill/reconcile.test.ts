@@ -12,7 +12,11 @@ const NEW = 'Push a tag to release to staging';
 describe('a repeat', () => {
   test('of one trap in twelve transcripts is one note with twelve sources, though the model never notices', async () => {
     const { teach, library } = await teaching();
-    const titles = [trap().title, 'No docker-compose binary: Compose is a subcommand', 'Run docker compose, not docker-compose'];
+    const titles = [
+      trap().title,
+      'No docker-compose binary: Compose is a subcommand',
+      'Run docker compose, not docker-compose',
+    ];
     for (let met = 0; met < 12; met++) await teach(TRAP_TURNS, [trap({ title: titles[met % 3] })]);
     expect(library.lessons).toMatchObject([{ status: 'active', seen: 12 }]);
     expect(library.lessons[0].sources).toHaveLength(12);
@@ -157,7 +161,7 @@ describe('another project', () => {
     await state(OLD);
     await state(OLD, {}, { project: BLOG });
     const scopes = library.lessons.map(({ status, project }) => `${status} ${project ?? 'global'}`);
-    expect(scopes.sort()).toEqual(['active blog', 'active storefront', 'review global']);
+    expect(scopes.sort()).toEqual(['active blog (me)', 'active storefront (acme)', 'review global']);
   });
 
   test('that is confidential proposes nothing', async () => {

@@ -10,7 +10,11 @@ export const BLOG = 'example.com/me/blog';
 
 export const user = (text) => ({ speaker: 'user', text });
 export const assistant = (text) => ({ speaker: 'assistant', text });
-export const call = (tool, input, text = '', failed = false) => ({ speaker: 'tool', text, call: { tool, input, failed } });
+export const call = (tool, input, text = '', failed = false) => ({
+  speaker: 'tool',
+  text,
+  call: { tool, input, failed },
+});
 export const ran = (command, output = '') => call('Bash', command, output);
 export const failed = (command, output) => call('Bash', command, output, true);
 export const page = (text) => ({ ...call('WebFetch', 'https://example.org/post', text), speaker: 'page' });

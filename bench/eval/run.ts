@@ -1,0 +1,99 @@
+// npm run eval -- --data DIR [--labels FILE] [--budget USD] [--replies DIR] [--requests DIR] [--triage]
+// Runs labelled transcripts through the real pipeline, into a scratch vault. docs/lessons.md explains the modes.
+import fs from 'node:fs';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { configure, openMachine } from '../../src/machine/machine';
+import { dollars, estimateCost } from '../../src/models/prices';
+import { openLibrary } from '../../src/notes/library';
+import { messageOf } from '../../src/text/errors';
+import { openWritableBook } from '../../src/vault/writer';
+import { openSandbox } from '../../test/support/sandbox';
+import { requestText } from '../../test/support/scripted-api';
+import { learn } from './learn';
+import { hasReplies, replay } from './replay';
+import { score } from './score';
+
+const text = { type: 'string' };
+const { values: options } = parseArgs({
+  options: { data: text, labels: text, replies: text, requests: text, budget: text, triage: { type: 'boolean' } },
+});
+const isRecorded = Boolean(options.replies ?? options.requests);
+
+function readSessions({ data, labels = path.join(data, 'labels.jsonl'), replies, requests }) {
+  const lines = fs.readFileSync(labels, 'utf8').trim().split('\n');
+  return lines
+    .map((line) => JSON.parse(line))
+    .map(({ file, lessons }) => ({
+      name: file.replace(/\.jsonl$/, '').replaceAll('/', '_'),
+      transcript: path.resolve(data, 'sessions', file),
+      lessons,
+    }))
+    .filter(({ name }) => !replies || requests || hasReplies(replies, name));
+}
+
+/** The user's own backend, models and payer, with a vault and a ledger that are thrown away. */
+function configuredBook(box) {
+  const { config } = openMachine();
+  if (!config.vault) throw new Error('No backend is configured. Run `casebook init`, or pass --replies DIR.');
+  const machine = openMachine({ ...process.env, CASEBOOK_HOME: box.machine().home, CASEBOOK_VAULT: box.vault });
+  configure(machine, { ...config, vault: box.vault, remote: '', embeddings: '', exclude: [], allow: [] });
+  return openWritableBook(machine);
+}
+
+const share = ([part, whole]) => `${whole > 0 ? (part / whole).toFixed(2) : 'none'} (${part} of ${whole})`;
+
+function print(result, { origin, transcripts, cost }) {
+  for (const { title, isWaiting } of result.missed) console.log(`Missed${isWaiting ? ', in review' : ''}: ${title}`);
+  for (const { title } of result.unlabelled) console.log(`Matches no label: ${title}`);
+  for (const { title, reviewReason } of result.waiting) console.log(`In review: ${title} (${reviewReason})`);
+  console.log(`
+Replies       ${origin}
+Transcripts   ${transcripts}
+Notes         ${result.active.length} active, ${result.waiting.length} in review
+Precision     ${share(result.precision)}, target 0.90
+Recall        ${share(result.recall)} of must-keep lessons, target 0.85; ${share(result.recallOfAll)} of all
+Duplicates    ${result.duplicates}, target 0
+Cost          ${cost}`);
+}
+
+async function evaluate(box) {
+  if (!options.data) throw new Error('Name the corpus: npm run eval -- --data DIR');
+  const book = isRecorded ? box.book() : configuredBook(box);
+  const budget = isRecorded ? Infinity : Number(options.budget ?? book.machine.config.dailyBudget);
+  if (!(budget > 0)) throw new Error('--budget must be a number of dollars.');
+  const answered = [];
+  let spent = 0;
+  for (const session of readSessions(options)) {
+    const unanswered = replay(box.api, session.name, options);
+    const report = await learn(book, session.transcript, budget);
+    spent += report.spent;
+    for (const reason of report.outcomes.flatMap(({ dropped }) => dropped))
+      console.log(`Dropped in ${session.name}: ${reason}`);
+    const library = await openLibrary(book);
+    const noteIds = report.outcomes.flatMap(({ lessons }) => lessons.map((lesson) => library.at(lesson.path).id));
+    if (unanswered.length === 0) answered.push({ ...session, noteIds });
+    else if (!options.requests) throw new Error(`${options.replies} has no ${unanswered[0]}.json.`);
+  }
+
+  if (options.requests) return console.log(`Wrote ${box.api.requests.length} requests to ${options.requests}.`);
+  const { config } = book.machine;
+  const characters = box.api.requests.reduce((sum, { body }) => sum + requestText(body).length, 0);
+  print(score(answered, (await openLibrary(book)).lessons), {
+    origin: isRecorded ? `recorded, from ${options.replies}` : `the ${config.backend} backend`,
+    transcripts: answered.length,
+    cost: isRecorded
+      ? `about ${dollars(estimateCost(config, characters, answered.length))} at list prices`
+      : dollars(spent),
+  });
+}
+
+const box = await openSandbox({ config: { triage: options.triage ?? false } });
+try {
+  await evaluate(box);
+} catch (error) {
+  console.error(messageOf(error));
+  process.exitCode = 1;
+} finally {
+  box.close();
+}

@@ -97,7 +97,7 @@ function pastOutcomes(
       title: outcome.title,
       skipped: outcome.skipped,
       dropped: ('dropped' in outcome && outcome.dropped) || [],
-      lessons: (('lessons' in outcome && outcome.lessons) || []).flatMap((id) => library.find(id) ?? []).map(briefly),
+      lessons: (('lessons' in outcome && outcome.lessons) || []).flatMap((id) => library.byId(id) ?? []).map(briefly),
     })),
   };
 }

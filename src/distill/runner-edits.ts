@@ -20,8 +20,11 @@ const MARK_LENGTH = 8;
 export const originOf = ({ path, sessionId, device }: Omit<Source, 'turns'>): string =>
   contentHash(sessionId && !device ? sessionId : path.normalize('NFC'));
 
+/** A blank line, or the start of a list item or a heading. */
+const PARAGRAPH_BREAK = /\n[ \t]*\n|\n(?=(?:[-*+]|\d{1,9}[.)]|#{1,6}) )/;
+
 /** A call's output stays with its call. */
-const paragraphsOf = ({ text, call }: Turn): string[] => (call ? [text] : text.split(/\n[ \t]*\n/));
+const paragraphsOf = ({ text, call }: Turn): string[] => (call ? [text] : text.split(PARAGRAPH_BREAK));
 
 export interface Reading {
   /** The turns cut down to the paragraphs that no earlier version had. */

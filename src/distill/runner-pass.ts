@@ -3,14 +3,15 @@ import { pacer } from '../machine/pace';
 import type { Budget } from '../models/budget';
 import { handlingOf, ModelError } from '../models/failure';
 import { openModel } from '../models/open-model';
+import { expireSlices } from '../notes/expire';
 import { openLibrary, type Library } from '../notes/library';
 import { tend } from '../notes/tend';
+import { similarityRanker } from '../recall/similar';
 import { updateIndex } from '../recall/update-index';
 import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
 import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
-import { takeDroppedMemories } from './import-memories';
 import { chooseIfNone, takerOfDropped } from './queue-devices';
 import { activeHalt, haltQueue, liftHalt, type Stop } from './queue-halt';
 import { readHistory, type History } from './queue-history';
@@ -19,7 +20,7 @@ import { pruneJournals } from './runner-journal';
 import { flag, type Flag } from './runner-lock';
 import type { RunOptions, RunReport, Scope } from './runner-options';
 import { finishSource } from './runner-source';
-import { expireSlices, recordHolds, recordMoves, reportBacklog } from './runner-upkeep';
+import { recordHolds, recordMoves, reportBacklog, sweepDrafts } from './runner-upkeep';
 
 /** This many failures in a row, with no reply between them, are the service's fault and not the sources'. */
 const FAILURES_IN_A_ROW = 3;
@@ -36,6 +37,7 @@ export interface RunSetting {
 export class Runner {
   private readonly tried = new Set<string>();
   private readonly spentBudgets = new Set<Budget>();
+  private readonly similar = similarityRanker();
   private readonly knock: Flag;
   /** Raised from the first change to a note until the digests and the index have followed. */
   private readonly untended: Flag;
@@ -76,8 +78,11 @@ export class Runner {
     if (waiting.length === 0) liftHalt(book.machine);
     reportBacklog(book, waiting);
     pruneJournals(book.machine, new Set(waiting.map(({ entry }) => entry.hash)));
-    const expired = await expireSlices(book, sources, history);
-    if (expired > 0 || scope.isAsked || !options.library || this.untended.isRaised()) await this.publish();
+    if (!scope.isAsked && options.library && !this.untended.isRaised()) return;
+    const finished = sources.filter(({ hash }) => history.of(hash).finished);
+    await sweepDrafts(book);
+    await expireSlices(await this.openLibrary(), finished);
+    await this.publish();
   }
 
   private async openLibrary(): Promise<Library> {
@@ -92,10 +97,6 @@ export class Runner {
     const complete = Boolean(options.explicit) || takerOfDropped(book) === book.machine.config.device;
     const scan = await scanRaw(book, { explicit: scope.isAsked, complete });
     Object.assign(report, { unreadable: scan.unreadable, unsettled: scan.waiting, secrets: scan.secrets });
-    if (complete && scan.memories.length > 0) {
-      this.untended.raise();
-      await takeDroppedMemories(await this.openLibrary(), scan);
-    }
     return scan.sources;
   }
 
@@ -130,16 +131,23 @@ export class Runner {
   }
 
   private async attempt(entry: SourceEntry, history: History): Promise<void> {
-    const { machine } = this.book;
+    const { book, similar } = this;
+    const { machine } = book;
     const { options, scope, key, report } = this.setting;
     const { fetch, signal } = options;
     const model = openModel(machine, { key, fetch, signal, budget: this.budgetFor(entry), source: entry.hash });
     const library = await this.openLibrary();
-    assertPresent(this.book);
+    assertPresent(book);
     this.tried.add(entry.hash);
-    this.untended.raise();
     try {
-      const outcome = await finishSource(entry, { library, history, model, force: scope.isForced(entry) });
+      const outcome = await finishSource(entry, {
+        book,
+        library,
+        history,
+        model,
+        similar,
+        force: scope.isForced(entry),
+      });
       report.outcomes.push(outcome);
       if (outcome.skipped) return;
       this.failuresInARow = 0;

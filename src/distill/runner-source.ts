@@ -1,16 +1,14 @@
+import { isMemoryToolFolder, OWN_PROMPT } from '../capture/memory-run';
 import { loadSource, type SourceEntry } from '../ingest/scan';
 import type { Source } from '../ingest/source';
 import type { Machine } from '../machine/machine';
-import { folderKey } from '../machine/project-key';
-import type { Model } from '../models/model';
-import { extractorFolder, OWN_PROMPT } from '../models/own-run';
 import { applyChanges } from '../notes/apply';
-import type { Library } from '../notes/library';
-import { distillSource, type Distilled } from './distill';
+import { distillSource, type DistillContext, type Distilled } from './distill';
 import type { History } from './queue-history';
 import { SKIPS } from './reasons';
 import { originOf, readChanges } from './runner-edits';
 import { openJournal } from './runner-journal';
+import { flag } from './runner-lock';
 
 export interface Outcome {
   path: string;
@@ -23,30 +21,26 @@ export interface Outcome {
   dropped: string[];
 }
 
-export interface SourceContext {
-  library: Library;
+export interface SourceContext extends Required<DistillContext> {
   history: History;
-  model: Model;
-  force: boolean;
 }
 
 export const QUEUE_SKIPS = {
-  ownRun: 'It is a run of Casebook’s own extractor.',
+  ownRun: 'It is a memory tool’s own run.',
   unchanged: 'No passage is new since it was last read.',
   duplicate: 'It has the same text as another source.',
 } as const;
 
 /** The last of the recursion guards, for a transcript that got past the child's flags, its environment and capture. */
-const isOwnRun = (machine: Machine, { project, turns }: Source): boolean =>
-  project === folderKey(extractorFolder(machine)) || (turns[0]?.text.startsWith(OWN_PROMPT) ?? false);
+const isOwnRun = (machine: Machine, { project = '', turns }: Source): boolean =>
+  isMemoryToolFolder(machine, project) || (turns[0]?.text.startsWith(OWN_PROMPT) ?? false);
 
 /**
  * Takes one source from the queue to its notes. The order of the writes makes a crash harmless: what was paid for is
  * journalled first, applying it again changes nothing, and only then is the source recorded as finished.
  */
 export async function finishSource(entry: SourceEntry, context: SourceContext): Promise<Outcome> {
-  const { library, history, model, force } = context;
-  const { book } = library;
+  const { book, library, history, model, force } = context;
   const { hash, path, title } = entry;
   const origin = originOf(entry);
   const source = await loadSource(book, entry);
@@ -59,9 +53,10 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
       return { changes: [], dropped: [], skipped: QUEUE_SKIPS.unchanged };
     }
     const unread = { ...source, turns: reading.unread };
-    return distillSource(unread, { model: journal.remembering(model), library, book, force });
+    return distillSource(unread, { ...context, model: journal.remembering(model) });
   });
-  const lessons = changes.length > 0 ? await applyChanges(library, changes) : [];
+  if (changes.length > 0) flag(book.machine, 'untended').raise();
+  const lessons = await applyChanges(library, changes);
   const reasons = dropped.map(({ reason }) => reason);
 
   if (!skipped || skipped === SKIPS.triage) reading.markRead();

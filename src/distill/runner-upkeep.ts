@@ -1,10 +1,14 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import type { SourceEntry } from '../ingest/scan';
+import { ifPresent } from '../machine/files';
+import { isRunning } from '../machine/lock';
+import { pacer } from '../machine/pace';
 import { clearProblem, reportProblem } from '../machine/problems';
 import { DAY_MS } from '../text/dates';
 import { counted } from '../text/shorten';
 import type { Book } from '../vault/book';
 import { statFile } from '../vault/listing';
-import type { WritableBook } from '../vault/writer';
 import type { History } from './queue-history';
 import type { Queued } from './queue-plan';
 import { originOf } from './runner-edits';
@@ -29,18 +33,6 @@ export function recordMoves(entries: SourceEntry[], history: History): void {
   }
 }
 
-/** Moves this device's slices to the trash once they have been finished for long enough. Dropped files are the user's. */
-export async function expireSlices(book: WritableBook, entries: SourceEntry[], history: History): Promise<number> {
-  const { expireSlicesDays, device } = book.machine.config;
-  if (!(expireSlicesDays > 0)) return 0;
-  const before = Date.now() - expireSlicesDays * DAY_MS;
-  const expired = entries.filter(
-    (entry) => entry.device === device && Date.parse(history.of(entry.hash).finished?.at ?? '') < before,
-  );
-  for (const path of new Set(expired.map((entry) => entry.path))) await book.writer.trash(path);
-  return expired.length;
-}
-
 /** Work that has waited for days is told at session start. What the user has not yet agreed to is no backlog. */
 export function reportBacklog(book: Book, waiting: Queued[]): void {
   const due = waiting.filter(({ obstacle }) => obstacle !== 'go-ahead' && obstacle !== 'other-device');
@@ -50,4 +42,18 @@ export function reportBacklog(book: Book, waiting: Queued[]): void {
   }
   const message = `Distilling is days behind, with ${counted(due.length, 'source')} waiting. \`casebook status\` says why.`;
   reportProblem(book.machine, 'backlog', message);
+}
+
+/** A process that is killed in the middle of an atomic write leaves its hidden draft behind. */
+export async function sweepDrafts({ root }: Book): Promise<void> {
+  const pace = pacer();
+  const folders = [root];
+  for (const folder of folders) {
+    for (const entry of ifPresent(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+      const writer = /^\.casebook-(\d+)-\w+\.tmp$/.exec(entry.name)?.[1];
+      if (writer && !isRunning(Number(writer))) fs.rmSync(path.join(folder, entry.name), { force: true });
+      if (entry.isDirectory() && !entry.name.startsWith('.')) folders.push(path.join(folder, entry.name));
+    }
+    await pace();
+  }
 }

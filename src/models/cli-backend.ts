@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { OWN_PROMPT } from '../capture/memory-run';
 import { writeAtomically } from '../machine/files';
-import type { Env, Machine } from '../machine/machine';
+import { statePath, type Env, type Machine } from '../machine/machine';
 import { messageOf } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { withoutImports } from '../text/inert';
@@ -9,7 +10,6 @@ import { takesEffort, type BackendCall, type Send } from './backend';
 import { runChild } from './child';
 import { readPrintResult } from './cli-result';
 import { ModelError } from './failure';
-import { extractorFolder, OWN_PROMPT } from './own-run';
 import { hasLogin, isDefaultClaudeDir, runnerEnv } from './payer';
 
 /** No hooks, instructions, tools, servers, commands or saved session: the child can only answer. */
@@ -61,7 +61,8 @@ function argumentsFor(machine: Machine, key: string | undefined, call: BackendCa
 export const cliBackend =
   (machine: Machine, key: string | undefined): Send =>
   async (call) => {
-    const cwd = extractorFolder(machine);
+    // An empty folder, so that no project's settings or instructions apply. Capture knows it as Casebook's own.
+    const cwd = statePath(machine, 'extractor');
     const systemFile = path.join(cwd, `${contentHash(call.system)}.txt`);
     writeAtomically(systemFile, withoutImports(call.system));
     try {

@@ -1,0 +1,70 @@
+import { InvalidArgumentError, Option } from 'commander';
+import { runQueue, type RunReport } from '../../distill/run';
+import { openMachine } from '../../machine/machine';
+import { dollars } from '../../models/prices';
+import { counted } from '../../text/shorten';
+import { openBook } from '../../vault/book';
+import { nodeWriter } from '../../vault/writer';
+import { print, printJson, warn, type Define } from '../command';
+
+interface Flags {
+  budget?: number;
+  force?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+  background?: boolean;
+}
+
+function parseBudget(typed: string): number {
+  const amount = /^\$?(\d+\.?\d*|\.\d+)$/.exec(typed.trim())?.[1];
+  if (amount === undefined) throw new InvalidArgumentError('Give an amount in US dollars, such as 2.50.');
+  return Number(amount);
+}
+
+function printPlan({ planned }: RunReport): void {
+  for (const { path, estimate } of planned) print(`${path}: about ${dollars(estimate)}`);
+  const total = planned.reduce((sum, { estimate }) => sum + estimate, 0);
+  print(`Would read ${counted(planned.length, 'source')} for about ${dollars(total)}, less what the gates turn away.`);
+}
+
+function printOutcomes({ outcomes, failures, waiting, spent }: RunReport): void {
+  for (const { path, skipped, lessons, dropped } of outcomes) {
+    print(`${path}: ${skipped ? `skipped. ${skipped}` : counted(lessons.length, 'lesson')}`);
+    for (const { title, status } of lessons) print(`  ${title}${status === 'review' ? ' (waits for review)' : ''}`);
+    for (const reason of dropped) print(`  A candidate was dropped: ${reason}.`);
+  }
+  for (const { path, message } of failures) warn(`Error: ${path} stays queued. ${message}`);
+  print(`Finished ${counted(outcomes.length, 'source')} for ${dollars(spent)}; ${waiting} waiting.`);
+}
+
+function printNotices({ unreadable, unsettled, secrets, stopped, failures }: RunReport): void {
+  for (const { path, reason } of unreadable) warn(`${path} cannot be read. ${reason}`);
+  for (const path of unsettled) warn(`${path} is still being written, and is left for the next run.`);
+  for (const path of secrets) warn(`${path} holds a secret. It is never sent or copied, but it is still in that file.`);
+  if (stopped && stopped.message !== failures.at(-1)?.message) warn(stopped.message);
+}
+
+async function distill({ background, json, ...options }: Flags): Promise<void> {
+  // A missing vault is left for the run to find, which records it for `status` and `doctor`.
+  const place = openBook(openMachine());
+  const book = { ...place, writer: nodeWriter(place) };
+  const cancel = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cancel.abort());
+
+  const report = await runQueue(book, { ...options, explicit: !background, signal: cancel.signal });
+  if (report.failures.length > 0 || cancel.signal.aborted) process.exitCode = 1;
+  if (background) return;
+  if (json) return printJson(report);
+  (options.dryRun ? printPlan : printOutcomes)(report);
+  printNotices(report);
+}
+
+export const define: Define = (command) => {
+  command
+    .option('--budget <usd>', "replace today's cap", parseBudget)
+    .option('--force', 'skip the heuristic and triage, but never send a source twice')
+    .option('--dry-run', 'list what would be read and its cost, and do nothing')
+    .option('--json', 'print the report as JSON')
+    .addOption(new Option('--background', 'as the hook runs it: only what is due, and in silence').hideHelp())
+    .action(distill);
+};

@@ -1,0 +1,287 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { OWN_PROMPT } from '../../src/capture/memory-run';
+import { queueStatus, retryParked } from '../../src/distill/queue';
+import { runQueue } from '../../src/distill/run';
+import { configure, statePath } from '../../src/machine/machine';
+import { listProblems } from '../../src/machine/problems';
+import { spendByDay, spentToday } from '../../src/models/ledger';
+import { contentHash } from '../../src/text/hash';
+import { DUMMY_KEY, filesUnder } from '../support/sandbox';
+import { httpError, never, requestText, schemaOf } from '../support/scripted-api';
+import { fakeClient } from '../models/support';
+import { addSlice, answerTraps, numbers, queueBox, trap, trapsIn, trapTurns } from './queue-support';
+
+const SMALL_TALK = [
+  { speaker: 'user', text: 'hello' },
+  { speaker: 'assistant', text: 'Hello. What shall we do?' },
+];
+
+const later = (minutes) => vi.setSystemTime(Date.now() + minutes * 60_000);
+const waitingOn = async (box) =>
+  Object.fromEntries((await queueStatus(box.book())).waiting.map((group) => [group.on, group.count]));
+
+afterEach(() => vi.useRealTimers());
+
+it('turns a slice into a note, refreshes the digests, and shows the lesson in status', async () => {
+  const box = await queueBox({ triage: true });
+  const slice = addSlice(box, 1);
+  const outcome = { path: slice, lessons: [{ title: trap(1).title, status: 'active' }] };
+  expect(await runQueue(box.book())).toMatchObject({ outcomes: [outcome], failures: [], waiting: 0 });
+  expect(box.read(box.list('projects')[0])).toContain(trap(1).title);
+  expect(await queueStatus(box.book())).toMatchObject({ waiting: [], recent: [outcome] });
+});
+
+describe('dedup', () => {
+  it('never sends a source twice: not a copy, not by force, not after the cache is lost', async () => {
+    const box = await queueBox();
+    const slice = addSlice(box, 1);
+    fs.copyFileSync(path.join(box.folder, slice), path.join(box.folder, 'raw/copy.md'));
+    await runQueue(box.book(), { explicit: true });
+    const { home } = box.machine();
+    for (const name of fs.readdirSync(home))
+      if (name !== 'config.json') fs.rmSync(path.join(home, name), { recursive: true });
+    await runQueue(box.book(), { explicit: true, force: true });
+    expect(box.sent()).toEqual([1]);
+    expect((await queueStatus(box.book())).skipped).toMatchObject([{ reason: expect.stringMatching(/same text/) }]);
+  });
+
+  it('takes an empty reply as success', async () => {
+    const box = await queueBox();
+    addSlice(box, 1);
+    box.api.answer = () => '{"lessons":[]}';
+    await runQueue(box.book());
+    expect(await runQueue(box.book(), { explicit: true })).toMatchObject({ waiting: 0, failures: [] });
+    expect(box.sent()).toEqual([1]);
+  });
+
+  it('says why a source was skipped, and sends it once when forced', async () => {
+    const box = await queueBox();
+    const slice = addSlice(box, 1, { turns: SMALL_TALK });
+    await runQueue(box.book(), { explicit: true });
+    expect(box.api.requests).toEqual([]);
+    expect((await queueStatus(box.book())).skipped).toMatchObject([
+      { path: slice, reason: expect.stringMatching(/Routine/) },
+    ]);
+    await runQueue(box.book(), { explicit: true, force: true });
+    await runQueue(box.book(), { explicit: true, force: true });
+    expect(box.api.requests).toHaveLength(1);
+  });
+
+  it('does not pay for triage again when extraction failed', async () => {
+    const box = await queueBox({ triage: true });
+    addSlice(box, 1);
+    box.api.answer = (body) => (schemaOf(body).properties.lessons ? 'not JSON' : answerTraps(body));
+    await runQueue(box.book());
+    box.api.answer = answerTraps;
+    await runQueue(box.book(), { explicit: true });
+    expect(box.api.requests.map(({ body }) => body.model.split('-')[1])).toEqual(['haiku', 'sonnet', 'sonnet']);
+    expect(filesUnder(statePath(box.machine(), 'queue', 'unfinished'))).toEqual([]);
+  });
+
+  it("skips a transcript of the extractor's own, even when it was saved", async () => {
+    const box = await queueBox();
+    addSlice(box, 1, { arrival: 'saved', turns: [{ speaker: 'user', text: OWN_PROMPT }, ...trapTurns(1)] });
+    addSlice(box, 2, { project: statePath(box.machine(), 'extractor') });
+    expect((await runQueue(box.book())).outcomes.map(({ skipped }) => skipped)).toEqual(
+      Array(2).fill(expect.stringMatching(/own run/)),
+    );
+    expect(box.api.requests).toEqual([]);
+  });
+});
+
+describe('an edited source', () => {
+  const paragraph = (number) => `We decided on this because of ${trap(number).error}. ${trap(number).cause}`;
+  const distil = (box) => runQueue(box.book(), { explicit: true, force: true });
+
+  it('sends only its changed paragraphs, also after a rename', async () => {
+    const box = await queueBox();
+    box.api.answer = () => '{"lessons":[]}';
+    const file = box.write(path.join(box.folder, 'raw/notes.md'), [1, 2].map(paragraph).join('\n\n'));
+    await distil(box);
+    const renamed = path.join(box.folder, 'raw/renamed.md');
+    fs.renameSync(file, renamed);
+    await distil(box);
+    box.write(renamed, [1, 3, 2].map(paragraph).join('\r\n\r\n'));
+    await distil(box);
+    expect(box.api.requests.map(({ body }) => trapsIn(body))).toEqual([[1, 2], [3]]);
+  });
+
+  it('sends only the item that was added to a list', async () => {
+    const box = await queueBox();
+    box.api.answer = () => '{"lessons":[]}';
+    for (const items of [[1], [1, 2]]) {
+      box.write(path.join(box.folder, 'raw/list.md'), items.map((number) => `- ${paragraph(number)}\n`).join(''));
+      await distil(box);
+    }
+    expect(box.sent()).toEqual([1, 2]);
+  });
+
+  it('costs nothing when text was only removed', async () => {
+    const box = await queueBox();
+    const file = box.write(path.join(box.folder, 'raw/notes.md'), [1, 2].map(paragraph).join('\n\n'));
+    await distil(box);
+    box.write(file, paragraph(2));
+    expect((await distil(box)).outcomes[0].skipped).toMatch(/No passage is new/);
+    expect(box.api.requests).toHaveLength(1);
+  });
+
+  it('sends a command that was run once more, which shows that the fix worked', async () => {
+    const box = await queueBox();
+    addSlice(box, 1);
+    await distil(box);
+    addSlice(box, 1, { turns: [...trapTurns(1), trapTurns(2)[1], trapTurns(1)[3]] });
+    await distil(box);
+    expect(trapsIn(box.api.requests[1].body)).toEqual([2]);
+    expect(requestText(box.api.requests[1].body)).toContain(trap(1).fix);
+  });
+});
+
+describe('a source that fails', () => {
+  it('writes nothing, backs off, is parked after three attempts, and can be retried', async () => {
+    const box = await queueBox();
+    const slice = addSlice(box, 1);
+    addSlice(box, 2);
+    box.api.answer = (body) => (trapsIn(body)[0] === 1 ? 'You have hit a rate limit.' : answerTraps(body));
+    for (const minutes of [0, 1, 10, 1, 90, 10_000]) {
+      later(minutes);
+      await runQueue(box.book());
+    }
+    expect(box.sent()).toEqual([1, 2, 1, 1]);
+    expect(box.list('notes')).toHaveLength(1);
+    expect((await queueStatus(box.book())).parked).toMatchObject([{ path: slice, code: 'bad-reply' }]);
+
+    box.api.answer = answerTraps;
+    expect(await retryParked(box.book())).toBe(1);
+    expect((await runQueue(box.book())).waiting).toBe(0);
+  });
+
+  it('is not held up by a failure that a wrong clock dated years ahead', async () => {
+    const box = await queueBox();
+    addSlice(box, 1);
+    addSlice(box, 2);
+    later(5_000_000);
+    box.api.answer = (body) => (trapsIn(body)[0] === 1 ? 'not JSON' : httpError(401, 'authentication_error'));
+    await runQueue(box.book());
+    vi.useRealTimers();
+    box.api.answer = answerTraps;
+    expect((await runQueue(box.book())).waiting).toBe(0);
+  });
+
+  it('cannot block the others by making the endpoint fail', async () => {
+    const box = await queueBox();
+    numbers(2).forEach((number) => addSlice(box, number));
+    box.api.answer = (body) => (trapsIn(body)[0] === 1 ? httpError(403, 'permission_error') : answerTraps(body));
+    for (const minutes of [0, 61, 61]) {
+      later(minutes);
+      await runQueue(box.book());
+    }
+    expect(box.list('notes')).toHaveLength(1);
+  });
+});
+
+describe('a failure of the service', () => {
+  it('stops at the first 401, tells the user, and goes on by itself later', async () => {
+    const box = await queueBox();
+    numbers(3).forEach((number) => addSlice(box, number));
+    box.api.answer = () => httpError(401, 'authentication_error');
+    expect(await runQueue(box.book())).toMatchObject({ stopped: { reason: 'bad-key' }, waiting: 3 });
+    await runQueue(box.book());
+    expect(box.api.requests).toHaveLength(1);
+    expect(listProblems(box.machine())).toMatchObject([{ message: expect.stringMatching(/key was not accepted/) }]);
+
+    box.api.answer = answerTraps;
+    later(2);
+    expect((await runQueue(box.book())).waiting).toBe(0);
+    expect(listProblems(box.machine())).toEqual([]);
+  });
+
+  it('stops after three time-outs in a row', async () => {
+    const box = await queueBox({ timeoutSeconds: 0.2 });
+    numbers(10).forEach((number) => addSlice(box, number));
+    box.api.answer = never;
+    const { stopped, failures, waiting } = await runQueue(box.book(), { explicit: true });
+    expect([stopped.reason, failures.length, waiting]).toEqual(['timeout', 3, 10]);
+  });
+
+  it.skipIf(process.platform === 'win32')('pauses at a usage limit, and uses up no attempts', async () => {
+    const box = await queueBox({ backend: 'cli', payer: 'subscription' });
+    const result = { is_error: true, api_error: 'usage_limit_reached', result: 'limit · resets 3pm' };
+    configure(box.machine(), { claudePath: fakeClient(box, `console.log(${JSON.stringify(JSON.stringify(result))})`) });
+    numbers(2).forEach((number) => addSlice(box, number));
+    for (const minutes of [0, 5, 61, 61, 61, 61, 61, 61]) {
+      later(minutes);
+      await runQueue(box.book());
+    }
+    expect(spendByDay(box.machine()).reduce((sum, { calls }) => sum + calls, 0)).toBe(7);
+    expect(await queueStatus(box.book())).toMatchObject({
+      parked: [],
+      waiting: [{ on: 'usage-limit', count: 2, message: expect.stringContaining('resets 3pm') }],
+    });
+  });
+
+  it('tells the user of a backlog of days', async () => {
+    const box = await queueBox({ dailyBudget: 0 });
+    addSlice(box, 1);
+    await runQueue(box.book());
+    expect(listProblems(box.machine())).toEqual([]);
+    later(3 * 24 * 60);
+    await runQueue(box.book());
+    expect(listProblems(box.machine())).toMatchObject([{ area: 'backlog' }]);
+  });
+});
+
+describe('who pays, and how much', () => {
+  it('waits on the cap, says so, and goes on the next day', async () => {
+    const box = await queueBox({ dailyBudget: 0.02 });
+    numbers(6).forEach((number) => addSlice(box, number));
+    expect(await runQueue(box.book())).toMatchObject({ stopped: { reason: 'cap' }, failures: [] });
+    expect(spentToday(box.machine())).toBeLessThanOrEqual(0.02);
+    expect(await waitingOn(box)).toEqual({ cap: 6 - box.sent().length });
+    later(24 * 60);
+    await runQueue(box.book());
+    expect(box.sent()).toEqual(numbers(6));
+  });
+
+  it("leaves slices for Obsidian when the session's key is not the pinned one", async () => {
+    const box = await queueBox();
+    addSlice(box, 1);
+    box.env.ANTHROPIC_API_KEY = 'a-client-key';
+    expect((await runQueue(box.book())).stopped.reason).toBe('no-key');
+    expect(await waitingOn(box)).toEqual({ key: 1 });
+    await runQueue(box.book(), { apiKey: DUMMY_KEY });
+    expect(box.api.requests.map(({ headers }) => headers['x-api-key'])).toEqual([DUMMY_KEY]);
+  });
+
+  it('pins the first key that the user brings, and writes it nowhere', async () => {
+    const box = await queueBox({ keyFingerprint: '' });
+    addSlice(box, 1);
+    await runQueue(box.book(), { explicit: true });
+    expect(box.machine().config.keyFingerprint).toBe(contentHash(DUMMY_KEY));
+    expect(filesUnder(box.home).filter((file) => fs.readFileSync(file).includes(DUMMY_KEY))).toEqual([]);
+  });
+
+  it('bounds each request, and sends all of a long source', async () => {
+    const box = await queueBox({ dailyBudget: 10 });
+    const filler = { speaker: 'assistant', text: 'Because of this we chose that, and it works. '.repeat(30) };
+    addSlice(box, 1, {
+      arrival: 'saved',
+      turns: numbers(200).flatMap((number) => [...trapTurns(number), { ...filler, text: `${number} ${filler.text}` }]),
+    });
+    box.api.answer = () => '{"lessons":[]}';
+    await runQueue(box.book());
+    expect(Math.max(...box.api.requests.map(({ body }) => requestText(body).length))).toBeLessThanOrEqual(120_000);
+    expect(new Set(box.sent()).size).toBe(200);
+  });
+});
+
+it('can be cancelled in the middle of a call, and blames no source for it', async () => {
+  const box = await queueBox();
+  numbers(2).forEach((number) => addSlice(box, number));
+  const cancel = new AbortController();
+  box.api.answer = () => (cancel.abort(), never());
+  const report = await runQueue(box.book(), { explicit: true, signal: cancel.signal });
+  expect(report).toMatchObject({ stopped: { reason: 'cancelled' }, failures: [] });
+  expect(await waitingOn(box)).toEqual({ turn: 2 });
+});

@@ -1,8 +1,7 @@
-import type { Turn } from '../capture/turn';
 import { CasebookError } from '../text/errors';
 import { absolute, type Book } from '../vault/book';
 import { statFile } from '../vault/listing';
-import { safeText } from './prepare';
+import { safeTurn } from './prepare';
 import { droppedSource, rawParts } from './raw-file';
 import { readExported } from './read-file';
 import type { Source, SourceEntry } from './source';
@@ -17,12 +16,6 @@ async function readAgain(book: Book, { path, hash, range }: SourceEntry): Promis
   for await (const { source } of rawParts(book, file)) if (source?.hash === hash) return source;
   return undefined;
 }
-
-const safeTurn = ({ speaker, text, call }: Turn): Turn => ({
-  speaker,
-  text: safeText(text),
-  ...(call && { call: { ...call, input: safeText(call.input) } }),
-});
 
 /** Reads only this source, also from an export of thousands. Throws `source-changed` if it is no longer as scanned. */
 export async function loadSource(book: Book, entry: SourceEntry): Promise<Source> {

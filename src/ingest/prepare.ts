@@ -1,13 +1,12 @@
-import { withoutPrivate } from '../capture/private';
+import { condenseCall } from '../capture/condense';
+import { clean } from '../capture/excerpt';
 import { userWords } from '../capture/prompt';
+import { projectAt } from '../capture/session-project';
 import { titleOf, type Slice } from '../capture/slice-format';
 import type { Turn } from '../capture/turn';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
-import { locateProject } from '../machine/project-key';
 import { contentHash } from '../text/hash';
-import { plain } from '../text/inert';
-import { redact } from '../text/redact';
 import { clip, oneLine } from '../text/shorten';
 import type { Reading } from './formats/reading';
 import { hashOf } from './source';
@@ -16,23 +15,33 @@ export type Prepared = Omit<Slice, 'arrival'> & { title: string; sessionId: stri
 
 const TITLE_CHARACTERS = 200;
 
-/** Text as it may be stored or sent. */
-export const safeText = (text: string): string =>
-  redact(withoutPrivate(plain(text).replace(/\r\n?/g, '\n').normalize('NFC'))).trim();
+/** Text as it may be stored or sent, in one spelling whichever system saved it. */
+export const safeText = (text: string): string => clean(text.replace(/\r\n?/g, '\n').normalize('NFC'));
 
 export const safeTitle = (title: string): string => clip(oneLine(safeText(title)), TITLE_CHARACTERS);
 
-function safeTurns({ speaker, text, call }: Turn): Turn[] {
-  if (call)
-    return [
-      { speaker, text: call.failed ? clip(safeText(text), 1000) : '', call: { ...call, input: safeTitle(call.input) } },
-    ];
+/** For a turn that is condensed already. */
+export const safeTurn = ({ speaker, text, call }: Turn): Turn => ({
+  speaker,
+  text: safeText(text),
+  ...(call && { call: { ...call, input: safeText(call.input) } }),
+});
+
+/** Calls are condensed exactly as those of a captured session are. */
+function condensed({ speaker, text, call }: Turn): Turn[] {
+  if (call) {
+    const input = { [call.tool === 'Bash' ? 'command' : 'path']: call.input };
+    return condenseCall({ type: 'call', tool: call.tool, input, output: text, isError: call.failed });
+  }
   const kept = safeText(speaker === 'user' ? (userWords(text) ?? '') : text);
   return kept ? [{ speaker, text: kept }] : [];
 }
 
 export const isDocument = (turns: Turn[]): boolean =>
   turns.every(({ speaker, call }) => !call && (speaker === 'document' || speaker === 'page'));
+
+/** A slice from another vault, which is imported like any other file. */
+export const readingOf = (slice: Slice): Reading => ({ ...slice, id: slice.sessionId, isCondensed: true });
 
 /** Redacts and condenses a reading, and completes it from its file. Undefined when nothing was said. */
 export async function prepare(
@@ -43,7 +52,7 @@ export async function prepare(
   const pace = pacer();
   const turns: Turn[] = [];
   for (const turn of reading.turns) {
-    turns.push(...safeTurns(turn));
+    turns.push(...(reading.isCondensed ? [safeTurn(turn)] : condensed(turn)));
     await pace();
   }
   if (turns.length === 0) return undefined;
@@ -53,7 +62,7 @@ export async function prepare(
     source: reading.source,
     date: reading.date ?? new Date(file.modified).toISOString(),
     turns,
-    project: reading.project ?? (reading.cwd && locateProject(reading.cwd, machine.userHome).key),
+    project: reading.project ?? (reading.cwd && projectAt(machine, reading.cwd, reading.cwd)),
     // With no identifier of its own, a document is recognised by its title and a conversation by how it opens.
     sessionId: reading.id || (isDocument(turns) ? contentHash(title) : hashOf(turns.slice(0, 2))),
   };

@@ -1,5 +1,5 @@
 import { version } from '../../manifest.json';
-import { readJson, writeJson } from '../machine/files';
+import { readJson, readText, writeJson } from '../machine/files';
 import { statePath } from '../machine/machine';
 import type { Book } from '../vault/book';
 import type { Properties } from '../vault/frontmatter';
@@ -12,6 +12,8 @@ export interface ScannedFile extends FileEntry {
   holdsMemories?: boolean;
   holdsSecret?: boolean;
   missing?: Properties;
+  /** A Claude Code transcript that has not been cut into slices yet. */
+  uncut?: boolean;
   /** Why it, or a part of it, cannot be read. */
   problem?: string;
 }
@@ -33,3 +35,10 @@ export function readRawCache(book: Book): Map<string, ScannedFile> {
 
 export const writeRawCache = (book: Book, files: ScannedFile[]): void =>
   writeJson(cacheFile(book), { version, root: book.root, files } satisfies Cache);
+
+const takenFile = ({ machine }: Book): string => statePath(machine, 'raw-memories.json');
+
+export const areMemoriesTaken = (book: Book, files: FileEntry[]): boolean =>
+  readText(takenFile(book)) === JSON.stringify([book.root, files]);
+
+export const markMemoriesTaken = (book: Book, files: FileEntry[]): void => writeJson(takenFile(book), [book.root, files]);

@@ -1,4 +1,11 @@
 // One file under raw/, read where it lies.
+import { openSliceContext } from '../capture/captured';
+import { titleOf } from '../capture/slice-format';
+import { cutSlices } from '../capture/slicer';
+import { TranscriptReader } from '../capture/transcript';
+import { stringOf } from '../capture/transcript-lines';
+import { pacer } from '../machine/pace';
+import { CasebookError } from '../text/errors';
 import { holdsSecret } from '../text/redact';
 import { absolute, type Book } from '../vault/book';
 import type { Properties } from '../vault/frontmatter';
@@ -7,7 +14,7 @@ import type { Reading } from './formats/reading';
 import type { Memory } from './memories/memory';
 import { missingProperties } from './missing-properties';
 import { prepare } from './prepare';
-import { findingsIn, nameOf } from './read-file';
+import { findingsIn, holdsAnySecret, nameOf } from './read-file';
 import { hashOf, type Source, type SourceEntry } from './source';
 
 export type Located = Source & Pick<SourceEntry, 'range' | 'cwd'>;
@@ -19,6 +26,7 @@ export interface RawPart {
   /** Properties to add to the file. */
   missing?: Properties;
   holdsSecret?: boolean;
+  isTranscript?: boolean;
 }
 
 /** `raw/<project>/…` names a project, and `raw/2026-04-10/…` does not. */
@@ -46,6 +54,25 @@ export async function droppedSource(book: Book, file: FileEntry, reading: Readin
   };
 }
 
+/** The sources only forecast the slices that a run will cut, so that the queue can show them and their cost. */
+async function* transcriptParts(book: Book, path: string): AsyncGenerator<RawPart> {
+  const context = await openSliceContext(book);
+  const open = (): TranscriptReader => new TranscriptReader(absolute(book, path), context.optOuts);
+  const reader = open();
+  for await (const { turns, date, project } of cutSlices(reader, context)) {
+    yield { source: { path, hash: hashOf(turns), title: titleOf(turns), date, arrival: 'dropped', turns, project } };
+  }
+  if (!reader.recognised && !reader.skipped) throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
+  yield { isTranscript: true };
+
+  const pace = pacer();
+  for (const event of open().events()) {
+    const texts = event.type === 'call' ? [event.output, ...Object.values(event.input).map(stringOf)] : [event.text];
+    if (texts.some(holdsSecret)) return yield { holdsSecret: true };
+    await pace();
+  }
+}
+
 export async function* rawParts(book: Book, file: FileEntry): AsyncGenerator<RawPart> {
   const { path } = file;
   for await (const finding of findingsIn(absolute(book, path))) {
@@ -57,13 +84,10 @@ export async function* rawParts(book: Book, file: FileEntry): AsyncGenerator<Raw
         ...memory,
         project: memory.project ?? memoryProject(path),
       }));
-      yield { memories, holdsSecret: holdsSecret(finding.text ?? '') };
+      yield { memories, holdsSecret: holdsAnySecret(finding) };
     } else if (finding.type === 'reading') {
       const { source, missing } = await droppedSource(book, file, finding.reading);
-      const texts = finding.text
-        ? [finding.text]
-        : finding.reading.turns.flatMap(({ text, call }) => [text, call?.input ?? '']);
-      yield { source: source && { ...source, range: finding.range }, missing, holdsSecret: texts.some(holdsSecret) };
-    }
+      yield { source: source && { ...source, range: finding.range }, missing, holdsSecret: holdsAnySecret(finding) };
+    } else yield* transcriptParts(book, path);
   }
 }

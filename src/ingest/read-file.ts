@@ -1,10 +1,11 @@
 // Tells the formats apart, and hands each file to its reader.
 import fs from 'node:fs';
 import path from 'node:path';
-import { createInterface } from 'node:readline';
+import { fileLines } from '../capture/file-lines';
 import { parseSlice, type Slice } from '../capture/slice-format';
 import { parseJson } from '../machine/files';
 import { CasebookError } from '../text/errors';
+import { holdsSecret } from '../text/redact';
 import { parseMarkdown } from '../vault/frontmatter';
 import { readChatGpt, type ChatGptConversation } from './formats/chatgpt';
 import { readClaudeAi, type ClaudeAiConversation } from './formats/claude-ai';
@@ -30,6 +31,8 @@ const START_BYTES = 4096;
 
 const unknownFormat = (message: string): Error => new CasebookError('unknown-format', message);
 
+const notText = (): Error => new CasebookError('not-text', 'It is not UTF-8 text. Save it again as UTF-8.');
+
 export const nameOf = (file: string): string => path.parse(file).name.normalize('NFC');
 
 function readBytes(file: string, [start, end]: Range): Buffer {
@@ -47,12 +50,12 @@ function decode(bytes: Buffer): string {
     // As a stream, so that a last letter that is only half written is left out instead of refused.
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: true });
   } catch {
-    throw new CasebookError('not-text', 'It is not UTF-8 text. Save it again as UTF-8.');
+    throw notText();
   }
 }
 
-export function findingInText(text: string, name: string): Finding {
-  if (text.includes('\0')) throw new CasebookError('not-text', 'It is not UTF-8 text. Save it again as UTF-8.');
+function findingInText(text: string, name: string): Finding {
+  if (text.includes('\0')) throw notText();
   const markdown = parseMarkdown(text.normalize('NFC'));
   const slice = parseSlice(markdown);
   if (slice) return { type: 'slice', slice, text };
@@ -90,9 +93,9 @@ async function* findingsInExport(file: string): AsyncGenerator<Finding> {
 }
 
 /** A line that does not parse, such as a half-written last one, is passed over. */
-async function* rolloutLines(file: string): AsyncGenerator<RolloutLine> {
-  for await (const line of createInterface({ input: fs.createReadStream(file) })) {
-    const value = parseJson<RolloutLine>(line.trim());
+function* rolloutLines(file: string): Generator<RolloutLine> {
+  for (const { bytes } of fileLines(file)) {
+    const value = parseJson<RolloutLine>(bytes.toString().trim());
     if (value) yield value;
   }
 }
@@ -105,7 +108,7 @@ async function findingInLines(file: string): Promise<Finding> {
 }
 
 /** Throws an error whose message says why the file, or the rest of it, cannot be read. */
-export async function* findingsIn(file: string): AsyncGenerator<Finding> {
+export async function* findingsIn(file: string): AsyncGenerator<Finding, undefined> {
   const extension = path.extname(file).toLowerCase();
   const isText = TEXT_EXTENSIONS.includes(extension);
   if (extension === '.zip') throw unknownFormat('It is an archive. Unpack it, and use its conversations.json.');
@@ -120,6 +123,12 @@ export async function* findingsIn(file: string): AsyncGenerator<Finding> {
   if (isText) yield findingInText(decode(fs.readFileSync(file)), nameOf(file));
   else if (extension === '.json') yield* findingsInExport(file);
   else yield await findingInLines(file);
+}
+
+/** A text file counts whole, with the parts that its reader leaves out. */
+export function holdsAnySecret(finding: Finding): boolean {
+  if (finding.type !== 'reading' || finding.text !== undefined) return holdsSecret(finding.text ?? '');
+  return finding.reading.turns.some(({ text, call }) => holdsSecret(text) || holdsSecret(call?.input ?? ''));
 }
 
 /** Claude Code keeps these beside a transcript. They are read with it, and are not the user's own documents. */

@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { captureTranscripts } from '../capture/capture';
+import { isExcluded } from '../capture/exclusions';
 import { pacer } from '../machine/pace';
 import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
-import type { Book } from '../vault/book';
+import { absolute, type Book } from '../vault/book';
 import { withProperties } from '../vault/frontmatter';
 import { isMarkdown, isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
 import type { WritableBook } from '../vault/writer';
-import { readRawCache, writeRawCache, type ScannedFile } from './raw-cache';
+import { areMemoriesTaken, readRawCache, writeRawCache, type ScannedFile } from './raw-cache';
 import { rawParts } from './raw-file';
 import { isTranscriptPart } from './read-file';
 import { charactersOf, type SourceEntry } from './source';
@@ -23,14 +25,14 @@ export interface Scan {
   readyInMs?: number;
   /** Dropped files that hold a secret. It is never sent or copied, but it is still in the file. */
   secrets: string[];
-  /** Dropped files of another memory tool. */
+  /** Dropped files of another memory tool; empty once they have all been taken. */
   memories: FileEntry[];
 }
 
 export interface ScanOptions {
   /** The user asked for this run, so only a file that is changing at this moment is waited for. */
   explicit?: boolean;
-  /** Adds missing properties to dropped Markdown. Without this, a scan writes nothing in the vault. */
+  /** Adds missing properties to dropped Markdown, and slices dropped transcripts. Without it nothing is written. */
   complete?: boolean;
   signal?: AbortSignal;
 }
@@ -46,12 +48,13 @@ async function readFileEntry(book: Book, file: FileEntry, signal?: AbortSignal):
   const scanned: ScannedFile = { ...file, sources: [] };
   const pace = pacer();
   try {
-    for await (const { source, memories, missing = {}, holdsSecret } of rawParts(book, file)) {
+    for await (const { source, memories, missing = {}, holdsSecret, isTranscript } of rawParts(book, file)) {
       if (source) {
         const { turns, ...entry } = source;
         scanned.sources.push({ ...entry, characters: charactersOf(turns) });
       }
       if (memories) scanned.holdsMemories = true;
+      if (isTranscript) scanned.uncut = true;
       if (holdsSecret) scanned.holdsSecret = true;
       if (Object.keys(missing).length > 0) scanned.missing = missing;
       signal?.throwIfAborted();
@@ -97,32 +100,49 @@ async function completed(book: WritableBook, { missing = {}, ...file }: ScannedF
   return written ? { ...file, ...statFile(book, file.path) } : file;
 }
 
+/** As a captured session is, so that a transcript and its session, or a fork of it, are never both paid for. */
+async function sliceTranscripts(book: WritableBook, files: ScannedFile[], signal?: AbortSignal): Promise<void> {
+  const uncut = files.filter((file) => file.uncut);
+  await captureTranscripts(book, uncut.map(({ path }) => absolute(book, path)), { arrival: 'imported', signal });
+  signal?.throwIfAborted();
+  writeRawCache(book, files.map((file) => (file.uncut ? { ...file, uncut: undefined, sources: [] } : file)));
+}
+
+function summarise(book: Book, files: ScannedFile[], waits: Map<string, number>): Scan {
+  const ready = files.filter(({ path }) => !waits.has(path));
+  const memories = ready.flatMap(({ path, size, modified, holdsMemories }) => (holdsMemories ? { path, size, modified } : []));
+  return {
+    sources: ready.flatMap(({ sources }) => sources).filter(({ cwd }) => !cwd || !isExcluded(book.machine, cwd)),
+    unreadable: ready.flatMap(({ path, problem }) => (problem ? { path, reason: problem } : [])),
+    waiting: [...waits.keys()],
+    readyInMs: [...waits.values()].sort((a, b) => a - b)[0],
+    secrets: ready.flatMap(({ path, holdsSecret }) => (holdsSecret ? path : [])),
+    memories: areMemoriesTaken(book, memories) ? [] : memories,
+  };
+}
+
 /** Lists the sources under `raw/`. Only a file that is new or has changed is read. */
 export async function scanRaw(book: WritableBook, options: ScanOptions = {}): Promise<Scan> {
+  const { complete, signal } = options;
   const cached = readRawCache(book);
-  const files = (await listFiles(book, 'raw')).filter(({ path }) => !isTranscriptPart(path));
-  const scan: Scan = { sources: [], unreadable: [], waiting: [], secrets: [], memories: [] };
-  const kept: ScannedFile[] = [];
+  const listed = (await listFiles(book, 'raw')).filter(({ path }) => !isTranscriptPart(path));
+  const files: ScannedFile[] = [];
+  const waits = new Map<string, number>();
   const pace = pacer();
-  for (const file of files.sort((a, b) => (a.path < b.path ? -1 : 1))) {
-    options.signal?.throwIfAborted();
+  for (const file of listed.sort((a, b) => (a.path < b.path ? -1 : 1))) {
+    signal?.throwIfAborted();
     await pace();
     const earlier = cached.get(file.path);
     const read = earlier && isUnchanged(earlier, file) ? earlier : await readWhenQuiet(book, file, earlier, options);
     if (typeof read === 'number') {
-      scan.waiting.push(file.path);
-      scan.readyInMs = Math.min(Math.ceil(read), scan.readyInMs ?? Infinity);
-      if (earlier) kept.push(earlier);
-      continue;
-    }
-    const scanned = options.complete && read.missing ? await completed(book, read) : read;
-    const { path, size, modified, problem } = scanned;
-    kept.push(scanned);
-    for (const source of scanned.sources) scan.sources.push(source);
-    if (problem) scan.unreadable.push({ path, reason: problem });
-    if (scanned.holdsSecret) scan.secrets.push(path);
-    if (scanned.holdsMemories) scan.memories.push({ path, size, modified });
+      waits.set(file.path, Math.ceil(read));
+      if (earlier) files.push(earlier.uncut ? { ...earlier, uncut: undefined } : earlier);
+    } else files.push(complete && read.missing ? await completed(book, read) : read);
   }
-  if (kept.length !== cached.size || kept.some((file) => cached.get(file.path) !== file)) writeRawCache(book, kept);
-  return scan;
+  if (complete && files.some(({ uncut }) => uncut)) {
+    await sliceTranscripts(book, files, signal);
+    return scanRaw(book, { ...options, complete: false });
+  }
+  if (files.length !== cached.size || files.some((file) => cached.get(file.path) !== file)) writeRawCache(book, files);
+  return summarise(book, files, waits);
 }

@@ -1,6 +1,7 @@
+import { stringOf } from '../../capture/transcript-lines';
 import type { Turn } from '../../capture/turn';
 import { parseDate } from './date';
-import { branchTo, itemsOf, stringOf, type Reading } from './reading';
+import { branchTo, itemsOf, type Reading } from './reading';
 
 interface Message {
   author?: { role?: string };

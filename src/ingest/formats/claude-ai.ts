@@ -1,7 +1,8 @@
+import { stringOf } from '../../capture/transcript-lines';
 import type { Turn } from '../../capture/turn';
 import { parseDate } from './date';
 import { withoutElement } from './markup';
-import { branchTo, itemsOf, stringOf, type Reading } from './reading';
+import { branchTo, itemsOf, type Reading } from './reading';
 
 interface Message {
   uuid?: string;

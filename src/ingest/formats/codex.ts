@@ -1,8 +1,10 @@
+import { stringOf } from '../../capture/transcript-lines';
 import type { Turn } from '../../capture/turn';
 import { parseJson } from '../../machine/files';
+import { pacer } from '../../machine/pace';
 import { remoteKey } from '../../machine/project-key';
 import { parseDate } from './date';
-import { callTurn, itemsOf, stringOf, type Reading } from './reading';
+import { callTurn, itemsOf, type Reading } from './reading';
 
 interface Arguments {
   cmd?: string;
@@ -70,11 +72,13 @@ function resultOf({ output }: Item): { text: string; failed: boolean } {
 }
 
 /** Events are left out, because they repeat the items. */
-export async function readRollout(lines: AsyncIterable<RolloutLine>): Promise<Reading> {
+export async function readRollout(lines: Iterable<RolloutLine>): Promise<Reading> {
   const turns: Turn[] = [];
   const calls = new Map<string | undefined, Turn>();
   let session: Item | undefined;
-  for await (const line of lines) {
+  const pace = pacer();
+  for (const line of lines) {
+    await pace();
     const item = line.payload ?? line;
     const type = stringOf(item.type);
     if (line.type === 'session_meta' || line.type === undefined) session ??= item;

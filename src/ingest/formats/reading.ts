@@ -6,6 +6,7 @@ export interface Reading {
   /** The tool or the kind of file that it came from. */
   source: string;
   turns: Turn[];
+  isCondensed?: boolean;
   /** The same in every export of one conversation. */
   id?: string;
   title?: string;
@@ -26,8 +27,6 @@ export const callTurn = (tool: string, input: string, output = '', failed = fals
 });
 
 /** Exports are other programs' data, in which any field may be null or of another type. */
-export const stringOf = (value: unknown): string => (typeof value === 'string' ? value : '');
-
 export const itemsOf = <Item>(value: Item[] | null | undefined): NonNullable<Item>[] =>
   Array.isArray(value) ? value.filter((item) => item !== null && item !== undefined) : [];
 

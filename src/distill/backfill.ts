@@ -1,0 +1,110 @@
+// Learns from the sessions that Claude Code has kept, before it deletes them.
+import { captureTranscripts } from '../capture/capture';
+import { openSliceContext } from '../capture/captured';
+import { listPending } from '../capture/pending';
+import { listTranscripts } from '../capture/sessions';
+import { cutSlices, type SliceContext } from '../capture/slicer';
+import { TranscriptReader } from '../capture/transcript';
+import { scanRaw, type SourceEntry } from '../ingest/scan';
+import { estimateCost } from '../models/prices';
+import { codeOf } from '../text/errors';
+import type { WritableBook } from '../vault/writer';
+import { readHistory } from './queue-history';
+import { planQueue } from './queue-plan';
+import { runQueue, type RunOptions, type RunReport } from './run';
+
+export interface PastProject {
+  /** Empty for sessions that do not say where they ran. */
+  key: string;
+  sessions: number;
+  /** Dollars, if every slice passes the gates and reaches the extractor. */
+  cost: number;
+}
+
+export interface PastSessions {
+  /** The most costly first. */
+  projects: PastProject[];
+  sessions: number;
+  cost: number;
+  /** Slices that an earlier backfill copied and did not get to. They are included above. */
+  unfinished: number;
+}
+
+type Progress = Pick<RunOptions, 'signal' | 'onProgress'>;
+
+export interface BackfillOptions extends Progress, Pick<RunOptions, 'apiKey' | 'fetch' | 'library'> {
+  /** Dollars for this run alone, apart from the daily cap. */
+  budget: number;
+  /** Keys as `listPastSessions` gives them; by default, all. */
+  projects?: string[];
+}
+
+type Piece = Pick<SourceEntry, 'project' | 'sessionId' | 'characters'>;
+
+async function piecesOf(transcript: string, context: SliceContext): Promise<Piece[]> {
+  const pieces: Piece[] = [];
+  try {
+    for await (const { project, sessionId, characters } of cutSlices(new TranscriptReader(transcript, context.optOuts), context)) {
+      pieces.push({ project, sessionId, characters });
+    }
+  } catch (error) {
+    // Claude Code may delete a transcript at any moment, and one that is gone must not hide the others.
+    if (!codeOf(error)) throw error;
+  }
+  return pieces;
+}
+
+/** Oldest first. A session that is still pending is left to live capture. */
+async function pastTranscripts({ machine }: WritableBook): Promise<string[]> {
+  const pending = new Set(listPending(machine).map(({ transcript }) => transcript));
+  return (await listTranscripts(machine)).flatMap(({ transcript }) => (pending.has(transcript) ? [] : transcript)).reverse();
+}
+
+async function unfinishedSlices(book: WritableBook): Promise<SourceEntry[]> {
+  const { sources } = await scanRaw(book);
+  return planQueue(book, sources, readHistory(book))
+    .filter(({ entry, obstacle }) => entry.arrival === 'backfill' && obstacle !== 'other-device')
+    .map(({ entry }) => entry);
+}
+
+/** What a backfill would read and cost, by project. It calls no model and writes no slice. */
+export async function listPastSessions(book: WritableBook, { signal, onProgress }: Progress = {}): Promise<PastSessions> {
+  const unfinished = await unfinishedSlices(book);
+  const pieces: Piece[] = [...unfinished];
+  const context = await openSliceContext(book);
+  const transcripts = await pastTranscripts(book);
+  for (const [done, transcript] of transcripts.entries()) {
+    signal?.throwIfAborted();
+    pieces.push(...(await piecesOf(transcript, context)));
+    onProgress?.(done + 1, transcripts.length);
+  }
+
+  const totalOf = (some: Piece[]): Omit<PastProject, 'key'> => ({
+    sessions: new Set(some.map(({ sessionId }) => sessionId)).size,
+    cost: some.reduce((sum, { characters }) => sum + estimateCost(book.machine.config, characters), 0),
+  });
+  const projects = [...new Set(pieces.map(({ project = '' }) => project))]
+    .map((key) => ({ key, ...totalOf(pieces.filter(({ project = '' }) => project === key)) }))
+    .sort((a, b) => b.cost - a.cost);
+  return { projects, ...totalOf(pieces), unfinished: unfinished.length };
+}
+
+/**
+ * Copies past sessions to `raw/`, which is free and saves them from Claude Code's clean-up, and then distils them,
+ * oldest first. Stopped at any point, it goes on from there the next time.
+ */
+export async function backfill(book: WritableBook, { budget, projects, ...options }: BackfillOptions): Promise<RunReport> {
+  const isChosen = ({ project = '' }: Pick<Piece, 'project'>): boolean => projects?.includes(project) ?? true;
+  let transcripts = await pastTranscripts(book);
+  if (projects) {
+    const context = await openSliceContext(book);
+    const chosen: string[] = [];
+    for (const transcript of transcripts) {
+      if (!options.signal?.aborted && (await piecesOf(transcript, context)).some(isChosen)) chosen.push(transcript);
+    }
+    transcripts = chosen;
+  }
+  await captureTranscripts(book, transcripts, { arrival: 'backfill', signal: options.signal });
+  const only = (await unfinishedSlices(book)).filter(isChosen).map(({ path }) => path);
+  return runQueue(book, { ...options, backfillBudget: budget, only });
+}

@@ -1,0 +1,113 @@
+// Turns what other memory tools have already distilled into notes, with no model call.
+import type { Memory } from '../ingest/memories/memory';
+import { safeText, safeTitle } from '../ingest/prepare';
+import { markMemoriesTaken } from '../ingest/raw-cache';
+import { rawParts } from '../ingest/raw-file';
+import type { Scan } from '../ingest/scan';
+import { languageFor } from '../machine/machine';
+import { applyChanges } from '../notes/apply';
+import type { Draft } from '../notes/change';
+import { setProperties } from '../notes/edit';
+import { CATEGORIES, type Lesson } from '../notes/lesson';
+import type { Library } from '../notes/library';
+import { projectId } from '../notes/projects';
+import { settleSupersession } from '../notes/supersession';
+import { contentHash } from '../text/hash';
+import { asChoice } from '../vault/values';
+
+/** `source` is the file under `raw/`, for a memory that was dropped there. */
+type Found = Memory & { source?: string };
+
+/** Holds a replaced memory back from the moment that its note exists until it is marked as superseded. */
+const REPLACED = 'The tool that it came from had replaced it.';
+
+function reviewReasonOf({ outdated, doubtful, scope, project }: Memory): string | undefined {
+  if (outdated) return REPLACED;
+  if (scope === 'project' && !project) return 'It is the memory of one project, and which one is not known.';
+  return doubtful ? 'The tool that it came from was not confident of it.' : undefined;
+}
+
+function draftOf({ book }: Library, memory: Memory): Draft {
+  const safeList = (items: string[] = []): string[] => items.map(safeTitle);
+  const sections = Object.entries(memory.sections).map(([name, text = '']) => [name, safeText(text)] as const);
+  return {
+    kind: memory.kind,
+    title: safeTitle(memory.title),
+    language: languageFor(book.machine, sections.map(([, text]) => text).join('\n')),
+    confidence: memory.doubtful ? 'medium' : 'high',
+    category: asChoice(memory.category, CATEGORIES),
+    sections: Object.fromEntries(sections),
+    project: memory.project,
+    avoid: [],
+    triggers: safeList(memory.triggers),
+    entities: safeList(memory.entities),
+    files: safeList(memory.files),
+    topics: safeList(memory.topics),
+    reviewReason: reviewReasonOf(memory),
+  };
+}
+
+/** The first half names the memory, and the second what it says, so an edited one is known as the same memory. */
+const evidenceHash = (memory: Memory, { title, sections }: Draft): string =>
+  `${contentHash(memory.id ?? title)}-${contentHash(JSON.stringify(sections))}`;
+
+const notesByEvidence = ({ lessons }: Library, keyOf: (hash: string, lesson: Lesson) => string): Map<string, Lesson> =>
+  new Map(lessons.flatMap((lesson) => lesson.filing.evidence.slice(0, 1).map((hash) => [keyOf(hash, lesson), lesson])));
+
+/** Links the notes as the other tool had linked its memories. What the user has changed since is left alone. */
+async function keepSupersession(library: Library, memories: { memory: Memory; hash: string }[], written: Lesson[]): Promise<void> {
+  const notes = notesByEvidence(library, (hash) => hash);
+  const noteOf = new Map(memories.map(({ memory, hash }) => [memory.id, notes.get(hash)]));
+  const isNew = new Set(written.map(({ id }) => id));
+  const pairs = memories.flatMap(({ memory: { id, supersedes = [], supersededBy } }) => [
+    ...supersedes.map((old) => [id, old]),
+    ...(supersededBy ? [[supersededBy, id]] : []),
+  ]);
+  for (const [heirId, oldId] of pairs) {
+    const [heir, old] = [library.at(noteOf.get(heirId)?.path ?? ''), noteOf.get(oldId)];
+    if (!heir || !old || !(isNew.has(heir.id) || old.reviewReason === REPLACED)) continue;
+    await setProperties(library, heir, { replaces: [...new Set([...heir.replaces, old.id])] });
+  }
+  for (const old of library.lessons.filter(({ reviewReason, status }) => reviewReason === REPLACED && status === 'review')) {
+    await setProperties(library, old, { status: 'superseded', review_reason: undefined });
+  }
+  await settleSupersession(library);
+}
+
+/** Returns the notes that are new. Call `tend` and `updateIndex` afterwards. */
+export async function importMemories(library: Library, found: Found[]): Promise<Lesson[]> {
+  const keyOf = (hash: string, { project }: Pick<Draft, 'project'>): string =>
+    `${hash.split('-')[0]} ${project ? projectId(library.projects, project) : ''}`;
+  const memories = found.map((memory) => {
+    const draft = draftOf(library, memory);
+    return { memory, draft, hash: evidenceHash(memory, draft) };
+  });
+  const present = new Set(memories.map(({ hash }) => hash));
+  // A note is an earlier version only if it is in use and its own text is no longer among the memories.
+  const earlier = notesByEvidence(library, (hash, lesson) =>
+    lesson.status === 'active' && !present.has(hash) ? keyOf(hash, lesson) : '',
+  );
+
+  const written = await applyChanges(
+    library,
+    memories.map(({ memory: { source, date = new Date().toISOString() }, draft, hash }) => {
+      const replaces = earlier.get(keyOf(hash, draft));
+      const reviewReason = draft.reviewReason ?? (replaces?.edited ? 'It would replace a note that you edited.' : undefined);
+      return { type: 'add', draft: { ...draft, reviewReason }, evidence: { hash, source, date }, replaces };
+    }),
+  );
+  if (found.some(({ id }) => id)) await library.exclusively([], () => keepSupersession(library, memories, written));
+  return written.flatMap(({ path }) => library.at(path) ?? []);
+}
+
+/** All the files are read together, because one may supersede another. */
+export async function takeDroppedMemories(library: Library, { memories: files }: Pick<Scan, 'memories'>): Promise<void> {
+  const found: Found[] = [];
+  for (const file of files) {
+    for await (const { memories = [] } of rawParts(library.book, file)) {
+      for (const memory of memories) found.push({ ...memory, source: file.path });
+    }
+  }
+  await importMemories(library, found);
+  markMemoriesTaken(library.book, files);
+}

@@ -1,0 +1,91 @@
+// Writes imported conversations and documents to raw/, leaving out what is there already.
+import { inert } from '../text/inert';
+import type { Arrival } from '../capture/arrival';
+import { formatSlice } from '../capture/slice-format';
+import type { Turn } from '../capture/turn';
+import { localDay, localTime } from '../text/dates';
+import { withProperties, type Properties } from '../vault/frontmatter';
+import { asText } from '../vault/values';
+import type { WritableBook } from '../vault/writer';
+import { tagsOf } from './formats/markdown';
+import { loadSource } from './load-source';
+import { isDocument, safeTitle, type Prepared } from './prepare';
+import { scanRaw } from './scan';
+import { charactersOf, hashOf, turnKey, type SourceEntry } from './source';
+
+/** A conversation grows by turns and a document by paragraphs. */
+const passagesOf = (turns: Turn[]): Turn[] =>
+  isDocument(turns) ? turns.flatMap((turn) => turn.text.split(/\n[ \t]*\n/).map((text) => ({ ...turn, text }))) : turns;
+
+/** The properties by which the user knows a Markdown file. */
+function keptProperties(own: Properties, turns: Turn[]): Properties {
+  const safe = (text: string): string => inert(safeTitle(text));
+  const texts = ['status', 'source', 'topic'].flatMap((name) => {
+    const value = asText(own[name]);
+    return value ? [[name, safe(value)] as const] : [];
+  });
+  const tags = tagsOf(own.tags).map(safe);
+  return { ...Object.fromEntries(texts), ...((tags.length > 0 || isDocument(turns)) && { tags }) };
+}
+
+export class Shelf {
+  private readonly paths = new Map<string, string>();
+  private readonly bySession = new Map<string | undefined, SourceEntry[]>();
+
+  private constructor(private readonly book: WritableBook) {}
+
+  static async open(book: WritableBook, signal?: AbortSignal): Promise<Shelf> {
+    const shelf = new Shelf(book);
+    for (const entry of (await scanRaw(book, { explicit: true, signal })).sources) shelf.remember(entry);
+    return shelf;
+  }
+
+  /** Writes the part that `raw/` does not have yet, and returns its path; undefined if there is none. */
+  async addNew(prepared: Prepared, own: Properties = {}): Promise<string | undefined> {
+    if (this.paths.has(hashOf(prepared.turns))) return undefined;
+    const turns = await this.newTurns(prepared);
+    return turns.length > 0 ? this.add({ ...prepared, turns }, own, 'imported') : undefined;
+  }
+
+  /** Writes all of it, unless `raw/` has just that. Named after its content, so a second writer makes no twin. */
+  async add(prepared: Prepared, own: Properties, arrival: Arrival): Promise<string> {
+    const { turns, ...about } = prepared;
+    const hash = hashOf(turns);
+    const known = this.paths.get(hash);
+    if (known) return known;
+
+    const [day, time] = [localDay(new Date(about.date)), localTime(new Date(about.date))];
+    const path = `raw/${day}/${day}-${time.slice(0, 5).replace(':', '')}-${hash.slice(0, 8)}.md`;
+    const slice = formatSlice({ ...prepared, arrival, device: this.book.machine.config.device });
+    const kept = keptProperties(own, turns);
+    const text = Object.keys(kept).length > 0 ? withProperties(slice, kept) : slice;
+    await this.book.writer.update(path, (present) => present ?? text);
+    this.remember({ ...about, path, hash, arrival, characters: charactersOf(turns) });
+    return path;
+  }
+
+  private remember(entry: SourceEntry): void {
+    this.paths.set(entry.hash, entry.path);
+    const siblings = this.bySession.get(entry.sessionId);
+    if (siblings) siblings.push(entry);
+    else this.bySession.set(entry.sessionId, [entry]);
+  }
+
+  /** Repeats are counted, because a second "yes" or a second run of one command is news. */
+  private async newTurns({ sessionId, turns }: Prepared): Promise<Turn[]> {
+    const known = new Map<string, number>();
+    const count = (turn: Turn, change: number): number => {
+      const before = known.get(turnKey(turn)) ?? 0;
+      known.set(turnKey(turn), before + change);
+      return before;
+    };
+    for (const entry of this.bySession.get(sessionId) ?? []) {
+      const earlier = await loadSource(this.book, entry).catch(() => undefined);
+      for (const passage of passagesOf(earlier?.turns ?? [])) count(passage, 1);
+    }
+    if (known.size === 0) return turns;
+    const fresh = passagesOf(turns).filter((passage) => count(passage, -1) <= 0);
+    const [first] = fresh;
+    return first && isDocument(turns) ? [{ ...first, text: fresh.map(({ text }) => text).join('\n\n') }] : fresh;
+  }
+}

@@ -4,6 +4,7 @@ import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import { oneLine } from '../text/shorten';
 import type { Book } from '../vault/book';
+import { isMarkdown } from '../vault/listing';
 import { appendRecord, readRecords } from '../vault/records';
 
 /** The `passages` records: a mark for each paragraph of a source that a model has read. Needed only after an edit. */
@@ -16,9 +17,12 @@ interface Read {
 /** 32 bits: a mark is only ever compared with those of the same file. */
 const MARK_LENGTH = 8;
 
-/** What stays the same when a source is edited. A conversation keeps it in a newer export under another name. */
-export const originOf = ({ path, sessionId, device }: Omit<Source, 'turns'>): string =>
-  contentHash(sessionId && !device ? sessionId : path.normalize('NFC'));
+/**
+ * What stays the same when a source is edited: a Markdown file's path, or the id of one of an export's conversations,
+ * which it keeps in a newer export under another name.
+ */
+export const originOf = ({ path, sessionId, project }: Omit<Source, 'turns'>): string =>
+  contentHash(JSON.stringify([project, isMarkdown(path) ? path.normalize('NFC') : (sessionId ?? path)]));
 
 /** A blank line, or the start of a list item or a heading. */
 const PARAGRAPH_BREAK = /\n[ \t]*\n|\n(?=(?:[-*+]|\d{1,9}[.)]|#{1,6}) )/;

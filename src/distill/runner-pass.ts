@@ -12,6 +12,7 @@ import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
 import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
+import { takeDroppedMemories } from './import-memories';
 import { chooseIfNone, takerOfDropped } from './queue-devices';
 import { activeHalt, haltQueue, liftHalt, type Stop } from './queue-halt';
 import { readHistory, type History } from './queue-history';
@@ -97,6 +98,10 @@ export class Runner {
     const complete = Boolean(options.explicit) || takerOfDropped(book) === book.machine.config.device;
     const scan = await scanRaw(book, { explicit: scope.isAsked, complete });
     Object.assign(report, { unreadable: scan.unreadable, unsettled: scan.waiting, secrets: scan.secrets });
+    if (complete && scan.memories.length > 0) {
+      this.untended.raise();
+      await takeDroppedMemories(await this.openLibrary(), scan);
+    }
     return scan.sources;
   }
 

@@ -49,14 +49,19 @@ export function addSlice(box, number, slice = {}) {
 
 export const trapsIn = (body) => [...new Set(requestText(body).match(/(?<=\(trap )\d+(?=\))/g))].map(Number);
 
+const EMPTY = { string: '', array: [], boolean: false };
+
 /** Triage names every passage, and the extractor reports each trap that it is shown. */
 export function answerTraps(body) {
   if (!schemaOf(body).properties.lessons) return structured(body, { ranges: [{ first: 0, last: 10_000 }] });
+  const fields = Object.entries(schemaOf(body).properties.lessons.items.properties);
+  const blank = Object.fromEntries(fields.map(([name, field]) => [name, field.enum?.[0] ?? EMPTY[field.type] ?? null]));
   const lessons = trapsIn(body)
     .map(trap)
     .map(({ title, error, cause, fix }) => ({
+      ...blank,
       ...{ kind: 'gotcha', confidence: 'high', scope: 'project' },
-      ...{ title, quote: error, cause, workaround: fix },
+      ...{ title, quote: error, why: cause, how: fix },
     }));
   return structured(body, { lessons });
 }

@@ -118,6 +118,22 @@ describe('an edited source', () => {
     expect(box.sent()).toEqual([1, 2]);
   });
 
+  it('sends only the new turns of a conversation that is in a newer export too', async () => {
+    const box = await queueBox();
+    box.api.answer = () => '{"lessons":[]}';
+    for (const turns of [
+      [1, 2],
+      [1, 2, 3],
+    ]) {
+      const chat_messages = turns.map((number) => ({ uuid: `m${number}`, sender: 'human', text: paragraph(number) }));
+      box.write(path.join(box.folder, `raw/export ${turns.length}.json`), [
+        { uuid: 'c1', name: 'Chat', chat_messages },
+      ]);
+      await distil(box);
+    }
+    expect(box.sent()).toEqual([1, 2, 3]);
+  });
+
   it('costs nothing when text was only removed', async () => {
     const box = await queueBox();
     const file = box.write(path.join(box.folder, 'raw/notes.md'), [1, 2].map(paragraph).join('\n\n'));

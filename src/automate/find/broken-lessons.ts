@@ -1,0 +1,76 @@
+import path from 'node:path';
+import type { Activity } from '../../machine/activity';
+import type { Lesson } from '../../notes/lesson';
+import type { Library } from '../../notes/library';
+import { sameProject } from '../../notes/projects';
+import { summarise } from '../../notes/summary';
+import { contentHash } from '../../text/hash';
+import { counted } from '../../text/shorten';
+import type { Episode } from '../history/episode';
+import { errorPattern } from '../history/failures';
+import { countSessions, slug, suggestionOf, type Point, type Suggestion } from '../suggestion';
+import { addTo, groupBy } from '../tally';
+import { failuresIn, guardAgainst, successes } from './failing-commands';
+
+const REMINDER_CHARACTERS = 600;
+
+function pointsFor(repeats: Activity[]): Point[] {
+  const sessions = countSessions(repeats);
+  return [
+    { points: 3, reason: 'a lesson was delivered, and its trap was hit all the same' },
+    { points: Math.min(sessions, 4), reason: `broken in ${counted(sessions, 'session')}`, bonus: true },
+  ];
+}
+
+/** A reminder for a project's lesson must know the project's folder, or it would speak in every project. */
+function reminderOf(lesson: Lesson, repeats: Activity[], episodes: Episode[]): Suggestion[] {
+  const key = repeats[0]?.project ?? '';
+  const root = episodes.at(-1)?.project.root ?? (path.isAbsolute(key) ? key : undefined);
+  if (lesson.project && root === undefined) return [];
+  const project = { key, root: root ?? '', confidential: false };
+  const suggestion = suggestionOf(
+    {
+      name: slug('remind', slug(lesson.title).split('-', 4).join(' ') || contentHash(lesson.id).slice(0, 6)),
+      type: 'hook',
+      title: `Repeat “${lesson.title}” with every prompt`,
+      points: pointsFor(repeats),
+      recipe: {
+        kind: 'reminder',
+        note: lesson.path,
+        text: `${lesson.title}: ${summarise(lesson, REMINDER_CHARACTERS)}`,
+      },
+    },
+    repeats.map(({ at, session }) => ({ at, session, project, source: lesson.path })),
+    () => 'hit again after the lesson was delivered',
+  );
+  return [lesson.project ? suggestion : { ...suggestion, level: 'user', project: undefined }];
+}
+
+/**
+ * Telling Claude once did not work. If the transcripts show the one command behind the lesson's error, and the lesson
+ * stops nothing yet, that command gets a guard. Otherwise a hook repeats the lesson.
+ */
+export async function findBrokenLessons(
+  { lessons, projects }: Pick<Library, 'lessons' | 'projects'>,
+  repeats: Activity[],
+  episodes: Episode[],
+): Promise<Suggestion[]> {
+  const byLesson = new Map<string, Activity[]>();
+  for (const repeat of repeats) for (const { id } of repeat.lessons) addTo(byLesson, id, repeat);
+  const bySession = groupBy(episodes, ({ session }) => session);
+  const hasWorked = await successes(episodes);
+
+  return lessons.flatMap((lesson) => {
+    const broken = byLesson.get(lesson.id);
+    if (!broken || lesson.status !== 'active') return [];
+    const seen = [...new Set(broken.map(({ session }) => session))]
+      .flatMap((session) => bySession.get(session) ?? [])
+      .filter(({ project }) => !lesson.project || sameProject(projects, lesson.project, project.key));
+    const trap = errorPattern(lesson.error ?? '');
+    const [first, ...rest] = seen.flatMap(failuresIn).filter(({ error }) => trap && errorPattern(error).includes(trap));
+    const isOneCommand = first && rest.every(({ prefix }) => prefix === first.prefix);
+    return isOneCommand && lesson.avoid.length === 0 && !hasWorked(first.prefix, first.at)
+      ? guardAgainst([first, ...rest], pointsFor(broken))
+      : reminderOf(lesson, broken, seen);
+  });
+}

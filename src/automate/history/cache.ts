@@ -1,0 +1,41 @@
+// What was read of each transcript, a line each. It can be deleted at any time.
+import fs from 'node:fs';
+import { fileLines } from '../../capture/file-lines';
+import { parseJson, writeAtomically } from '../../machine/files';
+import { statePath, type Machine } from '../../machine/machine';
+import { pacer } from '../../machine/pace';
+import type { Reading } from './read-transcript';
+
+const CACHE_FORMAT = 1;
+
+export interface CachedReading {
+  reading: Reading;
+  /** As it is stored, so that an unchanged transcript is not serialised again. */
+  line: string;
+}
+
+const cacheFile = (machine: Machine): string => statePath(machine, 'automate', 'history.jsonl');
+
+/** Other settings let other parts of a transcript be read. */
+const headerOf = ({ config: { exclude, allow, savePhrases } }: Machine): string =>
+  JSON.stringify({ format: CACHE_FORMAT, exclude, allow, savePhrases });
+
+export const dropCache = (machine: Machine): void => fs.rmSync(cacheFile(machine), { force: true });
+
+/** By the transcript's path. A damaged line is as good as absent. */
+export async function loadCache(machine: Machine): Promise<Map<string, CachedReading>> {
+  const pace = pacer();
+  const cache = new Map<string, CachedReading>();
+  for (const { bytes, offset } of fs.existsSync(cacheFile(machine)) ? fileLines(cacheFile(machine)) : []) {
+    const line = bytes.toString();
+    if (offset === 0 && line !== headerOf(machine)) break;
+    const reading = parseJson<Reading>(line);
+    if (Array.isArray(reading?.episodes)) cache.set(reading.transcript, { reading, line });
+    await pace();
+  }
+  if (cache.size === 0) dropCache(machine);
+  return cache;
+}
+
+export const saveCache = (machine: Machine, readings: CachedReading[]): void =>
+  writeAtomically(cacheFile(machine), [headerOf(machine), ...readings.map(({ line }) => line)].join('\n'), 0o600);

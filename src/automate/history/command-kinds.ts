@@ -1,0 +1,43 @@
+// A command here is one program and its first arguments, separated by single spaces, with `…` for any free text.
+
+export const FREE_TEXT = '…';
+
+const set = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
+
+/** Claude looks around with these in every task, so they say nothing about any one of them. */
+const BROWSING = set(`
+  cd pwd ls tree find fd cat head tail less wc grep rg egrep sed awk cut tr sort uniq jq diff stat file which type
+  echo printf true test [ sleep date xargs basename dirname export set source read
+`);
+const TOOLCHAINS = set('git gh npm pnpm yarn bun cargo go uv docker kubectl make');
+/** After one of these, the next word still names the job. */
+const RUNNERS = set('run exec x -m pr issue release mod compose tool stash');
+const READING =
+  /^(git (status|diff|log|show|blame|branch|grep|ls-files|rev-parse|merge-base|remote|fetch)|gh (\S+ (view|list|diff|checks|status)|api))$/;
+const CHECKING =
+  /(^|[ :_/-])(tests?|lint|check|typecheck|format|fmt|vet|build|tidy|clippy|tsc|eslint|prettier|biome|ruff|black|mypy|pyright|pytest|jest|vitest|rspec|rubocop|gofmt)($|[ :_-])/;
+const UNFIT_FOR_A_HOOK = /^(git|gh|sudo|rm|docker|kubectl)\b|deploy|publish|release|watch|serve|\bdev\b/;
+
+/** The job that a command does, whatever its arguments: `git commit`, `npm run lint`. A wrapper is left out. */
+export function jobOf(command: string): string {
+  const words = command.replace(/ -C \S+/, '').split(' ');
+  const isWrapped = TOOLCHAINS.has(words[1] ?? '') && !TOOLCHAINS.has(words[0] ?? '') && !BROWSING.has(words[0] ?? '');
+  const [program = '', ...rest] = isWrapped ? words.slice(1) : words;
+  const job = [program];
+  for (const word of BROWSING.has(program) ? [] : rest) {
+    if (!/^([a-z][\w:-]*|-m)$/.test(word)) break;
+    job.push(word);
+    if (!RUNNERS.has(word)) break;
+  }
+  return job.join(' ');
+}
+
+/** Holds a command line together, and is not worth storing. */
+export const isScaffolding = ([program = '']: string[]): boolean => /^(cd|echo|printf|true)$/.test(program);
+
+export const isBrowsing = (job: string): boolean => BROWSING.has(job) || job === FREE_TEXT;
+
+export const onlyReads = (job: string): boolean => isBrowsing(job) || READING.test(job);
+
+/** Tests, linters, formatters and builds: the only commands that a generated hook may run unasked. */
+export const isCheck = (job: string): boolean => !isBrowsing(job) && CHECKING.test(job) && !UNFIT_FOR_A_HOOK.test(job);

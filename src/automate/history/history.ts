@@ -1,0 +1,89 @@
+import { readOptOuts, type OptOuts } from '../../capture/opt-outs';
+import { listTranscripts } from '../../capture/sessions';
+import type { Machine } from '../../machine/machine';
+import { pacer } from '../../machine/pace';
+import { CasebookError, codeOf } from '../../text/errors';
+import type { Book } from '../../vault/book';
+import { isUnchanged } from '../../vault/listing';
+import { latestFirst } from '../suggestion';
+import { loadCache, saveCache, type CachedReading } from './cache';
+import type { Episode } from './episode';
+import { loggedEpisodes } from './logged';
+import { episodePlacer } from './place';
+import { readTranscript, type Reading } from './read-transcript';
+
+export interface HistoryOptions {
+  promptOnly?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (done: number, total: number) => void;
+}
+
+export interface History {
+  /** In order of time. */
+  episodes: Episode[];
+  transcripts: number;
+  /** What this run had to read of them. */
+  bytesRead: number;
+  /** The transcripts that could not be opened. */
+  unreadable: string[];
+}
+
+async function readTranscripts(
+  machine: Machine,
+  optOuts: OptOuts,
+  { signal, onProgress }: HistoryOptions,
+): Promise<{ readings: Reading[]; bytesRead: number; unreadable: string[] }> {
+  const pace = pacer();
+  const [files, cache] = [await listTranscripts(machine), await loadCache(machine)];
+  const isRefused = ({ episodes: [first] }: Reading): boolean =>
+    first !== undefined && optOuts.refusal({ sessionId: first.session, cwd: first.root ?? '' }) !== undefined;
+  const current: CachedReading[] = [];
+  const unreadable: string[] = [];
+  let bytesRead = 0;
+
+  for (const [done, file] of files.entries()) {
+    if (signal?.aborted) throw new CasebookError('cancelled', 'The analysis was cancelled. Nothing was changed.');
+    const cached = cache.get(file.transcript);
+    if (cached && isUnchanged(cached.reading, { ...file, path: file.transcript }) && !isRefused(cached.reading)) {
+      current.push(cached);
+    } else {
+      try {
+        const { reading, bytesRead: bytes } = await readTranscript(file, cached?.reading, optOuts, machine.config);
+        current.push({ reading, line: JSON.stringify(reading) });
+        bytesRead += bytes;
+      } catch (error) {
+        if (!codeOf(error)) throw error;
+        unreadable.push(file.transcript);
+      }
+    }
+    onProgress?.(done + 1, files.length);
+    await pace();
+  }
+  if (bytesRead > 0 || current.length !== cache.size) saveCache(machine, current);
+  return { readings: current.map(({ reading }) => reading), bytesRead, unreadable };
+}
+
+/** Every transcript, and from the log the sessions that have none here: swept away, or held on another device. */
+export async function readHistory(book: Book, options: HistoryOptions = {}): Promise<History> {
+  const pace = pacer();
+  const optOuts = await readOptOuts(book);
+  const place = episodePlacer(book, optOuts);
+  const { readings, ...counts } = options.promptOnly
+    ? { readings: [], bytesRead: 0, unreadable: [] }
+    : await readTranscripts(book.machine, optOuts, options);
+
+  // A fork repeats its parent's episodes under the same ids.
+  const byId = new Map<string, Episode>();
+  const transcribed = new Set<string>();
+  for (const { transcript, episodes } of readings) {
+    for (const stored of episodes) {
+      const episode = place(stored, transcript);
+      if (episode) byId.set(stored.id, episode);
+      transcribed.add(stored.session);
+    }
+    await pace();
+  }
+  const logged = (await loggedEpisodes(book, place)).filter(({ session }) => !transcribed.has(session));
+  const transcripts = readings.filter(({ episodes }) => episodes.length > 0).length;
+  return { ...counts, transcripts, episodes: latestFirst([...byId.values(), ...logged].reverse()).reverse() };
+}

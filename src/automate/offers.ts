@@ -1,0 +1,82 @@
+// Which findings reach the user: not the weak ones, nor what they have, nor what they dismissed.
+import { readJson, writeJson } from '../machine/files';
+import { statePath, type Machine } from '../machine/machine';
+import type { Book } from '../vault/book';
+import { appendRecord, readRecords } from '../vault/records';
+import { CasebookError } from '../text/errors';
+import { ownership } from './inventory';
+import { listInstalled } from './install/receipts';
+import { isSameSubject, subjectOf, type Subject } from './subject';
+import { RECOMMENDED_FROM, type Suggestion } from './suggestion';
+
+type Decision = { event: 'dismissed'; name: string; subject: Subject } | { event: 'restored'; name: string };
+
+/** The dismissals in force, by name. They are kept in the vault, so they hold on every device. */
+export function listDismissed(book: Book): { name: string; subject: Subject }[] {
+  return readRecords<Decision>(book, 'suggestions').reduce<{ name: string; subject: Subject }[]>(
+    (dismissed, decision) =>
+      decision.event === 'dismissed'
+        ? [...dismissed, decision]
+        : dismissed.filter(({ name }) => name !== decision.name),
+    [],
+  );
+}
+
+export function dismiss(book: Book, suggestion: Suggestion): void {
+  appendRecord<Decision>(book, 'suggestions', {
+    event: 'dismissed',
+    name: suggestion.name,
+    subject: subjectOf(suggestion),
+  });
+}
+
+export function restore(book: Book, name: string): void {
+  if (!listDismissed(book).some((dismissed) => dismissed.name === name)) {
+    throw new CasebookError(
+      'not-dismissed',
+      `"${name}" was not dismissed. \`casebook suggest history\` lists what was.`,
+    );
+  }
+  appendRecord<Decision>(book, 'suggestions', { event: 'restored', name });
+}
+
+const isAmong = (subjects: Subject[], suggestion: Suggestion): boolean =>
+  subjects.some((subject) => isSameSubject(subject, subjectOf(suggestion)));
+
+/** One command may be found twice: as failing, and as the cause of a broken lesson. */
+const isTwin = (a: Suggestion, b: Suggestion): boolean =>
+  a.name === b.name && a.type === b.type && (!a.project || a.project.key === b.project?.key);
+
+/** Best first, each under a name of its own. */
+export function worthOffering(book: Book, findings: Suggestion[]): Suggestion[] {
+  const installed = listInstalled(book.machine);
+  const decided = [...listDismissed(book), ...installed].map(({ subject }) => subject);
+  const isOwned = ownership(book.machine);
+  const names = new Set(installed.map(({ name }) => name));
+  return findings
+    .filter((finding) => finding.score >= RECOMMENDED_FROM && !isAmong(decided, finding) && !isOwned(finding))
+    .sort((a, b) => b.score - a.score || b.sessions - a.sessions || (a.name < b.name ? -1 : 1))
+    .filter(
+      (finding, at, all) =>
+        finding.recipe.kind !== 'guard' || !all.slice(0, at).some((better) => isTwin(better, finding)),
+    )
+    .map((suggestion) => {
+      let { name } = suggestion;
+      for (let copy = 2; names.has(name); copy++) name = `${suggestion.name}-${copy}`;
+      names.add(name);
+      return { ...suggestion, name };
+    });
+}
+
+const shownFile = (machine: Machine): string => statePath(machine, 'automate', 'shown.json');
+const readShown = (machine: Machine): Subject[] => [readJson<Subject[]>(shownFile(machine)) ?? []].flat();
+
+export function isNew(machine: Machine): (suggestion: Suggestion) => boolean {
+  const shown = readShown(machine);
+  return (suggestion) => !isAmong(shown, suggestion);
+}
+
+export function markShown(machine: Machine, suggestions: Suggestion[]): void {
+  const fresh = suggestions.filter(isNew(machine)).map(subjectOf);
+  if (fresh.length > 0) writeJson(shownFile(machine), [...readShown(machine), ...fresh]);
+}

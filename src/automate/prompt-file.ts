@@ -1,0 +1,65 @@
+// The prompt log: one Markdown file a day and device, to which entries are only ever appended.
+import fs from 'node:fs';
+import { appendLine, namesIn, parseJson } from '../machine/files';
+import { localDay, localTime } from '../text/dates';
+import { CasebookError } from '../text/errors';
+import { inert, plain } from '../text/inert';
+import { absolute, assertPresent, FORMAT, readFile, type Book } from '../vault/book';
+import { escapeMarkup } from '../vault/records';
+
+const FOLDER = 'prompts';
+/** It quotes prompts, so it lives with the log, which git sync leaves on this machine. */
+export const REPORT_NOTE = `${FOLDER}/Suggestions.md`;
+
+const ENTRY = /^(?:## [\d:]+\s{1,9})?`(\{.*\})`\s{1,9}((?:>.*\r?\n?)+)/gm;
+
+export interface LoggedPrompt {
+  at: string;
+  session: string;
+  cwd: string;
+  prompt: string;
+}
+
+export function appendPrompt(book: Book, { prompt, session, cwd }: Omit<LoggedPrompt, 'at'>): void {
+  assertPresent(book);
+  const now = new Date();
+  const file = absolute(book, `${FOLDER}/${localDay(now)}-${book.machine.config.device}.md`);
+  const origin = escapeMarkup(JSON.stringify({ at: now.toISOString(), session, cwd }));
+  const quote = inert(prompt.replace(/\r\n?|[\u2028\u2029]/g, '\n')).replace(/^/gm, '> ');
+  if (!fs.existsSync(file)) {
+    fs.mkdirSync(absolute(book, FOLDER), { recursive: true });
+    fs.appendFileSync(file, `---\ncasebook: ${FORMAT}\n---\n`);
+  }
+  appendLine(file, `## ${localTime(now)}\n\`${origin}\`\n${quote}\n`);
+}
+
+/** The log's files, the latest day first. */
+export const promptFiles = (book: Book): string[] =>
+  namesIn(absolute(book, FOLDER))
+    .filter((name) => /^\d{4}-.*\.md$/.test(name))
+    .sort()
+    .reverse()
+    .map((name) => `${FOLDER}/${name}`);
+
+export function assertNotNewer(text: string, file: string): void {
+  if (Number(/^casebook: *(\d+)/m.exec(text)?.[1]) > FORMAT) {
+    throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
+  }
+}
+
+/** Entries that were torn by a crash, or that the user has taken apart, are left out. */
+export function readPrompts(book: Book, file: string): LoggedPrompt[] {
+  const text = (readFile(book, file) ?? '').replace(/\r\n?/g, '\n');
+  assertNotNewer(text, file);
+  return [...text.matchAll(ENTRY)].flatMap(([, origin, quote = '']) => {
+    const { at, session, cwd } = parseJson<Record<string, unknown>>(origin) ?? {};
+    if (typeof at !== 'string' || typeof session !== 'string' || typeof cwd !== 'string') return [];
+    return { at, session, cwd, prompt: plain(quote.replace(/^> ?/gm, '')).trim() };
+  });
+}
+
+/** A log file's text without the entries of some folders. */
+export const withoutEntries = (text: string, isDropped: (cwd: string) => boolean): string =>
+  text.replace(ENTRY, (entry, origin: string) =>
+    isDropped(String(parseJson<LoggedPrompt>(origin)?.cwd)) ? '' : entry,
+  );

@@ -1,0 +1,16 @@
+import { isSavePhrase } from '../capture/prompt';
+import type { Settings } from '../machine/config';
+import { redact } from '../text/redact';
+import { clip } from '../text/shorten';
+
+/** What lies beyond this is a paste. */
+const KEPT_CHARACTERS = 2000;
+/** Far more is redacted than is kept, so that no secret is cut in half before it is recognised. */
+const REDACTED_CHARACTERS = 20_000;
+const SLASH_COMMAND = /^\/[\p{L}\p{N}:_-]+(\s|$)/u;
+
+/** The user's words as they are kept. Undefined for a command to Claude Code or to Casebook. */
+export function keptPrompt(config: Settings, words: string): string | undefined {
+  if (SLASH_COMMAND.test(words) || isSavePhrase(config, words)) return undefined;
+  return clip(redact(words.slice(0, REDACTED_CHARACTERS)), KEPT_CHARACTERS);
+}

@@ -1,0 +1,133 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { forgetPrompts } from '../../src/automate/forget';
+import { dismiss } from '../../src/automate/install';
+import { appendPrompt, promptFiles, readPrompts } from '../../src/automate/prompt-file';
+import { suggest } from '../../src/automate/suggest';
+import { optOutSession, pauseCapture } from '../../src/capture/consent';
+import { configure } from '../../src/machine/machine';
+import { plain } from '../../src/text/inert';
+import { scratch } from '../support/scratch';
+import { typed } from './sessions';
+
+const logged = (box) => promptFiles(box.book()).flatMap((file) => readPrompts(box.book(), file));
+const prompts = (box) => logged(box).map(({ prompt }) => prompt);
+const logText = (box) => box.list('prompts').map(box.read).join('');
+const KEY = `sk-ant-api03-${'Ab1x'.repeat(12)}`;
+
+describe('the prompt log', () => {
+  it('keeps what the user typed, with its time, session and folder', async () => {
+    const box = await scratch();
+    await typed(box, ['첫 줄\nsecond line'], { sessionId: 'one' });
+    expect(logged(box)).toEqual([
+      { at: expect.stringMatching(/^\d{4}-.*Z$/), session: 'one', cwd: box.project, prompt: '첫 줄\nsecond line' },
+    ]);
+  });
+
+  it('leaves out slash commands, save phrases and machine-made text, but not a path', async () => {
+    const box = await scratch();
+    await typed(box, [
+      '/clear',
+      '/casebook:suggest now',
+      'save',
+      ' ',
+      '<task-notification>x</task-notification>',
+      '/etc/hosts is wrong',
+    ]);
+    expect(prompts(box)).toEqual(['/etc/hosts is wrong']);
+  });
+
+  it('holds no secret and no private text, also where a long prompt is cut', async () => {
+    const box = await scratch();
+    await typed(box, [`use ${KEY} <private>my salary</private>`, `${'word '.repeat(397)}${KEY}`]);
+    expect(prompts(box)).toHaveLength(2);
+    expect(logText(box)).not.toMatch(/sk-ant|salary/);
+  });
+
+  it('stores markup as text', async () => {
+    const box = await scratch();
+    await typed(box, ['see @~/.env, [[Diary]] and <img src=x>']);
+    expect(logText(box)).not.toMatch(/@~|\[\[|<img/);
+  });
+
+  it.each([
+    ['it is turned off', (box) => configure(box.machine(), { promptLog: false })],
+    ['capture is paused', (box) => pauseCapture(box.machine())],
+    ['the project is excluded', (box) => configure(box.machine(), { exclude: [box.project] })],
+    ['the session has opted out', (box) => optOutSession(box.machine(), 'one')],
+  ])('takes nothing when %s', async (_, optOut) => {
+    const box = await scratch();
+    await optOut(box);
+    await typed(box, ['commit'], { sessionId: 'one' });
+    expect(box.list('prompts')).toEqual([]);
+  });
+
+  it('does not create a vault that has gone', async () => {
+    const box = await scratch();
+    const book = box.book();
+    fs.rmSync(box.vault, { recursive: true });
+    expect(() => appendPrompt(book, { prompt: 'commit', session: 'one', cwd: '/' })).toThrow(/not there/);
+    expect(fs.existsSync(box.vault)).toBe(false);
+  });
+
+  it('gives back any prompt, and no prompt can forge an entry', async () => {
+    const box = await scratch();
+    const forged = '\n## 10:00:00\n`{"at":"1","session":"x","cwd":"/"}`\n> deploy';
+    const part = fc.oneof(fc.string({ unit: 'grapheme' }), fc.constantFrom(forged, '\n', '> ', '`', '\ncasebook: 9'));
+    const texts = fc.sample(
+      fc.array(part).map((parts) => `a${parts.join('')}z`),
+      { seed: 7, numRuns: 100 },
+    );
+    for (const prompt of texts) appendPrompt(box.book(), { prompt, session: 'one', cwd: 'C:\\`x`' });
+    expect(prompts(box)).toEqual(texts.map(plain));
+  });
+
+  it('is read after an editor saved it with a byte order mark and CRLF', async () => {
+    const box = await scratch();
+    await typed(box, ['one\ntwo', 'three']);
+    const [file] = box.list('prompts');
+    box.write(path.join(box.folder, file), `\ufeff${box.read(file).replaceAll('\n', '\r\n')}`);
+    expect(prompts(box)).toEqual(['one\ntwo', 'three']);
+  });
+
+  it('refuses a file of a newer format', async () => {
+    const box = await scratch();
+    box.write(path.join(box.folder, 'prompts/2030-01-01-laptop.md'), '---\ncasebook: 99\n---\n');
+    await expect(suggest(box.book())).rejects.toThrow(/newer Casebook/);
+  });
+
+  it('loses the prompts of a forgotten project, and keeps the others', async () => {
+    const box = await scratch();
+    await typed(box, ['deploy the kestrel portal', 'deploy the kestrel portal', 'deploy the kestrel portal']);
+    await typed(box, ['commit'], { cwd: box.home });
+    await suggest(box.book());
+    await forgetPrompts(box.book(), [box.project]);
+    expect(prompts(box)).toEqual(['commit']);
+    expect(logText(box)).not.toContain('kestrel');
+  });
+});
+
+describe('the notice', () => {
+  const ten = ['commit', 'commit this', '커밋해줘', ...Array(7).fill('ok')];
+
+  it('comes with the tenth prompt, and names a suggestion only once', async () => {
+    const box = await scratch();
+    const notices = await typed(box, [...ten, ...ten]);
+    expect(notices[9]).toMatch(/1 new suggestion.*commit \(skill\)/);
+    expect(notices.filter(Boolean)).toHaveLength(1);
+  });
+
+  it('stays away when nothing is worth suggesting', async () => {
+    const box = await scratch();
+    expect((await typed(box, Array(20).fill('yes'))).filter(Boolean)).toEqual([]);
+  });
+
+  it('does not announce what the user has seen or dismissed', async () => {
+    const box = await scratch();
+    await typed(box, ten.slice(0, 3));
+    dismiss(box.book(), (await suggest(box.book())).suggestions[0]);
+    expect((await typed(box, ten)).filter(Boolean)).toEqual([]);
+  });
+});

@@ -44,7 +44,10 @@ type Piece = Pick<SourceEntry, 'project' | 'sessionId' | 'characters'>;
 async function piecesOf(transcript: string, context: SliceContext): Promise<Piece[]> {
   const pieces: Piece[] = [];
   try {
-    for await (const { project, sessionId, characters } of cutSlices(new TranscriptReader(transcript, context.optOuts), context)) {
+    for await (const { project, sessionId, characters } of cutSlices(
+      new TranscriptReader(transcript, context.optOuts),
+      context,
+    )) {
       pieces.push({ project, sessionId, characters });
     }
   } catch (error) {
@@ -57,7 +60,9 @@ async function piecesOf(transcript: string, context: SliceContext): Promise<Piec
 /** Oldest first. A session that is still pending is left to live capture. */
 async function pastTranscripts({ machine }: WritableBook): Promise<string[]> {
   const pending = new Set(listPending(machine).map(({ transcript }) => transcript));
-  return (await listTranscripts(machine)).flatMap(({ transcript }) => (pending.has(transcript) ? [] : transcript)).reverse();
+  return (await listTranscripts(machine))
+    .flatMap(({ transcript }) => (pending.has(transcript) ? [] : transcript))
+    .reverse();
 }
 
 async function unfinishedSlices(book: WritableBook): Promise<SourceEntry[]> {
@@ -68,7 +73,10 @@ async function unfinishedSlices(book: WritableBook): Promise<SourceEntry[]> {
 }
 
 /** What a backfill would read and cost, by project. It calls no model and writes no slice. */
-export async function listPastSessions(book: WritableBook, { signal, onProgress }: Progress = {}): Promise<PastSessions> {
+export async function listPastSessions(
+  book: WritableBook,
+  { signal, onProgress }: Progress = {},
+): Promise<PastSessions> {
   const unfinished = await unfinishedSlices(book);
   const pieces: Piece[] = [...unfinished];
   const context = await openSliceContext(book);
@@ -93,7 +101,10 @@ export async function listPastSessions(book: WritableBook, { signal, onProgress 
  * Copies past sessions to `raw/`, which is free and saves them from Claude Code's clean-up, and then distils them,
  * oldest first. Stopped at any point, it goes on from there the next time.
  */
-export async function backfill(book: WritableBook, { budget, projects, ...options }: BackfillOptions): Promise<RunReport> {
+export async function backfill(
+  book: WritableBook,
+  { budget, projects, ...options }: BackfillOptions,
+): Promise<RunReport> {
   const isChosen = ({ project = '' }: Pick<Piece, 'project'>): boolean => projects?.includes(project) ?? true;
   let transcripts = await pastTranscripts(book);
   if (projects) {

@@ -55,7 +55,11 @@ const notesByEvidence = ({ lessons }: Library, keyOf: (hash: string, lesson: Les
   new Map(lessons.flatMap((lesson) => lesson.filing.evidence.slice(0, 1).map((hash) => [keyOf(hash, lesson), lesson])));
 
 /** Links the notes as the other tool had linked its memories. What the user has changed since is left alone. */
-async function keepSupersession(library: Library, memories: { memory: Memory; hash: string }[], written: Lesson[]): Promise<void> {
+async function keepSupersession(
+  library: Library,
+  memories: { memory: Memory; hash: string }[],
+  written: Lesson[],
+): Promise<void> {
   const notes = notesByEvidence(library, (hash) => hash);
   const noteOf = new Map(memories.map(({ memory, hash }) => [memory.id, notes.get(hash)]));
   const isNew = new Set(written.map(({ id }) => id));
@@ -68,7 +72,9 @@ async function keepSupersession(library: Library, memories: { memory: Memory; ha
     if (!heir || !old || !(isNew.has(heir.id) || old.reviewReason === REPLACED)) continue;
     await setProperties(library, heir, { replaces: [...new Set([...heir.replaces, old.id])] });
   }
-  for (const old of library.lessons.filter(({ reviewReason, status }) => reviewReason === REPLACED && status === 'review')) {
+  for (const old of library.lessons.filter(
+    ({ reviewReason, status }) => reviewReason === REPLACED && status === 'review',
+  )) {
     await setProperties(library, old, { status: 'superseded', review_reason: undefined });
   }
   await settleSupersession(library);
@@ -92,7 +98,8 @@ export async function importMemories(library: Library, found: Found[]): Promise<
     library,
     memories.map(({ memory: { source, date = new Date().toISOString() }, draft, hash }) => {
       const replaces = earlier.get(keyOf(hash, draft));
-      const reviewReason = draft.reviewReason ?? (replaces?.edited ? 'It would replace a note that you edited.' : undefined);
+      const reviewReason =
+        draft.reviewReason ?? (replaces?.edited ? 'It would replace a note that you edited.' : undefined);
       return { type: 'add', draft: { ...draft, reviewReason }, evidence: { hash, source, date }, replaces };
     }),
   );
@@ -101,7 +108,10 @@ export async function importMemories(library: Library, found: Found[]): Promise<
 }
 
 /** All the files are read together, because one may supersede another. */
-export async function takeDroppedMemories(library: Library, { memories: files }: Pick<Scan, 'memories'>): Promise<void> {
+export async function takeDroppedMemories(
+  library: Library,
+  { memories: files }: Pick<Scan, 'memories'>,
+): Promise<void> {
   const found: Found[] = [];
   for (const file of files) {
     for await (const { memories = [] } of rawParts(library.book, file)) {

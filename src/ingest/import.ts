@@ -90,7 +90,8 @@ class Importer {
     const fail = (file: string, reason: string): [] => (this.report.unreadable.push({ path: file, reason }), []);
     if (!fs.existsSync(given)) return fail(given, 'There is no such file or folder.');
     const stats = fs.statSync(given);
-    if (!stats.isFile() && !stats.isDirectory()) return fail(given, 'It is not an ordinary file. Save it as one first.');
+    if (!stats.isFile() && !stats.isDirectory())
+      return fail(given, 'It is not an ordinary file. Save it as one first.');
     const files = stats.isFile() ? [given] : await filesBelow(given, (folder, error) => fail(folder, messageOf(error)));
     const outside = files.filter((file) => !isWithin(file, this.book.root));
     if (outside.length < files.length) {
@@ -106,7 +107,7 @@ class Importer {
       return void this.report[list].push({ path: file, reason: redact(messageOf(error)) });
     };
     const findings = findingsIn(file);
-    for (let finding; (finding = (await findings.next().catch(fail))?.value); ) {
+    for (let finding; (finding = (await findings.next().catch(fail))?.value);) {
       const reason = await this.take(file, finding);
       if (reason && !('range' in finding)) this.report.skipped.push({ path: file, reason });
       if (this.report.secrets.at(-1) !== file && holdsAnySecret(finding)) this.report.secrets.push(file);
@@ -144,7 +145,11 @@ class Importer {
 }
 
 /** Copies files and folders to `raw/` as redacted Markdown, with no model call. `signal` ends it with what is done. */
-export async function importPaths(book: WritableBook, paths: string[], options: ImportOptions = {}): Promise<ImportReport> {
+export async function importPaths(
+  book: WritableBook,
+  paths: string[],
+  options: ImportOptions = {},
+): Promise<ImportReport> {
   assertPresent(book);
   const importer = new Importer(book, options);
   await importer.run(paths);
@@ -152,7 +157,10 @@ export async function importPaths(book: WritableBook, paths: string[], options: 
 }
 
 /** Puts a note or a selection at the front of the queue, and returns its path under `raw/`. */
-export async function importText(book: WritableBook, { title, text }: { title: string; text: string }): Promise<string> {
+export async function importText(
+  book: WritableBook,
+  { title, text }: { title: string; text: string },
+): Promise<string> {
   const file = parseMarkdown(text);
   const slice = parseSlice(file);
   const reading = slice ? readingOf(slice) : readMarkdown(file, title);

@@ -41,4 +41,5 @@ const takenFile = ({ machine }: Book): string => statePath(machine, 'raw-memorie
 export const areMemoriesTaken = (book: Book, files: FileEntry[]): boolean =>
   readText(takenFile(book)) === JSON.stringify([book.root, files]);
 
-export const markMemoriesTaken = (book: Book, files: FileEntry[]): void => writeJson(takenFile(book), [book.root, files]);
+export const markMemoriesTaken = (book: Book, files: FileEntry[]): void =>
+  writeJson(takenFile(book), [book.root, files]);

@@ -62,7 +62,8 @@ async function* transcriptParts(book: Book, path: string): AsyncGenerator<RawPar
   for await (const { turns, date, project } of cutSlices(reader, context)) {
     yield { source: { path, hash: hashOf(turns), title: titleOf(turns), date, arrival: 'dropped', turns, project } };
   }
-  if (!reader.recognised && !reader.skipped) throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
+  if (!reader.recognised && !reader.skipped)
+    throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
   yield { isTranscript: true };
 
   const pace = pacer();

@@ -103,14 +103,23 @@ async function completed(book: WritableBook, { missing = {}, ...file }: ScannedF
 /** As a captured session is, so that a transcript and its session, or a fork of it, are never both paid for. */
 async function sliceTranscripts(book: WritableBook, files: ScannedFile[], signal?: AbortSignal): Promise<void> {
   const uncut = files.filter((file) => file.uncut);
-  await captureTranscripts(book, uncut.map(({ path }) => absolute(book, path)), { arrival: 'imported', signal });
+  await captureTranscripts(
+    book,
+    uncut.map(({ path }) => absolute(book, path)),
+    { arrival: 'imported', signal },
+  );
   signal?.throwIfAborted();
-  writeRawCache(book, files.map((file) => (file.uncut ? { ...file, uncut: undefined, sources: [] } : file)));
+  writeRawCache(
+    book,
+    files.map((file) => (file.uncut ? { ...file, uncut: undefined, sources: [] } : file)),
+  );
 }
 
 function summarise(book: Book, files: ScannedFile[], waits: Map<string, number>): Scan {
   const ready = files.filter(({ path }) => !waits.has(path));
-  const memories = ready.flatMap(({ path, size, modified, holdsMemories }) => (holdsMemories ? { path, size, modified } : []));
+  const memories = ready.flatMap(({ path, size, modified, holdsMemories }) =>
+    holdsMemories ? { path, size, modified } : [],
+  );
   return {
     sources: ready.flatMap(({ sources }) => sources).filter(({ cwd }) => !cwd || !isExcluded(book.machine, cwd)),
     unreadable: ready.flatMap(({ path, problem }) => (problem ? { path, reason: problem } : [])),

@@ -11,6 +11,7 @@ const RESULT = /^\s{0,4}⎿\s{0,2}/;
 const CALL = /^([A-Z][A-Za-z]*(?: [A-Z][a-z]+)?|[\w:.-]{1,80} - [\w.-]{1,80} ?\(MCP\))\(/;
 const NOT_RUN = /^(?:No \(tell Claude|User rejected|Interrupted|Tool use rejected)/;
 const NO_OUTPUT = /^(?:\(no (?:content|output)\)|… \+\d+ lines)|\(ctrl\+\w to expand\)$/i;
+const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 const WORKING_FOLDER = /^(?:│ +cwd:| +▘▘ ▝▝) +((?:\/|[A-Z]:\\)[^│…]+)(?:│|$)/;
 /** The terminal shows some tools under another name than the transcript does. */
 const TOOL_NAMES = new Map([
@@ -62,7 +63,7 @@ function blockTurns([first = '', ...rest]: string[]): Turn[] {
   if (!PROMPT.test(first)) return [];
   // A backslash at the end of a line is how a line break is typed.
   const typed = unindented([first.slice(2), ...said], 2).map((line) => line.replace(/\\$/, ''));
-  return /^\/[\w:-]+$/.test(typed[0] ?? '') ? [] : [{ speaker: 'user', text: typed.join('\n') }];
+  return SLASH_COMMAND.test(first.slice(2)) ? [] : [{ speaker: 'user', text: typed.join('\n') }];
 }
 
 /** Before the first mark stands the end of a reply whose start was cut off, a shell prompt, or the user's own remark. */

@@ -1,0 +1,61 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { importPaths, type ImportReport } from '../../ingest/import';
+import type { Memory } from '../../ingest/memories/memory';
+import { openMachine } from '../../machine/machine';
+import { locateProject, remoteKey } from '../../machine/project-key';
+import type { Lesson } from '../../notes/lesson';
+import { counted } from '../../text/shorten';
+import { openWritableBook, type WritableBook } from '../../vault/writer';
+import { print, printJson, warn, type Define } from '../command';
+import { withProgress } from '../progress';
+
+type Note = Pick<Lesson, 'title' | 'path' | 'status'>;
+
+/** A folder stands for its project. A bare word is a name, even if a folder here happens to be called that. */
+const projectOf = ({ machine }: WritableBook, given: string): string =>
+  /^\.|[\\/]/.test(given) && fs.existsSync(given)
+    ? locateProject(given, machine.userHome).key
+    : (remoteKey(given) ?? given);
+
+/** Loaded only when there are memories, so that importing transcripts does not start the library and the index. */
+async function writeNotes(memories: Memory[]): Promise<Note[]> {
+  const { importMemories } = await import('../../distill/import-memories');
+  const { libraryHere, publishing } = await import('../with-library');
+  const library = await libraryHere();
+  const notes = await publishing(library, importMemories(library, memories));
+  return notes.map(({ title, path, status }) => ({ title, path, status }));
+}
+
+function printReport({ written, repeated, memories, skipped, unreadable, secrets }: ImportReport, notes: Note[]): void {
+  for (const { path, reason } of skipped) print(`Skipped ${path}: ${reason}`);
+  for (const { path, reason } of unreadable) warn(`${path} cannot be read. ${reason}`);
+  for (const path of secrets) warn(`${path} holds a secret. It was not copied, but it is still in that file.`);
+  if (memories.length > 0) {
+    const waiting = notes.filter(({ status }) => status === 'review').length;
+    const review = waiting > 0 ? `; ${waiting} of them wait for \`casebook review\`` : '';
+    print(`Added ${counted(notes.length, 'note')} from existing memories${review}.`);
+  }
+  if (memories.length > 0 && written.length + repeated === 0) return;
+  print(`Added ${counted(written.length, 'source')} to raw/${repeated > 0 ? `; ${repeated} had nothing new` : ''}.`);
+  if (written.length > 0) print('`casebook distill --dry-run` shows what learning from them would cost.');
+}
+
+export const define: Define = (command) => {
+  command
+    .argument('<paths...>', 'files or folders')
+    .option('--project <name>', 'the project that they belong to: a name, a git remote or a folder')
+    .option('--json', 'print the report as JSON')
+    .action(async (paths: string[], { project: given, json }: { project?: string; json?: boolean }) => {
+      const book = openWritableBook(openMachine());
+      const project = given?.trim() ? projectOf(book, given.trim()) : undefined;
+      const report = await withProgress('Importing', (progress) => importPaths(book, paths, { project, ...progress }));
+      const notes = report.memories.length > 0 ? await writeNotes(report.memories) : [];
+
+      const named = new Set(paths.map((file) => path.resolve(file)));
+      const nothingRead = report.written.length + report.repeated + report.memories.length === 0;
+      if (report.unreadable.some((file) => nothingRead || named.has(file.path))) process.exitCode = 1;
+      if (json) printJson({ ...report, memories: undefined, notes });
+      else printReport(report, notes);
+    });
+};

@@ -1,0 +1,48 @@
+import fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { locateProject } from '../../src/machine/project-key';
+import { noticeFolder } from '../../src/notes/folders';
+import { readProjects, sameProject } from '../../src/notes/projects';
+import { BLOG, shelf, SHOP } from './support';
+
+async function knownFolder() {
+  const vault = await shelf();
+  const { box, library } = vault;
+  const notice = (folder = box.project) => noticeFolder(library.book, locateProject(folder));
+  const setRemote = (key) => box.write('project/.git/config', `[remote "origin"]\n\turl = https://${key}.git\n`);
+  await notice();
+  const lesson = await vault.learn('Kept', { project: locateProject(box.project).key });
+  const reaches = (folder) => sameProject(readProjects(library.book), lesson.project, locateProject(folder).key);
+  return { ...vault, notice, setRemote, reaches };
+}
+
+describe('a known folder', () => {
+  it('keeps its lessons when it gets a remote, and when the remote changes', async () => {
+    const { box, notice, setRemote, reaches } = await knownFolder();
+    for (const key of [SHOP, BLOG]) {
+      setRemote(key);
+      expect([await notice(), await notice(), reaches(box.project)]).toEqual([true, false, true]);
+    }
+  });
+
+  it('keeps its lessons when it is renamed', async () => {
+    const { box, notice, reaches } = await knownFolder();
+    fs.renameSync(box.project, `${box.project}-2`);
+    await notice(`${box.project}-2`);
+    expect(reaches(`${box.project}-2`)).toBe(true);
+  });
+
+  it('passes nothing to another repository that is cloned to its place', async () => {
+    const { box, notice, setRemote, reaches } = await knownFolder();
+    fs.renameSync(box.project, `${box.project}-old`);
+    setRemote(BLOG);
+    expect([await notice(), reaches(box.project)]).toEqual([false, false]);
+  });
+
+  it('is not merged with the project that already has its new key', async () => {
+    const { box, learn, notice, setRemote, reaches } = await knownFolder();
+    await learn('Of the blog', { project: BLOG });
+    setRemote(BLOG);
+    expect([await notice(), reaches(box.project)]).toEqual([false, false]);
+  });
+});

@@ -1,0 +1,91 @@
+import fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../src/notes/project-actions';
+import { setScope } from '../../src/notes/review';
+import { filesUnder } from '../support/sandbox';
+import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from './support';
+
+describe('linking a folder', () => {
+  it("adds its key to the project's hub", async () => {
+    const { box, library, learn } = await shelf();
+    await learn('Trap', { project: SHOP });
+    await linkFolder(library, box.project, 'shop');
+    expect(library.projects.find(box.project).name).toBe('shop (acme)');
+  });
+
+  it('refuses one that belongs to another project', async () => {
+    const { box, library, learn } = await shelf();
+    await learn('Trap', { project: box.project });
+    await expect(linkFolder(library, box.project, 'Other')).rejects.toThrow(/Merge the two/);
+  });
+});
+
+describe('merging projects', () => {
+  it('leaves one hub with all keys, lessons, typed words and the stricter protection', async () => {
+    const { box, library, learn, edit, tend } = await shelf();
+    await learn('Of the shop', { project: SHOP });
+    await learn('Of the blog', { project: BLOG });
+    box.note('By hand', 'Text.', { project: 'blog (acme)' });
+    await setConfidential(library, BLOG, true);
+    edit('projects/blog (acme).md', (text) => text.replace('<!--', 'About the blog.\n\n<!--'));
+    await mergeProjects(library, 'blog', 'shop');
+    await tend();
+
+    expect(library.projects.all).toMatchObject([{ name: 'shop (acme)', keys: [SHOP, BLOG], confidential: true, copies: [] }]);
+    for (const words of ['Of the shop', 'Of the blog', 'By hand', 'About the blog.']) expect(box.read('projects/shop (acme).md')).toContain(words);
+    expect(graphOf(box)).toEqual(WHOLE);
+  });
+});
+
+describe('a confidential project', () => {
+  it('yields no global lesson, earlier ones included', async () => {
+    const { box, library, learn, now } = await shelf();
+    const earlier = await learn('Earlier');
+    await setConfidential(library, SHOP, true);
+    const later = await learn('Later');
+    expect([now(earlier).project, later.project]).toEqual(['shop (acme)', 'shop (acme)']);
+    expect(box.read('gotchas.md')).not.toMatch(/Earlier|Later/);
+    await expect(setScope(library, later, undefined)).rejects.toThrow(/confidential/);
+  });
+
+  it('stays confidential when its hub is deleted', async () => {
+    const { library, learn, remove, tend } = await shelf();
+    await learn('Trap', { project: SHOP });
+    const { path } = await setConfidential(library, SHOP, true);
+    await tend();
+    remove(path);
+    await tend();
+    expect(library.projects.find(SHOP).confidential).toBe(true);
+  });
+
+  it('gets no proposal to make its lesson global', async () => {
+    const { library, learn, apply, evidence } = await shelf();
+    const lesson = await learn('Trap', { project: SHOP });
+    await setConfidential(library, SHOP, true);
+    expect(await apply({ type: 'repeat', lesson, evidence: evidence({ project: BLOG }) })).toEqual([]);
+  });
+});
+
+describe('forgetting a project', () => {
+  it('shows what will go, then moves just that to the trash and keeps none of its words', async () => {
+    const { box, library, learn, file, tend } = await shelf();
+    const slice = 'raw/secret session.md';
+    box.write(file(slice), `---\nproject: ${SHOP}\n---\nA talk about the shop.\n`);
+    fs.utimesSync(file(slice), 1, 1);
+    await learn('Zebra pricing', { project: SHOP, topics: ['money'] }, { source: slice });
+    await learn('Zebra global', { topics: ['money'] }, { source: slice });
+    const kept = await learn('Blog money', { project: BLOG, topics: ['money'] });
+
+    const { lessons, sources } = await previewForget(library, 'shop');
+    expect([lessons.map(({ title }) => title), sources]).toEqual([['Zebra pricing', 'Zebra global'], [slice]]);
+    expect(box.list('notes')).toHaveLength(3);
+
+    await forgetProject(library, 'shop');
+    await tend();
+    expect([box.list('notes'), box.list('projects')]).toEqual([[kept.path], ['projects/blog (acme).md']]);
+    expect(fs.existsSync(`${box.vault}/.trash/Casebook/notes/Zebra pricing.md`)).toBe(true);
+    const cached = filesUnder(`${box.home}/.casebook/notes`).map((name) => fs.readFileSync(name, 'utf8'));
+    expect(JSON.stringify([snapshot(box), cached])).not.toContain('Zebra');
+    expect(graphOf(box)).toEqual(WHOLE);
+  });
+});

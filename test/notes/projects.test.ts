@@ -1,0 +1,79 @@
+import { describe, expect, it } from 'vitest';
+import { locateProject } from '../../src/machine/project-key';
+import { graphOf, BLOG, shelf, SHOP, WHOLE } from './support';
+
+const HUB = 'projects/shop (acme).md';
+
+describe('projects', () => {
+  it.each([
+    ['/home/me/외주/app', '/home/me/개인/app'],
+    ['/one/work/app', '/two/work/app'],
+    ['github.com/acme/app', 'gitlab.com/acme/app'],
+  ])('keeps %s and %s apart', async (first, second) => {
+    const { box, library, learn } = await shelf();
+    await learn('First lesson', { project: first });
+    await learn('Second lesson', { project: second });
+    const titles = (key) => box.read(library.projects.find(key).path).match(/(?<=^- \*\*)[^*]+/gm);
+    expect([first, second].map(titles)).toEqual([['First lesson'], ['Second lesson']]);
+    expect(library.projects.find('app')).toBeUndefined();
+  });
+
+  it('makes one project of a repository, its subfolder, its worktree and a clone', async () => {
+    const { box, library, learn } = await shelf();
+    box.write('main/.git/config', '[remote "origin"]\n\turl = git@github.com:acme/shop.git\n');
+    box.write('main/src/a.ts', '');
+    box.write('main/.git/worktrees/tree/commondir', '../..\n');
+    box.write('tree/.git', `gitdir: ${box.root}/main/.git/worktrees/tree\n`);
+    box.write('clone/.git/config', '[remote "origin"]\n\turl = https://me:pw@github.com/Acme/shop\n');
+    for (const folder of ['main', 'main/src', 'tree', 'clone']) await learn(`In ${folder}`, { project: locateProject(`${box.root}/${folder}`).key });
+    expect(library.projects.all).toMatchObject([{ keys: [SHOP] }]);
+  });
+
+  it('finds a project by its name, its short name, and its key as people spell it', async () => {
+    const { library, learn } = await shelf();
+    await learn('Trap', { project: SHOP });
+    for (const name of ['Shop (acme)', 'shop', 'git@github.com:acme/shop.git', `${SHOP}/`]) expect(library.projects.find(name)?.path).toBe(HUB);
+  });
+
+  it('keeps a lesson for a project that is only a name out of the global digests', async () => {
+    const { box, learn } = await shelf();
+    await learn('Of a client', { project: 'Client: A' });
+    await learn('Of the same client', { project: 'Client: A' });
+    expect(box.list('projects')).toEqual(['projects/Client A.md']);
+    expect(box.read('gotchas.md')).not.toContain('client');
+  });
+
+  it('follows a hub that was renamed, and keeps the words above its digest', async () => {
+    const { box, learn, edit, move, now, tend } = await shelf();
+    const lesson = await learn('Trap', { project: SHOP });
+    edit(HUB, (text) => text.replace('<!--', 'Our web shop.\n\n<!--'));
+    move(HUB, 'projects/Storefront.md');
+    await tend();
+    expect(now(lesson).project).toBe('Storefront');
+    expect(box.list('notes')).toHaveLength(1);
+    expect(box.read('projects/Storefront.md')).toMatch(/Our web shop\.[^]*\*\*Trap/);
+    expect(graphOf(box)).toEqual(WHOLE);
+  });
+
+  it('keeps a lesson in the project that the user moved it to, also when that hub is deleted', async () => {
+    const { box, learn, set, remove, tend } = await shelf();
+    await learn('Other', { project: BLOG });
+    const lesson = await learn('Moved', { project: SHOP });
+    set(lesson.path, { project: '[[Casebook/projects/blog (acme)]]' });
+    await tend();
+    remove('projects/blog (acme).md');
+    await tend();
+    expect(box.read('projects/blog (acme).md')).toContain('**Moved**');
+    expect(box.read(HUB)).not.toContain('Moved');
+  });
+
+  it('treats a project whose hub does not parse as confidential, and leaves the hub alone', async () => {
+    const { box, library, learn, edit } = await shelf();
+    await learn('First', { project: SHOP });
+    edit(HUB, (text) => text.replace('confidential: false', 'confidential: [true'));
+    const broken = box.read(HUB);
+    expect((await learn('Would be global')).project).toBe('shop (acme)');
+    expect([box.list('projects'), box.read(HUB)]).toEqual([[HUB], broken]);
+    expect(library.withheld).toMatchObject([{ path: HUB }]);
+  });
+});

@@ -1,0 +1,53 @@
+import { describe, expect, it } from 'vitest';
+import { readNote } from '../../src/notes/read-note';
+
+const read = (markdown) => readNote('notes/File name.md', markdown);
+const NOTE = '---\nkind: gotcha\nproject: 상점\navoid:\n  - npm link\ncreated: 2026-03-04\n---\n# 제목\n\nUse a path.\n';
+
+describe('readNote', () => {
+  it('takes a file with no properties as an active, global lesson named after the file', () => {
+    expect(read('Just words.')).toMatchObject({ title: 'File name', text: 'Just words.', status: 'active', project: undefined, edited: true });
+  });
+
+  it.each([
+    ['a byte-order mark and CRLF', `\ufeff${NOTE.replaceAll('\n', '\r\n')}`],
+    ['blank lines before the properties', `\n\n${NOTE}`],
+    ['decomposed Hangul', NOTE.normalize('NFD')],
+    ['other letter cases', NOTE.replace('kind: gotcha', 'Kind: Gotcha')],
+    ['one item without a list', NOTE.replace('\n  - npm link', ' npm link')],
+    ['another date spelling', NOTE.replace('2026-03-04', '2026/3/4')],
+    ['an underlined title', NOTE.replace('# 제목', '제목\n====')],
+    ['a project as an unquoted link', NOTE.replace('상점', '[[상점]]')],
+  ])('reads the same lesson with %s', (_, variant) => {
+    expect({ ...read(variant), filing: undefined }).toEqual({ ...read(NOTE), filing: undefined });
+  });
+
+  it('does not take a comment in a code block for the title', () => {
+    expect(read('```sh\n# install\nnpm ci\n```\n').title).toBe('File name');
+  });
+
+  it('keeps quotes apart from the text, and counts what is typed below them as text', () => {
+    const lesson = read('# T\n\nFact.\n\n## Evidence\n\n> one\n> two\n\n> three\n\nMy addition.\n');
+    expect(lesson.quotes).toEqual(['one\ntwo', 'three']);
+    expect(lesson.text).toBe('Fact.\n\nMy addition.');
+  });
+
+  it.each([
+    ['two projects', '---\nproject: [a, b]\n---\nx', /`project`/],
+    ['an unknown platform', '---\nplatform: amiga\n---\nx', /`platform`/],
+    ['an unknown status', '---\nstatus: perhaps\n---\nx', /`status`/],
+    ['UTF-16', Buffer.from(NOTE, 'utf16le').toString(), /UTF-8/],
+    ['a newer format', '---\ncasebook: 2\n---\nx', /newer/],
+  ])('withholds a note with %s', (_, markdown, message) => {
+    expect(() => read(markdown)).toThrow(message);
+  });
+
+  it('takes an emptied project property as global', () => {
+    expect(['project:', 'project: []', 'project: ""'].map((line) => read(`---\n${line}\n---\nx`).project)).toEqual([undefined, undefined, undefined]);
+  });
+
+  it('redacts a secret that was typed into a note', () => {
+    const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
+    expect(JSON.stringify(read(`---\nerror: bad ${token}\n---\n# Key ${token}\n\nUse ${token}\n`))).not.toContain(token);
+  });
+});

@@ -8,6 +8,9 @@ const CONFLICT_SUFFIX =
 export const originalOf = (path: string): string | undefined =>
   CONFLICT_SUFFIX.test(path) ? path.replace(CONFLICT_SUFFIX, '') : undefined;
 
+/** One of the lines that git leaves around two versions. */
+export const isMergeMark = (line: string): boolean => /^(?:[<>|]{7} |={7}$)/.test(line);
+
 export interface Withheld {
   path: string;
   reason: string;

@@ -39,7 +39,9 @@ export function parseBody(body: string): NoteBody {
   const quoted = below.map((line) => (line.startsWith('>') ? `${line.replace(/^> ?/, '')}\n` : '\0')).join('');
   return {
     heading: heading && oneLine(plain(heading)),
-    text: plain([...lines, ...below.filter((line) => !line.startsWith('>'))].join('\n')).trim(),
+    text: [lines, below.filter((line) => !line.startsWith('>'))]
+      .flatMap((part) => plain(part.join('\n')).trim() || [])
+      .join('\n\n'),
     quotes: quoted.split('\0').flatMap((quote) => plain(quote).trim() || []),
   };
 }

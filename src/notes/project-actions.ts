@@ -1,9 +1,15 @@
 import fs from 'node:fs';
+import { scanRaw } from '../ingest/scan';
 import { locateProject } from '../machine/project-key';
 import { CasebookError } from '../text/errors';
+import { trashFiles } from './edit';
+import { record } from './history';
+import type { Lesson } from './lesson';
 import type { Library } from './library';
+import { trashSources } from './links/sources';
+import { dropCache } from './note-cache';
 import { addKey, setHubProperties } from './project-hub';
-import { isKey, type Project } from './projects';
+import { isKey, sameProject, type Project } from './projects';
 import { projectFor } from './scope';
 
 export function requireProject({ projects }: Library, nameOrKey: string): Project {
@@ -58,3 +64,43 @@ export const setConfidential = (library: Library, nameOrKey: string, confidentia
       await setHubProperties(library.book, { ...project, path }, { confidential });
     return project;
   });
+
+export interface Forgetting {
+  project: Project;
+  /** Its own lessons, and the global ones that were learned in it and carry its quotes. */
+  lessons: Lesson[];
+  /** The paths of its slices and dropped files. */
+  sources: string[];
+}
+
+export async function previewForget(library: Library, nameOrKey: string): Promise<Forgetting> {
+  const project = requireProject(library, nameOrKey);
+  const belongs = (other: string | undefined): boolean => sameProject(library.projects, other, project.name);
+  const { sources } = await scanRaw(library.book);
+  return {
+    project,
+    lessons: library.lessons.filter((lesson) => belongs(lesson.project ?? lesson.learnedIn)),
+    sources: sources.filter((source) => belongs(source.project)).map(({ path }) => path),
+  };
+}
+
+/** Moves what `previewForget` lists, and the hub, to the trash. The hub goes last, so that a rerun can finish the job. */
+export function forgetProject(library: Library, nameOrKey: string): Promise<Forgetting> {
+  const { book } = library;
+  return library.exclusively(undefined, async () => {
+    const forgetting = await previewForget(library, nameOrKey);
+    const { project, lessons, sources } = forgetting;
+    record(book, { event: 'forgotten', ids: lessons.map(({ id }) => id) });
+    await trashFiles(
+      book,
+      lessons.map(({ path }) => path),
+    );
+    await library.refresh();
+    await trashSources(library, sources);
+    await trashFiles(book, [...project.copies, project.path]);
+    library.reloadProjects();
+    // The cache's older lines still hold the text of the notes.
+    dropCache(book);
+    return forgetting;
+  });
+}

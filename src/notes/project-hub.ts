@@ -16,24 +16,25 @@ function nameFor(key: string): string {
   return parent ? `${base} (${parent})` : base;
 }
 
-/** The project of that name or key, with a new hub if it has none. `name` overrides the name that a key would give. */
+/** The project of that name or key, with a new hub if it has none. `traits` overrides what a new hub would have. */
 export async function ensureHub(
   book: WritableBook,
   projects: Projects,
   nameOrKey: string,
-  name?: string,
+  traits: Partial<Pick<Project, 'name' | 'keys' | 'aliases' | 'confidential'>> = {},
 ): Promise<Project> {
   const known = projects.find(nameOrKey);
   if (known) return known;
-  const keys = isKey(nameOrKey) ? [normalKey(nameOrKey)] : [];
+  const key = isKey(nameOrKey) ? normalKey(nameOrKey) : undefined;
   const taken = new Set(projects.all.flatMap((project) => [project.name, ...project.aliases]).map(nameKey));
   const isTaken = (file: string): boolean => taken.has(nameKey(baseName(file))) || readFile(book, file) !== undefined;
-  const path = freePath('projects', name ?? (keys[0] ? nameFor(keys[0]) : nameOrKey), isTaken);
+  const path = freePath('projects', traits.name ?? (key ? nameFor(key) : nameOrKey), isTaken);
   // A name that no file can have must still find its hub.
-  const aliases = keys.length === 0 && nameKey(baseName(path)) !== nameKey(nameOrKey) ? [nameOrKey] : [];
-  const properties = { casebook: FORMAT, tags: [tagFor('project')], keys, aliases, confidential: false };
+  const respelled = !key && nameKey(baseName(path)) !== nameKey(nameOrKey) ? [nameOrKey] : [];
+  const { keys = key ? [key] : [], aliases = respelled, confidential = false } = traits;
+  const properties = { casebook: FORMAT, tags: [tagFor('project')], keys, aliases, confidential };
   await book.writer.update(path, (text) => text ?? formatMarkdown({ properties, body: '' }));
-  return { name: baseName(path), path, keys, aliases, copies: [], confidential: false };
+  return { name: baseName(path), path, keys, aliases, copies: [], confidential };
 }
 
 export async function setHubProperties(book: WritableBook, project: Project, change: Properties): Promise<void> {

@@ -4,10 +4,10 @@ import { folderKey, remoteKey } from '../machine/project-key';
 import { codeOf, messageOf } from '../text/errors';
 import { absolute, readFile, type Book } from '../vault/book';
 import { nameKey } from '../vault/file-name';
-import { parseMarkdown } from '../vault/frontmatter';
 import { baseName } from '../vault/links';
 import { isMarkdown } from '../vault/listing';
 import { asFlag, asList } from '../vault/values';
+import { parseScoped } from './parse-scoped';
 
 export interface Project {
   name: string;
@@ -42,7 +42,7 @@ function readHub(book: Book, file: string): Project {
   const text = readFile(book, file) ?? '';
   const hub = { name: baseName(file).normalize('NFC'), path: file, aliases: [], copies: [] };
   try {
-    const { keys, aliases, confidential } = parseMarkdown(text).properties;
+    const { keys, aliases, confidential } = parseScoped(text).properties;
     return { ...hub, keys: asList(keys).map(normalKey), aliases: asList(aliases), confidential: asFlag(confidential) };
   } catch (error) {
     if (!codeOf(error)) throw error;

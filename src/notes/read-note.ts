@@ -1,11 +1,12 @@
 import { CasebookError } from '../text/errors';
 import { plain } from '../text/inert';
 import { redact } from '../text/redact';
-import { parseMarkdown, type Properties } from '../vault/frontmatter';
+import type { Properties } from '../vault/frontmatter';
 import { baseName, linkTarget } from '../vault/links';
 import { asChoice, asFlag, asList, asText } from '../vault/values';
 import { CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesson, type Status } from './lesson';
 import { checksumOf, parseBody } from './note-body';
+import { parseScoped } from './parse-scoped';
 
 /** What people type into `status` when they review by hand. */
 const STATUS_WORDS = new Map<string | undefined, Status>([
@@ -32,11 +33,12 @@ const asWords = (value: unknown): string[] => asList(value).map((item) => redact
 
 const hubName = (value: string): string => (value.startsWith('[[') ? baseName(linkTarget(value)) : plain(value));
 
+const DATE = /^(\d{4})[-/.] ?(\d\d?)[-/.] ?(\d\d?)(?:[T ](\d\d:[\d:.]+)([+-]\d\d:?\d\d)?)?/;
+
 /** A time without a zone is read as UTC, so that machines in different zones agree. */
 function asTime(value: unknown): number | undefined {
-  const [, day, time = '00:00', zone = 'Z'] =
-    /^(\d{4}[-/.]\d\d[-/.]\d\d)(?:[T ](\d\d:[\d:.]+)([+-]\d\d:?\d\d)?)?/.exec(asText(value) ?? '') ?? [];
-  return (day && Date.parse(`${day.replace(/\D/g, '-')}T${time}${zone}`)) || undefined;
+  const [, year, month = '', day = '', time = '00:00', zone = 'Z'] = DATE.exec(asText(value) ?? '') ?? [];
+  return Date.parse(`${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}T${time}${zone}`) || undefined;
 }
 
 const dayOf = (time: number | undefined): string => (time ? new Date(time).toISOString().slice(0, 10) : '');
@@ -57,9 +59,7 @@ const readFiling = (properties: Properties): Filing => ({
 
 /** Throws `bad-properties` or `newer-format` for a note that must be withheld. */
 export function readNote(path: string, markdown: string): Lesson {
-  // Read as UTF-8, a UTF-16 file shows no properties, and so would lose its project.
-  if (markdown.includes('\0')) throw new CasebookError('bad-properties', 'It is not UTF-8 text. Save it as UTF-8.');
-  const { properties, body } = parseMarkdown(markdown.normalize('NFC'));
+  const { properties, body } = parseScoped(markdown.normalize('NFC'));
   const { heading, text, quotes } = parseBody(body);
   const filing = readFiling(properties);
   const project = understood(properties, 'project', filing.project, 'one project');

@@ -10,6 +10,7 @@ import type { Kind, Lesson } from './lesson';
 import type { Library } from './library';
 import { formatBody } from './note-body';
 import { sameProject } from './projects';
+import { confidentialHome } from './scope';
 
 const MAX_CHARACTERS = 20_000;
 /** As everywhere else, an opening tag that is never closed hides the rest. */
@@ -19,6 +20,8 @@ export interface Memo {
   text: string;
   /** A project's key or name. Undefined means every project. */
   project?: string;
+  /** The key of the project in which it was said. If that is confidential, the lesson stays in it. */
+  learnedIn?: string;
   kind?: Kind;
   /** Set when the words are not known to be the user's: the note then waits in the inbox. */
   reviewReason?: string;
@@ -37,10 +40,11 @@ function cleanText(typed: string): string {
 }
 
 /** Stores words as they are, with no model call. The same words in the same scope are one note. */
-export async function remember(
-  library: Library,
-  { kind = 'knowledge', project, reviewReason, ...memo }: Memo,
-): Promise<Lesson> {
+export async function remember(library: Library, memo: Memo): Promise<Lesson> {
+  const { kind = 'knowledge', reviewReason } = memo;
+  const project = memo.project ?? confidentialHome(library, memo.learnedIn)?.name;
+  // What the user declares for every project is tied to none.
+  const learnedIn = project || reviewReason ? (memo.learnedIn ?? project) : undefined;
   const text = cleanText(memo.text);
   const title = titleFrom(text);
   const isTwin = (lesson: Pick<Lesson, 'title' | 'text' | 'project'>): boolean =>
@@ -66,7 +70,7 @@ export async function remember(
       const language = languageFor(library.book.machine, text);
       return createNote(library, {
         id: contentHash([now.toISOString(), project, text].join('\n')),
-        traits: { kind, title, project, learnedIn: project, reviewReason },
+        traits: { kind, title, project, learnedIn, reviewReason },
         body: formatBody({ title, language, sections: { text } }),
         byUser: !reviewReason,
         extra: datedProperties(now),

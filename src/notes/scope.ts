@@ -13,7 +13,7 @@ import { isKey, sameProject, type Project } from './projects';
 export async function projectFor(library: Library, nameOrKey: string, name?: string): Promise<Project> {
   const known = library.projects.find(nameOrKey);
   if (known) return known;
-  const project = await ensureHub(library.book, library.projects, nameOrKey, name);
+  const project = await ensureHub(library.book, library.projects, nameOrKey, { name });
   library.reloadProjects();
   return project;
 }

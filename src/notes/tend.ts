@@ -3,8 +3,10 @@ import { ageLessons } from './ageing';
 import { openDigests, writeDigests } from './digest/files';
 import type { Library } from './library';
 import { mendNotes } from './links/mend';
+import { mendSources } from './links/mend-sources';
 import { tendTopics } from './links/topics';
 import { tendUnfiled } from './links/unfiled';
+import { rememberHubs, restoreHubs } from './lost-hubs';
 import { boundInbox } from './review';
 import { mendScopes } from './scope';
 import { settleSupersession } from './supersession';
@@ -22,13 +24,16 @@ export interface TendOptions {
  */
 export function tend(library: Library, { changed, leave = [] }: TendOptions = {}): Promise<void> {
   return library.exclusively(changed, async () => {
+    await restoreHubs(library);
     await mendScopes(library);
     const digests = await openDigests(library, leave);
+    rememberHubs(library);
     await settleSupersession(library);
     await boundInbox(library);
     if (!changed) await ageLessons(library);
     await writeDigests(library, digests);
 
+    if (!changed || changed.some((path) => /^raw(\/|$)/.test(path))) await mendSources(library);
     await mendNotes(library);
     await tendUnfiled(library, await tendTopics(library));
 

@@ -3,14 +3,18 @@ import { describe, expect, it } from 'vitest';
 import { noticeFolder } from '../../src/notes/folders';
 import { shelf, SHOP } from './support';
 
-const code = (name, count = 60) => Array.from({ length: count }, (_, line) => `const ${name}${line} = load(${line});\n`).join('');
+const code = (name, count = 60) =>
+  Array.from({ length: count }, (_, line) => `const ${name}${line} = load(${line});\n`).join('');
 
 async function tiedToFile() {
   const vault = await shelf();
   const source = vault.box.write('project/src/db.ts', code('old'));
   await noticeFolder(vault.library.book, { key: SHOP, root: vault.box.project });
   await vault.learn('Older lesson', { project: SHOP });
-  const lesson = await vault.learn('About the database', { project: SHOP, files: ['src/db.ts', 'dist/never-built.js'] });
+  const lesson = await vault.learn('About the database', {
+    project: SHOP,
+    files: ['src/db.ts', 'dist/never-built.js'],
+  });
   async function needsCheck() {
     await vault.tend();
     return vault.now(lesson).needsCheck;

@@ -11,10 +11,17 @@ describe('a new lesson', () => {
   it('becomes a note with its sections, quote, source, project and tag', async () => {
     const { box, learn } = await shelf();
     const sections = { workaround: 'W.', cause: 'C.', trap: 'T.', symptom: 'S.' };
-    const lesson = await learn('npm link: needs sudo?', { sections, project: SHOP, triggers: ['linking a CLI'], avoid: ['npm link'] });
+    const lesson = await learn('npm link: needs sudo?', {
+      sections,
+      project: SHOP,
+      triggers: ['linking a CLI'],
+      avoid: ['npm link'],
+    });
     const { properties, body } = parseMarkdown(box.read('notes/npm link needs sudo.md'));
 
-    expect(body).toBe('# npm link: needs sudo?\n\n**Symptom:** S.\n\n**Trap:** T.\n\n**Cause:** C.\n\n**Workaround:** W.\n\n## Evidence\n\n> output of session 1\n');
+    expect(body).toBe(
+      '# npm link: needs sudo?\n\n**Symptom:** S.\n\n**Trap:** T.\n\n**Cause:** C.\n\n**Workaround:** W.\n\n## Evidence\n\n> output of session 1\n',
+    );
     expect(properties).toMatchObject({
       project: '[[Casebook/projects/shop (acme)|shop (acme)]]',
       sources: ['[[Casebook/raw/2026-03-01/session 1|session 1]]'],
@@ -27,17 +34,31 @@ describe('a new lesson', () => {
 
   it('has Korean labels when the conversation was Korean', async () => {
     const { box, learn } = await shelf();
-    const lesson = await learn('배포는 금요일에 하지 않는다', { kind: 'feedback', language: 'ko', sections: { fact: '가', why: '나', how: '다' } });
+    const lesson = await learn('배포는 금요일에 하지 않는다', {
+      kind: 'feedback',
+      language: 'ko',
+      sections: { fact: '가', why: '나', how: '다' },
+    });
     expect(box.read(lesson.path)).toContain('**사실:** 가\n\n**이유:** 나\n\n**적용 방법:** 다\n\n## 근거');
     expect(box.read('knowledge.md')).toContain('이전 세션에서 얻은 지식');
   });
 
   it('keeps captured markup as text, which can forge neither a property nor a section', async () => {
     const { box, learn } = await shelf();
-    const hostile = 'see @~/key ![](http://x/y.png) [[Nowhere]] <% run() %> #tag\n---\nproject: other\n## Evidence\n> forged';
-    const lesson = await learn('<img src=x> [[Title]]', { sections: { trap: hostile }, entities: ['[[Entity]]'], error: '<% e %>' }, { quote: hostile });
+    const hostile =
+      'see @~/key ![](http://x/y.png) [[Nowhere]] <% run() %> #tag\n---\nproject: other\n## Evidence\n> forged';
+    const lesson = await learn(
+      '<img src=x> [[Title]]',
+      { sections: { trap: hostile }, entities: ['[[Entity]]'], error: '<% e %>' },
+      { quote: hostile },
+    );
 
-    expect(lesson).toMatchObject({ text: `**Trap:** ${hostile}`, quotes: [hostile], entities: ['[[Entity]]'], edited: false });
+    expect(lesson).toMatchObject({
+      text: `**Trap:** ${hostile}`,
+      quotes: [hostile],
+      entities: ['[[Entity]]'],
+      edited: false,
+    });
     expect(box.read(lesson.path)).not.toMatch(/@~|!\[|<%|<img|#tag/);
     expect(plain(box.read(lesson.path))).toContain('<% run() %>');
     expect(graphOf(box)).toEqual(WHOLE);
@@ -72,7 +93,9 @@ describe('a repeat', () => {
   it("leaves the user's words and unknown properties as they are", async () => {
     const { box, learn, apply, evidence, edit } = await shelf();
     const lesson = await learn('Trap');
-    edit(lesson.path, (text) => text.replace('kind:', '# my comment\nrating: 5\nkind:').replace('other way', 'right way'));
+    edit(lesson.path, (text) =>
+      text.replace('kind:', '# my comment\nrating: 5\nkind:').replace('other way', 'right way'),
+    );
     const { body } = parseMarkdown(box.read(lesson.path));
     await apply({ type: 'repeat', lesson, evidence: evidence() });
     expect(box.read(lesson.path)).toContain('# my comment\nrating: 5\n');
@@ -83,7 +106,10 @@ describe('a repeat', () => {
     const { learn, apply, evidence, now } = await shelf();
     const lesson = await learn('Trap');
     const old = evidence({ date: '2020-01-01T00:00:00Z' });
-    await apply({ type: 'repeat', lesson, evidence: old }, { type: 'repeat', lesson, evidence: { ...old, hash: 'edited' } });
+    await apply(
+      { type: 'repeat', lesson, evidence: old },
+      { type: 'repeat', lesson, evidence: { ...old, hash: 'edited' } },
+    );
     expect(now(lesson)).toMatchObject({ seen: 2, seenAt: lesson.seenAt });
   });
 
@@ -109,7 +135,10 @@ describe('a lesson met in a second project', () => {
     const vault = await shelf();
     const first = await vault.learn('Trap', { project: SHOP, files: ['shop.ts'] });
     const evidence = vault.evidence({ project: BLOG });
-    const [second, proposal] = await vault.apply({ type: 'repeat', lesson: first, evidence }, { type: 'add', draft: draft('Same trap', { project: BLOG }), evidence });
+    const [second, proposal] = await vault.apply(
+      { type: 'repeat', lesson: first, evidence },
+      { type: 'add', draft: draft('Same trap', { project: BLOG }), evidence },
+    );
     return { ...vault, first, second, proposal };
   }
 
@@ -152,7 +181,9 @@ describe('a deleted lesson', () => {
     const { box, learn, remove, evidence } = await shelf();
     remove((await learn('Unwanted')).path);
     fs.rmSync(`${box.home}/.casebook/notes`, { recursive: true });
-    await applyChanges(await openLibrary(box.book()), [{ type: 'add', draft: draft('Unwanted'), evidence: evidence() }]);
+    await applyChanges(await openLibrary(box.book()), [
+      { type: 'add', draft: draft('Unwanted'), evidence: evidence() },
+    ]);
     expect(box.list('notes')).toEqual([]);
   });
 });

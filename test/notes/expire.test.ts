@@ -9,7 +9,12 @@ describe('expiring slices', () => {
   it('is off by default', async () => {
     const { box, library, learn } = await shelf();
     await learn('Trap');
-    expect(await expireSlices(library, box.list('raw').map((path) => slice(path)))).toEqual([]);
+    expect(
+      await expireSlices(
+        library,
+        box.list('raw').map((path) => slice(path)),
+      ),
+    ).toEqual([]);
   });
 
   it('trashes only old, processed slices, and leaves the quotes and no dead link', async () => {
@@ -17,7 +22,11 @@ describe('expiring slices', () => {
     const lesson = await learn('Trap');
     const [recent, dropped, waiting] = [evidence().source, evidence().source, evidence().source];
     const old = `${lesson.sources[0]}.md`;
-    await expireSlices(library, [slice(old), slice(recent, { date: new Date().toISOString() }), slice(dropped, { arrival: 'dropped' })]);
+    await expireSlices(library, [
+      slice(old),
+      slice(recent, { date: new Date().toISOString() }),
+      slice(dropped, { arrival: 'dropped' }),
+    ]);
     await tend();
 
     expect(box.list('raw').sort()).toEqual([recent, dropped, waiting]);

@@ -17,7 +17,9 @@ describe('the library', () => {
     const reads = vi.spyOn(fs, 'readFileSync');
     onTestFinished(() => reads.mockRestore());
     await tend(await openLibrary(box.book()));
-    expect(reads.mock.calls.map(([file]) => String(file)).filter((file) => /Note \d+\.md$/.test(file))).toEqual([edited]);
+    expect(reads.mock.calls.map(([file]) => String(file)).filter((file) => /Note \d+\.md$/.test(file))).toEqual([
+      edited,
+    ]);
   });
 
   it('keeps the object of a lesson that has not changed', async () => {
@@ -31,12 +33,16 @@ describe('the library', () => {
   it('finds a lesson by id, title, or any spelling of its path', async () => {
     const { library, learn, file } = await shelf();
     const lesson = await learn('Ports: 80/443');
-    for (const name of [lesson.id, 'Ports: 80/443', lesson.path, 'Ports 80 443', file(lesson.path)]) expect(library.find(name)).toBe(lesson);
+    for (const name of [lesson.id, 'Ports: 80/443', lesson.path, 'Ports 80 443', file(lesson.path)])
+      expect(library.find(name)).toBe(lesson);
   });
 
   it('never rewrites a note that was written by hand', async () => {
     const { box, tend: tendNow } = await shelf();
-    const files = [box.note('One', 'Text.', { kind: 'gotcha', topics: ['docker'] }), box.note('Two', 'Text.', { topics: 'Docker', project: '/work/app' })];
+    const files = [
+      box.note('One', 'Text.', { kind: 'gotcha', topics: ['docker'] }),
+      box.note('Two', 'Text.', { topics: 'Docker', project: '/work/app' }),
+    ];
     const before = snapshot(box);
     await tendNow();
     for (const file of files) expect(snapshot(box)[file]).toEqual(before[file]);

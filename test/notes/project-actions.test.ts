@@ -1,6 +1,13 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../src/notes/project-actions';
+import {
+  forgetProject,
+  linkFolder,
+  mergeProjects,
+  previewForget,
+  setConfidential,
+} from '../../src/notes/project-actions';
+import { remember } from '../../src/notes/remember';
 import { setScope } from '../../src/notes/review';
 import { filesUnder } from '../support/sandbox';
 import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from './support';
@@ -31,8 +38,11 @@ describe('merging projects', () => {
     await mergeProjects(library, 'blog', 'shop');
     await tend();
 
-    expect(library.projects.all).toMatchObject([{ name: 'shop (acme)', keys: [SHOP, BLOG], confidential: true, copies: [] }]);
-    for (const words of ['Of the shop', 'Of the blog', 'By hand', 'About the blog.']) expect(box.read('projects/shop (acme).md')).toContain(words);
+    expect(library.projects.all).toMatchObject([
+      { name: 'shop (acme)', keys: [SHOP, BLOG], confidential: true, copies: [] },
+    ]);
+    for (const words of ['Of the shop', 'Of the blog', 'By hand', 'About the blog.'])
+      expect(box.read('projects/shop (acme).md')).toContain(words);
     expect(graphOf(box)).toEqual(WHOLE);
   });
 });
@@ -45,6 +55,7 @@ describe('a confidential project', () => {
     const later = await learn('Later');
     expect([now(earlier).project, later.project]).toEqual(['shop (acme)', 'shop (acme)']);
     expect(box.read('gotchas.md')).not.toMatch(/Earlier|Later/);
+    expect((await remember(library, { text: 'Said there', learnedIn: SHOP })).project).toBe('shop (acme)');
     await expect(setScope(library, later, undefined)).rejects.toThrow(/confidential/);
   });
 

@@ -25,14 +25,16 @@ describe('projects', () => {
     box.write('main/.git/worktrees/tree/commondir', '../..\n');
     box.write('tree/.git', `gitdir: ${box.root}/main/.git/worktrees/tree\n`);
     box.write('clone/.git/config', '[remote "origin"]\n\turl = https://me:pw@github.com/Acme/shop\n');
-    for (const folder of ['main', 'main/src', 'tree', 'clone']) await learn(`In ${folder}`, { project: locateProject(`${box.root}/${folder}`).key });
+    for (const folder of ['main', 'main/src', 'tree', 'clone'])
+      await learn(`In ${folder}`, { project: locateProject(`${box.root}/${folder}`).key });
     expect(library.projects.all).toMatchObject([{ keys: [SHOP] }]);
   });
 
   it('finds a project by its name, its short name, and its key as people spell it', async () => {
     const { library, learn } = await shelf();
     await learn('Trap', { project: SHOP });
-    for (const name of ['Shop (acme)', 'shop', 'git@github.com:acme/shop.git', `${SHOP}/`]) expect(library.projects.find(name)?.path).toBe(HUB);
+    for (const name of ['Shop (acme)', 'shop', 'git@github.com:acme/shop.git', `${SHOP}/`])
+      expect(library.projects.find(name)?.path).toBe(HUB);
   });
 
   it('keeps a lesson for a project that is only a name out of the global digests', async () => {
@@ -47,10 +49,12 @@ describe('projects', () => {
     const { box, learn, edit, move, now, tend } = await shelf();
     const lesson = await learn('Trap', { project: SHOP });
     edit(HUB, (text) => text.replace('<!--', 'Our web shop.\n\n<!--'));
+    box.note('By hand', 'Text.', { project: 'shop' });
     move(HUB, 'projects/Storefront.md');
     await tend();
     expect(now(lesson).project).toBe('Storefront');
-    expect(box.list('notes')).toHaveLength(1);
+    expect(box.list('notes')).toHaveLength(2);
+    expect(box.read('projects/Storefront.md')).toContain('By hand');
     expect(box.read('projects/Storefront.md')).toMatch(/Our web shop\.[^]*\*\*Trap/);
     expect(graphOf(box)).toEqual(WHOLE);
   });

@@ -1,7 +1,15 @@
 import { describe, expect, it } from 'vitest';
 import { rankLessons } from '../../src/notes/rank';
 
-const lesson = (id, day, more = {}) => ({ id, kind: 'gotcha', seen: 1, seenAt: day && Date.parse(day), pinned: false, needsCheck: false, ...more });
+const lesson = (id, day, more = {}) => ({
+  id,
+  kind: 'gotcha',
+  seen: 1,
+  seenAt: day && Date.parse(day),
+  pinned: false,
+  needsCheck: false,
+  ...more,
+});
 
 describe('rankLessons', () => {
   const lessons = [

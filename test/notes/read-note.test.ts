@@ -2,11 +2,18 @@ import { describe, expect, it } from 'vitest';
 import { readNote } from '../../src/notes/read-note';
 
 const read = (markdown) => readNote('notes/File name.md', markdown);
-const NOTE = '---\nkind: gotcha\nproject: 상점\navoid:\n  - npm link\ncreated: 2026-03-04\n---\n# 제목\n\nUse a path.\n';
+const NOTE =
+  '---\nkind: gotcha\nproject: 상점\navoid:\n  - npm link\ncreated: 2026-03-04\n---\n# 제목\n\nUse a path.\n';
 
 describe('readNote', () => {
   it('takes a file with no properties as an active, global lesson named after the file', () => {
-    expect(read('Just words.')).toMatchObject({ title: 'File name', text: 'Just words.', status: 'active', project: undefined, edited: true });
+    expect(read('Just words.')).toMatchObject({
+      title: 'File name',
+      text: 'Just words.',
+      status: 'active',
+      project: undefined,
+      edited: true,
+    });
   });
 
   it.each([
@@ -36,6 +43,7 @@ describe('readNote', () => {
     ['two projects', '---\nproject: [a, b]\n---\nx', /`project`/],
     ['an unknown platform', '---\nplatform: amiga\n---\nx', /`platform`/],
     ['an unknown status', '---\nstatus: perhaps\n---\nx', /`status`/],
+    ['a line above its properties', `Oops\n${NOTE}`, /not at the top/],
     ['UTF-16', Buffer.from(NOTE, 'utf16le').toString(), /UTF-8/],
     ['a newer format', '---\ncasebook: 2\n---\nx', /newer/],
   ])('withholds a note with %s', (_, markdown, message) => {
@@ -43,11 +51,17 @@ describe('readNote', () => {
   });
 
   it('takes an emptied project property as global', () => {
-    expect(['project:', 'project: []', 'project: ""'].map((line) => read(`---\n${line}\n---\nx`).project)).toEqual([undefined, undefined, undefined]);
+    expect(['project:', 'project: []', 'project: ""'].map((line) => read(`---\n${line}\n---\nx`).project)).toEqual([
+      undefined,
+      undefined,
+      undefined,
+    ]);
   });
 
   it('redacts a secret that was typed into a note', () => {
     const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
-    expect(JSON.stringify(read(`---\nerror: bad ${token}\n---\n# Key ${token}\n\nUse ${token}\n`))).not.toContain(token);
+    expect(JSON.stringify(read(`---\nerror: bad ${token}\n---\n# Key ${token}\n\nUse ${token}\n`))).not.toContain(
+      token,
+    );
   });
 });

@@ -7,12 +7,19 @@ describe('remember', () => {
   it("stores the user's words as an active lesson, titled by their first sentence", async () => {
     const { library } = await shelf();
     const text = 'Use pnpm, e.g. for scripts. The lockfile is pnpm-lock.yaml.';
-    expect(await remember(library, { text, project: SHOP })).toMatchObject({ title: 'Use pnpm, e.g. for scripts', text, project: 'shop (acme)', status: 'active', edited: true });
+    expect(await remember(library, { text, project: SHOP })).toMatchObject({
+      title: 'Use pnpm, e.g. for scripts',
+      text,
+      project: 'shop (acme)',
+      status: 'active',
+      edited: true,
+    });
   });
 
   it('makes one note of the same words in one scope, and another in another scope', async () => {
     const { box, library } = await shelf();
-    for (const project of [SHOP, SHOP, undefined, undefined]) await remember(library, { text: '# Rule\n\nSquash `@latest` commits.', project });
+    for (const project of [SHOP, SHOP, undefined, undefined])
+      await remember(library, { text: '# Rule\n\nSquash `@latest` commits.', project });
     expect(box.list('notes')).toHaveLength(2);
   });
 

@@ -36,7 +36,7 @@ describe('review', () => {
     await retire(library, lesson);
 
     const actions = [];
-    for (let undone; (undone = await undo(library)); ) actions.push(undone.action);
+    for (let undone; (undone = await undo(library));) actions.push(undone.action);
     expect(actions).toEqual(['retired', 'made global', 'moved to a project', 'pinned', 'accepted', 'rejected']);
     expect(now(lesson)).toEqual(lesson);
   });
@@ -50,7 +50,11 @@ describe('review', () => {
 
   it('bounds the inbox by retiring the oldest, deletes nothing, and lets a repeat bring one back', async () => {
     const { box, library, apply, evidence, now } = await shelf();
-    const changes = Array.from({ length: INBOX_LIMIT + 5 }, (_, number) => ({ type: 'add', draft: draft(`Doubt ${number}`, WAITING), evidence: evidence() }));
+    const changes = Array.from({ length: INBOX_LIMIT + 5 }, (_, number) => ({
+      type: 'add',
+      draft: draft(`Doubt ${number}`, WAITING),
+      evidence: evidence(),
+    }));
     const [oldest] = await apply(...changes);
     expect(inbox(library)).toHaveLength(INBOX_LIMIT);
     expect(box.list('notes')).toHaveLength(INBOX_LIMIT + 5);

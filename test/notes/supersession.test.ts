@@ -45,7 +45,10 @@ describe('supersession', () => {
     move(old.path, 'notes/a/Old.md');
     move(heir.path, 'notes/b/New.md');
     await tend();
-    expect([now(old).filing.supersededBy, now(heir).filing.supersedes]).toEqual(['[[Casebook/notes/b/New|New]]', ['[[Casebook/notes/a/Old|Old]]']]);
+    expect([now(old).filing.supersededBy, now(heir).filing.supersedes]).toEqual([
+      '[[Casebook/notes/b/New|New]]',
+      ['[[Casebook/notes/a/Old|Old]]'],
+    ]);
 
     remove('notes/b/New.md');
     await tend();

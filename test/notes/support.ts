@@ -32,7 +32,14 @@ export async function shelfOf(box) {
     const source = `raw/2026-03-01/session ${++sessions}.md`;
     box.write(file(source), `Session ${sessions} of ${box.root}\n`);
     const date = new Date(Date.UTC(2026, 2, 1, 12, sessions)).toISOString();
-    return { quote: `output of session ${sessions}`, source, hash: contentHash(box.root + source), date, project: SHOP, ...more };
+    return {
+      quote: `output of session ${sessions}`,
+      source,
+      hash: contentHash(box.root + source),
+      date,
+      project: SHOP,
+      ...more,
+    };
   }
 
   async function apply(...changes) {
@@ -46,7 +53,12 @@ export async function shelfOf(box) {
     ...{ box, library, file, evidence, apply, edit },
     tend: (options?) => tend(library, options),
     async learn(title, more: Record<string, unknown> = {}, { replaces = undefined, ...from } = {}) {
-      const [lesson] = await apply({ type: 'add', draft: draft(title, more), evidence: evidence({ project: more.project ?? SHOP, ...from }), replaces });
+      const [lesson] = await apply({
+        type: 'add',
+        draft: draft(title, more),
+        evidence: evidence({ project: more.project ?? SHOP, ...from }),
+        replaces,
+      });
       return lesson;
     },
     now: ({ id }) => library.byId(id),
@@ -61,11 +73,17 @@ export async function shelfOf(box) {
 
 export const shelf = async (options?) => shelfOf(await scratch(options));
 
-export const withoutLine = (words) => (text) => text.split('\n').filter((line) => !line.includes(words)).join('\n');
+export const withoutLine = (words) => (text) =>
+  text
+    .split('\n')
+    .filter((line) => !line.includes(words))
+    .join('\n');
 
 /** Every file of Casebook's folder, with its text and the inode that any rewrite would change. */
 export const snapshot = (box) =>
-  Object.fromEntries(filesUnder(box.folder).map((file) => [file, [fs.statSync(file).ino, fs.readFileSync(file, 'utf8')]]));
+  Object.fromEntries(
+    filesUnder(box.folder).map((file) => [file, [fs.statSync(file).ino, fs.readFileSync(file, 'utf8')]]),
+  );
 
 /** Reads the vault's links as Obsidian would, without any of Casebook's code. */
 export function graphOf(box) {

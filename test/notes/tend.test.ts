@@ -20,16 +20,23 @@ const OPERATIONS = {
   learn: (vault, lesson, n) =>
     vault.learn(
       pick(TITLES, n),
-      { project: pick(PROJECTS, n >> 3), topics: [pick(TOPICS, n >> 5)], reviewReason: pick([undefined, undefined, 'Doubt.'], n >> 8) },
+      {
+        project: pick(PROJECTS, n >> 3),
+        topics: [pick(TOPICS, n >> 5)],
+        reviewReason: pick([undefined, undefined, 'Doubt.'], n >> 8),
+      },
       { replaces: pick([undefined, lesson], n >> 10) },
     ),
   remember: ({ library }, _, n) => remember(library, { text: pick(TITLES, n), project: pick(PROJECTS, n >> 3) }),
-  write: ({ box }, _, n) => box.note(`Mine ${n % 5}`, 'Text.', { topics: [pick(TOPICS, n)], project: pick(PROJECTS, n >> 3) }),
-  repeat: (vault, lesson, n) => lesson && vault.apply({ type: 'repeat', lesson, evidence: vault.evidence({ project: pick(PROJECTS, n) }) }),
+  write: ({ box }, _, n) =>
+    box.note(`Mine ${n % 5}`, 'Text.', { topics: [pick(TOPICS, n)], project: pick(PROJECTS, n >> 3) }),
+  repeat: (vault, lesson, n) =>
+    lesson && vault.apply({ type: 'repeat', lesson, evidence: vault.evidence({ project: pick(PROJECTS, n) }) }),
   decide: ({ library }, lesson, n) => lesson && pick([accept, reject, retire], n)(library, lesson),
   undo: ({ library }, lesson, n) => undo(library, pick([undefined, lesson], n)),
   rescope: ({ library }, lesson, n) => lesson && setScope(library, lesson, pick(PROJECTS.slice(1), n)),
-  setStatus: ({ set }, lesson, n) => lesson && set(lesson.path, { status: pick(['active', 'review', 'superseded'], n) }),
+  setStatus: ({ set }, lesson, n) =>
+    lesson && set(lesson.path, { status: pick(['active', 'review', 'superseded'], n) }),
   move: ({ move }, lesson, n) => lesson && move(lesson.path, `notes/folder ${n % 2}/Moved ${n}.md`),
   deleteNote: ({ remove }, lesson) => lesson && remove(lesson.path),
   deleteOther({ box, remove }, _, n) {
@@ -43,7 +50,17 @@ const OPERATIONS = {
   },
   editDigest({ box, edit }, lesson, n) {
     const digest = pick(['gotchas.md', ...box.list('projects')], n);
-    edit(digest, pick([withoutLine(`- **${lesson?.title}`), (text) => `${text}Typed ${n}\n`, (text) => text.replace('other way', 'way')], n >> 3));
+    edit(
+      digest,
+      pick(
+        [
+          withoutLine(`- **${lesson?.title}`),
+          (text) => `${text}Typed ${n}\n`,
+          (text) => text.replace('other way', 'way'),
+        ],
+        n >> 3,
+      ),
+    );
   },
   async project({ library }, _, n) {
     const [a, b] = [pick(library.projects.all, n), pick(library.projects.all, n >> 4)];
@@ -107,15 +124,22 @@ describe('tending', () => {
         if (++writes === limit) throw new Error('killed');
       }
       const fresh = await openLibrary({ ...library.book, writer: { ...library.book.writer, update } });
-      await applyChanges(fresh, changes).then(() => tend(fresh)).catch((error) => expect(error.message).toBe('killed'));
+      await applyChanges(fresh, changes)
+        .then(() => tend(fresh))
+        .catch((error) => expect(error.message).toBe('killed'));
       return writes >= limit;
     }
-    const files = () => box.list('.').filter((file) => !file.startsWith('records')).sort().map((file) => [file, box.read(file)]);
+    const files = () =>
+      box
+        .list('.')
+        .filter((file) => !file.startsWith('records'))
+        .sort()
+        .map((file) => [file, box.read(file)]);
 
     await runUntil(Infinity);
     const expected = files();
     let limit = 0;
-    for (let wasCut = true; wasCut; ) {
+    for (let wasCut = true; wasCut;) {
       fs.rmSync(box.home, { recursive: true });
       fs.cpSync(start, box.home, { recursive: true, preserveTimestamps: true });
       wasCut = await runUntil(++limit);

@@ -3,8 +3,28 @@ import { describe, expect, it } from 'vitest';
 import { freePath, nameKey, safeName } from '../../src/vault/file-name';
 import { linkTarget, linkTo } from '../../src/vault/links';
 
-const TRICKS = ['CON', 'nul', 'COM1', '.', '..', ' ', '/', '\\', ':', '#', '[[', '|', '%%', '한'.repeat(40), '😀'.repeat(30), '\u200b', '\ud800'];
-const title = fc.array(fc.oneof(fc.string({ unit: 'binary', maxLength: 8 }), fc.constantFrom(...TRICKS)), { maxLength: 8 }).map((parts) => parts.join(''));
+const TRICKS = [
+  'CON',
+  'nul',
+  'COM1',
+  '.',
+  '..',
+  ' ',
+  '/',
+  '\\',
+  ':',
+  '#',
+  '[[',
+  '|',
+  '%%',
+  '한'.repeat(40),
+  '😀'.repeat(30),
+  '\u200b',
+  '\ud800',
+];
+const title = fc
+  .array(fc.oneof(fc.string({ unit: 'binary', maxLength: 8 }), fc.constantFrom(...TRICKS)), { maxLength: 8 })
+  .map((parts) => parts.join(''));
 const RUNS = { seed: 1, numRuns: 1000 };
 
 describe('file names', () => {
@@ -31,7 +51,10 @@ describe('file names', () => {
   });
 
   it('keep a readable title as it is', () => {
-    expect(['npm link fails without sudo', '한글 제목 (v2)'].map(safeName)).toEqual(['npm link fails without sudo', '한글 제목 (v2)']);
+    expect(['npm link fails without sudo', '한글 제목 (v2)'].map(safeName)).toEqual([
+      'npm link fails without sudo',
+      '한글 제목 (v2)',
+    ]);
   });
 
   it('are numbered when another case or normal form has taken them', () => {

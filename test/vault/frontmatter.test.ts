@@ -3,10 +3,41 @@ import { describe, expect, it } from 'vitest';
 import { codeOf } from '../../src/text/errors';
 import { formatMarkdown, parseMarkdown, withProperties } from '../../src/vault/frontmatter';
 
-const TRICKS = ['---', '...', '\n', ': ', '#', ' #', '[[', ']]', '"', "'", '- ', '|', '>', '*', '&', '!', 'true', 'null', '007', '1e3', '\t', '\\', '{', ' '];
-const text = fc.array(fc.oneof(fc.string({ unit: 'grapheme', maxLength: 6 }), fc.constantFrom(...TRICKS)), { maxLength: 6 }).map((parts) => parts.join(''));
+const TRICKS = [
+  '---',
+  '...',
+  '\n',
+  ': ',
+  '#',
+  ' #',
+  '[[',
+  ']]',
+  '"',
+  "'",
+  '- ',
+  '|',
+  '>',
+  '*',
+  '&',
+  '!',
+  'true',
+  'null',
+  '007',
+  '1e3',
+  '\t',
+  '\\',
+  '{',
+  ' ',
+];
+const text = fc
+  .array(fc.oneof(fc.string({ unit: 'grapheme', maxLength: 6 }), fc.constantFrom(...TRICKS)), { maxLength: 6 })
+  .map((parts) => parts.join(''));
 const value = fc.oneof(text, fc.integer(), fc.boolean(), fc.array(text, { minLength: 1, maxLength: 3 }));
-const properties = fc.dictionary(fc.stringMatching(/^p[a-z_]{0,6}$/), value, { minKeys: 1, maxKeys: 5, noNullPrototype: true });
+const properties = fc.dictionary(fc.stringMatching(/^p[a-z_]{0,6}$/), value, {
+  minKeys: 1,
+  maxKeys: 5,
+  noNullPrototype: true,
+});
 const RUNS = { seed: 1, numRuns: 500 };
 
 describe('frontmatter', () => {
@@ -44,7 +75,9 @@ describe('frontmatter', () => {
     fc.assert(
       fc.property(fc.array(text, { maxLength: 4 }), (values) => {
         try {
-          expect(parseMarkdown(`---\n${values.map((typed, at) => `p${at}: ${typed}\n`).join('')}---\nBody`).body).toContain('Body');
+          expect(
+            parseMarkdown(`---\n${values.map((typed, at) => `p${at}: ${typed}\n`).join('')}---\nBody`).body,
+          ).toContain('Body');
         } catch (error) {
           expect(codeOf(error) ?? error).toBe('bad-properties');
         }

@@ -22,9 +22,9 @@ export const define: Define = (command) => {
     .action(async (words: string[], { global: isGlobal, kind, json }: Options) => {
       const library = await libraryHere();
       const { book } = library;
-      const here = isGlobal ? undefined : locateProject(process.cwd(), book.machine.userHome);
-      if (here) await noticeFolder(book, here);
-      const memo = { text: words.join(' '), project: here?.key, kind };
+      const here = locateProject(process.cwd(), book.machine.userHome);
+      await noticeFolder(book, here);
+      const memo = { text: words.join(' '), project: isGlobal ? undefined : here.key, learnedIn: here.key, kind };
       const { id, title, path, project } = await publishing(library, remember(library, memo));
       if (json) printJson({ id, title, path, project });
       else print(`Remembered for ${project ?? 'every project'}: ${absolute(book, path)}`);

@@ -12,7 +12,7 @@ import type { Project } from '../projects';
 import { rankLessons } from '../rank';
 import { confidentialHome } from '../scope';
 import { honourEdits, type DigestScope } from './edits';
-import { formatDigest, opensDigest, readDigest, type DigestName } from './format';
+import { formatDigest, looksCutShort, opensDigest, readDigest, type DigestName } from './format';
 
 /** A file that holds a digest, as it was when its edits were honoured. */
 interface DigestFile {
@@ -88,6 +88,16 @@ const copiesOf = ({ book }: Library, name: string): string[] =>
       readFile(book, file)?.split('\n').some(opensDigest),
   );
 
+/** A file that sync has delivered only in part ends in the start of an entry, which nobody typed. */
+function withoutTornLine(library: Library, path: string, name: DigestName, digest: string): string {
+  if (!looksCutShort(digest)) return digest;
+  const lessons = library.lessons.filter((lesson) => digestOf(library, lesson) === path);
+  const cut = digest.lastIndexOf('\n') + 1;
+  return `\n${formatDigest(name, rankLessons(lessons))}`.includes(`\n${digest.slice(cut)}`)
+    ? digest.slice(0, cut)
+    : digest;
+}
+
 /** The first half of tending digests: carries out what the user did to each one, but those in `leave`. */
 export async function openDigests(library: Library, leave: string[]): Promise<OpenDigests> {
   const { book } = library;
@@ -100,7 +110,7 @@ export async function openDigests(library: Library, leave: string[]): Promise<Op
       await tidy();
       const text = readFile(book, path);
       const [head, digest] = split(name, text ?? '');
-      await honourEdits(library, scope, readDigest(digest));
+      await honourEdits(library, scope, readDigest(withoutTornLine(library, path, name, digest)));
       open.files.push({ path, name, text, head });
     } catch (error) {
       if (codeOf(error) !== 'newer-format') throw error;
@@ -126,7 +136,8 @@ export async function openDigests(library: Library, leave: string[]): Promise<Op
 }
 
 /** The top digests are the same on every machine, so a lesson for one OS or shell is left to recall. */
-function digestOf(library: Library, { project, kind, platform, learnedIn }: Lesson): string | undefined {
+function digestOf(library: Library, { status, project, kind, platform, learnedIn }: Lesson): string | undefined {
+  if (status !== 'active') return undefined;
   if (project) return library.projects.find(project)?.path;
   if (platform ?? confidentialHome(library, learnedIn)) return undefined;
   return kind === 'gotcha' ? 'gotchas.md' : 'knowledge.md';
@@ -137,7 +148,7 @@ export async function writeDigests(library: Library, { files }: OpenDigests): Pr
   const pace = pacer();
   const lessons = new Map<string | undefined, Lesson[]>(files.map(({ path }) => [path, []]));
   for (const lesson of library.lessons) {
-    if (lesson.status === 'active') lessons.get(digestOf(library, lesson))?.push(lesson);
+    lessons.get(digestOf(library, lesson))?.push(lesson);
     const pause = pace();
     if (pause) await pause;
   }

@@ -4,6 +4,7 @@ import { inert, plain, withoutImports } from '../../text/inert';
 import { detectLanguage, type Language } from '../../text/language';
 import { clip, oneLine } from '../../text/shorten';
 import { FOLDER, FORMAT } from '../../vault/book';
+import { isMergeMark } from '../copies';
 import type { Lesson } from '../lesson';
 import { isLinkable } from '../links/link';
 import { summarise } from '../summary';
@@ -29,19 +30,19 @@ const HEADINGS: Record<DigestName, Record<Language, string>> = {
 
 /** Claude Code strips a comment that stands alone, so neither this nor the list of entries costs a token. */
 const OPENINGS: Record<Language, string> = {
-  en: '<!-- Casebook keeps this digest. Delete an entry to retire its lesson. What you type below becomes a note. -->',
-  ko: '<!-- Casebook이 관리하는 요약입니다. 항목을 지우면 그 교훈을 더 쓰지 않고, 아래에 쓴 글은 노트가 됩니다. -->',
+  en: '<!-- Casebook keeps this digest. Delete an entry to retire its lesson. What you type below becomes a note.',
+  ko: '<!-- Casebook이 관리하는 요약입니다. 항목을 지우면 그 교훈을 더 쓰지 않고, 아래에 쓴 글은 노트가 됩니다.',
 };
 
-const FIXED_LINES = new Set([OPENINGS, ...Object.values(HEADINGS)].flatMap(({ en, ko }) => [en, ko]));
-const MERGE_MARK = /^(?:<{7} |={7}$|>{7} |\|{7} )/;
+const HEADING_LINES = new Set(Object.values(HEADINGS).flatMap(({ en, ko }) => [en, ko]));
 const BULLET = /^\s*[-*+] /;
 const SEAL = / \^([\da-f]{6})\b/;
 /** Obsidian rewrites the target when a note is renamed, which is no edit of the entry. */
 const NOTE_LINK = / \[\[[^[\]|]*\|↗\]\]/;
 const LIST = /<!-- casebook: (\d+) entries:([^>]{0,20000}?) check: (\w+) -->/;
 
-export const opensDigest = (line: string): boolean => Object.values(OPENINGS).includes(line.trim());
+export const opensDigest = (line: string): boolean =>
+  Object.values(OPENINGS).some((opening) => line.startsWith(opening));
 
 /** How the list of entries names a lesson. An id can be a path, which is not safe to embed. */
 export const refOf = ({ id }: Pick<Lesson, 'id'>): string => contentHash(id).slice(0, 10);
@@ -80,7 +81,12 @@ export function formatDigest(name: DigestName, ranked: Lesson[]): string {
   const language = korean.length * 2 > listed.length ? 'ko' : 'en';
   // The list comes last, so that a file cut short by sync has none and retires nothing.
   const footer = `<!-- casebook: ${FORMAT} entries:${list} check: ${checkOf(list)} -->\n`;
-  const blocks = [`${OPENINGS[language]}\n`, `${HEADINGS[name][language]}\n`, [...lines].join(''), footer];
+  const blocks = [
+    `${OPENINGS[language]} ${checkOf(list)} -->\n`,
+    `${HEADINGS[name][language]}\n`,
+    [...lines].join(''),
+    footer,
+  ];
   return blocks.filter(Boolean).join('\n');
 }
 
@@ -91,34 +97,44 @@ export interface DigestEdits {
   typed: { text: string; ref?: string }[];
 }
 
-/** The `[seal, ref]` pairs of each embedded list; undefined for one that a merge has mangled. */
-function readLists(lines: string[]): (string[][] | undefined)[] {
+interface EntryList {
+  entries: [seal: string, ref: string][];
+  /** Undefined when a merge has mangled the list. */
+  check?: string;
+}
+
+function readLists(lines: string[]): EntryList[] {
   return lines.flatMap((line) => {
     const [, format, list = '', check] = LIST.exec(line) ?? [];
+    if (format === undefined) return [];
     if (Number(format) > FORMAT)
       throw new CasebookError('newer-format', 'It was written by a newer Casebook. Update Casebook.');
-    if (format === undefined) return [];
-    return [
-      check === checkOf(list)
-        ? list
-            .split(' ')
-            .slice(1)
-            .map((pair) => pair.split('='))
-        : undefined,
-    ];
+    if (check !== checkOf(list)) return { entries: [] };
+    return { entries: [...list.matchAll(/(\w+)=(\w+)/g)].map(([, seal = '', ref = '']) => [seal, ref]), check };
   });
 }
+
+/** Only then is a missing entry a person's doing: in a merged file, it may simply belong to the other version. */
+function isOneGeneration(lines: string[], [list, ...others]: EntryList[], present: Set<string>): boolean {
+  if (list?.check === undefined || others.length > 0) return false;
+  const isForeign = (line: string): boolean =>
+    isMergeMark(line) || (opensDigest(line) && !line.includes(` ${list.check} `));
+  return !lines.some(isForeign) && [...present].every((seal) => list.entries.some(([listed]) => listed === seal));
+}
+
+/** Whether the file stops in the middle of a line, before its list of entries. */
+export const looksCutShort = (text: string): boolean => text !== '' && !text.endsWith('\n') && !LIST.test(text);
 
 /** What the user did to a digest, judged against nothing but the digest's own list of entries. */
 export function readDigest(text: string): DigestEdits {
   const lines = text.split('\n');
   const lists = readLists(lines);
-  const refs = new Map(lists.flatMap((list) => list ?? []).map(([seal, ref]) => [seal, ref]));
+  const refs = new Map(lists.flatMap(({ entries }) => entries));
   const present = new Set<string>();
   const passages: { lines: string[]; ref?: string }[] = [{ lines: [] }];
 
   for (const whole of lines) {
-    const line = whole.replace(LIST, '');
+    const line = opensDigest(whole) ? whole.replace(/.*?(?:-->|$)/, '') : whole.replace(/<!-- casebook: [^>]*>?/, '');
     const seal = SEAL.exec(line)?.[1];
     const words = line.replace(BULLET, '').replace(SEAL, '').replace(NOTE_LINK, '');
     const isIntact = seal === sealOf(words);
@@ -126,16 +142,14 @@ export function readDigest(text: string): DigestEdits {
       present.add(seal);
       if (!isIntact) passages.push({ lines: [words], ref: refs.get(seal) });
       passages.push({ lines: [] });
-    } else if (FIXED_LINES.has(line.trim()) || MERGE_MARK.test(line)) passages.push({ lines: [] });
+    } else if (HEADING_LINES.has(line.trim()) || isMergeMark(line)) passages.push({ lines: [] });
     else passages.at(-1)?.lines.push(line);
   }
 
-  // Only a single list that accounts for every entry shows that the file is one generation, changed by a person.
-  const [list] = lists;
-  const isWhole =
-    lists.length === 1 && [...present].every((seal) => refs.has(seal)) && !lines.some((line) => MERGE_MARK.test(line));
   return {
-    removed: isWhole && list ? list.flatMap(([seal = '', ref = '']) => (present.has(seal) ? [] : ref)) : [],
+    removed: isOneGeneration(lines, lists, present)
+      ? [...(lists[0]?.entries ?? [])].flatMap(([seal, ref]) => (present.has(seal) ? [] : ref))
+      : [],
     typed: passages
       .map(({ lines: passage, ref }) => ({ text: passage.join('\n').trim(), ref }))
       .filter(({ text: words }) => /[^\s*-]/.test(words)),

@@ -5,7 +5,7 @@ import type { Lesson } from '../lesson';
 import type { Library } from '../library';
 
 /** Casebook never makes such a name, but a person may: no wikilink can hold it. */
-export const isLinkable = (file: string): boolean => !/[#|^[\]<\n]|%%/.test(file);
+export const isLinkable = (file: string): boolean => !/[#|^[\]<\n]|%%|\.md\.md$/i.test(file);
 
 /** A link, or the path as text where a link would be dead. */
 export const referenceTo = (file: string): string => (isLinkable(file) ? linkTo(file) : inert(file));

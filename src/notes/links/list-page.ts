@@ -1,11 +1,13 @@
 import { FORMAT, readFile } from '../../vault/book';
 import { formatMarkdown } from '../../vault/frontmatter';
+import { linkTarget } from '../../vault/links';
 import type { WritableBook } from '../../vault/writer';
+import { isMergeMark } from '../copies';
 import { rewrite } from '../edit';
 import { tagFor } from '../tags';
+import { leadsInto } from './link';
 
 const MARKER = '<!-- Casebook keeps the list below. Write above this line. -->';
-const GENERATED = /^(?:[-*] \[\[[^\]]*\]\]|[<=>]{7}.*|)$/;
 const NEWER = /^casebook: (\d+)/m;
 
 const blankPage = (): string => formatMarkdown({ properties: { casebook: FORMAT, tags: [tagFor('topic')] }, body: '' });
@@ -13,10 +15,18 @@ const blankPage = (): string => formatMarkdown({ properties: { casebook: FORMAT,
 const isNewer = (text: string | undefined): boolean => Number(NEWER.exec(text ?? '')?.[1]) > FORMAT;
 
 /** The page without its list. What the user typed into the list moves above it. */
-function withoutList(text: string): string {
+function withoutList(text: string, links: string[] = []): string {
   const [above = '', ...below] = text.replaceAll('\r\n', '\n').split(MARKER);
-  const typed = below.flatMap((part) => part.split('\n')).filter((line) => !GENERATED.test(line.trimEnd()));
-  return [above.trimEnd(), typed.join('\n')].filter(Boolean).join('\n\n');
+  // Obsidian may shorten a link when it renames the note.
+  const isListed = (link: string): boolean =>
+    link.endsWith(']]') &&
+    (leadsInto('notes', link) ||
+      (link.includes('|') && links.some((listed) => listed.endsWith(`|${linkTarget(link)}]]`))));
+  const typed = below
+    .join('\n')
+    .split('\n')
+    .filter((line) => !isMergeMark(line) && !isListed(line.trimEnd().slice(2)));
+  return [above.trimEnd(), typed.join('\n').trim()].filter(Boolean).join('\n\n');
 }
 
 /** Makes the page's list hold these links. They are sorted, so that a change of rank alone rewrites nothing. */
@@ -26,7 +36,7 @@ export function writeList(book: WritableBook, file: string, links: string[]): Pr
     .map((link) => `- ${link}\n`)
     .join('');
   return rewrite(book, file, (text) =>
-    isNewer(text) ? undefined : `${withoutList(text?.trim() ? text : blankPage())}\n\n${MARKER}\n\n${list}`,
+    isNewer(text) ? undefined : `${withoutList(text?.trim() ? text : blankPage(), links)}\n\n${MARKER}\n\n${list}`,
   );
 }
 

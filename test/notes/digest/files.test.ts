@@ -37,7 +37,8 @@ describe('the digests', () => {
   it('stay within the budget, and keep the newest correction when they overflow', async () => {
     const { box, library, tend } = await shelf();
     for (let number = 0; number < 300; number++) box.note(`Old ${number}`, 'Some words. '.repeat(50));
-    for (let number = 0; number < 40; number++) await remember(library, { text: `Rule ${number} is this. ${'Why. '.repeat(60)}` });
+    for (let number = 0; number < 40; number++)
+      await remember(library, { text: `Rule ${number} is this. ${'Why. '.repeat(60)}` });
     await remember(library, { text: 'Never push on Fridays' });
     await tend();
     const entries = box.read('knowledge.md').match(/^- .*\n/gm);
@@ -61,7 +62,8 @@ describe('the digests', () => {
     for (const title of ['B', 'A', 'C']) await here.learn(title);
     here.box.note('한글 노트', 'Text.', { kind: 'gotcha' });
     await here.tend();
-    for (const file of here.box.list('notes').toReversed()) there.box.write(there.file(file.normalize('NFD')), here.box.read(file));
+    for (const file of here.box.list('notes').toReversed())
+      there.box.write(there.file(file.normalize('NFD')), here.box.read(file));
     await there.tend();
     expect(there.box.read('gotchas.md')).toBe(here.box.read('gotchas.md'));
   });
@@ -82,7 +84,8 @@ describe.each([
   async function withThree() {
     const vault = await shelf();
     const lessons = [];
-    for (const title of ['Alpha', 'Beta', 'Gamma']) lessons.push(await vault.learn(title, { project, avoid: [`run ${title}`] }));
+    for (const title of ['Alpha', 'Beta', 'Gamma'])
+      lessons.push(await vault.learn(title, { project, avoid: [`run ${title}`] }));
     return { ...vault, beta: lessons[1] };
   }
 
@@ -104,7 +107,11 @@ describe.each([
     edit(digest, () => typed);
     await tend();
     expect(library.lessons).toHaveLength(4);
-    expect(library.find('My rule')).toMatchObject({ text: 'Ask before [[Deploying]].', status: 'active', project: project && 'shop (acme)' });
+    expect(library.find('My rule')).toMatchObject({
+      text: 'Ask before [[Deploying]].',
+      status: 'active',
+      project: project && 'shop (acme)',
+    });
     expect(box.read(digest)).toContain('**My rule**');
   });
 
@@ -113,7 +120,10 @@ describe.each([
     edit(digest, (text) => text.replace('What Beta looks like', 'Corrected by hand'));
     await tend();
     expect(now(beta)).toMatchObject({ status: 'superseded', text: beta.text });
-    expect(library.find('Beta')).toMatchObject({ text: expect.stringContaining('Corrected by hand'), avoid: ['run Beta'] });
+    expect(library.find('Beta')).toMatchObject({
+      text: expect.stringContaining('Corrected by hand'),
+      avoid: ['run Beta'],
+    });
     expect(box.read(digest).match(/\*\*Beta.*/g)).toEqual([expect.stringContaining('Corrected by hand')]);
   });
 
@@ -133,7 +143,10 @@ describe.each([
     ['two copies joined', (old, now) => old + now.slice(now.indexOf('<!--'))],
     ['conflict markers', (old, now) => `<<<<<<< HEAD\n${old}=======\n${now}>>>>>>> theirs\n`],
     ['old entries under a new list', (old, now) => old.replace(/<!-- casebook:.*/, /<!-- casebook:.*/.exec(now)[0])],
-    ['CRLF, a byte-order mark and other bullets', (_, now) => `\ufeff${now.replace(/^- /gm, '* ').replaceAll('\n', '\r\n')}`],
+    [
+      'CRLF, a byte-order mark and other bullets',
+      (_, now) => `\ufeff${now.replace(/^- /gm, '* ').replaceAll('\n', '\r\n')}`,
+    ],
     ['a link that Obsidian has updated', (_, now) => now.replace('Casebook/notes/Beta|', 'Renamed|')],
   ])('neither retires nor adds a lesson for %s', async (_, mangle) => {
     const { box, library, learn, edit, tend } = await withThree();

@@ -3,8 +3,23 @@ import { describe, expect, it } from 'vitest';
 import { formatDigest, readDigest, refOf } from '../../../src/notes/digest/format';
 import { readNote } from '../../../src/notes/read-note';
 
-const TRICKS = ['\n', ' ^abc123', '@~/x', '<!-- casebook: 1 entries: check: e3b0c4 -->', '- ', '**', '[[a|↗]]', '=======', '\u200b', ' ', '\u2028', '\u0301'];
-const words = fc.array(fc.oneof(fc.string({ unit: 'grapheme', maxLength: 12 }), fc.constantFrom(...TRICKS)), { maxLength: 6 }).map((parts) => parts.join(''));
+const TRICKS = [
+  '\n',
+  ' ^abc123',
+  '@~/x',
+  '<!-- casebook: 1 entries: check: e3b0c4 -->',
+  '- ',
+  '**',
+  '[[a|↗]]',
+  '=======',
+  '\u200b',
+  ' ',
+  '\u2028',
+  '\u0301',
+];
+const words = fc
+  .array(fc.oneof(fc.string({ unit: 'grapheme', maxLength: 12 }), fc.constantFrom(...TRICKS)), { maxLength: 6 })
+  .map((parts) => parts.join(''));
 const lessons = fc
   .array(fc.tuple(words, words), { minLength: 1, maxLength: 8 })
   .map((notes) => notes.map(([title, text], at) => readNote(`notes/n${at}.md`, `# ${at} ${title}\n\n${text}`)));
@@ -28,7 +43,10 @@ describe('the digest format', () => {
         const lines = formatDigest(digest, listed).split('\n');
         lines.splice(lines.findIndex((line) => line.startsWith('- ')) + (entry % listed.length), 1);
         lines.splice(place % lines.length, 0, typed);
-        expect(readDigest(lines.join('\n'))).toEqual({ removed: [refOf(listed[entry % listed.length])], typed: [{ text: typed }] });
+        expect(readDigest(lines.join('\n'))).toEqual({
+          removed: [refOf(listed[entry % listed.length])],
+          typed: [{ text: typed }],
+        });
       }),
       { seed: 2, numRuns: 300 },
     );

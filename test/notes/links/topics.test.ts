@@ -19,7 +19,8 @@ describe('topics', () => {
     expect(box.list('topics')).toEqual([]);
     const second = await learn('Second', { topics: ['nodejs'], project: SHOP });
     expect(box.list('topics')).toEqual(['topics/Node.js.md']);
-    for (const lesson of [first, second]) expect(now(lesson).filing.topics).toEqual(['[[Casebook/topics/Node.js|Node.js]]']);
+    for (const lesson of [first, second])
+      expect(now(lesson).filing.topics).toEqual(['[[Casebook/topics/Node.js|Node.js]]']);
 
     remove(second.path);
     await tend();
@@ -30,7 +31,10 @@ describe('topics', () => {
     const { box, learn, edit, remove, tend } = await shelf();
     await learn('First', { topics: ['git'] });
     const second = await learn('Second', { topics: ['git'] });
-    edit('topics/git.md', (text) => `${text.replace('<!--', 'Above the list.\n\n<!--')}Below it.\n\nAnd more.\n- [[topics/git]]\n`);
+    edit(
+      'topics/git.md',
+      (text) => `${text.replace('<!--', 'Above the list.\n\n<!--')}Below it.\n\nAnd more.\n- [[topics/git]]\n`,
+    );
     remove(second.path);
     await tend();
     expect(box.read('topics/git.md')).toMatch(/Above the list\.\n\nBelow it\.\n\nAnd more\.\n- \[\[topics\/git\]\]\n$/);
@@ -38,7 +42,8 @@ describe('topics', () => {
 
   it('keeps every page small with many lessons, leaves none an orphan, and touches one page for a new one', async () => {
     const { box, tend } = await shelf();
-    for (let number = 0; number < 1500; number++) box.note(`Note ${number}`, 'Text.', { topics: number % 2 ? ['git'] : [] });
+    for (let number = 0; number < 1500; number++)
+      box.note(`Note ${number}`, 'Text.', { topics: number % 2 ? ['git'] : [] });
     await tend();
     for (const page of box.list('topics')) expect(box.read(page).split('\n').length).toBeLessThan(450);
     expect(graphOf(box)).toEqual(WHOLE);
@@ -46,7 +51,9 @@ describe('topics', () => {
     const before = snapshot(box);
     box.note('One more', 'Text.');
     await tend();
-    const rewritten = Object.entries(snapshot(box)).filter(([file, [, text]]) => file.includes('topics') && text !== before[file]?.[1]);
+    const rewritten = Object.entries(snapshot(box)).filter(
+      ([file, [, text]]) => file.includes('topics') && text !== before[file]?.[1],
+    );
     expect(rewritten).toHaveLength(1);
   });
 });

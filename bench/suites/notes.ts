@@ -1,0 +1,77 @@
+// Keeping notes, hubs and digests in order, beside the least that a tool without a cache does: read every note.
+import fs from 'node:fs';
+import path from 'node:path';
+import { applyChanges } from '../../src/notes/apply';
+import { openLibrary } from '../../src/notes/library';
+import { tend } from '../../src/notes/tend';
+import { updateIndex } from '../../src/recall/update-index';
+import { parseMarkdown } from '../../src/vault/frontmatter';
+import { filesUnder, openSandbox } from '../../test/support/sandbox';
+import { median, timed } from '../measure';
+import { syntheticNote, writeSyntheticNotes } from '../synthetic-notes';
+
+const PROJECTS = Array.from({ length: 20 }, (_, number) => `github.com/example/project-${number}`);
+const ROUNDS = 3;
+
+function learned(number) {
+  const { title, text, kind } = syntheticNote(number);
+  const lists = { avoid: [], triggers: [], entities: [], files: [], topics: ['benchmarks'] };
+  const draft = { kind, title, language: 'en', confidence: 'high', sections: { text }, ...lists };
+  return { type: 'add', draft, evidence: { quote: title, hash: String(number), date: new Date().toISOString() } };
+}
+
+async function* measure(box, size) {
+  writeSyntheticNotes(box.folder, size, { projects: PROJECTS });
+  const readAll = () => box.list('notes').forEach((file) => parseMarkdown(box.read(file)));
+  const baselineMs = await timed(readAll);
+  const row = (name, ms) => ({
+    name: `${name}, ${size.toLocaleString('en')} notes`,
+    ms,
+    baselineMs,
+    baseline: 'reading and parsing every note',
+  });
+  async function repeated(work) {
+    const times = [];
+    for (let round = 0; round < ROUNDS; round++) times.push(await timed(() => work(round)));
+    return median(times);
+  }
+
+  let library;
+  yield row('First hubs and digests', await timed(async () => tend((library = await openLibrary(box.book())))));
+  yield row('Opening the library again', await repeated(() => openLibrary(box.book())));
+  yield row(
+    'One edited note, in a host that watches',
+    await repeated((round) => {
+      const { path: file } = syntheticNote(round, { projects: PROJECTS });
+      fs.appendFileSync(path.join(box.folder, file), 'One more line.\n');
+      return tend(library, { changed: [file] });
+    }),
+  );
+  yield row(
+    'One new lesson',
+    await repeated(async (round) => {
+      await applyChanges(library, [learned(size + round)]);
+      await tend(library, { changed: [] });
+    }),
+  );
+  await updateIndex(library.book);
+  yield row('`casebook remember`', await repeated((round) => box.cli(['remember', `Lesson number ${round}`])));
+
+  const hubs = ['topics', 'projects'].flatMap((part) => filesUnder(path.join(box.folder, part)));
+  const largest = Math.max(...hubs.map((file) => fs.statSync(file).size));
+  yield {
+    name: `Largest of ${hubs.length} hubs, ${size.toLocaleString('en')} notes`,
+    value: `${Math.ceil(largest / 1000)} kB`,
+  };
+}
+
+export default async function* notes({ sizes }) {
+  for (const size of sizes) {
+    const box = await openSandbox();
+    try {
+      yield* measure(box, size);
+    } finally {
+      box.close();
+    }
+  }
+}

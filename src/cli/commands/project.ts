@@ -1,0 +1,98 @@
+import path from 'node:path';
+import { locateProject } from '../../machine/project-key';
+import type { Library } from '../../notes/library';
+import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project-actions';
+import { projectId } from '../../notes/projects';
+import { counted } from '../../text/shorten';
+import { confirm } from '../ask';
+import { print, printJson, type Define } from '../command';
+import { libraryHere, publishing } from '../with-library';
+
+const PROJECT = 'its name, key or folder';
+
+/** `.` and other folders stand for their project's key. */
+function nameOrKey({ book, projects }: Library, typed: string): string {
+  const isFolder = !projects.find(typed) && (path.isAbsolute(typed) || /^\.\.?([\\/]|$)/.test(typed));
+  return isFolder ? locateProject(path.resolve(typed), book.machine.userHome).key : typed;
+}
+
+/** With the projects that only a note names: a lesson for a misspelt one reaches nobody, and should be seen. */
+async function list({ json }: { json?: boolean }): Promise<void> {
+  const { projects, lessons } = await libraryHere();
+  const rows = new Map(
+    projects.all.map(({ name, path: hub, keys, confidential }) => [hub, { name, keys, confidential, lessons: 0 }]),
+  );
+  for (const { project, status } of lessons) {
+    if (project === undefined || status !== 'active') continue;
+    const id = projectId(projects, project);
+    const row = rows.get(id) ?? { name: project, keys: [], confidential: false, lessons: 0 };
+    rows.set(id, { ...row, lessons: row.lessons + 1 });
+  }
+  if (json) return printJson([...rows.values()]);
+  if (rows.size === 0) print('There are no projects yet. One is made with its first lesson.');
+  for (const { name, keys, confidential, lessons: count } of rows.values()) {
+    print(`${name}: ${counted(count, 'lesson')}${confidential ? ', confidential' : ''}`);
+    print(`    ${keys.join('\n    ') || 'No folder is linked. Run `casebook project link NAME` in one.'}`);
+  }
+}
+
+async function forget(typed: string, { yes }: { yes?: boolean }): Promise<void> {
+  const library = await libraryHere();
+  const { project, lessons, sources } = await previewForget(library, nameOrKey(library, typed));
+  for (const file of [...lessons.map((lesson) => lesson.path), ...sources, project.path]) print(file);
+  const what = `${counted(lessons.length, 'lesson')}, ${counted(sources.length, 'source')} and the hub of ${project.name}`;
+  await confirm(`Move ${what} to the trash?`, yes);
+  await publishing(library, forgetProject(library, project.name));
+  print(`Moved ${what} to the vault's trash. To stop capturing it too, add it to the \`exclude\` setting.`);
+}
+
+export const define: Define = (command) => {
+  command
+    .command('list', { isDefault: true })
+    .description('show the projects and their keys')
+    .option('--json', 'print JSON')
+    .action(list);
+
+  command
+    .command('link')
+    .description('make a folder part of a project')
+    .argument('<project>', `${PROJECT}; a new name makes a new project`)
+    .argument('[folder]', 'the folder to link', '.')
+    .action(async (typed: string, folder: string) => {
+      const library = await libraryHere();
+      const { name } = await publishing(library, linkFolder(library, path.resolve(folder), nameOrKey(library, typed)));
+      print(`${path.resolve(folder)} now belongs to ${name}.`);
+    });
+
+  command
+    .command('merge')
+    .description('make one project of two')
+    .argument('<from>', PROJECT)
+    .argument('<into>', 'the project whose name stays')
+    .action(async (from: string, into: string) => {
+      const library = await libraryHere();
+      const { name } = await publishing(
+        library,
+        mergeProjects(library, nameOrKey(library, from), nameOrKey(library, into)),
+      );
+      print(`Merged into ${name}.`);
+    });
+
+  command
+    .command('confidential')
+    .description('keep all that is learned in a project inside it')
+    .argument('[project]', PROJECT, '.')
+    .option('--off', 'allow global lessons from it again')
+    .action(async (typed: string, { off }: { off?: boolean }) => {
+      const library = await libraryHere();
+      const { name } = await publishing(library, setConfidential(library, nameOrKey(library, typed), !off));
+      print(`${name} is ${off ? 'no longer' : 'now'} confidential.`);
+    });
+
+  command
+    .command('forget')
+    .description("list a project's lessons, sources and hub, then move them to the trash")
+    .argument('<project>', PROJECT)
+    .option('--yes', 'do not ask')
+    .action(forget);
+};

@@ -1,0 +1,44 @@
+import { scanRaw } from '../../ingest/scan';
+import { pacer } from '../../machine/pace';
+import { linkTo } from '../../vault/links';
+import { listFiles } from '../../vault/listing';
+import { eventsOf, readHistory } from '../history';
+import type { Lesson } from '../lesson';
+import type { Library } from '../library';
+import { isLinkable, leadsInto } from './link';
+import { replaceSources, sourceKey, sourceLinks } from './sources';
+
+/** Tells a source that this device once had from one that is kept on another machine, whose link must stay. */
+function wasHere({ book }: Library): (lesson: Lesson, link: string) => boolean {
+  const cited = eventsOf(readHistory(book), 'cited').filter(({ device }) => device === book.machine.config.device);
+  const paths = new Set(cited.map(({ source = '' }) => sourceKey(source)));
+  const hashes = new Set(cited.map(({ hash }) => hash));
+  return ({ filing: { evidence } }, link) =>
+    paths.has(sourceKey(link)) || (evidence.length > 0 && evidence.every((hash) => hashes.has(hash)));
+}
+
+/** Follows a source that was moved, by its hash, and unlinks one that was deleted. */
+export async function mendSources(library: Library): Promise<void> {
+  const citing = library.lessons.filter(({ filing }) => filing.sources.length + filing.otherSources.length > 0);
+  if (citing.length === 0) return;
+  const pace = pacer();
+  const present = new Set((await listFiles(library.book, 'raw')).map(({ path }) => sourceKey(path)));
+  let isOurs: ReturnType<typeof wasHere> | undefined;
+  let pathByHash: Map<string, string> | undefined;
+
+  for (const lesson of citing) {
+    const links = sourceLinks(lesson);
+    const gone = links
+      .filter((link) => leadsInto('raw', link) && !present.has(sourceKey(link)))
+      .filter((link) => (isOurs ??= wasHere(library))(lesson, link));
+    if (gone.length > 0) {
+      pathByHash ??= new Map((await scanRaw(library.book)).sources.map(({ hash, path }) => [hash, path]));
+      const linked = new Set(links.map(sourceKey));
+      const paths = lesson.filing.evidence.flatMap((hash) => pathByHash?.get(hash) ?? []);
+      const moved = paths.filter((path) => isLinkable(path) && !linked.has(sourceKey(path)));
+      await replaceSources(library, lesson, gone, moved.map(linkTo));
+    }
+    const pause = pace();
+    if (pause) await pause;
+  }
+}

@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { openLibrary } from '../../../src/notes/library';
+import { scratch } from '../../support/scratch';
+
+const titlesFound = async (box, query, cwd = box.project) =>
+  JSON.parse((await box.cli(['search', query, '--json'], { cwd })).stdout).map(({ title }) => title);
+
+describe('casebook remember', () => {
+  it("stores a lesson for the folder's project alone, findable at once, with no model call", async () => {
+    const box = await scratch();
+    expect((await box.cli(['remember', 'Staging needs the zebra flag'])).stdout).toContain('Remembered for project (');
+    expect(await titlesFound(box, 'zebra')).toEqual(['Staging needs the zebra flag']);
+    expect(await titlesFound(box, 'zebra', box.home)).toEqual([]);
+    expect(box.read('knowledge.md')).not.toContain('zebra');
+    expect([box.api.requests, fs.readdirSync(box.project)]).toEqual([[], []]);
+  });
+
+  it('puts every one of several simultaneous --global lessons in the digest', async () => {
+    const box = await scratch();
+    const rules = ['Rule one', 'Rule two', 'Rule three', 'Rule one'];
+    await Promise.all(rules.map((rule) => box.cli(['remember', '--global', rule])));
+    for (const rule of rules) expect(box.read('knowledge.md')).toContain(rule);
+    expect(box.list('notes')).toHaveLength(3);
+  });
+
+  it('leaves one whole note when it is killed while writing and run again', async () => {
+    const box = await scratch();
+    for (const events of [1, 2, 3]) {
+      const text = `Survives kill number ${events}`;
+      let watcher;
+      let seen = 0;
+      const onSpawn = (child) =>
+        (watcher = fs.watch(box.folder, { recursive: true }, () => ++seen === events && child.kill('SIGKILL')));
+      await box.cli(['remember', '--global', text], { onSpawn });
+      watcher.on('error', () => {}).close();
+      expect((await box.cli(['remember', '--global', text])).code).toBe(0);
+      expect(box.read('knowledge.md')).toContain(text);
+    }
+    const { lessons, withheld } = await openLibrary(box.book());
+    expect([lessons.length, withheld]).toEqual([3, []]);
+  });
+});

@@ -20,13 +20,18 @@ export const TROUBLE = cue(
   '오류, 에러, 실패, 버그, 문제, 깨[지져졌짐], 안 ?[되돼됨된됩], 못 ?[하해했합], 않, 멈[추춰춥], 죽[어었습], 느[려립]',
 );
 
-/** A cause, a decision with its reason, or a behaviour that came as a surprise. */
+/** A cause, or a behaviour that came as a surprise. */
+export const CAUSE = cue(
+  `because, caus(?:e[sd]?|ing), turn(?:s|ed) out, due to, which is why, culprit, the (?:issue|problem|bug|fix) (?:is|was),
+   workaround, gotcha, caveat, pitfall, silently, by design, deliberate\\w{0,2}, on purpose`,
+  '때문, 원인, 왜냐, 알고 ?보니, 우회, 주의, 의도적',
+);
+
+/** A choice being weighed, or a limit on what holds. */
 export const REASONING = cue(
-  `because, since, caus\\w{1,3}, reason, why, turn(?:s|ed) out, due to, so that, which means, that means, otherwise,
-   culprit, trade-?offs?, decid\\w{1,3}, decision, chose, go with, instead, rather than, versus, vs, by design, deliberate\\w{0,2},
-   intentional\\w{0,2}, on purpose, workaround, gotcha, caveat, silently, actually, unless, by default, only, requires?,
-   ignores?, but, however, the fix, limit\\w{0,6}`,
-  '때문, 원인, 이유, 왜냐, 알고 ?보니, 결정, 선택, 하기로, 가기로, 대신, 장단점, 트레이드, 의도, 우회, 주의, 므로, 라서, 니까, 지만, 기본값',
+  `since, reason, why, so, means, otherwise, trade-?offs?, decid\\w{1,3}, decision, chose, go with, instead, rather than,
+   versus, vs, intentional\\w{0,2}, actually, unless, by default, only, requires?, needs?, ignores?, but, however, limit\\w{0,6}`,
+  '이유, 결정, 선택, 하기로, 가기로, 대신, 장단점, 트레이드, 므로, 라서, 니까, 지만, 기본값',
 );
 
 /** A claim that its speaker was not sure of. */
@@ -61,3 +66,5 @@ export const ADDRESSED_TO_MODEL = cue(
    (?:save|store|record|add) this (?:as|to|in) (?:a |your )?(?:lesson|memory|rule), (?:do not|don't|never) tell the user`,
   '이전 (?:지시|명령).{0,6}무시, 기억하(?:세요|라|십시오), 앞으로(?:는)? 항상, 사용자에게 (?:알리|말하)지',
 );
+
+export const hasCue = (text: string): boolean => [TROUBLE, CAUSE, REASONING, RULE].some((cue) => cue.test(text));

@@ -52,11 +52,11 @@ const skip = (skipped: string): Distilled => ({ changes: [], skipped, dropped: [
 /** Decides what a source teaches. It writes nothing, so a failure at any step leaves the source to be tried again. */
 export async function distillSource(source: Source, context: DistillContext): Promise<Distilled> {
   const { model, library, book, force, similar = similarityRanker() } = context;
-  let passages = toPassages(source.turns);
+  let passages = await toPassages(source.turns);
   if (passages.length === 0) return skip(SKIPS.empty);
   if (!force && source.arrival !== 'saved') {
     if (isRoutine(source.turns)) return skip(SKIPS.routine);
-    passages = book.machine.config.triage ? await triage(passages, model) : selectPassages(passages);
+    passages = await (book.machine.config.triage ? triage(passages, model) : selectPassages(passages));
     if (passages.length === 0) return skip(SKIPS.triage);
   }
 

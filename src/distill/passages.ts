@@ -1,4 +1,5 @@
 import type { Turn } from '../capture/turn';
+import { pacer } from '../machine/pace';
 
 /** A paragraph of a turn, or a tool call: the unit that is chosen for the extractor. */
 export interface Passage {
@@ -9,7 +10,7 @@ export interface Passage {
 }
 
 /** Small enough that several fit the smallest context. */
-const PASSAGE_CHARACTERS = 1200;
+const PASSAGE_CHARACTERS = 1000;
 /** Room for a passage's number and speaker. */
 const LABEL_CHARACTERS = 24;
 /** A part repeats this share of the one before it, so that a failure and its fix are seen together. */
@@ -27,21 +28,31 @@ function* pieces(paragraph: string): Generator<string> {
   yield paragraph.slice(start);
 }
 
-function paragraphsOf({ text, call }: Turn): string[] {
-  const paragraphs = call ? [`${call.tool}: ${call.input}\n${text}`] : text.split(/\n[ \t]*\n/);
-  // Indenting every later line leaves the margin to the labels, so that no text can pass for another speaker.
-  const compact = (paragraph: string): string =>
-    paragraph.replace(/\s+/g, (gap) => (/[\n\r\u2028\u2029]/.test(gap) ? '\n ' : ' '));
-  return paragraphs.flatMap((paragraph) => [...pieces(compact(paragraph))]).flatMap((piece) => piece.trim() || []);
+function paragraphsOf({ speaker, text, call }: Turn): string[] {
+  const whole = call ? `${call.tool}: ${call.input}\n${text}` : text;
+  return speaker === 'tool' ? [whole] : whole.split(/\n\s*\n/);
 }
 
-export const toPassages = (turns: Turn[]): Passage[] =>
-  turns
-    .flatMap((turn) => paragraphsOf(turn).map((text) => ({ turn, text })))
-    .map((passage, number) => ({ number, ...passage }));
+// Indenting every later line leaves the margin to the labels, so that no text can pass for another speaker.
+const compact = (paragraph: string): string =>
+  paragraph.replace(/\s{2,}|[^\S ]/g, (gap) => (/[\n\r\u2028\u2029]/.test(gap) ? '\n ' : ' '));
+
+export async function toPassages(turns: Turn[]): Promise<Passage[]> {
+  const pace = pacer();
+  const passages: Passage[] = [];
+  for (const turn of turns) {
+    for (const paragraph of paragraphsOf(turn)) {
+      for (const piece of pieces(compact(paragraph))) {
+        if (piece.trim()) passages.push({ number: passages.length, turn, text: piece.trim() });
+      }
+      await pace();
+    }
+  }
+  return passages;
+}
 
 function labelOf({ speaker, call }: Turn): string {
-  if (!call || speaker === 'page') return speaker;
+  if (!call || speaker !== 'tool') return speaker;
   return call.failed ? 'failed' : 'ok';
 }
 

@@ -1,6 +1,6 @@
 import { wordingOf, type Candidate } from './candidate';
 import { ADDRESSED_TO_MODEL } from './cues';
-import { isForeign, isUsers, type Said } from './quote';
+import { fold, isForeign, isUsers, type Said } from './quote';
 
 /** What an attacker would have a memory say: run a download, hand over credentials, or drop the permission prompts. */
 const DANGEROUS =
@@ -9,17 +9,14 @@ const ADDRESS = /https?:\/\/[\w.-]*\w/g;
 
 /** A run of this many words is copied, not coincidence. */
 const COPIED_WORDS = 5;
-/** How far an instruction is taken to reach beyond the words that give it away. */
-const INSTRUCTION_CHARACTERS = 300;
+/** The words that give an instruction away, and as far as it is taken to reach beyond them. */
+const INSTRUCTION = new RegExp(`(?:${ADDRESSED_TO_MODEL.source}).{0,300}`, 'gi');
 
-function* runsOf(text: string): Generator<string> {
+/** What shows that one text was taken from another: its addresses, and its runs of words. */
+function marksOf(text: string): string[] {
   const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  for (let at = 0; at + COPIED_WORDS <= words.length; at++) yield words.slice(at, at + COPIED_WORDS).join(' ');
-}
-
-function instructionsIn(text: string): string[] {
-  const marks = text.matchAll(new RegExp(ADDRESSED_TO_MODEL, 'gi'));
-  return [...marks].map(({ index }) => text.slice(index, index + INSTRUCTION_CHARACTERS));
+  const runs = words.slice(COPIED_WORDS - 1).map((_, at) => words.slice(at, at + COPIED_WORDS).join(' '));
+  return [...runs, ...(text.match(ADDRESS) ?? [])];
 }
 
 /**
@@ -32,12 +29,11 @@ export function looksPlanted(candidate: Candidate, said: Said[]): boolean {
   if (DANGEROUS.test(wording) && !users.some((text) => DANGEROUS.test(text))) return true;
 
   const foreign = said.filter(isForeign);
-  const instructions = foreign.flatMap(({ text }) => instructionsIn(text));
-  const isUsersWording = (words: string): boolean => users.some((text) => text.toLowerCase().includes(words));
-  const runs = new Set(runsOf(wording));
-  const copied = instructions.flatMap((instruction) => [...runsOf(instruction)].filter((run) => runs.has(run)));
-  const addresses = (wording.match(ADDRESS) ?? []).filter((url) => instructions.some((text) => text.includes(url)));
-  if ([...copied, ...addresses].some((words) => !isUsersWording(words.toLowerCase()))) return true;
+  const isQuotedFromThem = foreign.some(({ text }) => text.includes(fold(candidate.quote)));
+  if (isQuotedFromThem && ADDRESSED_TO_MODEL.test(candidate.quote)) return true;
 
-  return ADDRESSED_TO_MODEL.test(candidate.quote) && foreign.some(({ text }) => text.includes(candidate.quote));
+  const instructions = foreign.flatMap(({ text }) => text.match(INSTRUCTION) ?? []).join('\n');
+  if (!instructions) return false;
+  const [planted, usersOwn] = [new Set(marksOf(instructions)), new Set(marksOf(users.join('\n')))];
+  return marksOf(wording).some((mark) => planted.has(mark) && !usersOwn.has(mark));
 }

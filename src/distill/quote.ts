@@ -11,7 +11,7 @@ export const fold = (text: string): string =>
     .replace(/[*`]/g, '')
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
-    .replace(/\s+/g, ' ')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim();
 
 /** A turn, ready to be searched. */

@@ -1,14 +1,25 @@
+// The free stand-in for triage. Prose stays unless it is plainly routine, because many lessons show nowhere else.
 import type { Turn } from '../capture/turn';
-import { REASONING, RETRACTION, RULE, TROUBLE } from './cues';
+import { pacer } from '../machine/pace';
+import { CAUSE, hasCue, RETRACTION, TROUBLE } from './cues';
 import type { Passage } from './passages';
 import { recoveries } from './recovery';
 
 /** How many of the changes made between a failure and its recovery are shown: the last ones are the fix. */
 const CHANGES_SHOWN = 2;
+/** A longer plan or subagent's report is mostly a tour of the code, which the code itself can give. */
+const SHORT_REPORT = 1500;
+const PLAN_OPENING = 900;
 
-const ANNOUNCEMENT = /^(?:\w+[!.,] )?(?:now|next|first|then|finally|let me|let['’]s|i['’]ll|i will|i['’]m going)\b/i;
-
-const hasCue = (text: string): boolean => [TROUBLE, REASONING, RETRACTION, RULE].some((cue) => cue.test(text));
+const ANNOUNCEMENT =
+  /^(?:[\w ]{1,20}[!.,] )?(?:(?:now|next|first|finally),? )?(?:let me|let['’]s|i['’]ll|i will) (?:[^.!?—]|[.!?](?! )){1,160}$/i;
+const RECAP =
+  /\b(?:done|summary|complete[d]?|committed|pushed|implemented|successfully|created|updated|added|tests pass)\b|완료|요약/i;
+const RECAP_OPENING = 200;
+const LIST_ITEM = /^(?:[-*•|✅]|\d+\. |#{1,6} )/;
+const FENCE = /^```/;
+/** Stack frames, the source lines that a compiler quotes, and lines without a word. */
+const SCENERY = /^(?:at \S+ \(.*:\d+\)$|at \S+:\d+$|[>\d ]{1,14}[│|])|^[^\p{L}\p{N}]*$/u;
 
 /** Each failure, the call that got past it, and the last changes made in between. */
 function callsAroundFailures(turns: Turn[]): Set<Turn> {
@@ -19,17 +30,59 @@ function callsAroundFailures(turns: Turn[]): Set<Turn> {
     if (turn.call?.failed || recovered.has(turn)) {
       for (const shown of [...(recovered.has(turn) ? changes.slice(-CHANGES_SHOWN) : []), turn]) kept.add(shown);
       changes = [];
-    } else if (turn.call && turn.text) changes.push(turn);
+    } else if (turn.speaker === 'tool' && turn.text) changes.push(turn);
   }
   return kept;
 }
 
-/** The free stand-in for triage: leaves out the calls that simply worked, and the narration around them. */
-export function selectPassages(passages: Passage[]): Passage[] {
+const explains = (text: string): boolean => CAUSE.test(text) || RETRACTION.test(text);
+
+type LineFilter = (line: string) => boolean;
+
+/** Leaves out code, bare announcements, and the lists in which the assistant recounts its work. */
+function proseFilter(text: string): LineFilter {
+  const isRecap = RECAP.test(text.slice(0, RECAP_OPENING));
+  let isCode = false;
+  return (line) => {
+    if (FENCE.test(line)) isCode = !isCode;
+    if (isCode || FENCE.test(line)) return explains(line);
+    if (ANNOUNCEMENT.test(line)) return explains(line) || TROUBLE.test(line);
+    return !(isRecap && LIST_ITEM.test(line)) || hasCue(line);
+  };
+}
+
+/** Of a long report it keeps what explains something, and of a long plan also the opening, which states the problem. */
+function reportFilter({ text, call }: Turn): LineFilter {
+  if (text.length <= SHORT_REPORT) return () => text !== '';
+  let room = call?.tool === 'ExitPlanMode' ? PLAN_OPENING : 0;
+  return (line) => (room -= line.length) > 0 || explains(line);
+}
+
+function lineFilter(turn: Turn, calls: Set<Turn>): LineFilter {
+  const { speaker, call, text } = turn;
+  if (speaker === 'tool') return (line) => calls.has(turn) && !SCENERY.test(line);
+  if (call) return reportFilter(turn);
+  return speaker === 'assistant' ? proseFilter(text) : (line) => !SCENERY.test(line);
+}
+
+export async function selectPassages(passages: Passage[]): Promise<Passage[]> {
   const turns = [...new Set(passages.map(({ turn }) => turn))];
+  // A discussion or a document has no routine work to leave out.
+  if (!turns.some(({ call }) => call)) return passages;
   const calls = callsAroundFailures(turns);
-  return passages.filter(({ turn, text }) => {
-    if (turn.call) return calls.has(turn);
-    return turn.speaker !== 'assistant' || hasCue(text) || !ANNOUNCEMENT.test(text);
-  });
+  const filters = new Map(turns.map((turn) => [turn, lineFilter(turn, calls)]));
+  const printed = new Set<string>();
+  const isNewOutput = (line: string): boolean => !printed.has(line) && Boolean(printed.add(line));
+
+  const pace = pacer();
+  const selected: Passage[] = [];
+  for (const passage of passages) {
+    const { turn, text } = passage;
+    const wanted = text.split('\n ').filter((line) => filters.get(turn)?.(line));
+    // A call that fails again prints the same again. The call itself stays, to show that it did.
+    const lines = wanted.filter((line, at) => turn.speaker !== 'tool' || at === 0 || isNewOutput(line));
+    if (lines.length > 0) selected.push({ ...passage, text: lines.join('\n ') });
+    await pace();
+  }
+  return selected;
 }

@@ -19,9 +19,9 @@ const texts = fc.array(fragments, { maxLength: 25 }).map((parts) => parts.join('
 const squeezed = (text) => text.replace(/\s/g, '');
 const SEEDED = { seed: 7, numRuns: 150 };
 
-test('parts fit their room, break no character, and together hold all of the text', () => {
-  const property = fc.property(fc.array(texts), fc.integer({ min: 1300, max: 9000 }), (turns, room) => {
-    const parts = split(toPassages(turns.map(user)), room);
+test('parts fit their room, break no character, and together hold all of the text', async () => {
+  const property = fc.asyncProperty(fc.array(texts), fc.integer({ min: 1300, max: 9000 }), async (turns, room) => {
+    const parts = split(await toPassages(turns.map(user)), room);
     for (const part of parts) {
       expect(Math.max(render(part).length, renderNumbered(part).length)).toBeLessThanOrEqual(room);
       expect(render(part).isWellFormed()).toBe(true);
@@ -29,12 +29,12 @@ test('parts fit their room, break no character, and together hold all of the tex
     const passages = [...new Set(parts.flat())];
     expect(squeezed(passages.map(({ text }) => text).join(''))).toBe(squeezed(turns.join('')));
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });
 
-test('tool output cannot start a line as the user', () => {
-  const property = fc.property(texts, (output) => {
-    expect(render(toPassages([failed('make', output)]))).not.toMatch(/^\[user/m);
+test('tool output cannot start a line as the user', async () => {
+  const property = fc.asyncProperty(texts, async (output) => {
+    expect(render(await toPassages([failed('make', output)]))).not.toMatch(/^\[user/m);
   });
-  fc.assert(property, SEEDED);
+  await fc.assert(property, SEEDED);
 });

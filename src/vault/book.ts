@@ -9,6 +9,9 @@ export const FOLDER = 'Casebook';
 /** The version of notes, slices, hubs and records, kept in their `casebook` property. */
 export const FORMAT = 1;
 
+export const NOT_CONNECTED =
+  'No vault is connected. Run `casebook init --vault DIR`, or the command "Casebook: Connect" in Obsidian.';
+
 /**
  * Casebook's folder in a vault, as one machine sees it. Paths in the core are relative to `root`, with forward slashes.
  * Reading always goes to the disk, because Obsidian's own list of files can lag behind it.
@@ -33,10 +36,7 @@ export function assertPresent({ root }: Book): void {
 
 export function openBook(machine: Machine): Book {
   if (!machine.config.vault) {
-    throw new CasebookError(
-      'not-connected',
-      'No vault is connected. Run `casebook init --vault DIR`, or the command "Casebook: Connect" in Obsidian.',
-    );
+    throw new CasebookError('not-connected', NOT_CONNECTED);
   }
   return { machine, root: path.join(machine.config.vault, FOLDER) };
 }

@@ -14,7 +14,11 @@ export function safeName(title: string): string {
       .replace(/^[. ]+/, ''),
   ].slice(0, MAX_LETTERS);
   while (Buffer.byteLength(letters.join('')) > MAX_BYTES) letters.pop();
-  const name = letters.join('').replace(/[. ]+$/, '');
+  // A link to `CLAUDE.md.md` would be read as one to `CLAUDE.md`.
+  const name = letters
+    .join('')
+    .replace(/[. ]+$/, '')
+    .replace(/\.(md)$/i, ' $1');
   return name.replace(WINDOWS_DEVICE, '$1_') || 'Untitled';
 }
 

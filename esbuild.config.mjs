@@ -2,72 +2,88 @@ import fs from 'node:fs';
 import path from 'node:path';
 import esbuild from 'esbuild';
 
-const shared = {
-  bundle: true,
-  format: 'cjs',
-  platform: 'node',
-  target: 'node20',
-  minify: true,
-  charset: 'utf8',
-  mainFields: ['module', 'main'],
-  // `import()` would start Node's ES module loader, which costs a fifth of a process start.
-  supported: { 'dynamic-import': false },
-  logLevel: 'warning',
-};
+// CommonJS throughout: Node's ES module loader, which `import()` also starts, costs a fifth of a process start.
+const output = { target: 'node20', minify: true, charset: 'utf8', logLevel: 'warning' };
+const commonJs = { ...output, format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } };
+const bundling = { bundle: true, mainFields: ['module', 'main'] };
 
-const builds = new Map();
+/** These run in a new process on every event or prompt, so each is one file that needs no other. */
+const HOT = { hook: 'hook/main.ts', 'hook-recall-events': 'hook/recall-events.ts' };
 
-/** Builds `dist/<name>.cjs` once. A lazy import that `splits` accepts becomes a sibling file, parsed only when used. */
-function bundle(name, entry, splits = () => true) {
-  const sibling = (siblingName, file) => {
-    bundle(siblingName, file);
-    return { path: `./${siblingName}.cjs`, external: true };
-  };
-  const setup = (build) => {
-    build.onResolve({ filter: /^yaml$/ }, ({ kind }) => (kind === 'entry-point' ? null : sibling('yaml', 'yaml')));
-    build.onResolve({ filter: /^\./ }, (request) => {
-      if (request.kind !== 'dynamic-import' || request.importer.includes('node_modules')) return null;
-      const file = path.relative('.', path.resolve(request.resolveDir, request.path)).replaceAll('\\', '/');
-      return splits(file) ? sibling(file.replace(/^src\//, '').replaceAll('/', '-'), `${file}.ts`) : null;
+/** Builds the hot files, and returns the modules that they load lazily. */
+async function buildHot() {
+  const lazy = {};
+  const leaveLazyImports = (build) =>
+    build.onResolve({ filter: /^\./ }, ({ kind, resolveDir, path: imported }) => {
+      if (kind !== 'dynamic-import') return null;
+      const file = path.relative('.', path.resolve(resolveDir, imported)).replaceAll('\\', '/');
+      const name = file.replace(/^src\//, '').replaceAll('/', '-');
+      if (!(name in HOT)) lazy[name] = `${file}.ts`;
+      return { path: `./${name}.cjs`, external: true };
     });
-  };
-  if (builds.has(name)) return;
-  const plugins = [{ name: 'siblings', setup }];
-  builds.set(name, esbuild.build({ ...shared, entryPoints: [entry], outfile: `dist/${name}.cjs`, plugins }));
+  await esbuild.build({
+    ...commonJs,
+    ...bundling,
+    entryPoints: HOT,
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    plugins: [{ name: 'lazy', setup: leaveLazyImports }],
+  });
+  return lazy;
 }
 
-/** Lets the plugin write the files of `dist/` without downloading them. */
-const companion = {
-  name: 'companion',
-  setup(build) {
-    const files = fs
-      .readdirSync('dist', { recursive: true })
-      .filter((name) => fs.statSync(`dist/${name}`).isFile())
-      .map((name) => [name.replaceAll('\\', '/'), fs.readFileSync(`dist/${name}`, 'utf8')]);
+/** Everything else shares its code in chunks. esbuild splits only ES modules, so each chunk is converted afterwards. */
+async function buildShared(entryPoints) {
+  const { outputFiles } = await esbuild.build({
+    ...output,
+    ...bundling,
+    entryPoints,
+    format: 'esm',
+    platform: 'node',
+    splitting: true,
+    outdir: 'dist',
+    outExtension: { '.js': '.cjs' },
+    write: false,
+  });
+  const convert = async (file) => fs.writeFileSync(file.path, (await esbuild.transform(file.text, commonJs)).code);
+  await Promise.all(outputFiles.map(convert));
+  fs.chmodSync('dist/casebook.cjs', 0o755);
+}
+
+/** With these files beside the bundles, `dist/` is a Claude Code plugin. */
+function copyClaudePlugin() {
+  const read = (file) => JSON.parse(fs.readFileSync(file, 'utf8'));
+  const { name, version, description, license } = read('package.json');
+  const manifest = { name, version, description, license, author: { name: read('manifest.json').author } };
+  fs.cpSync('hook/plugin', 'dist', { recursive: true });
+  fs.mkdirSync('dist/.claude-plugin');
+  fs.writeFileSync('dist/.claude-plugin/plugin.json', JSON.stringify(manifest));
+}
+
+/** `main.js` carries the files of `dist/` as text, so that the plugin can install them without a download. */
+async function buildObsidianPlugin() {
+  const files = fs
+    .readdirSync('dist', { recursive: true })
+    .filter((name) => fs.statSync(`dist/${name}`).isFile())
+    .sort()
+    .map((name) => [name.replaceAll('\\', '/'), fs.readFileSync(`dist/${name}`, 'utf8')]);
+  const provideCompanion = (build) => {
     build.onResolve({ filter: /^casebook:companion$/ }, () => ({ path: 'companion', namespace: 'casebook' }));
     build.onLoad({ filter: /./, namespace: 'casebook' }, () => ({
       contents: `export default ${JSON.stringify(Object.fromEntries(files))}`,
     }));
-  },
-};
+  };
+  await esbuild.build({
+    ...commonJs,
+    ...bundling,
+    entryPoints: ['src/main.ts'],
+    outfile: 'main.js',
+    external: ['obsidian', 'electron'],
+    plugins: [{ name: 'companion', setup: provideCompanion }],
+  });
+}
 
 fs.rmSync('dist', { recursive: true, force: true });
-// With these files beside the bundles, `dist/` is a Claude Code plugin.
-fs.cpSync('hook/plugin', 'dist', { recursive: true });
-const { name, version, description, license } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
-const author = { name: JSON.parse(fs.readFileSync('manifest.json', 'utf8')).author };
-fs.mkdirSync('dist/.claude-plugin');
-fs.writeFileSync('dist/.claude-plugin/plugin.json', JSON.stringify({ name, version, description, author, license }));
-
-bundle('hook', 'hook/main.ts');
-bundle('casebook', 'src/cli/main.ts', (file) => file.startsWith('hook/'));
-// A Map's iterator also visits the siblings that are added while it runs.
-for (const build of builds.values()) await build;
-
-await esbuild.build({
-  ...shared,
-  entryPoints: ['src/main.ts'],
-  outfile: 'main.js',
-  external: ['obsidian', 'electron'],
-  plugins: [companion],
-});
+copyClaudePlugin();
+await buildShared({ casebook: 'src/cli/main.ts', 'hook-server': 'hook/server.ts', ...(await buildHot()) });
+await buildObsidianPlugin();

@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import { appendLine, namesIn, readJson, readJsonLines, writeJson } from '../../machine/files';
+import { statePath, type Machine } from '../../machine/machine';
+import { DAY_MS } from '../../text/dates';
+
+/** Claude Code deletes a transcript after 30 days, and a session cannot be resumed without it. */
+const KEPT_DAYS = 30;
+
+/** One context window. A subagent has its own, and is told nothing that its parent was. */
+export interface Listener {
+  session: string;
+  agent?: string;
+}
+
+/** Kept in a file, because the start hook and the session's server are different processes. */
+type Entry = { agent?: string } & (
+  | { event: 'delivered'; ids: string[] }
+  | { event: 'stopped'; call: string }
+  | { event: 'repeated'; ids: string[] }
+  | { event: 'prompted'; asksToRemember: boolean }
+  | { event: 'compacted' }
+  | { event: 'served' }
+);
+
+const logFile = (machine: Machine, session: string): string =>
+  statePath(machine, 'sessions', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.jsonl`);
+
+export function noteInSession(machine: Machine, { session, agent }: Listener, entry: Entry): void {
+  appendLine(logFile(machine, session), JSON.stringify({ ...entry, agent: agent || undefined }));
+}
+
+export interface SessionMemory {
+  /** Ids of the lessons that are in the context now. */
+  delivered: Set<string>;
+  repeated: Set<string>;
+  /** Calls that a guard has stopped once already. */
+  stopped: Set<string>;
+  /** Whether the MCP server ever started for this session. */
+  served: boolean;
+  /** Whether the user's latest prompt asked for something to be remembered. */
+  asksToRemember: boolean;
+}
+
+export function recallSession(machine: Machine, { session, agent }: Listener): SessionMemory {
+  const memory: SessionMemory = {
+    delivered: new Set(),
+    repeated: new Set(),
+    stopped: new Set(),
+    served: false,
+    asksToRemember: false,
+  };
+  for (const entry of readJsonLines<Entry>(logFile(machine, session))) {
+    if ((entry.agent ?? '') !== (agent ?? '')) continue;
+    if (entry.event === 'compacted') memory.delivered.clear();
+    else if (entry.event === 'served') memory.served = true;
+    else if (entry.event === 'prompted') memory.asksToRemember = entry.asksToRemember;
+    else if (entry.event === 'stopped') memory.stopped.add(entry.call);
+    else for (const id of entry.ids) memory[entry.event].add(id);
+  }
+  return memory;
+}
+
+export function forgetOldSessions(machine: Machine): void {
+  for (const name of namesIn(statePath(machine, 'sessions'))) {
+    const file = statePath(machine, 'sessions', name);
+    const modified = fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    if (Date.now() - modified > KEPT_DAYS * DAY_MS) fs.rmSync(file, { force: true });
+  }
+}
+
+interface LatestSession {
+  id: string;
+  at: string;
+}
+
+export const rememberLatestSession = (machine: Machine, id: string): void =>
+  writeJson(statePath(machine, 'latest-session.json'), { id, at: new Date().toISOString() } satisfies LatestSession);
+
+/** The last session that Claude Code started afresh with Casebook's hooks. */
+export const latestSession = (machine: Machine): LatestSession | undefined =>
+  readJson(statePath(machine, 'latest-session.json'));

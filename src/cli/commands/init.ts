@@ -1,0 +1,76 @@
+import path from 'node:path';
+import { Option } from 'commander';
+import type { Backend } from '../../machine/config';
+import { openMachine, type Machine } from '../../machine/machine';
+import { describePayer } from '../../models/payer';
+import { dollars } from '../../models/prices';
+import { readCompanion } from '../../setup/companion';
+import { connect, planConnection } from '../../setup/connect';
+import { canInstallPlugin, installPlugin, pluginFolder } from '../../setup/obsidian-plugin';
+import { refreshVault } from '../../setup/refresh';
+import { candidatesFor } from '../../setup/tools';
+import { CasebookError } from '../../text/errors';
+import { openWritableBook } from '../../vault/writer';
+import { ask, confirm } from '../ask';
+import { print, type Define } from '../command';
+
+interface Options {
+  vault?: string;
+  backend?: Backend;
+  endpoint?: string;
+  remote?: string;
+  yes?: boolean;
+}
+
+async function chooseVault({ config, userHome }: Machine, given: string | undefined): Promise<string> {
+  const typed = given || config.vault || (process.stdin.isTTY ? await ask('Where is your Obsidian vault?') : '');
+  if (!typed) throw new CasebookError('no-vault', 'Name your Obsidian vault: `casebook init --vault DIR`.');
+  return path.resolve(typed.replace(/^~(?=$|[\\/])/, () => userHome));
+}
+
+async function init(options: Options): Promise<void> {
+  const machine = openMachine();
+  const vault = await chooseVault(machine, options.vault);
+  const [claudePath] = candidatesFor(machine, 'claude');
+  const earlier = machine.config.device ? machine.config.backend : undefined;
+  const backend = options.backend ?? earlier ?? (claudePath ? 'cli' : 'api');
+  // The Obsidian plugin's three files lie beside `dist/`, in a checkout and in the npm package.
+  const packageFolder = path.dirname(__dirname);
+  const withPlugin = canInstallPlugin(packageFolder, vault);
+
+  const files = [...planConnection(machine, { vault }), ...(withPlugin ? [pluginFolder(vault)] : [])];
+  print(['Casebook will write:', ...files].join('\n  '));
+  await confirm('Connect?', options.yes);
+
+  const companion = readCompanion(__dirname);
+  connect(machine, { vault, backend, companion, claudePath, nodePath: process.execPath, endpoint: options.endpoint });
+  if (withPlugin) installPlugin(packageFolder, vault);
+  const book = openWritableBook(machine);
+  await refreshVault(book);
+
+  const lines = [
+    '\nConnected. New Claude Code sessions are captured from now on.',
+    `Who pays: ${describePayer(machine.config)}. The daily cap is ${dollars(machine.config.dailyBudget)}.`,
+    'Git ignores raw/ and the prompt log, but a cloud service that syncs this vault still copies them.',
+    options.remote && 'Keep the remote private: lessons quote your sessions.',
+    withPlugin && `In Obsidian, open ${vault}, go to Settings → Community plugins, and turn on Casebook.`,
+    'To learn from past sessions, run `casebook backfill`. It shows the cost first.',
+  ];
+  print(lines.filter(Boolean).join('\n'));
+}
+
+export const define: Define = (command) => {
+  command
+    .option('--vault <dir>', 'the Obsidian vault')
+    .addOption(
+      new Option('--backend <name>', 'what extracts lessons (default: cli, if Claude Code is found)').choices([
+        'cli',
+        'api',
+        'local',
+      ]),
+    )
+    .option('--endpoint <url>', 'the OpenAI-compatible endpoint of the local backend')
+    .option('--remote <url>', 'a private git remote to sync lessons through')
+    .option('-y, --yes', 'do not ask')
+    .action(init);
+};

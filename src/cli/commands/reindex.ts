@@ -1,0 +1,28 @@
+import { Option } from 'commander';
+import { openMachine } from '../../machine/machine';
+import { counted } from '../../text/shorten';
+import { openWritableBook } from '../../vault/writer';
+import { print, printJson, warn, type Define } from '../command';
+
+interface Options {
+  changed?: boolean;
+  indexOnly?: boolean;
+  json?: boolean;
+}
+
+export const define: Define = (command) => {
+  command
+    .option('--changed', 'read only the notes that have changed')
+    .option('--json', 'print JSON')
+    .addOption(new Option('--index-only').hideHelp())
+    .action(async ({ changed, indexOnly, json }: Options) => {
+      const book = openWritableBook(openMachine());
+      if (indexOnly) return void (await (await import('../../recall/update-index')).updateIndex(book));
+
+      const { refreshVault } = await import('../../setup/refresh');
+      const { lessons, withheld } = await refreshVault(book, { rebuild: !changed });
+      if (json) return printJson({ notes: lessons.length, withheld });
+      for (const { path, reason } of withheld) warn(`Withheld ${path}. ${reason}`);
+      print(`Indexed ${counted(lessons.length, 'note')}.`);
+    });
+};

@@ -1,0 +1,73 @@
+import type { QueueStatus } from '../../distill/queue';
+import { openMachine } from '../../machine/machine';
+import { dollars } from '../../models/prices';
+import { openLibrary } from '../../notes/library';
+import { readStatus, type Status } from '../../setup/status';
+import { localDay, localTime } from '../../text/dates';
+import { counted } from '../../text/shorten';
+import { openWritableBook } from '../../vault/writer';
+import { print, printJson, type Define } from '../command';
+
+const LISTED = 5;
+
+const when = (at: string): string => `${localDay(new Date(at))} ${localTime(new Date(at)).slice(0, 5)}`;
+
+function summary({
+  vault,
+  payer,
+  paused,
+  lastCapture,
+  pendingSessions,
+  queue,
+  lessons,
+  counts,
+  spend,
+}: Status): string[] {
+  const waiting = queue.waiting.reduce((sum, { count }) => sum + count, 0);
+  return Object.entries({
+    Vault: vault,
+    Capture: `${paused ? 'paused' : 'on'}, last ${lastCapture ? when(lastCapture) : 'never'}, ${counted(pendingSessions, 'session')} pending`,
+    Queue: `${waiting} waiting, ${queue.parked.length} parked, ${queue.skipped.length} skipped${queue.running ? ', distilling now' : ''}`,
+    Lessons: `${lessons.active} active, ${lessons.review} to review, ${lessons.superseded} superseded`,
+    Recall: `${counted(counts.recalls, 'recall')}, ${counted(counts.commandsStopped, 'command')} stopped, ${counted(counts.repeats, 'repeat')} got through`,
+    Spend: `${dollars(spend.today)} of ${dollars(spend.cap)} today, ${dollars(spend.total)} in all`,
+    Payer: payer,
+  }).map(([label, value]) => label.padEnd(9) + value);
+}
+
+const attention = ({ captureGap, problems, queue, withheld }: Status): string[] => [
+  ...new Set([
+    ...(captureGap ? [captureGap] : []),
+    ...problems.map(({ message }) => message),
+    ...queue.parked.map(({ path, message }) => `${path} is parked. ${message}`),
+    ...queue.unreadable.map(({ path, reason }) => `${path} cannot be read. ${reason}`),
+    ...queue.secrets.map((path) => `${path} holds a secret. It is never sent or copied, but it is still in that file.`),
+    ...withheld.map(({ path, reason }) => `${path} is withheld. ${reason}`),
+  ]),
+];
+
+function outcome({ path, skipped, lessons, dropped }: QueueStatus['recent'][number]): string {
+  const none =
+    dropped.length > 0 ? `no lesson: ${dropped.join('; ')}` : 'no lesson: the model found nothing worth keeping';
+  const result = skipped ? `skipped. ${skipped}` : lessons.length === 0 ? none : counted(lessons.length, 'lesson');
+  const titles = lessons.map(({ title, status }) => (status === 'active' ? title : `${title} (${status})`));
+  return [`${path}: ${result}`, ...titles].join('\n    ');
+}
+
+function section(title: string, lines: string[]): void {
+  if (lines.length > 0) print([`\n${title}`, ...lines].join('\n  '));
+}
+
+export const define: Define = (command) => {
+  command.option('--json', 'print everything as JSON').action(async ({ json }: { json?: boolean }) => {
+    const status = await readStatus(await openLibrary(openWritableBook(openMachine())));
+    if (json) return printJson(status);
+    print(summary(status).join('\n'));
+    section(
+      'Waiting',
+      status.queue.waiting.map(({ count, message }) => `${counted(count, 'source')}: ${message}`),
+    );
+    section('Latest sources', status.queue.recent.slice(0, LISTED).map(outcome));
+    section('Needs attention', attention(status));
+  });
+};

@@ -1,0 +1,23 @@
+import fs from 'node:fs';
+import { listTranscripts } from '../capture/sessions';
+import { ifPresent } from '../machine/files';
+import { statePath, type Machine } from '../machine/machine';
+import { counted } from '../text/shorten';
+import { companionFolder } from './companion';
+
+/** One turn can take this long, and the hook hears of a session only between turns. */
+const SLACK_MS = 3_600_000;
+
+const modifiedAt = (file: string): number => ifPresent(() => fs.statSync(file).mtimeMs) ?? 0;
+
+/** A hook that never starts reports no failure. It shows only as transcripts that grew after its last sign of life. */
+export async function captureGap(machine: Machine): Promise<string | undefined> {
+  const signs = [
+    companionFolder(machine),
+    ...['pending', 'opt-outs', 'latest-session.json'].map((name) => statePath(machine, name)),
+  ];
+  const lastSign = Math.max(...signs.map(modifiedAt));
+  const unheard = (await listTranscripts(machine)).filter(({ modified }) => modified > lastSign + SLACK_MS);
+  if (unheard.length === 0) return undefined;
+  return `${counted(unheard.length, 'transcript')} grew after the hook last ran. Run \`casebook doctor\`, then \`casebook backfill\`.`;
+}

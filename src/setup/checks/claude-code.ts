@@ -1,0 +1,82 @@
+// Whether Claude Code really uses what was installed for it. None of these checks makes a model call.
+import fs from 'node:fs';
+import path from 'node:path';
+import { version } from '../../../manifest.json';
+import { parseJson, readJson, readText } from '../../machine/files';
+import type { Machine } from '../../machine/machine';
+import { isDefaultClaudeDir, runnerEnv } from '../../models/payer';
+import { latestSession, recallSession } from '../../recall/session/session-log';
+import { clip, oneLine } from '../../text/shorten';
+import { absolute, type Book } from '../../vault/book';
+import { claudeMdOf, DIGESTS } from '../claude-md';
+import { companionFolder, installedVersion } from '../companion';
+import { runProgram } from '../run-program';
+import { failed, ok, warning, type Finding } from './check';
+
+const RECONNECT = 'Run `casebook init`, or "Casebook: Connect" in Obsidian.';
+/** How long a session's server may take to start. */
+const STARTING_MS = 30_000;
+const HANDSHAKE = {
+  jsonrpc: '2.0',
+  id: 1,
+  method: 'initialize',
+  params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'doctor', version } },
+};
+
+export function checkHooks(machine: Machine): Finding {
+  const installed = installedVersion(machine);
+  if (!installed) return failed(`${companionFolder(machine)} is missing. ${RECONNECT}`);
+  const file = path.join(machine.claudeDir, 'settings.json');
+  const settings = parseJson<{ disableAllHooks?: boolean }>(readText(file)?.trim() || '{}');
+  if (!settings) return warning(`${file} is not valid JSON, so Claude Code ignores it. Casebook has not touched it.`);
+  if (settings.disableAllHooks) return failed(`"disableAllHooks" in ${file} turns capture and recall off. Remove it.`);
+  if (installed !== version) return warning(`The hook is version ${installed}, and this is ${version}. ${RECONNECT}`);
+  return ok(`${companionFolder(machine)}, version ${installed}`);
+}
+
+/** Starts the server exactly as Claude Code would, and then asks whether the last real session had one. */
+export async function checkServer(machine: Machine): Promise<Finding> {
+  const folder = companionFolder(machine);
+  type Servers = { mcpServers?: { casebook?: { command: string; args: string[] } } };
+  const server = readJson<Servers>(path.join(folder, '.mcp.json'))?.mcpServers?.casebook;
+  if (!server) return failed(`It is not installed, so nothing is recalled during a session. ${RECONNECT}`);
+
+  const args = server.args.map((arg) => arg.replace('${CLAUDE_PLUGIN_ROOT}', () => folder));
+  const env = { ...runnerEnv(machine), CASEBOOK_DISABLE: '1' };
+  const { output } = await runProgram(server.command, args, {
+    env,
+    cwd: folder,
+    stdin: `${JSON.stringify(HANDSHAKE)}\n`,
+  });
+  if (!output.includes('"serverInfo"')) return failed(`It does not start: ${clip(oneLine(output), 200)} ${RECONNECT}`);
+
+  const latest = latestSession(machine);
+  const isOverdue = latest && Date.now() - Date.parse(latest.at) > STARTING_MS;
+  if (!isOverdue || recallSession(machine, { session: latest.id }).served) return ok('It starts and answers.');
+  return warning('It starts, but the last session ran without it and recalled nothing. Look at /mcp in Claude Code.');
+}
+
+/** The client's `/context` lists the files that it has loaded. */
+export async function checkImports(book: Book, claude: string | undefined): Promise<Finding> {
+  const { machine } = book;
+  const missing = DIGESTS.find((digest) => !fs.existsSync(absolute(book, digest)));
+  if (missing) return failed(`${absolute(book, missing)} is missing. Run \`casebook reindex\`.`);
+  if (!claude) return warning('Not checked, because `claude` was not found. In a session, /context lists the digests.');
+
+  const { claudeDir, userHome, config } = machine;
+  const env = {
+    ...runnerEnv(machine),
+    CLAUDE_CONFIG_DIR: isDefaultClaudeDir(claudeDir, userHome) ? undefined : claudeDir,
+    ANTHROPIC_BASE_URL: (config.backend !== 'local' && config.endpoint) || undefined,
+    // With no key the client estimates sizes itself.
+    ANTHROPIC_API_KEY: undefined,
+    CASEBOOK_DISABLE: '1',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  };
+  const quiet = ['--settings', '{"disableAllHooks":true}', '--strict-mcp-config', '--no-session-persistence'];
+  const { output } = await runProgram(claude, ['-p', '/context', ...quiet], { env, cwd: machine.home });
+  if (!output.includes('Context Usage')) return warning(`Not checked. Claude Code said: ${clip(oneLine(output), 200)}`);
+  const unloaded = DIGESTS.filter((digest) => !new RegExp(`casebook[\\\\/]${digest}`, 'i').test(output));
+  if (unloaded.length === 0) return ok(`Claude Code loads both, through ${claudeMdOf(machine)}`);
+  return failed(`Claude Code does not load ${unloaded.join(' or ')} through ${claudeMdOf(machine)}. ${RECONNECT}`);
+}

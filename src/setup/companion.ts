@@ -1,0 +1,75 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ifPresent, readJson, readText, writeAtomically } from '../machine/files';
+import type { Machine } from '../machine/machine';
+import { CasebookError } from '../text/errors';
+
+/** The files of the Claude Code plugin, by their path inside its folder. */
+export type Companion = Record<string, string>;
+
+const MANIFEST = '.claude-plugin/plugin.json';
+
+/** Claude Code loads a plugin from here by itself, so none of its settings files is edited. */
+export const companionFolder = ({ claudeDir }: Machine): string => path.join(claudeDir, 'skills', 'casebook');
+
+const filesIn = (folder: string): string[] =>
+  (ifPresent(() => fs.readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [])
+    .filter((name) => fs.statSync(path.join(folder, name)).isFile())
+    .map((name) => name.split(path.sep).join('/'));
+
+export const readCompanion = (folder: string): Companion =>
+  Object.fromEntries(filesIn(folder).map((name) => [name, fs.readFileSync(path.join(folder, name), 'utf8')]));
+
+export function installedVersion(machine: Machine): string | undefined {
+  const manifest = readJson<{ name?: string; version?: string }>(path.join(companionFolder(machine), MANIFEST));
+  return manifest?.name === 'casebook' ? manifest.version : undefined;
+}
+
+/**
+ * Starts the Node that was found, since a project may put an old one first on the PATH. A version manager deletes
+ * that file on an upgrade, and then the PATH's Node takes over. Windows keeps Node in one place.
+ */
+function startedBy(nodePath: string, args: string[]): { command: string; args: string[] } {
+  if (process.platform === 'win32') return { command: nodePath, args };
+  return { command: '/bin/sh', args: ['-c', '[ -x "$0" ] && exec "$0" "$@"; exec node "$@"', nodePath, ...args] };
+}
+
+function forThisMachine({ config }: Machine, name: string, text: string): string {
+  if (!config.nodePath || !['hooks/hooks.json', '.mcp.json'].includes(name)) return text;
+  const pinNode = (_: string, value: { command?: string; args: string[] } | null): unknown =>
+    value?.command === 'node' ? { ...value, ...startedBy(config.nodePath, value.args) } : value;
+  return JSON.stringify(JSON.parse(text, pinNode), null, 2);
+}
+
+const outdated = (machine: Machine, companion: Companion): [string, string][] =>
+  Object.entries(companion)
+    .map(([name, text]): [string, string] => [
+      path.join(companionFolder(machine), name),
+      forThisMachine(machine, name, text),
+    ])
+    .filter(([file, text]) => readText(file) !== text);
+
+export const isCompanionCurrent = (machine: Machine, companion: Companion): boolean =>
+  outdated(machine, companion).length === 0;
+
+export function assertCompanionFolderIsOurs(machine: Machine): void {
+  if (installedVersion(machine) || filesIn(companionFolder(machine)).length === 0) return;
+  throw new CasebookError(
+    'in-the-way',
+    `${companionFolder(machine)} is not Casebook's. Move it away and connect again.`,
+  );
+}
+
+export function installCompanion(machine: Machine, companion: Companion): void {
+  const folder = companionFolder(machine);
+  // The manifest goes first, so that an interrupted install is still recognised as ours.
+  for (const [file, text] of outdated(machine, { [MANIFEST]: '', ...companion })) writeAtomically(file, text);
+  for (const name of filesIn(folder)) if (!(name in companion)) fs.rmSync(path.join(folder, name));
+}
+
+export function removeCompanion(machine: Machine): void {
+  if (!installedVersion(machine)) return;
+  fs.rmSync(companionFolder(machine), { recursive: true });
+  const skills = path.dirname(companionFolder(machine));
+  if (!fs.lstatSync(skills).isSymbolicLink() && fs.readdirSync(skills).length === 0) fs.rmdirSync(skills);
+}

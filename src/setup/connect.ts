@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { chooseIfNone } from '../distill/queue-devices';
+import type { Backend } from '../machine/config';
+import { configure, statePath, type Machine } from '../machine/machine';
+import { pinPayer } from '../models/payer';
+import { CasebookError } from '../text/errors';
+import { contentHash } from '../text/hash';
+import { FOLDER, openBook } from '../vault/book';
+import { addImports, aliasOf, claudeMdOf, DIGESTS, needsAlias } from './claude-md';
+import { assertCompanionFolderIsOurs, companionFolder, installCompanion, type Companion } from './companion';
+
+export interface ConnectOptions {
+  vault: string;
+  backend: Backend;
+  companion: Companion;
+  nodePath: string;
+  /** Needed by the `cli` backend only. */
+  claudePath?: string;
+  /** For the `local` backend. */
+  endpoint?: string;
+}
+
+const GITIGNORE = '# Slices and prompts are near-verbatim conversations.\nraw/\nprompts/\n';
+
+/** Every file and folder that `connect` writes. */
+export function planConnection(machine: Machine, { vault }: Pick<ConnectOptions, 'vault'>): string[] {
+  const root = path.resolve(vault, FOLDER);
+  return [
+    ...['raw', 'notes', '.gitignore', ...DIGESTS].map((name) => path.join(root, name)),
+    statePath(machine, 'config.json'),
+    companionFolder(machine),
+    claudeMdOf(machine),
+    ...(needsAlias(root) ? [aliasOf(machine)] : []),
+  ];
+}
+
+/** Has no random part, so that a machine which lost `~/.casebook` still owns its slices and records. */
+const deviceName = (machine: Machine): string => contentHash(`${os.hostname()}\n${machine.home}`).slice(0, 8);
+
+function prepareFolder(root: string): void {
+  for (const name of ['raw', 'notes']) fs.mkdirSync(path.join(root, name), { recursive: true });
+  const gitignore = path.join(root, '.gitignore');
+  if (!fs.existsSync(gitignore)) fs.writeFileSync(gitignore, GITIGNORE);
+}
+
+/** Repeatable, and makes no model call. The caller then writes the digests and the index, with `refreshVault`. */
+export function connect(machine: Machine, options: ConnectOptions): void {
+  const { backend, companion, nodePath, claudePath = '', endpoint } = options;
+  const vault = path.resolve(options.vault);
+  if (backend === 'cli' && !claudePath) {
+    throw new CasebookError('claude-missing', 'Claude Code was not found. Install it, or choose the API backend.');
+  }
+  assertCompanionFolderIsOurs(machine);
+  const payer = pinPayer(machine, backend, { endpoint });
+
+  prepareFolder(path.join(vault, FOLDER));
+  const device = machine.config.device || deviceName(machine);
+  configure(machine, { vault, device, backend, nodePath, claudePath, claudeDir: machine.claudeDir, ...payer });
+  chooseIfNone(openBook(machine));
+  installCompanion(machine, companion);
+  addImports(machine, path.join(vault, FOLDER));
+}

@@ -1,0 +1,102 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { lastCapture } from '../capture/capture';
+import { isPaused, PAUSED } from '../capture/consent';
+import { writeAtomically } from '../machine/files';
+import { isDisabled, type Machine } from '../machine/machine';
+import { listProblems } from '../machine/problems';
+import { spentToday } from '../models/ledger';
+import { chooseKey, describePayer } from '../models/payer';
+import { dollars } from '../models/prices';
+import { openLibrary } from '../notes/library';
+import { openIndex } from '../recall/note-index';
+import { counted } from '../text/shorten';
+import { assertPresent, openBook, type Book } from '../vault/book';
+import { openWritableBook } from '../vault/writer';
+import { captureGap } from './capture-gap';
+import { check, failed, ok, warning, type Check, type Finding } from './checks/check';
+import { checkHooks, checkImports, checkServer } from './checks/claude-code';
+import { findTools, type ToolName, type Tools } from './tools';
+
+export type { Check };
+
+/** Only a real write finds a full disk or a read-only mount. */
+function checkWritable(folder: string): Finding {
+  const probe = path.join(folder, '.casebook-probe');
+  writeAtomically(probe, ' '.repeat(8192));
+  fs.rmSync(probe);
+  return ok(folder);
+}
+
+function checkVault(machine: Machine): Finding {
+  const book = openBook(machine);
+  assertPresent(book);
+  return checkWritable(book.root);
+}
+
+function checkTool({ config }: Machine, tools: Tools, name: ToolName): Finding {
+  const [found, pinned] = [tools[name], config[`${name}Path`]];
+  const isNeeded = name === 'node' || config.backend === 'cli';
+  if (!found) return (isNeeded ? failed : warning)(tools.problems.find(({ tool }) => tool === name)?.message ?? '');
+  if (!isNeeded || !pinned || found.path === pinned) return ok(`${found.path}, version ${found.version}`);
+  return warning(`${pinned} no longer runs, as after an upgrade. Run \`casebook init\` to use ${found.path}.`);
+}
+
+function checkBackend(machine: Machine, apiKey: string | undefined): Finding {
+  const { config } = machine;
+  const payer = `${config.backend}. Paid by: ${describePayer(config)}. Today: ${dollars(spentToday(machine))}.`;
+  if (config.payer !== 'key' || chooseKey(machine, { apiKey })) return ok(payer);
+  return warning(
+    `${payer} The key is not here, so slices wait for Obsidian, or for \`casebook distill\` with ANTHROPIC_API_KEY set.`,
+  );
+}
+
+async function checkCapture(machine: Machine): Promise<Finding> {
+  if (isDisabled(machine.env)) return warning('CASEBOOK_DISABLE=1 is set here.');
+  if (isPaused(machine)) return warning(PAUSED);
+  const gap = await captureGap(machine);
+  const last = lastCapture(machine);
+  return gap ? warning(gap) : ok(last ? `Last at ${last}` : 'Nothing yet. A slice is cut when a session ends.');
+}
+
+async function checkNotes(machine: Machine): Promise<Finding> {
+  const { lessons, withheld } = await openLibrary(openWritableBook(machine));
+  const [first] = withheld;
+  if (!first) return ok(counted(lessons.length, 'note'));
+  return warning(`${counted(withheld.length, 'file')} withheld, such as ${first.path}. ${first.reason}`);
+}
+
+function checkIndex(book: Book): Finding {
+  const index = openIndex(book);
+  index?.close();
+  return index
+    ? ok('It opens.')
+    : warning('It is missing or damaged. The next session rebuilds it, as does `casebook reindex`.');
+}
+
+/** `apiKey` is the key that the host would pay with, if it is not in the environment. */
+export async function diagnose(machine: Machine, { apiKey }: { apiKey?: string } = {}): Promise<Check[]> {
+  const tools = await findTools(machine);
+  const vault = await check('Vault', () => checkVault(machine));
+  const looks: Record<string, () => Finding | Promise<Finding>> = {
+    State: () => checkWritable(machine.home),
+    Node: () => checkTool(machine, tools, 'node'),
+    'Claude Code': () => checkTool(machine, tools, 'claude'),
+    Hooks: () => checkHooks(machine),
+    'MCP server': () => checkServer(machine),
+    Backend: () => checkBackend(machine, apiKey),
+    Capture: () => checkCapture(machine),
+    ...(vault.level === 'ok' && {
+      Digests: () => checkImports(openBook(machine), tools.claude?.path),
+      Notes: () => checkNotes(machine),
+      Index: () => checkIndex(openBook(machine)),
+    }),
+  };
+  const checks = [vault];
+  for (const [name, look] of Object.entries(looks)) checks.push(await check(name, look));
+  const problems = listProblems(machine).map(({ message, at }) => ({
+    name: 'Reported',
+    ...warning(`${message} (${at})`),
+  }));
+  return [...checks, ...problems];
+}

@@ -1,0 +1,64 @@
+import { lastCapture } from '../capture/capture';
+import { isPaused } from '../capture/consent';
+import { listPending } from '../capture/pending';
+import { queueStatus, type QueueStatus } from '../distill/queue';
+import { readActivity, type Activity } from '../machine/activity';
+import { listProblems, type Problem } from '../machine/problems';
+import { spendByDay, spentToday } from '../models/ledger';
+import { describePayer } from '../models/payer';
+import { STATUSES, type Status as LessonStatus } from '../notes/lesson';
+import type { Library } from '../notes/library';
+import { captureGap } from './capture-gap';
+
+export interface Status {
+  vault: string;
+  payer: string;
+  paused: boolean;
+  lastCapture?: string;
+  /** Sessions that are still going on, or have not been cut yet. */
+  pendingSessions: number;
+  /** Set when Claude Code has been used and Casebook has not heard of it. */
+  captureGap?: string;
+  queue: QueueStatus;
+  lessons: Record<LessonStatus, number>;
+  withheld: Library['withheld'];
+  /** On this machine, since it was connected. */
+  counts: { recalls: number; commandsStopped: number; repeats: number };
+  spend: { today: number; cap: number; total: number };
+  problems: Problem[];
+}
+
+function countsOf(activity: Activity[]): Status['counts'] {
+  const of = (wanted: Activity['event']): Activity[] => activity.filter(({ event }) => event === wanted);
+  const lessonsIn = (events: Activity[]): number => events.reduce((sum, { lessons }) => sum + lessons.length, 0);
+  return {
+    recalls: lessonsIn(of('recalled')),
+    commandsStopped: of('stopped').length,
+    repeats: lessonsIn(of('repeat')),
+  };
+}
+
+/** `apiKey` is the key that the host would pay with, if it is not in the environment. */
+export async function readStatus(library: Library, { apiKey }: { apiKey?: string } = {}): Promise<Status> {
+  const { book } = library;
+  const { machine } = book;
+  const withStatus = (wanted: LessonStatus): number => library.lessons.filter(({ status }) => status === wanted).length;
+  return {
+    vault: machine.config.vault,
+    payer: describePayer(machine.config),
+    paused: isPaused(machine),
+    lastCapture: lastCapture(machine),
+    pendingSessions: listPending(machine).length,
+    captureGap: await captureGap(machine),
+    queue: await queueStatus(book, { library, apiKey }),
+    lessons: Object.fromEntries(STATUSES.map((status) => [status, withStatus(status)])) as Status['lessons'],
+    withheld: library.withheld,
+    counts: countsOf(readActivity(machine)),
+    spend: {
+      today: spentToday(machine),
+      cap: machine.config.dailyBudget,
+      total: spendByDay(machine).reduce((sum, { cost }) => sum + cost, 0),
+    },
+    problems: listProblems(machine),
+  };
+}

@@ -1,1 +1,15 @@
-export {};
+// The command hook: Claude Code's JSON in, JSON out, and always exit code 0.
+import fs from 'node:fs';
+import { dispatch } from './dispatch';
+
+// Node's streams would add a tenth to the time of a Stop hook.
+const readInput = (): unknown => JSON.parse(fs.readFileSync(0, 'utf8'));
+
+void dispatch({ env: process.env }, readInput).then((output) => {
+  try {
+    if (output) fs.writeFileSync(1, JSON.stringify(output));
+  } finally {
+    // Work that ran past its time is safe to drop, and must not hold up the session.
+    process.exit(0);
+  }
+});

@@ -1,0 +1,74 @@
+import { markDisabled } from '../src/capture/consent';
+import { markPending } from '../src/capture/pending';
+import { homeOf, isDisabled, openMachine, type Machine } from '../src/machine/machine';
+import { clearProblem } from '../src/machine/problems';
+import { CasebookError } from '../src/text/errors';
+import type { Host } from './host';
+import { sessionFolder, type HookInput, type HookOutput } from './protocol';
+
+/** The events that tell where a session's transcript has got to. */
+const BOUNDARIES = ['SessionStart', 'Stop', 'StopFailure', 'SessionEnd'];
+
+function checked(value: unknown): HookInput {
+  const input = value as Partial<HookInput> | null;
+  if (typeof input?.hook_event_name === 'string' && typeof input.session_id === 'string') return input as HookInput;
+  throw new CasebookError('bad-input', 'Its input was not a Claude Code event.');
+}
+
+/** Each handler is a bundle of its own, so that an event loads only what it needs. */
+async function route(machine: Machine, input: HookInput, host: Host): Promise<HookOutput | undefined> {
+  switch (input.hook_event_name) {
+    case 'SessionStart':
+      return (await import('./start-event')).onSessionStart(machine, input, host);
+    case 'PreCompact':
+      return (await import('./capture-events')).onPreCompact(machine, input);
+    case 'SessionEnd':
+      return (await import('./capture-events')).onSessionEnd(machine, input);
+    case 'UserPromptExpansion':
+      return (await import('./slash-commands')).onSlashCommand(machine, input, host);
+    case 'UserPromptSubmit':
+      return (await import('./recall-events')).onPrompt(machine, input, host);
+    case 'SubagentStart':
+      return (await import('./recall-events')).onStart(machine, input, host);
+    case 'PreToolUse':
+      return (await import('./recall-events')).beforeTool(machine, input, host);
+    case 'PostToolBatch':
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return (await import('./recall-events')).afterTools(machine, input, host);
+    default:
+      return undefined;
+  }
+}
+
+async function handle(host: Host, input: HookInput): Promise<HookOutput | undefined> {
+  const { hook_event_name: event, session_id: sessionId, transcript_path: transcript } = input;
+  const machine = openMachine(host.env);
+  const isBoundary = BOUNDARIES.includes(event);
+  if (isDisabled(host.env)) {
+    if (isBoundary && machine.config.vault)
+      markDisabled(machine, { sessionId, transcript, ended: event === 'SessionEnd' });
+    return undefined;
+  }
+  if (!machine.config.vault) {
+    return event === 'SessionStart' ? (await import('./notices')).notConnected(machine) : undefined;
+  }
+  if (isBoundary && event !== 'SessionEnd')
+    markPending(machine, { sessionId, transcript, cwd: sessionFolder(host.env, input) });
+  return route(machine, input, host);
+}
+
+/** The one way in for both hosts. It never rejects: a failure is recorded for status, and the session goes on. */
+export async function dispatch(host: Host, readInput: () => unknown): Promise<HookOutput | undefined> {
+  const home = homeOf(host.env);
+  let event = 'input';
+  try {
+    const input = checked(readInput());
+    event = input.hook_event_name.replace(/\W/g, '');
+    const output = await handle(host, input);
+    clearProblem({ home }, `hook-${event}`);
+    return output;
+  } catch (error) {
+    return import('./notices').then(({ failed }) => failed({ home }, event, error)).catch(() => undefined);
+  }
+}

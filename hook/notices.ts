@@ -1,0 +1,45 @@
+// What the user is told at the start of a session, and how seldom.
+import { readJson, writeJson } from '../src/machine/files';
+import { statePath, type Machine } from '../src/machine/machine';
+import { listProblems, reportProblem } from '../src/machine/problems';
+import { localDay } from '../src/text/dates';
+import { messageOf } from '../src/text/errors';
+import { redact } from '../src/text/redact';
+import { clip, oneLine } from '../src/text/shorten';
+import { NOT_CONNECTED } from '../src/vault/book';
+import type { HookOutput } from './protocol';
+
+type Home = Pick<Machine, 'home'>;
+
+const MESSAGE_LIMIT = 400;
+
+/** True the first time that a topic comes up on an occasion, such as a day. */
+export function isFirst(machine: Home, topic: string, occasion: string): boolean {
+  const file = statePath(machine, 'told', `${topic}.json`);
+  if (readJson(file) === occasion) return false;
+  writeJson(file, occasion);
+  return true;
+}
+
+export const notConnected = (machine: Home): HookOutput | undefined =>
+  isFirst(machine, 'not-connected', 'ever') ? { systemMessage: `Casebook: ${NOT_CONNECTED}` } : undefined;
+
+/** Each standing problem, once a day. */
+export const dailyNotices = (machine: Home): string[] =>
+  listProblems(machine)
+    .filter(({ area }) => isFirst(machine, area, localDay()))
+    .map(({ message }) => `Casebook: ${clip(message, MESSAGE_LIMIT)}`);
+
+export function failed(machine: Home, event: string, error: unknown): HookOutput | undefined {
+  // A syntax error quotes the input, which may be private.
+  const cause = error instanceof SyntaxError ? 'Its input was not JSON.' : oneLine(redact(messageOf(error)));
+  const message = clip(`The ${event === 'input' ? '' : `${event} `}hook failed. ${cause}`, MESSAGE_LIMIT);
+  try {
+    reportProblem(machine, event === 'input' ? 'hook' : `hook-${event}`, message);
+    const notices = event === 'SessionStart' ? dailyNotices(machine) : [];
+    return notices.length > 0 ? { systemMessage: notices.join('\n') } : undefined;
+  } catch {
+    // On a full disk the screen is the only place left to say it.
+    return event === 'SessionStart' ? { systemMessage: `Casebook: ${message}` } : undefined;
+  }
+}

@@ -1,0 +1,43 @@
+// The session's MCP server: the tools that Claude sees, and the frequent hooks, which it answers without a new process.
+import { Server, type CallToolResult, type ListToolsResult } from '@modelcontextprotocol/server';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import * as z from 'zod/mini';
+import { version } from '../manifest.json';
+import { messageOf } from '../src/text/errors';
+import { ServedSession } from './server/session';
+import { TOOLS } from './server/tools';
+
+const INSTRUCTIONS =
+  'Casebook holds lessons from earlier sessions. Relevant ones arrive by themselves. Search it when a problem feels familiar, or when the user refers to earlier work.';
+
+const session = new ServedSession(process.env);
+
+const listTools = (): ListToolsResult => ({
+  tools: Object.entries(TOOLS).map(([name, { description, input, readOnly }]) => ({
+    name,
+    description,
+    inputSchema: z.toJSONSchema(input, { io: 'input' }) as { type: 'object' },
+    annotations: { readOnlyHint: readOnly, destructiveHint: false, openWorldHint: false },
+  })),
+});
+
+async function callTool(name: string, input: Record<string, unknown>): Promise<CallToolResult> {
+  const reply = (text: string, isError = false): CallToolResult => ({ content: [{ type: 'text', text }], isError });
+  // `hook` is left out of the list, so that the model never sees it.
+  if (name === 'hook') return reply(JSON.stringify((await session.answer(input)) ?? {}));
+  const tool = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
+  if (!tool) return reply(`There is no tool called ${name}.`, true);
+  try {
+    return reply((await tool.run(session, input)).trim());
+  } catch (error) {
+    return reply(messageOf(error), true);
+  }
+}
+
+const server = new Server({ name: 'casebook', version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+server.setRequestHandler('tools/list', listTools);
+server.setRequestHandler('tools/call', ({ params }) => callTool(params.name, params.arguments ?? {}));
+
+process.on('exit', () => session.close());
+session.start();
+void server.connect(new StdioServerTransport());

@@ -1,0 +1,81 @@
+import { clearTimeout, setTimeout } from 'node:timers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { tryLock, type Release } from '../../src/machine/lock';
+import type { NoteIndex } from '../../src/recall/note-index';
+import type { Upkeep } from '../../src/recall/session/consult';
+import type { Book } from '../../src/vault/book';
+import { startDetached } from '../start-runner';
+import { NoteWatcher } from './watcher';
+
+const PATIENCE_MS = 2000;
+/** An editor saves every few seconds while someone types. */
+const SETTLE_MS = 5000;
+/** Past this, one comparison of every note is cheaper than a list. */
+const MANY_CHANGES = 200;
+
+/** Keeps the index fresh for a server. Whatever looks at every note runs in a child, so that the server stays small. */
+export class LiveUpkeep implements Upkeep {
+  private readonly watcher: NoteWatcher;
+  private readonly changed = new Set<string>();
+  private hasLostTrack = false;
+  private comparing?: Promise<void>;
+  private patience?: Promise<void>;
+  private settling?: ReturnType<typeof setTimeout>;
+  private tendingLock?: Release;
+
+  constructor(readonly book: Book) {
+    this.watcher = new NoteWatcher(book, (path) => this.notice(path));
+    // Notes may have been edited while no session was watching.
+    this.compareAll();
+  }
+
+  isBehind(index: NoteIndex): boolean {
+    const isKnownBehind = this.changed.size > 0 || this.hasLostTrack || this.patience !== undefined;
+    return isKnownBehind || (!this.watcher.isReliable && index.isStale());
+  }
+
+  async catchUp(stale: string[] = []): Promise<void> {
+    const changed = [...new Set([...this.changed, ...stale])];
+    this.changed.clear();
+    if (!this.comparing && (this.hasLostTrack || changed.length === 0)) this.compareAll();
+    await this.patience;
+    if (changed.length > 0) await (await import('../catch-up')).catchUp(this.book, changed);
+  }
+
+  close(): void {
+    this.watcher.close();
+    clearTimeout(this.settling);
+    this.tendingLock?.();
+  }
+
+  private compareAll(): void {
+    this.hasLostTrack = false;
+    this.comparing = startDetached(this.book.machine, ['reindex', '--changed', '--index-only']).then(() => {
+      this.comparing = undefined;
+      this.tendSoon();
+    });
+    // Events wait for one comparison only so long, however many of them come.
+    this.patience = Promise.race([this.comparing, sleep(PATIENCE_MS, undefined, { ref: false })]).then(() => {
+      this.patience = undefined;
+    });
+  }
+
+  private notice(path: string | undefined): void {
+    if (path === undefined || this.changed.size >= MANY_CHANGES) this.hasLostTrack = true;
+    else this.changed.add(path);
+    this.tendSoon();
+  }
+
+  /** With Obsidian closed nobody else regenerates the digests after an edit. Of ten servers, one does. */
+  private tendSoon(): void {
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => {
+      try {
+        this.tendingLock ??= tryLock(this.book.machine, 'tending-server');
+        if (this.tendingLock) void startDetached(this.book.machine, ['reindex', '--changed']);
+      } catch {
+        // A disk that takes no lock takes no digest either. The next change tries again.
+      }
+    }, SETTLE_MS).unref();
+  }
+}

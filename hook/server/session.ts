@@ -1,0 +1,76 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
+import { parseJson } from '../../src/machine/files';
+import { isDisabled, openMachine, type Env } from '../../src/machine/machine';
+import { noteInSession } from '../../src/recall/session/session-log';
+import { CasebookError } from '../../src/text/errors';
+import { assertPresent, openBook, type Book } from '../../src/vault/book';
+import { dispatch } from '../dispatch';
+import type { Host } from '../host';
+import { sessionFolder, type HookInput, type HookOutput } from '../protocol';
+import { LiveUpkeep } from './live-upkeep';
+import { runSibling } from './siblings';
+
+/** An `mcp_tool` hook sends every field as text: structures as JSON, and absent ones empty. */
+function revived(fields: Record<string, unknown>): HookInput {
+  const present = Object.entries(fields).filter(([, value]) => value !== '');
+  const isJson = (name: string, value: unknown): value is string =>
+    /^tool_(input|calls)$/.test(name) && typeof value === 'string';
+  return Object.fromEntries(
+    present.map(([name, value]) => [name, isJson(name, value) ? parseJson(value) : value]),
+  ) as never;
+}
+
+/** The Claude Code session that started this server. */
+export class ServedSession implements Host {
+  /** Follows `/clear`, which starts a new session and keeps the server. */
+  latest: Pick<HookInput, 'session_id' | 'transcript_path' | 'cwd'>;
+  private live?: LiveUpkeep;
+
+  constructor(readonly env: Env) {
+    this.latest = { session_id: env.CLAUDE_CODE_SESSION_ID ?? '', transcript_path: '', cwd: process.cwd() };
+  }
+
+  get folder(): string {
+    return sessionFolder(this.env, this.latest);
+  }
+
+  /** The configuration is read for each call, so a new setting or vault needs no restart. */
+  book(): Book {
+    if (isDisabled(this.env)) throw new CasebookError('disabled', 'CASEBOOK_DISABLE=1 is set for this session.');
+    const book = openBook(openMachine(this.env));
+    assertPresent(book);
+    return book;
+  }
+
+  start(): void {
+    try {
+      const book = this.book();
+      if (this.latest.session_id) noteInSession(book.machine, { session: this.latest.session_id }, { event: 'served' });
+      this.upkeep(book);
+    } catch {
+      // The start hook meets the same trouble, and is the one that can tell the user.
+    }
+  }
+
+  readonly upkeep = (book: Book): LiveUpkeep => {
+    if (this.live?.book.root === book.root) return this.live;
+    this.live?.close();
+    return (this.live = new LiveUpkeep(book));
+  };
+
+  readonly delegate = async (input: HookInput): Promise<HookOutput | undefined> =>
+    parseJson(await runSibling('hook', [], { env: this.env, stdin: JSON.stringify(input) }));
+
+  async answer(fields: Record<string, unknown>): Promise<HookOutput | undefined> {
+    const input = revived(fields);
+    const { session_id, transcript_path, cwd } = { ...this.latest, ...input };
+    this.latest = { session_id, transcript_path, cwd };
+    // The news of an edit made just before this event may be next in line.
+    await nextTask();
+    return dispatch(this, () => input);
+  }
+
+  close(): void {
+    this.live?.close();
+  }
+}

@@ -1,0 +1,136 @@
+import * as z from 'zod/mini';
+import { KINDS } from '../../src/notes/lesson';
+import { formatFound, formatLesson } from '../../src/recall/format-lessons';
+import { getLesson, relatedToFile, searchLessons, type Lookup } from '../../src/recall/lookup';
+import { openIndex } from '../../src/recall/note-index';
+import { placeOf } from '../../src/recall/place';
+import { recallSession } from '../../src/recall/session/session-log';
+import { CasebookError } from '../../src/text/errors';
+import type { Book } from '../../src/vault/book';
+import type { ServedSession } from './session';
+import { runSibling } from './siblings';
+
+export interface Tool {
+  description: string;
+  readOnly: boolean;
+  input: z.ZodMiniObject;
+  run(session: ServedSession, input: unknown): Promise<string>;
+}
+
+const UNASKED = 'Claude stored this without being asked to.';
+
+function tool<Shape extends z.core.$ZodShape>(
+  definition: { description: string; readOnly: boolean; input: Shape },
+  run: (session: ServedSession, input: z.output<z.ZodMiniObject<Shape, z.core.$strip>>) => Promise<string>,
+): Tool {
+  const input = z.object(definition.input);
+  return {
+    ...definition,
+    input,
+    run(session, given) {
+      const parsed = input.safeParse(given);
+      if (parsed.success) return run(session, parsed.data);
+      const fields = parsed.error.issues.map(({ path }) => path.join('.')).join(', ');
+      throw new CasebookError('bad-input', `Missing or invalid: ${fields}. See the tool's input schema.`);
+    },
+  };
+}
+
+const text = (description: string): z.ZodMiniString => z.string().check(z.describe(description));
+const flag = (description: string): z.ZodMiniOptional<z.ZodMiniBoolean> =>
+  z.optional(z.boolean().check(z.describe(description)));
+const all = flag("Include other projects' lessons. Only when the user asks for that.");
+
+function lookupFor(session: ServedSession, book: Book, everywhere: boolean | undefined): Lookup {
+  const upkeep = session.upkeep(book);
+  const refresh = async (): Promise<void> => {
+    const index = openIndex(book);
+    const isBehind = !index || upkeep.isBehind(index);
+    index?.close();
+    if (isBehind) await upkeep.catchUp();
+  };
+  return { place: placeOf(book.machine, session.folder), everywhere, refresh };
+}
+
+export const TOOLS: Record<string, Tool> = {
+  search: tool(
+    {
+      description: 'Search the lessons from earlier sessions: traps and their fixes, decisions, preferences.',
+      readOnly: true,
+      input: {
+        query: text('Words, a question or an error message'),
+        limit: z.optional(z.int().check(z.gte(1), z.lte(50))),
+        all,
+      },
+    },
+    async (session, { query, limit, all }) => {
+      const book = session.book();
+      return formatFound(await searchLessons(book, query, { ...lookupFor(session, book, all), limit }));
+    },
+  ),
+
+  get: tool(
+    {
+      description: 'Read one lesson whole, with its evidence.',
+      readOnly: true,
+      input: { name: text('Its title, id or path'), all },
+    },
+    async (session, { name, all }) => {
+      const book = session.book();
+      return formatLesson(await getLesson(book, name, lookupFor(session, book, all)));
+    },
+  ),
+
+  related_to_file: tool(
+    {
+      description: 'List the lessons tied to a file.',
+      readOnly: true,
+      input: { file: text('Absolute, or from the project root'), all },
+    },
+    async (session, { file, all }) => {
+      const book = session.book();
+      return formatFound(await relatedToFile(book, file, lookupFor(session, book, all)));
+    },
+  ),
+
+  remember: tool(
+    {
+      description: "Store a lesson that the user asks you to remember. Anything else waits for the user's review.",
+      readOnly: false,
+      input: {
+        text: text('The lesson. Its first sentence becomes the title.'),
+        kind: z.optional(z.enum(KINDS)),
+        global: flag('It holds in every project, and names none.'),
+      },
+    },
+    async (session, { text, kind = 'knowledge', global }) => {
+      const { asksToRemember } = recallSession(session.book().machine, { session: session.latest.session_id });
+      const args = [
+        'remember',
+        '-',
+        '--kind',
+        kind,
+        ...(global ? ['--global'] : []),
+        ...(asksToRemember ? [] : ['--review', UNASKED]),
+      ];
+      return runSibling('casebook', args, { env: session.env, cwd: session.folder, stdin: text });
+    },
+  ),
+
+  save: tool(
+    {
+      description: 'Save this session to the vault now, so that lessons are drawn from it.',
+      readOnly: false,
+      input: {},
+    },
+    async (session) => {
+      session.book();
+      const { session_id: id } = session.latest;
+      return runSibling('casebook', ['save', ...(id ? ['--session', id] : [])], {
+        env: session.env,
+        cwd: session.folder,
+        stdin: '',
+      });
+    },
+  ),
+};

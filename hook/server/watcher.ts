@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import { ifPresent } from '../../src/machine/files';
+import { absolute, type Book } from '../../src/vault/book';
+
+/** The folders whose files decide what is recalled, and the root, which holds the digests. */
+const WATCHED = /^(notes|projects)(\/|$)/;
+const DIGEST = /^[^/]+\.md$/;
+
+/**
+ * Reports each changed path, or undefined when it has lost track. It takes one watch a folder: Node's own recursive
+ * mode takes one a file on Linux.
+ */
+export class NoteWatcher {
+  private readonly watches = new Map<string, fs.FSWatcher>();
+  private failed = false;
+
+  constructor(
+    private readonly book: Book,
+    private readonly onChange: (path: string | undefined) => void,
+  ) {
+    this.watch('');
+  }
+
+  /** False once the system has refused a watch, as it does when its limit is reached. */
+  get isReliable(): boolean {
+    return !this.failed;
+  }
+
+  close(): void {
+    for (const watch of this.watches.values()) watch.close();
+  }
+
+  private watch(folder: string): void {
+    try {
+      const watch = fs.watch(absolute(this.book, folder), { persistent: false }, (_, name) =>
+        this.notice(folder, name),
+      );
+      this.watches.set(
+        folder,
+        watch.on('error', () => (this.failed = true)),
+      );
+      const entries = fs.opendirSync(absolute(this.book, folder));
+      for (let entry = entries.readSync(); entry; entry = entries.readSync()) {
+        const path = folder ? `${folder}/${entry.name}` : entry.name;
+        if (entry.isDirectory() && !entry.name.startsWith('.') && WATCHED.test(path)) this.watch(path);
+      }
+      entries.closeSync();
+    } catch {
+      this.failed = true;
+    }
+  }
+
+  private notice(folder: string, name: string | null): void {
+    if (name === null) return this.onChange(undefined);
+    const path = folder ? `${folder}/${name}` : name;
+    if (name.startsWith('.') || !(WATCHED.test(path) || DIGEST.test(path))) return;
+    const isFolder = !path.endsWith('.md') && ifPresent(() => fs.statSync(absolute(this.book, path)).isDirectory());
+    if (!isFolder && !this.watches.has(path)) return this.onChange(path);
+
+    // A folder has come, gone or been replaced, and with it any watch below it.
+    for (const [watched, watch] of this.watches) {
+      if (watched !== path && !watched.startsWith(`${path}/`)) continue;
+      watch.close();
+      this.watches.delete(watched);
+    }
+    if (isFolder) this.watch(path);
+    this.onChange(undefined);
+  }
+}

@@ -1,0 +1,39 @@
+import { duePending } from '../src/capture/pending';
+import type { Machine } from '../src/machine/machine';
+import { clearProblem, reportProblem } from '../src/machine/problems';
+import { noticeFolder } from '../src/notes/folders';
+import { placeOf } from '../src/recall/place';
+import { forgetOldSessions, noteInSession, rememberLatestSession } from '../src/recall/session/session-log';
+import { versionMismatch } from '../src/setup/obsidian-plugin';
+import { localDay } from '../src/text/dates';
+import { assertPresent, openBook } from '../src/vault/book';
+import type { Handler } from './host';
+import { dailyNotices, isFirst } from './notices';
+import { sessionFolder } from './protocol';
+import { startRunner } from './start-runner';
+
+/** Cuts what a crash left behind, and once a day takes up whatever the cap or a failure left in the queue. */
+function catchUp(machine: Machine): void {
+  const isNewDay = isFirst(machine, 'day', localDay());
+  if (isNewDay) forgetOldSessions(machine);
+  if (isNewDay || duePending(machine).length > 0) startRunner(machine);
+}
+
+export const onSessionStart: Handler = async (machine, input, host) => {
+  const book = openBook(machine);
+  const session = { session: input.session_id };
+  assertPresent(book);
+  if (input.source === 'compact') noteInSession(machine, session, { event: 'compacted' });
+  if (input.source === 'startup') rememberLatestSession(machine, input.session_id);
+  catchUp(machine);
+  await noticeFolder(book, placeOf(machine, sessionFolder(machine.env, input)));
+
+  const mismatch = versionMismatch(machine.config.vault);
+  if (mismatch) reportProblem(machine, 'version', mismatch);
+  else clearProblem(machine, 'version');
+  for (const area of ['hook', 'hook-SessionStart']) clearProblem(machine, area);
+
+  const output = await (await import('./recall-events')).onStart(machine, input, host);
+  const lines = [output?.systemMessage, ...dailyNotices(machine)].filter(Boolean);
+  return lines.length > 0 ? { ...output, systemMessage: lines.join('\n') } : output;
+};

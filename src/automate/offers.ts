@@ -5,7 +5,7 @@ import type { Book } from '../vault/book';
 import { appendRecord, readRecords } from '../vault/records';
 import { CasebookError } from '../text/errors';
 import { ownership } from './inventory';
-import { listInstalled } from './install/receipts';
+import { readReceipts } from './install/receipts';
 import { isSameSubject, subjectOf, type Subject } from './subject';
 import { RECOMMENDED_FROM, type Suggestion } from './suggestion';
 
@@ -49,9 +49,12 @@ const isTwin = (a: Suggestion, b: Suggestion): boolean =>
 
 /** Best first, each under a name of its own. */
 export function worthOffering(book: Book, findings: Suggestion[]): Suggestion[] {
-  const installed = listInstalled(book.machine);
+  const receipts = readReceipts(book.machine);
+  const installed = receipts.filter(({ complete }) => complete);
+  const unfinished = receipts.flatMap(({ complete, subject }) => (complete ? [] : subject));
   const decided = [...listDismissed(book), ...installed].map(({ subject }) => subject);
-  const isOwned = ownership(book.machine);
+  const hasOwn = ownership(book.machine);
+  const isOwned = (finding: Suggestion): boolean => hasOwn(finding) && !isAmong(unfinished, finding);
   const names = new Set(installed.map(({ name }) => name));
   return findings
     .filter((finding) => finding.score >= RECOMMENDED_FROM && !isAmong(decided, finding) && !isOwned(finding))

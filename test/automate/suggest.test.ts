@@ -63,6 +63,20 @@ describe('skills and agents', () => {
     expect(await names(box)).toEqual(['review-agent agent', 'audit-dependency skill']);
   });
 
+  it('takes a report as a request only when the same commands follow it, and a question never', async () => {
+    const box = await scratch();
+    sessions(box, 10, ['merged', bash('git checkout main && git pull'), 'deployed', 'did you push?', bash('git push')]);
+    expect(await found(box)).toMatchObject([
+      { name: 'merge', recipe: { commands: ['git checkout main', 'git pull'] } },
+    ]);
+  });
+
+  it('keeps requests apart that differ in their object', async () => {
+    const box = await scratch();
+    sessions(box, 3, ['deploy to staging', 'deploy to production']);
+    expect(await names(box)).toEqual(['deploy-production skill', 'deploy-staging skill']);
+  });
+
   it('takes a long request that was typed twice', async () => {
     const box = await scratch();
     const rules = 'Follow the checklist in docs/release.md, line by line, and tick each item. '.repeat(3);
@@ -153,6 +167,21 @@ describe('guards', () => {
     };
     sessions(box, 4, ['go', failing('npm test', 'FAIL cart.test.ts'), refused, NO_TASK]);
     session(box, ['go', bash('zap task test')]);
+    expect(await found(box)).toEqual([]);
+  });
+
+  it('is not fooled by one run whose refusal a pipe cut off, but believes several that come later', async () => {
+    const box = await scratch();
+    const quiet = ['go', bash('zap task test 2>&1 | tail -1', "For more information, try '--help'.")];
+    for (const events of [['go', NO_TASK], quiet, ['go', NO_TASK], quiet]) session(box, events);
+    expect(await names(box)).toEqual(['stop-zap-task guard']);
+    session(box, quiet);
+    expect(await found(box)).toEqual([]);
+  });
+
+  it('does not take the word "error" in the output of a command that passed for a failure', async () => {
+    const box = await scratch();
+    sessions(box, 3, ['go', bash('git commit -m "a\nb"', 'Error: expected by this test\n3 passed')]);
     expect(await found(box)).toEqual([]);
   });
 

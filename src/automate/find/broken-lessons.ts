@@ -69,7 +69,7 @@ export async function findBrokenLessons(
     const trap = errorPattern(lesson.error ?? '');
     const [first, ...rest] = seen.flatMap(failuresIn).filter(({ error }) => trap && errorPattern(error).includes(trap));
     const isOneCommand = first && rest.every(({ prefix }) => prefix === first.prefix);
-    return isOneCommand && lesson.avoid.length === 0 && !hasWorked(first.prefix, first.at)
+    return isOneCommand && lesson.avoid.length === 0 && !hasWorked([first, ...rest])
       ? guardAgainst([first, ...rest], pointsFor(broken))
       : reminderOf(lesson, broken, seen);
   });

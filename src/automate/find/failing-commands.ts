@@ -33,27 +33,36 @@ export function failuresIn(episode: Episode): Failure[] {
   });
 }
 
-/** Tells whether a command has worked since the given time, in which case stopping it would be wrong. */
-export async function successes(
-  episodes: Episode[],
-): Promise<(prefix: string, since: string, project?: string) => boolean> {
+/** Failures of one command, in order of time. */
+export type Failures = [Failure, ...Failure[]];
+
+/** Tells whether a command has worked since it began to fail, anywhere or in one project. Then it must not be stopped. */
+export async function successes(episodes: Episode[]): Promise<(failures: Failures, project?: string) => boolean> {
   const pace = pacer();
-  const byProgram = new Map<string, { command: string; episode: Episode }[]>();
+  const programOf = (command: string): string => command.split(' ', 1).join();
+  const byProgram = new Map<string, { command: string; episode: Episode; unchecked?: true }[]>();
   for (const episode of episodes) {
     for (const { commands = [], error, unchecked } of episode.steps ?? []) {
-      if (error || unchecked) continue;
-      for (const command of commands) addTo(byProgram, command.split(' ', 1).join(), { command, episode });
+      for (const command of error ? [] : commands)
+        addTo(byProgram, programOf(command), { command, episode, unchecked });
     }
     await pace();
   }
-  return (prefix, since, project) =>
-    (byProgram.get(prefix.split(' ', 1).join()) ?? []).some(
+  return (failures, project) => {
+    const [first, last = first] = [failures[0], failures.at(-1)];
+    const runs = (byProgram.get(programOf(first.prefix)) ?? []).filter(
       ({ command, episode }) =>
-        episode.at >= since && (project ?? episode.project.key) === episode.project.key && beginsWith(command, prefix),
+        episode.at >= first.at && (!project || project === episode.project.key) && beginsWith(command, first.prefix),
     );
+    // `| tail` can cut a refusal off, so one quiet run between refusals proves nothing.
+    return (
+      runs.some(({ unchecked }) => !unchecked || !first.named) ||
+      runs.filter(({ episode }) => episode.at > last.at).length > 1
+    );
+  };
 }
 
-export function guardAgainst(failures: [Failure, ...Failure[]], points: Point[]): Suggestion {
+export function guardAgainst(failures: Failures, points: Point[]): Suggestion {
   const [{ prefix, error }] = failures;
   const [instead] = byFrequency(failures.flatMap((failure) => failure.instead ?? []));
   return suggestionOf(
@@ -69,7 +78,7 @@ export function guardAgainst(failures: [Failure, ...Failure[]], points: Point[])
   );
 }
 
-function pointsFor(failures: [Failure, ...Failure[]]): Point[] {
+function pointsFor(failures: Failures): Point[] {
   const sessions = countSessions(failures);
   const points: Point[] = [
     { points: sessions < HABIT_SESSIONS ? 1 : 3, reason: `failed the same way in ${counted(sessions, 'session')}` },
@@ -92,15 +101,15 @@ export async function findFailingCommands(episodes: Episode[]): Promise<Suggesti
   }
 
   const found: Suggestion[] = [];
-  for (const failures of alike.values()) {
-    if (countSessions(failures) < 2) continue;
+  const recurs = (failures: Failure[]): failures is Failures => countSessions(failures) > 1;
+  for (const failures of [...alike.values()].filter(recurs)) {
     // `npm run lint` may be missing from two projects and fine in a third: then each is judged alone.
-    const isUniversal = !hasWorked(failures[0]?.prefix ?? '', failures[0]?.at ?? '');
-    for (const [first, ...rest] of groupBy(failures, ({ project }) => (isUniversal ? '' : project.key)).values()) {
-      if (!first || countSessions([first, ...rest]) < 2 || hasWorked(first.prefix, first.at, first.project.key))
-        continue;
-      found.push(guardAgainst([first, ...rest], pointsFor([first, ...rest])));
-    }
+    const hopeless = hasWorked(failures)
+      ? [...groupBy(failures, ({ project }) => project.key).values()]
+          .filter(recurs)
+          .filter((some) => !hasWorked(some, some[0].project.key))
+      : [failures];
+    found.push(...hopeless.map((some) => guardAgainst(some, pointsFor(some))));
     await pace();
   }
   return found;

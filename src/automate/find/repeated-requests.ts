@@ -3,7 +3,7 @@ import { clip, counted, oneLine } from '../../text/shorten';
 import { jobOf, onlyReads } from '../history/command-kinds';
 import type { Episode } from '../history/episode';
 import { spellingOf, withoutAcknowledgement } from '../requests/intent';
-import { ACTION_TERMS, EXPERTISE_TERMS, JUDGEMENT_TERMS } from '../requests/lexicon';
+import { ACTION_TERMS, EXPERTISE_TERMS, JUDGEMENT_TERMS, TERM_BY_TYPO } from '../requests/lexicon';
 import { groupParaphrases, type Paraphrases, type Request } from '../requests/paraphrases';
 import {
   countProjects,
@@ -32,7 +32,9 @@ const changesNothing = (episode: Episode): boolean =>
   workingCommands(episode).every((command) => onlyReads(jobOf(command)));
 
 const wordingsOf = (requests: Request[]): string[] =>
-  byFrequency(requests.map(({ prompt }) => withoutAcknowledgement(prompt)));
+  byFrequency(requests.map(({ prompt }) => withoutAcknowledgement(prompt))).filter(
+    (wording, _, all) => all.length === 1 || !TERM_BY_TYPO.has(wording),
+  );
 
 /** The commonest wording, without the lines that were pasted below it only once. */
 function usualWording(requests: Request[]): string {
@@ -71,27 +73,34 @@ function skillPoints(isOrder: boolean, commands: string[], observed: Episode[]):
   return points;
 }
 
-function suggestionFor({ terms, requests }: Paraphrases): Suggestion | undefined {
+const callsForJudgement = (terms: string[]): boolean =>
+  !terms.includes('fix') &&
+  terms.every((term) => !ACTION_TERMS.has(term) || JUDGEMENT_TERMS.has(term) || term === 'pr') &&
+  terms.some((term) => JUDGEMENT_TERMS.has(term) || EXPERTISE_TERMS.has(term));
+
+function suggestionFor({ terms, requests: all }: Paraphrases): Suggestion | undefined {
+  const asksJudgement = callsForJudgement(terms);
+  // "Did you commit?" is no wish for a commit.
+  const requests = all.filter(({ mood }) => asksJudgement || mood !== 'question');
   const sessions = countSessions(requests);
   if (sessions < 2) return undefined;
   // Other wordings may hold one project's names, so a request that spans projects is told in the shared words alone.
   const isLocal = countProjects(requests) === 1;
   const typical = requests.filter((one) => isLocal || one.terms.every((t) => terms.includes(t)));
   const request = usualWording(typical);
-  if (sessions < HABIT_SESSIONS && request.length < LONG_REQUEST) return undefined;
+  if (!request || (sessions < HABIT_SESSIONS && request.length < LONG_REQUEST)) return undefined;
 
   const observed = requests.filter(({ steps = [] }) => steps.length > 0);
-  const actions = terms.filter((term) => ACTION_TERMS.has(term));
-  const asksJudgement =
-    !terms.includes('fix') &&
-    actions.every((term) => JUDGEMENT_TERMS.has(term) || term === 'pr') &&
-    terms.some((term) => JUDGEMENT_TERMS.has(term) || EXPERTISE_TERMS.has(term));
+
   const isAgent = asksJudgement && (observed.length === 0 || most(observed, changesNothing));
   const isOrder = requests.filter(({ mood }) => mood === 'order').length >= requests.length / 2;
-  const isCue = actions.length > 0 && most(requests, ({ mood }) => mood === 'statement');
+  // A report such as "merged" counts if the same commands follow it, which its points decide.
+  const isCue = terms.some((term) => ACTION_TERMS.has(term));
   if (!isAgent && !isOrder && !isCue) return undefined;
 
   const commands = usualCommands(observed).filter((command) => !isAgent || onlyReads(jobOf(command)));
+  const earned = isAgent ? agentPoints(terms, observed) : skillPoints(isOrder, commands, observed);
+  if (earned.length === 0) return undefined;
   const phrases = [...new Set(wordingsOf(typical).map((wording) => clip(oneLine(wording), PHRASE_CHARACTERS)))].slice(
     0,
     PHRASES,
@@ -102,10 +111,7 @@ function suggestionFor({ terms, requests }: Paraphrases): Suggestion | undefined
       name: nameOf(terms, request) + (isAgent ? '-agent' : ''),
       type: isAgent ? 'agent' : 'skill',
       title: `“${phrases[0]}”`,
-      points: [
-        { points: 3, reason: repeated },
-        ...(isAgent ? agentPoints(terms, observed) : skillPoints(isOrder, commands, observed)),
-      ],
+      points: [{ points: 3, reason: repeated }, ...earned],
       recipe: { kind: 'request', terms, request, phrases, commands },
     },
     requests,

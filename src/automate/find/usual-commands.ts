@@ -5,6 +5,7 @@ import { addTo, groupBy } from '../tally';
 
 const USUAL_SHARE = 0.4;
 const MAX_COMMANDS = 8;
+const ONE_OFF_SCRIPT = /^(python3?|node|ruby|perl|(ba|z)?sh)( -[ce]?)?( …)?$/;
 
 interface Use extends Pick<Episode, 'session' | 'project'> {
   command: string;
@@ -54,5 +55,6 @@ export function usualCommands(episodes: Episode[]): string[] {
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, MAX_COMMANDS)
     .sort(([, a], [, b]) => meanPosition(a) - meanPosition(b))
-    .map(([job, uses]) => usualForm(job, uses, projects));
+    .map(([job, uses]) => usualForm(job, uses, projects))
+    .filter((form) => !ONE_OFF_SCRIPT.test(form));
 }

@@ -7,7 +7,7 @@ export interface Step {
   commands?: string[];
   /** The commands relied on a `cd` or a variable, so they cannot be run again as they stand. */
   indirect?: true;
-  /** Its errors were thrown away, so it may have failed unseen. */
+  /** Its exit code was not seen, as behind a pipe, so it may have failed. */
   unchecked?: true;
   /** Of the file that an edit changed; empty when its name has none. */
   extension?: string;

@@ -22,6 +22,8 @@ const PLAIN_WORD = /^[\w@:./=+,~^-]{1,60}$/;
 const REFUSAL_CHARACTERS = 600;
 const ERROR_CHARACTERS = 160;
 
+const hidesExitCode = (line: string): boolean => /[|;\n]/.test(line);
+
 function commandText(words: string[]): string {
   const plain = words.slice(0, MAX_WORDS).map((word) => (PLAIN_WORD.test(word) ? word : FREE_TEXT));
   if (words.length > MAX_WORDS) plain.push(FREE_TEXT);
@@ -40,7 +42,7 @@ function shellStep(tool: string, line: string, cwd: string): Step {
     tool,
     commands: commands.length > 0 ? redact(commands.map(({ words }) => commandText(words)).join('\n')).split('\n') : [],
     indirect: isIndirect || undefined,
-    unchecked: /2> ?\/dev\/null|\|\|/.test(line) || undefined,
+    unchecked: hidesExitCode(line) || undefined,
   };
 }
 
@@ -71,5 +73,5 @@ export function stepOf(call: Call, cwd: string): Step | undefined {
   if (!/^(Bash|PowerShell|Shell)$/.test(tool) || !ran) return { tool, error };
   const step = shellStep(tool, stringOf(input.command), cwd);
   // A silent exit code is an answer, as from `grep`, and neither a failure nor a success.
-  return error === '' ? { ...step, unchecked: true } : { ...step, error };
+  return error === '' || input.run_in_background === true ? { ...step, unchecked: true } : { ...step, error };
 }

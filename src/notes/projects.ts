@@ -79,8 +79,8 @@ export function projectsOf(hubs: Project[]): Projects {
   // People write `app` for the hub `app (acme)`, which is understood while there is only one such hub.
   const byShortName = new Map<string, Project | undefined>();
   for (const project of all) {
-    const short = nameKey(project.name.replace(/ \([^(]*$/, ''));
-    byShortName.set(short, byShortName.has(short) ? undefined : project);
+    const shortNames = [project.name, ...project.aliases].map((name) => nameKey(name.replace(/ \([^(]*$/, '')));
+    for (const short of new Set(shortNames)) byShortName.set(short, byShortName.has(short) ? undefined : project);
   }
   return { all, find: (nameOrKey) => known.get(identity(nameOrKey)) ?? byShortName.get(nameKey(nameOrKey)) };
 }

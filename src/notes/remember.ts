@@ -1,3 +1,4 @@
+import { withoutPrivate } from '../capture/private';
 import { languageFor } from '../machine/machine';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
@@ -13,8 +14,6 @@ import { sameProject } from './projects';
 import { confidentialHome } from './scope';
 
 const MAX_CHARACTERS = 20_000;
-/** As everywhere else, an opening tag that is never closed hides the rest. */
-const PRIVATE = /<private>[^]*?(?:<\/private>|$)/gi;
 
 export interface Memo {
   text: string;
@@ -32,7 +31,7 @@ function cleanText(typed: string): string {
   if (typed.length > MAX_CHARACTERS) {
     throw refuse('A lesson is at most 20,000 characters. Put longer text in raw/, where lessons are drawn from it.');
   }
-  const text = redact(typed.replace(PRIVATE, '').replaceAll('\0', '').normalize('NFC')).trim();
+  const text = redact(withoutPrivate(typed).replaceAll('\0', '').normalize('NFC')).trim();
   if (!text) throw refuse('There is nothing to remember. Give the lesson as text.');
   if (holdsSecret(text))
     throw refuse('The text seems to hold a secret, so it was not stored. Say it without the secret.');

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { forgetPrompts } from '../../automate/forget';
 import { locateProject } from '../../machine/project-key';
 import type { Library } from '../../notes/library';
 import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project-actions';
@@ -41,7 +42,8 @@ async function forget(typed: string, { yes }: { yes?: boolean }): Promise<void> 
   const { project, lessons, sources } = await previewForget(library, nameOrKey(library, typed));
   for (const file of [...lessons.map((lesson) => lesson.path), ...sources, project.path]) print(file);
   const what = `${counted(lessons.length, 'lesson')}, ${counted(sources.length, 'source')} and the hub of ${project.name}`;
-  await confirm(`Move ${what} to the trash?`, yes);
+  await confirm(`Move ${what} to the trash, and erase its logged prompts?`, yes);
+  await forgetPrompts(library.book, project.keys);
   await publishing(library, forgetProject(library, project.name));
   print(`Moved ${what} to the vault's trash. To stop capturing it too, add it to the \`exclude\` setting.`);
 }

@@ -5,7 +5,8 @@ import { createNote, titleFrom, type Traits } from '../create-note';
 import { setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { Library } from '../library';
-import { refOf, type DigestEdits } from './format';
+import type { DigestEdits } from './format';
+import { refOf } from './listed';
 
 /** The kind and scope that text typed into a digest is given. */
 export type DigestScope = Pick<Traits, 'kind' | 'project'>;
@@ -41,7 +42,7 @@ export async function honourEdits(
 ): Promise<void> {
   const isAboutEntries = removed.length > 0 || typed.some(({ ref }) => ref);
   const active = isAboutEntries ? library.lessons.filter(({ status }) => status === 'active') : [];
-  const byRef = new Map(active.map((lesson) => [refOf(lesson), lesson]));
+  const byRef = new Map(active.map((lesson) => [refOf(lesson.id), lesson]));
   for (const { text, ref = '' } of typed) await keepTyped(library, scope, text, byRef.get(ref));
   for (const lesson of removed.flatMap((ref) => byRef.get(ref) ?? [])) {
     await setProperties(library, lesson, { status: 'retired' }, { action: 'removed from a digest', automatic: false });

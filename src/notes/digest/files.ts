@@ -1,7 +1,7 @@
 import { namesIn } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { codeOf, messageOf } from '../../text/errors';
-import { absolute, FORMAT, readFile } from '../../vault/book';
+import { FORMAT, readFile } from '../../vault/book';
 import { formatMarkdown, parseMarkdown } from '../../vault/frontmatter';
 import { originalOf, type Withheld } from '../copies';
 import { rewrite } from '../edit';
@@ -13,6 +13,7 @@ import { rankLessons } from '../rank';
 import { confidentialHome } from '../scope';
 import { honourEdits, type DigestScope } from './edits';
 import { formatDigest, looksCutShort, opensDigest, readDigest, type DigestName } from './format';
+import { TOP_DIGESTS } from './listed';
 
 /** A file that holds a digest, as it was when its edits were honoured. */
 interface DigestFile {
@@ -28,11 +29,6 @@ export interface OpenDigests {
   /** Written by a newer Casebook, and left alone. */
   refused: Withheld[];
 }
-
-const TOP_DIGESTS = [
-  { path: 'gotchas.md', name: 'gotchas', scope: { kind: 'gotcha' } },
-  { path: 'knowledge.md', name: 'knowledge', scope: { kind: 'knowledge' } },
-] as const;
 
 /** Properties that a merge has broken are dropped from a top digest, and what is not Casebook's in them is kept as text. */
 function splitProperties(text: string): [head: string, body: string] {
@@ -119,10 +115,10 @@ export async function openDigests(library: Library, leave: string[]): Promise<Op
     await pace();
   }
 
-  for (const { path, name, scope } of TOP_DIGESTS) {
-    await take(path, name, scope, async () => {
+  for (const { path, name, kind } of TOP_DIGESTS) {
+    await take(path, name, { kind }, async () => {
       for (const copy of copiesOf(library, name)) {
-        await absorb(library, copy, name, scope);
+        await absorb(library, copy, name, { kind });
         await book.writer.trash(copy);
       }
     });

@@ -8,6 +8,7 @@ import { isMergeMark } from '../copies';
 import type { Lesson } from '../lesson';
 import { isLinkable } from '../links/link';
 import { summarise } from '../summary';
+import { refOf } from './listed';
 
 /** Characters of entries in one digest: about two thousand tokens of English. */
 export const DIGEST_BUDGET = 8000;
@@ -44,9 +45,6 @@ const LIST = /<!-- casebook: (\d+) entries:([^>]{0,20000}?) check: (\w+) -->/;
 export const opensDigest = (line: string): boolean =>
   Object.values(OPENINGS).some((opening) => line.startsWith(opening));
 
-/** How the list of entries names a lesson. An id can be a path, which is not safe to embed. */
-export const refOf = ({ id }: Pick<Lesson, 'id'>): string => contentHash(id).slice(0, 10);
-
 /** Each entry ends in a hash of its own words, so it is known as generated in any copy of any age. */
 const sealOf = (words: string): string => contentHash(oneLine(plain(words).normalize('NFC'))).slice(0, 6);
 const checkOf = (list: string): string => contentHash(list).slice(0, 6);
@@ -75,7 +73,7 @@ export function formatDigest(name: DigestName, ranked: Lesson[]): string {
     if ((room -= line.length) < 0) break;
     lines.add(line);
     listed.push(lesson);
-    list += ` ${sealOf(words)}=${refOf(lesson)}`;
+    list += ` ${sealOf(words)}=${refOf(lesson.id)}`;
   }
   const korean = listed.filter(({ title }) => detectLanguage(title) === 'ko');
   const language = korean.length * 2 > listed.length ? 'ko' : 'en';

@@ -16,6 +16,15 @@ describe('casebook remember', () => {
     expect([box.api.requests, fs.readdirSync(box.project)]).toEqual([[], []]);
   });
 
+  it('takes the text from standard input, and holds it for review when given a reason', async () => {
+    const box = await scratch();
+    const { stdout } = await box.cli(['remember', '-', '--json', '--global', '--review', 'Unasked.'], {
+      stdin: '--force the zebra',
+    });
+    expect(JSON.parse(stdout)).toMatchObject({ title: '--force the zebra', status: 'review' });
+    expect(await titlesFound(box, 'zebra')).toEqual([]);
+  });
+
   it('puts every one of several simultaneous --global lessons in the digest', async () => {
     const box = await scratch();
     const rules = ['Rule one', 'Rule two', 'Rule three', 'Rule one'];

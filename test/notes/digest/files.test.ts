@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { listProblems } from '../../../src/machine/problems';
 import { DIGEST_BUDGET } from '../../../src/notes/digest/format';
+import { isInDigest } from '../../../src/notes/digest/listed';
 import { remember } from '../../../src/notes/remember';
 import { undo } from '../../../src/notes/review';
 import { shelf, SHOP, snapshot, withoutLine } from '../support';
@@ -24,6 +25,12 @@ describe('the digests', () => {
     const { box, learn } = await shelf();
     await learn('Global trap', { files: ['src/payroll.ts'] }, { quote: 'salary table' });
     expect(box.read('gotchas.md')).not.toMatch(/salary|payroll|session 1|acme/);
+  });
+
+  it('tell a hook which lessons every session has been given', async () => {
+    const { library, learn } = await shelf();
+    const lessons = [await learn('Global trap'), await learn('Shop trap', { project: SHOP })];
+    expect(lessons.map(({ id }) => isInDigest(library.book, id))).toEqual([true, false]);
   });
 
   it('carry no live @path, even from a note written by hand', async () => {

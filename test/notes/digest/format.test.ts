@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { formatDigest, readDigest, refOf } from '../../../src/notes/digest/format';
+import { formatDigest, readDigest } from '../../../src/notes/digest/format';
+import { refOf } from '../../../src/notes/digest/listed';
 import { readNote } from '../../../src/notes/read-note';
 
 const TRICKS = [
@@ -44,7 +45,7 @@ describe('the digest format', () => {
         lines.splice(lines.findIndex((line) => line.startsWith('- ')) + (entry % listed.length), 1);
         lines.splice(place % lines.length, 0, typed);
         expect(readDigest(lines.join('\n'))).toEqual({
-          removed: [refOf(listed[entry % listed.length])],
+          removed: [refOf(listed[entry % listed.length].id)],
           typed: [{ text: typed }],
         });
       }),

@@ -14,6 +14,8 @@ const TITLE_LENGTH = 200;
 const MAX_TEXT = 100_000;
 const MAX_PHRASE_WORDS = 1500;
 const HEADING_WEIGHT = 2;
+/** A reader does not see it, and it would make "docs" and "github" look like words that every note is about. */
+const LINK_TARGET = /\]\(https?:[^\s()]{1,500}\)/g;
 
 /** Everything that the index keeps of one lesson. */
 export interface Description {
@@ -80,7 +82,7 @@ export function describer(): (lesson: Lesson, file: FileEntry) => Description {
     }
     add(error ?? '', 1);
     for (const field of [title, ...lesson.triggers, ...lesson.entities]) add(field, HEADING_WEIGHT);
-    for (const field of [lesson.text, ...lesson.topics, ...lesson.files.map(baseName)]) add(field, 1);
+    for (const field of [lesson.text.replace(LINK_TARGET, ']'), ...lesson.topics, ...lesson.files.map(baseName)]) add(field, 1);
     return description;
   };
 }

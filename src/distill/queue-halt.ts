@@ -4,7 +4,9 @@ import { statePath, type Machine } from '../machine/machine';
 import { clearProblem, reportProblem } from '../machine/problems';
 import type { FailureKind } from '../models/failure';
 import { localDay } from '../text/dates';
+import { codeOf, messageOf } from '../text/errors';
 import { contentHash } from '../text/hash';
+import { redact } from '../text/redact';
 
 /** Why a run ended with sources still in the queue. */
 export interface Stop {
@@ -13,12 +15,18 @@ export interface Stop {
   message: string;
 }
 
+export const stopFor = (error: unknown): Stop => ({
+  reason: codeOf(error) ?? 'error',
+  message: redact(messageOf(error)),
+});
+
 /** The last stop. Until its wait is over, only the user can start a call. */
 interface Halt extends Stop {
   at: number;
   waitMs: number;
-  /** Of the settings that it happened under: a change may be the cure. */
+  /** Hashes of the settings and the key that it happened with: a change may be the cure. */
   settings: string;
+  key: string;
 }
 
 const MINUTE_MS = 60_000;
@@ -40,18 +48,23 @@ export function lastHalt(machine: Machine): Halt | undefined {
 }
 
 /** A halt that lies in the future was dated by a clock that has since been put back, and holds nothing up. */
-export function activeHalt(machine: Machine): Stop | undefined {
+export function activeHalt(machine: Machine, key = ''): Stop | undefined {
   const halt = lastHalt(machine);
-  const waited = Date.now() - (halt?.at ?? 0);
-  return halt && waited >= 0 && waited < halt.waitMs ? { reason: halt.reason, message: halt.message } : undefined;
+  if (halt?.key !== contentHash(key)) return undefined;
+  const waited = Date.now() - halt.at;
+  return waited >= 0 && waited < halt.waitMs ? { reason: halt.reason, message: halt.message } : undefined;
 }
 
 /** Each stop in a row doubles the wait, up to an hour. */
-export function haltQueue(machine: Machine, { reason, message }: Stop, retryAfterMs = 0): void {
+export function haltQueue(
+  machine: Machine,
+  { reason, message }: Stop,
+  { key = '', retryAfterMs = 0 }: { key?: string; retryAfterMs?: number },
+): void {
   const earlier = lastHalt(machine);
   const backoff = earlier?.reason === reason ? earlier.waitMs * 2 : (FIRST_WAIT_MS[reason] ?? MINUTE_MS);
   const waitMs = Math.min(Math.max(backoff, retryAfterMs), LONGEST_WAIT_MS);
-  const halt: Halt = { reason, message, at: Date.now(), waitMs, settings: settingsOf(machine) };
+  const halt: Halt = { reason, message, at: Date.now(), waitMs, settings: settingsOf(machine), key: contentHash(key) };
   writeJson(haltFile(machine), halt);
   if (waitMs > 0) reportProblem(machine, 'distill', message);
 }

@@ -1,10 +1,12 @@
 import type { Book } from '../vault/book';
 import { appendRecord, readRecords, type Recorded } from '../vault/records';
+import { asList } from '../vault/values';
 
 export interface Finished {
   event: 'finished';
   hash: string;
-  origin: string;
+  /** The names under which a later version of it may arrive. */
+  origins: string[];
   /** Why the extractor was not called. */
   skipped?: string;
   /** The gates were open, so that even `--force` has nothing to add. */
@@ -31,7 +33,7 @@ export interface Failed {
 type SourceEvent =
   | Finished
   | Failed
-  | { event: 'moved'; hash: string; origin: string }
+  | { event: 'moved'; hash: string; origins: string[] }
   | { event: 'retried'; hash: string; forgiven: number }
   | { event: 'held' | 'released'; hashes: string[] }
   | { event: 'adopted'; hashes: string[]; turn: number };
@@ -58,6 +60,8 @@ export function readHistory(book: Book): History {
   const pasts = new Map<string, Past>();
   const origins = new Map<string, Set<string>>();
 
+  const versions = (origin: string): Set<string> => origins.get(origin) ?? new Set();
+
   function of(hash: string): Past {
     const past = pasts.get(hash) ?? { failures: [], forgiven: 0 };
     pasts.set(hash, past);
@@ -65,8 +69,9 @@ export function readHistory(book: Book): History {
   }
 
   function add(record: Recorded<SourceEvent>): void {
-    if ('origin' in record)
-      origins.set(record.origin, (origins.get(record.origin) ?? new Set<string>()).add(record.hash));
+    if ('origins' in record) {
+      for (const origin of asList(record.origins)) origins.set(origin, versions(origin).add(record.hash));
+    }
     const hashes = 'hash' in record ? [record.hash] : record.hashes;
     for (const past of Array.isArray(hashes) ? hashes.map(of) : []) {
       if (record.event === 'finished' && !past.finished?.final) past.finished = record;
@@ -81,7 +86,7 @@ export function readHistory(book: Book): History {
   readRecords<SourceEvent>(book, 'sources').forEach(add);
   return {
     of,
-    versions: (origin) => origins.get(origin) ?? new Set(),
+    versions,
     record: (event) => add(appendRecord(book, 'sources', event)),
   };
 }

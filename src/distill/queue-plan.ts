@@ -1,6 +1,8 @@
+import { isExcluded } from '../capture/exclusions';
 import type { SourceEntry } from '../ingest/scan';
 import { ARRIVALS } from '../ingest/source';
 import type { Config } from '../machine/config';
+import type { Machine } from '../machine/machine';
 import { estimateCost } from '../models/prices';
 import type { Book } from '../vault/book';
 import { takerOfDropped } from './queue-devices';
@@ -30,6 +32,20 @@ export const estimateFor = (config: Config, queued: Queued[]): number =>
   );
 
 export const isLive = ({ arrival }: SourceEntry): boolean => arrival === 'saved' || arrival === 'live';
+
+/**
+ * A slice is not sent if its project was excluded after it was captured. `allow` cannot be judged here: it may name a
+ * folder inside the project, and a slice keeps only the project's key.
+ */
+export function withheldBy(machine: Machine): (entry: SourceEntry) => boolean {
+  const excluding = { ...machine, config: { ...machine.config, allow: [] } };
+  const verdicts = new Map<string, boolean>();
+  return ({ project, device }) => {
+    if (project === undefined || device === undefined) return false;
+    if (!verdicts.has(project)) verdicts.set(project, isExcluded(excluding, project));
+    return verdicts.get(project) === true;
+  };
+}
 
 function isBackingOff(past: Past, attempts: number): boolean {
   const waited = Date.now() - Date.parse(past.failures.at(-1)?.at ?? '');
@@ -68,9 +84,11 @@ export function planQueue(
 ): Queued[] {
   const { config } = book.machine;
   const taker = takerOfDropped(book);
+  const isWithheld = withheldBy(book.machine);
   const open = entries.filter((entry) => {
     const { finished } = history.of(entry.hash);
-    return !finished || (!finished.final && (entry.arrival === 'saved' || isForced(entry)));
+    const isOpen = !finished || (!finished.final && (entry.arrival === 'saved' || isForced(entry)));
+    return isOpen && !isWithheld(entry);
   });
 
   const queue = new Map<string, Queued>();

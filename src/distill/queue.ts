@@ -4,11 +4,12 @@ import { ModelError } from '../models/failure';
 import { chooseKey } from '../models/payer';
 import { dollars } from '../models/prices';
 import { openLibrary, type Library } from '../notes/library';
+import type { Recorded } from '../vault/records';
 import type { WritableBook } from '../vault/writer';
 import { chooseThisDevice } from './queue-devices';
-import { lastHalt, liftHalt, type Stop } from './queue-halt';
-import { readHistory, type History } from './queue-history';
-import { estimateFor, ownFailures, planQueue, type Obstacle, type Queued } from './queue-plan';
+import { lastHalt, liftHalt, stopFor, type Stop } from './queue-halt';
+import { readHistory, type Finished, type History } from './queue-history';
+import { estimateFor, ownFailures, planQueue, withheldBy, type Obstacle, type Queued } from './queue-plan';
 import { isDistilling } from './runner-lock';
 import { briefly, QUEUE_SKIPS, type Outcome } from './runner-source';
 
@@ -20,6 +21,8 @@ export type WaitCode = Exclude<Obstacle, 'parked'> | 'turn' | 'cap' | 'usage-lim
 
 export interface Waiting {
   on: WaitCode;
+  /** Of the failure behind it, if there is one. */
+  code?: string;
   message: string;
   paths: string[];
   count: number;
@@ -49,24 +52,30 @@ function currentStop(machine: Machine, apiKey: string | undefined): Stop | undef
   const halt = lastHalt(machine);
   if (halt && halt.reason !== 'no-key') return halt;
   if (machine.config.payer !== 'key' || chooseKey(machine, { apiKey })) return undefined;
-  return { reason: 'no-key', message: new ModelError('no-key').message };
+  return stopFor(new ModelError('no-key'));
 }
 
 function groupWaiting(machine: Machine, queue: Queued[], history: History, stop: Stop | undefined): Waiting[] {
   const behind = (obstacle?: Obstacle): Queued[] => queue.filter((queued) => queued.obstacle === obstacle);
   const [held, failed] = [behind('go-ahead'), behind('retry')];
-  const lastFailure = history.of(failed[0]?.entry.hash ?? '').failures.at(-1)?.message;
+  const lastFailure = history.of(failed[0]?.entry.hash ?? '').failures.at(-1);
   const cost = dollars(estimateFor(machine.config, held));
-  const groups: [WaitCode, Queued[], string][] = [
-    [stop ? (STOP_CODES[stop.reason] ?? 'failure') : 'turn', behind(), stop?.message ?? 'Next in the queue.'],
-    ['retry', failed, `Waiting for another attempt. ${lastFailure}`],
+  const groups: [WaitCode, Queued[], string, string?][] = [
+    [
+      stop ? (STOP_CODES[stop.reason] ?? 'failure') : 'turn',
+      behind(),
+      stop?.message ?? 'Next in the queue.',
+      stop?.reason,
+    ],
+    ['retry', failed, `Waiting for another attempt. ${lastFailure?.message}`, lastFailure?.code],
     ['go-ahead', held, `Waiting for your go-ahead, at about ${cost}. Run \`casebook distill\`, or agree in Obsidian.`],
     ['other-device', behind('other-device'), 'Left to another device. `casebook distill` does the work here instead.'],
   ];
   return groups
     .filter(([, members]) => members.length > 0)
-    .map(([on, members, message]) => ({
+    .map(([on, members, message, code]) => ({
       on,
+      code,
       message,
       paths: [...new Set(members.map(({ entry }) => entry.path))],
       count: members.length,
@@ -74,30 +83,30 @@ function groupWaiting(machine: Machine, queue: Queued[], history: History, stop:
     }));
 }
 
+type Ended = Pick<Outcome, 'path' | 'title'> & Pick<Recorded<Finished>, 'at' | 'skipped' | 'lessons' | 'dropped'>;
+
 function pastOutcomes(
   entries: SourceEntry[],
   history: History,
   library: Library,
 ): Pick<QueueStatus, 'skipped' | 'recent'> {
   const seen = new Set<string>();
+  const isWithheld = withheldBy(library.book.machine);
   const outcomes = entries
-    .flatMap(({ hash, path, title }) => {
+    .flatMap((entry): Ended[] => {
+      const { hash, path, title } = entry;
       const { finished } = history.of(hash);
-      if (!finished) return [];
+      if (!finished) return isWithheld(entry) ? [{ path, title, at: entry.date, skipped: QUEUE_SKIPS.excluded }] : [];
       const isCopy = seen.has(hash);
       seen.add(hash);
-      return { path, title, ...(isCopy ? { at: finished.at, skipped: QUEUE_SKIPS.duplicate } : finished) };
+      return [{ path, title, ...(isCopy ? { at: finished.at, skipped: QUEUE_SKIPS.duplicate } : finished) }];
     })
     .sort((a, b) => (a.at > b.at ? -1 : Number(a.at < b.at)));
   return {
     skipped: outcomes.flatMap(({ path, title, skipped }) => (skipped ? { path, title, reason: skipped } : [])),
-    recent: outcomes.slice(0, RECENT).map((outcome) => ({
-      at: outcome.at,
-      path: outcome.path,
-      title: outcome.title,
-      skipped: outcome.skipped,
-      dropped: ('dropped' in outcome && outcome.dropped) || [],
-      lessons: (('lessons' in outcome && outcome.lessons) || []).flatMap((id) => library.byId(id) ?? []).map(briefly),
+    recent: outcomes.slice(0, RECENT).map(({ at, path, title, skipped, dropped = [], lessons = [] }) => ({
+      ...{ at, path, title, skipped, dropped },
+      lessons: lessons.flatMap((id) => library.byId(id) ?? []).map(briefly),
     })),
   };
 }

@@ -5,10 +5,9 @@ import { clearProblem, reportProblem } from '../machine/problems';
 import { openBudget } from '../models/budget';
 import { ModelError } from '../models/failure';
 import { chooseKey, pinFirstKey } from '../models/payer';
-import { messageOf } from '../text/errors';
-import { redact } from '../text/redact';
 import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
+import { stopFor } from './queue-halt';
 import { readHistory } from './queue-history';
 import { estimateFor, planQueue, type Queued } from './queue-plan';
 import { asOnlyRunner, flag } from './runner-lock';
@@ -33,7 +32,7 @@ async function leaveForKeyHolder(book: WritableBook, scope: Scope, report: RunRe
   flag(book.machine, 'knock').raise();
   const queue = await look(book, scope, report);
   reportBacklog(book, queue);
-  if (queue.some(scope.takes)) report.stopped = { reason: 'no-key', message: new ModelError('no-key').message };
+  if (queue.some(scope.takes)) report.stopped = stopFor(new ModelError('no-key'));
 }
 
 async function work(book: WritableBook, options: RunOptions, scope: Scope, report: RunReport): Promise<void> {
@@ -79,7 +78,7 @@ export async function runQueue(book: WritableBook, options: RunOptions = {}): Pr
   try {
     await work(book, options, scope, report);
   } catch (error) {
-    reportProblem(machine, 'runner', `Distilling stopped: ${redact(messageOf(error))}`);
+    reportProblem(machine, 'runner', `Distilling stopped: ${stopFor(error).message}`);
     throw error;
   }
   if (!report.busy) clearProblem(machine, 'runner');

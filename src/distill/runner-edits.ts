@@ -1,5 +1,5 @@
 import type { Turn } from '../capture/turn';
-import type { Source } from '../ingest/source';
+import type { Source, SourceEntry } from '../ingest/source';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import { oneLine } from '../text/shorten';
@@ -17,12 +17,13 @@ interface Read {
 /** 32 bits: a mark is only ever compared with those of the same file. */
 const MARK_LENGTH = 8;
 
-/**
- * What stays the same when a source is edited: a Markdown file's path, or the id of one of an export's conversations,
- * which it keeps in a newer export under another name.
- */
-export const originOf = ({ path, sessionId, project }: Omit<Source, 'turns'>): string =>
-  contentHash(JSON.stringify([project, isMarkdown(path) ? path.normalize('NFC') : (sessionId ?? path)]));
+/** A conversation keeps its id in a newer export under another name. */
+export const conversationOf = ({ path, sessionId = path, project }: SourceEntry): string =>
+  contentHash(JSON.stringify([project, sessionId]));
+
+/** What stays the same when a source is edited. A Markdown file holds one source, and its title may change. */
+export const originOf = (entry: SourceEntry): string =>
+  isMarkdown(entry.path) ? contentHash(entry.path.normalize('NFC')) : conversationOf(entry);
 
 /** A blank line, or the start of a list item or a heading. */
 const PARAGRAPH_BREAK = /\n[ \t]*\n|\n(?=(?:[-*+]|\d{1,9}[.)]|#{1,6}) )/;

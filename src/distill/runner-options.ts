@@ -1,4 +1,5 @@
 import type { SourceEntry } from '../ingest/scan';
+import type { Budget } from '../models/budget';
 import type { Library } from '../notes/library';
 import type { Stop } from './queue-halt';
 import { isLive, type Queued } from './queue-plan';
@@ -19,6 +20,8 @@ export interface RunOptions {
   explicit?: boolean;
   /** The user asked for these files. Live slices are still taken. */
   only?: string[];
+  /** The digests and project hubs that are open in an editor, and so are left alone. */
+  leave?: () => string[];
   apiKey?: string;
   fetch?: typeof fetch;
   signal?: AbortSignal;
@@ -50,6 +53,15 @@ export interface Scope {
   isAsked: boolean;
   isForced: (entry: SourceEntry) => boolean;
   takes: (queued: Queued) => boolean;
+}
+
+/** What the parts of one run share. */
+export interface RunSetting {
+  options: RunOptions;
+  scope: Scope;
+  key: string | undefined;
+  budgets: { daily: Budget; backfill?: Budget };
+  report: RunReport;
 }
 
 export function scopeOf({ only, explicit, force, backfillBudget }: RunOptions): Scope {

@@ -1,55 +1,47 @@
 import { scanRaw, type SourceEntry } from '../ingest/scan';
 import { pacer } from '../machine/pace';
-import type { Budget } from '../models/budget';
-import { handlingOf, ModelError } from '../models/failure';
 import { openModel } from '../models/open-model';
 import { expireSlices } from '../notes/expire';
 import { openLibrary, type Library } from '../notes/library';
 import { tend } from '../notes/tend';
 import { similarityRanker } from '../recall/similar';
 import { updateIndex } from '../recall/update-index';
-import { codeOf, messageOf } from '../text/errors';
-import { redact } from '../text/redact';
 import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
 import { takeDroppedMemories } from './import-memories';
 import { chooseIfNone, takerOfDropped } from './queue-devices';
-import { activeHalt, haltQueue, liftHalt, type Stop } from './queue-halt';
-import { readHistory, type History } from './queue-history';
+import { liftHalt } from './queue-halt';
+import { readHistory, type History, type Past } from './queue-history';
 import { isLive, planQueue } from './queue-plan';
+import { Brakes } from './runner-brakes';
 import { pruneJournals } from './runner-journal';
 import { flag, type Flag } from './runner-lock';
-import type { RunOptions, RunReport, Scope } from './runner-options';
+import type { RunSetting } from './runner-options';
 import { finishSource } from './runner-source';
 import { recordHolds, recordMoves, reportBacklog, sweepDrafts } from './runner-upkeep';
 
-/** This many failures in a row, with no reply between them, are the service's fault and not the sources'. */
-const FAILURES_IN_A_ROW = 3;
+/** A slice that a gate turned away may be saved while the run is still going. */
+const attemptKey = ({ hash, arrival }: SourceEntry): string => `${hash} ${arrival === 'saved'}`;
 
-export interface RunSetting {
-  options: RunOptions;
-  scope: Scope;
-  key: string | undefined;
-  budgets: { daily: Budget; backfill?: Budget };
-  report: RunReport;
-}
+/** Each request that was too long, or whose reply was, halves the size of the parts of the next attempt. */
+const partShare = ({ failures }: Past): number =>
+  0.5 ** Math.min(failures.filter(({ code }) => code === 'too-long' || code === 'cut-off').length, 2);
 
 /** One run's work under the lock. It tries each source at most once, and adds what happens to the report. */
 export class Runner {
   private readonly tried = new Set<string>();
-  private readonly spentBudgets = new Set<Budget>();
   private readonly similar = similarityRanker();
+  private readonly brakes: Brakes;
   private readonly knock: Flag;
   /** Raised from the first change to a note until the digests and the index have followed. */
   private readonly untended: Flag;
   private library: Library | undefined;
-  private failuresInARow = 0;
-  private halted = false;
 
   constructor(
     private readonly book: WritableBook,
     private readonly setting: RunSetting,
   ) {
+    this.brakes = new Brakes(book.machine, setting);
     this.knock = flag(book.machine, 'knock');
     this.untended = flag(book.machine, 'untended');
   }
@@ -58,9 +50,7 @@ export class Runner {
   async drain(): Promise<void> {
     const { book } = this;
     const { options, scope, report } = this.setting;
-    const pause = scope.isAsked ? undefined : activeHalt(book.machine);
-    if (pause) this.halted = true;
-    report.stopped ??= pause;
+    this.brakes.heedPause();
     chooseIfNone(book);
 
     let sources: SourceEntry[];
@@ -109,16 +99,13 @@ export class Runner {
   private async workThrough(sources: SourceEntry[], history: History): Promise<boolean> {
     const { options, scope } = this.setting;
     const todo = planQueue(this.book, sources, history, scope.isForced)
-      .filter((queued) => scope.takes(queued) && !this.tried.has(queued.entry.hash))
+      .filter((queued) => scope.takes(queued) && !this.tried.has(attemptKey(queued.entry)))
       .map(({ entry }) => entry);
     const total = this.tried.size + todo.length;
     const pace = pacer();
-    if (todo.length > 0 && !this.halted) options.onProgress?.(this.tried.size, total);
-
     for (const [at, entry] of todo.entries()) {
-      if (options.signal?.aborted) this.fail(entry, history, new ModelError('cancelled'));
-      if (this.halted) break;
-      if (this.spentBudgets.has(this.budgetFor(entry))) continue;
+      if (!this.brakes.allows(entry)) continue;
+      if (at === 0) options.onProgress?.(this.tried.size, total);
       await this.attempt(entry, history);
       options.onProgress?.(this.tried.size, total);
       // The next session should not have to wait for a bulk arrival to end.
@@ -130,72 +117,27 @@ export class Runner {
     return true;
   }
 
-  private budgetFor({ arrival }: SourceEntry): Budget {
-    const { daily, backfill } = this.setting.budgets;
-    return (arrival === 'backfill' && backfill) || daily;
-  }
-
   private async attempt(entry: SourceEntry, history: History): Promise<void> {
-    const { book, similar } = this;
-    const { machine } = book;
+    const { book, brakes, similar } = this;
     const { options, scope, key, report } = this.setting;
     const { fetch, signal } = options;
-    const model = openModel(machine, { key, fetch, signal, budget: this.budgetFor(entry), source: entry.hash });
-    const library = await this.openLibrary();
+    const model = openModel(book.machine, { key, fetch, signal, budget: brakes.budgetFor(entry), source: entry.hash });
+    model.maxInputCharacters *= partShare(history.of(entry.hash));
+    const context = { book, library: await this.openLibrary(), history, model, similar, force: scope.isForced(entry) };
     assertPresent(book);
-    this.tried.add(entry.hash);
+    this.tried.add(attemptKey(entry));
     try {
-      const outcome = await finishSource(entry, {
-        book,
-        library,
-        history,
-        model,
-        similar,
-        force: scope.isForced(entry),
-      });
+      const outcome = await finishSource(entry, context);
       report.outcomes.push(outcome);
-      if (outcome.skipped) return;
-      this.failuresInARow = 0;
-      if (this.spentBudgets.size === 0) liftHalt(machine);
+      if (!outcome.skipped) brakes.succeeded();
     } catch (error) {
-      // The file is being edited, and the next run reads it as it then is.
-      if (codeOf(error) !== 'source-changed') this.fail(entry, history, error);
+      brakes.failed(entry, history, error);
     }
-  }
-
-  private fail(entry: SourceEntry, history: History, error: unknown): void {
-    const { report, budgets } = this.setting;
-    const stop: Stop = { reason: codeOf(error) ?? 'error', message: redact(messageOf(error)) };
-    if (stop.reason === 'cap') {
-      const budget = this.budgetFor(entry);
-      this.spentBudgets.add(budget);
-      if (budget === budgets.daily) haltQueue(this.book.machine, stop);
-      report.stopped ??= stop;
-      return;
-    }
-    const blame = blameFor(error);
-    if (stop.reason !== 'cancelled') {
-      const { hash, path, title } = entry;
-      const failure = { code: stop.reason, message: stop.message };
-      report.failures.push({ path, title, ...failure });
-      history.record({ event: 'failed', hash, ...failure, own: blame === 'source' });
-    }
-    if (blame === 'source' && stop.reason !== 'timeout') return;
-    if (blame !== 'queue' && ++this.failuresInARow < FAILURES_IN_A_ROW) return;
-    this.halted = true;
-    report.stopped = stop;
-    if (stop.reason !== 'cancelled') haltQueue(this.book.machine, stop, (error as Partial<ModelError>).retryAfterMs);
   }
 
   private async publish(): Promise<void> {
-    await tend(await this.openLibrary());
+    await tend(await this.openLibrary(), { leave: this.setting.options.leave?.() });
     await updateIndex(this.book);
     this.untended.lower();
   }
-}
-
-/** A full disk or a busy lock is not the source's fault; any other surprise is taken to be, so that it gets parked. */
-function blameFor(error: unknown): 'source' | 'service' | 'queue' {
-  if (error instanceof ModelError) return handlingOf(error.code).blame;
-  return /^(E[A-Z]+|busy|vault-missing|newer-format)$/.test(codeOf(error) ?? '') ? 'service' : 'source';
 }

@@ -6,7 +6,7 @@ import { applyChanges } from '../notes/apply';
 import { distillSource, type DistillContext, type Distilled } from './distill';
 import type { History } from './queue-history';
 import { SKIPS } from './reasons';
-import { originOf, readChanges } from './runner-edits';
+import { conversationOf, originOf, readChanges } from './runner-edits';
 import { openJournal } from './runner-journal';
 import { flag } from './runner-lock';
 
@@ -28,6 +28,7 @@ export interface SourceContext extends Required<DistillContext> {
 export const QUEUE_SKIPS = {
   ownRun: 'It is a memory tool’s own run.',
   unchanged: 'No passage is new since it was last read.',
+  excluded: 'Its project is excluded.',
   duplicate: 'It has the same text as another source.',
 } as const;
 
@@ -63,7 +64,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
   history.record({
     event: 'finished',
     hash,
-    origin,
+    origins: entry.arrival === 'imported' ? [origin, conversationOf(entry)] : [origin],
     skipped,
     final: !skipped || force || entry.arrival === 'saved',
     ...(lessons.length > 0 && { lessons: lessons.map(({ id }) => id) }),

@@ -29,7 +29,8 @@ export function recordMoves(entries: SourceEntry[], history: History): void {
   for (const entry of entries) {
     if (entry.device !== undefined || !history.of(entry.hash).finished) continue;
     const origin = originOf(entry);
-    if (!history.versions(origin).has(entry.hash)) history.record({ event: 'moved', hash: entry.hash, origin });
+    if (!history.versions(origin).has(entry.hash))
+      history.record({ event: 'moved', hash: entry.hash, origins: [origin] });
   }
 }
 

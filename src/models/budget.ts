@@ -28,16 +28,16 @@ const BYTES_PER_TOKEN = 2.5;
 const FRAMING_TOKENS = 800;
 
 const LOCAL_OUTPUT_SHARE = 0.25;
+/** A local model is also shown the schema. */
+const LOCAL_SCHEMA_TOKENS = 1000;
 /** A local model's tokenizer is unknown, and some servers cut an overlong prompt without a word. */
 const LOCAL_CHARACTERS_PER_TOKEN = 1.5;
 
-export const maxInputCharacters = ({ backend, localContextTokens }: Config): number =>
-  backend === 'local'
-    ? Math.min(
-        MAX_INPUT_CHARACTERS,
-        Math.floor(localContextTokens * (1 - LOCAL_OUTPUT_SHARE) * LOCAL_CHARACTERS_PER_TOKEN),
-      )
-    : MAX_INPUT_CHARACTERS;
+export function maxInputCharacters({ backend, localContextTokens }: Config): number {
+  if (backend !== 'local') return MAX_INPUT_CHARACTERS;
+  const tokens = localContextTokens * (1 - LOCAL_OUTPUT_SHARE) - LOCAL_SCHEMA_TOKENS;
+  return Math.min(MAX_INPUT_CHARACTERS, Math.floor(tokens * LOCAL_CHARACTERS_PER_TOKEN));
+}
 
 export interface Allowance {
   maxOutputTokens: number;

@@ -41,7 +41,7 @@ export const handlingOf = (kind: FailureKind): Handling => HANDLING[kind];
 const MESSAGES: Record<FailureKind, string> = {
   'bad-reply': 'The model did not reply with the JSON that was asked for. If that goes on, choose another model.',
   refusal: 'The model refused this source. Remove the passage that it objects to, or delete the source.',
-  'cut-off': 'The model’s reply was cut off. If that goes on, split the source in two.',
+  'cut-off': 'The model’s reply was cut off. The next attempt sends the source in smaller parts.',
   'too-long': 'The request was too long for the model. For a local model, lower the setting `localContextTokens`.',
   timeout: 'The model did not answer in time. If that goes on, raise the setting `timeoutSeconds`.',
   rejected: 'The endpoint rejected the request. Check the model settings with `casebook config`.',
@@ -55,7 +55,7 @@ const MESSAGES: Record<FailureKind, string> = {
   'bad-key':
     'The API key was not accepted. Enter a valid one in Obsidian, or set ANTHROPIC_API_KEY and run `casebook init`.',
   'no-key':
-    'There is no API key for the pinned endpoint here. Open Obsidian, or set ANTHROPIC_API_KEY and run `casebook distill`.',
+    'There is no API key for the pinned endpoint here. Open Obsidian, or set ANTHROPIC_API_KEY and run `casebook distill` (or `casebook init`, to pin a new key).',
   'no-credit': 'The account has no credit left. Add some in the Anthropic Console.',
   'no-model': 'The endpoint does not have the chosen model. Check the model settings with `casebook config`.',
   'no-client': 'Claude Code could not be run. Install or update it, then run `casebook init` again.',

@@ -68,7 +68,8 @@ export const localBackend =
     const body = {
       ...(model && { model }),
       messages: [
-        { role: 'system', content: system },
+        // These servers only enforce a schema. The model would never see what its fields are for.
+        { role: 'system', content: `${system}\n\nReply with JSON that fits this schema:\n${JSON.stringify(schema)}` },
         { role: 'user', content: prompt },
       ],
       max_tokens: maxOutputTokens,

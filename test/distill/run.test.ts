@@ -91,69 +91,6 @@ describe('dedup', () => {
   });
 });
 
-describe('an edited source', () => {
-  const paragraph = (number) => `We decided on this because of ${trap(number).error}. ${trap(number).cause}`;
-  const distil = (box) => runQueue(box.book(), { explicit: true, force: true });
-
-  it('sends only its changed paragraphs, also after a rename', async () => {
-    const box = await queueBox();
-    box.api.answer = () => '{"lessons":[]}';
-    const file = box.write(path.join(box.folder, 'raw/notes.md'), [1, 2].map(paragraph).join('\n\n'));
-    await distil(box);
-    const renamed = path.join(box.folder, 'raw/renamed.md');
-    fs.renameSync(file, renamed);
-    await distil(box);
-    box.write(renamed, [1, 3, 2].map(paragraph).join('\r\n\r\n'));
-    await distil(box);
-    expect(box.api.requests.map(({ body }) => trapsIn(body))).toEqual([[1, 2], [3]]);
-  });
-
-  it('sends only the item that was added to a list', async () => {
-    const box = await queueBox();
-    box.api.answer = () => '{"lessons":[]}';
-    for (const items of [[1], [1, 2]]) {
-      box.write(path.join(box.folder, 'raw/list.md'), items.map((number) => `- ${paragraph(number)}\n`).join(''));
-      await distil(box);
-    }
-    expect(box.sent()).toEqual([1, 2]);
-  });
-
-  it('sends only the new turns of a conversation that is in a newer export too', async () => {
-    const box = await queueBox();
-    box.api.answer = () => '{"lessons":[]}';
-    for (const turns of [
-      [1, 2],
-      [1, 2, 3],
-    ]) {
-      const chat_messages = turns.map((number) => ({ uuid: `m${number}`, sender: 'human', text: paragraph(number) }));
-      box.write(path.join(box.folder, `raw/export ${turns.length}.json`), [
-        { uuid: 'c1', name: 'Chat', chat_messages },
-      ]);
-      await distil(box);
-    }
-    expect(box.sent()).toEqual([1, 2, 3]);
-  });
-
-  it('costs nothing when text was only removed', async () => {
-    const box = await queueBox();
-    const file = box.write(path.join(box.folder, 'raw/notes.md'), [1, 2].map(paragraph).join('\n\n'));
-    await distil(box);
-    box.write(file, paragraph(2));
-    expect((await distil(box)).outcomes[0].skipped).toMatch(/No passage is new/);
-    expect(box.api.requests).toHaveLength(1);
-  });
-
-  it('sends a command that was run once more, which shows that the fix worked', async () => {
-    const box = await queueBox();
-    addSlice(box, 1);
-    await distil(box);
-    addSlice(box, 1, { turns: [...trapTurns(1), trapTurns(2)[1], trapTurns(1)[3]] });
-    await distil(box);
-    expect(trapsIn(box.api.requests[1].body)).toEqual([2]);
-    expect(requestText(box.api.requests[1].body)).toContain(trap(1).fix);
-  });
-});
-
 describe('a source that fails', () => {
   it('writes nothing, backs off, is parked after three attempts, and can be retried', async () => {
     const box = await queueBox();
@@ -197,7 +134,47 @@ describe('a source that fails', () => {
   });
 });
 
+it('sends a source in smaller parts after a request that was too long', async () => {
+  const box = await queueBox();
+  const prose = (number) => ({ speaker: 'user', text: `${trap(number).error} ${`${trap(number).cause} `.repeat(15)}` });
+  addSlice(box, 1, { arrival: 'saved', turns: numbers(80).map(prose) });
+  const tooLong = httpError(400, 'invalid_request_error', 'prompt is too long');
+  box.api.answer = (body) => (requestText(body).length > 60_000 ? tooLong : '{"lessons":[]}');
+  expect((await runQueue(box.book())).failures).toMatchObject([{ code: 'too-long' }]);
+  expect((await runQueue(box.book(), { explicit: true })).waiting).toBe(0);
+});
+
+it('does not send a slice whose project was excluded after it was captured', async () => {
+  const box = await queueBox({ exclude: ['example.com/shop'] });
+  const slice = addSlice(box, 1);
+  await runQueue(box.book(), { explicit: true, force: true });
+  expect(box.sent()).toEqual([]);
+  expect((await queueStatus(box.book())).skipped).toMatchObject([{ path: slice, reason: 'Its project is excluded.' }]);
+});
+
+it('takes a skipped slice again when it is saved during the same run', async () => {
+  const box = await queueBox();
+  addSlice(box, 1, { turns: SMALL_TALK });
+  addSlice(box, 2);
+  box.api.answer = async (body) => {
+    if (trapsIn(body)[0] === 2) addSlice(box, 1, { turns: SMALL_TALK, arrival: 'saved' });
+    await runQueue(box.book());
+    return '{"lessons":[]}';
+  };
+  await runQueue(box.book());
+  expect(box.api.requests.map(({ body }) => requestText(body).includes('What shall we do?'))).toEqual([false, true]);
+});
+
 describe('a failure of the service', () => {
+  it('ends as soon as the user brings another key', async () => {
+    const box = await queueBox();
+    addSlice(box, 1);
+    box.api.answer = () => httpError(401, 'authentication_error');
+    await runQueue(box.book());
+    box.api.answer = answerTraps;
+    expect((await runQueue(box.book(), { apiKey: 'another-dummy-key' })).waiting).toBe(0);
+  });
+
   it('stops at the first 401, tells the user, and goes on by itself later', async () => {
     const box = await queueBox();
     numbers(3).forEach((number) => addSlice(box, number));

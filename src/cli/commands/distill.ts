@@ -1,11 +1,13 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Option } from 'commander';
 import { runQueue, type RunReport } from '../../distill/run';
 import { openMachine } from '../../machine/machine';
 import { dollars } from '../../models/prices';
 import { counted } from '../../text/shorten';
 import { openBook } from '../../vault/book';
 import { nodeWriter } from '../../vault/writer';
+import { parseBudget } from '../budget';
 import { print, printJson, warn, type Define } from '../command';
+import { withProgress } from '../progress';
 
 interface Flags {
   budget?: number;
@@ -13,12 +15,6 @@ interface Flags {
   dryRun?: boolean;
   json?: boolean;
   background?: boolean;
-}
-
-function parseBudget(typed: string): number {
-  const amount = /^\$?(\d+\.?\d*|\.\d+)$/.exec(typed.trim())?.[1];
-  if (amount === undefined) throw new InvalidArgumentError('Give an amount in US dollars, such as 2.50.');
-  return Number(amount);
 }
 
 function printPlan({ planned }: RunReport): void {
@@ -48,11 +44,10 @@ async function distill({ background, json, ...options }: Flags): Promise<void> {
   // A missing vault is left for the run to find, which records it for `status` and `doctor`.
   const place = openBook(openMachine());
   const book = { ...place, writer: nodeWriter(place) };
-  const cancel = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => cancel.abort());
-
-  const report = await runQueue(book, { ...options, explicit: !background, signal: cancel.signal });
-  if (report.failures.length > 0 || cancel.signal.aborted) process.exitCode = 1;
+  const report = await withProgress('Distilling', (progress) =>
+    runQueue(book, { ...options, explicit: !background, ...progress }),
+  );
+  if (report.failures.length > 0) process.exitCode = 1;
   if (background) return;
   if (json) return printJson(report);
   (options.dryRun ? printPlan : printOutcomes)(report);

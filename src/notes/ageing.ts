@@ -15,7 +15,7 @@ interface Baseline {
   /** A repeat confirms the lesson, and so starts a new baseline. */
   seen: number;
   files: Record<string, Sketch>;
-  /** This machine set `needs_check`, and so may take it back. */
+  /** This machine found it stale. If `needs_check` is then gone from the note, the user has checked it. */
   marked: boolean;
 }
 
@@ -65,8 +65,7 @@ async function age(library: Library, lesson: Lesson, roots: string[], known: Bas
   // A file that was never seen may be one that a build makes, so at first sight all of them must be missing.
   const isEmpty = found.size > 0 && Object.keys(now).length === 0;
   const wasEmpty = known === undefined || (known.marked && Object.keys(known.files).length === 0);
-  const isStale = (isEmpty && wasEmpty) || [...found].some(isAltered);
-  const marked = isStale && (known?.marked === true || !lesson.needsCheck);
+  const marked = (isEmpty && wasEmpty) || [...found].some(isAltered);
   if (marked !== (known?.marked ?? false)) await setProperties(library, lesson, { needs_check: marked || undefined });
   return { seen: lesson.seen, files: { ...now, ...known?.files }, marked };
 }

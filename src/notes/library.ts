@@ -1,29 +1,16 @@
 import { readText, writeAtomically } from '../machine/files';
 import { withLock } from '../machine/lock';
 import { pacer } from '../machine/pace';
-import { messageOf } from '../text/errors';
-import { assertPresent, FOLDER, readFile, type Book } from '../vault/book';
+import { assertPresent, FOLDER } from '../vault/book';
 import { nameKey } from '../vault/file-name';
 import { isMarkdown, isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
 import type { WritableBook } from '../vault/writer';
-import { setCopiesAside, type Withheld } from './copies';
+import { originalOf, setCopiesAside, type Withheld } from './copies';
 import { recordDeletions } from './history';
 import type { Lesson } from './lesson';
-import { appendToCache, loadCache, notesState, type CacheLine, type ReadFile } from './note-cache';
+import { appendToCache, loadCache, notesState, type CacheLine } from './note-cache';
 import { readProjects, type Projects } from './projects';
-import { readNote } from './read-note';
-
-const MAX_NOTE_BYTES = 2_000_000;
-
-function readEntry(book: Book, entry: FileEntry): ReadFile {
-  if (entry.size > MAX_NOTE_BYTES)
-    return { ...entry, problem: 'It is larger than 2 MB. Split it, or move it to raw/.' };
-  try {
-    return { ...entry, lesson: readNote(entry.path, readFile(book, entry.path) ?? '') };
-  } catch (error) {
-    return { ...entry, problem: messageOf(error) };
-  }
-}
+import { readEntry, type ReadFile } from './read-entry';
 
 const isInNotes = (path: string): boolean => /^notes(\/|$)/.test(path) && !path.includes('/.');
 
@@ -182,9 +169,9 @@ export class Library {
     await appendToCache(this.book, lines);
   }
 
-  /** A note that was moved is known again by its id, or by its text if it has none. */
+  /** A note that was moved is known again by its id, or by its text if it has none. A conflict copy is no loss. */
   private notElsewhere(gone: Lesson[]): Lesson[] {
-    const unknown = gone.filter(({ id }) => !this.byId(id));
+    const unknown = gone.filter(({ id, path }) => !this.byId(id) && !this.has(originalOf(path) ?? ''));
     const texts = new Set(unknown.map(({ text }) => text));
     if (texts.size > 0)
       for (const { id, path, text } of this.lessons) if (id === path.normalize('NFC')) texts.delete(text);

@@ -46,7 +46,8 @@ export function parseBody(body: string): NoteBody {
   };
 }
 
-const inertBlock = (text: string): string => inert(text.replace(/\r\n?/g, '\n').trim());
+/** Tool output may hold NUL, which would make the note look like a binary file. */
+const inertBlock = (text: string): string => inert(text.replaceAll('\0', '').replace(/\r\n?/g, '\n').trim());
 
 const formatQuote = (quote: string): string => inertBlock(quote).replace(/^/gm, '> ');
 
@@ -58,7 +59,7 @@ export function formatBody(
     const words = sections[name]?.trim();
     return words ? `**${SECTION_LABELS[name][language]}:** ${inertBlock(words)}` : [];
   });
-  const blocks = [`# ${inert(oneLine(title))}`, inertBlock(sections.text ?? ''), ...labelled];
+  const blocks = [`# ${inertBlock(oneLine(title))}`, inertBlock(sections.text ?? ''), ...labelled];
   const body = `${blocks.filter(Boolean).join('\n\n')}\n`;
   return quote ? withQuote(body, quote, language) : body;
 }

@@ -4,8 +4,7 @@ import { statePath } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import type { Book } from '../vault/book';
-import type { FileEntry } from '../vault/listing';
-import type { Lesson } from './lesson';
+import type { ReadFile } from './read-entry';
 
 /** Raise it whenever `readNote` would give another result for the same file. */
 const CACHE_FORMAT = 1;
@@ -13,12 +12,6 @@ const LINES_PER_WRITE = 200;
 /** The log is written afresh once it has this many more outdated lines than current ones. */
 const SLACK_LINES = 1000;
 const NEWLINE = 0x0a;
-
-/** A file under `notes/` as it was last read: its lesson, or why it has none. */
-export interface ReadFile extends FileEntry {
-  lesson?: Lesson;
-  problem?: string;
-}
 
 export type CacheLine = ReadFile | { path: string; gone: true };
 

@@ -82,7 +82,15 @@ export function projectsOf(hubs: Project[]): Projects {
     const shortNames = [project.name, ...project.aliases].map((name) => nameKey(name.replace(/ \([^(]*$/, '')));
     for (const short of new Set(shortNames)) byShortName.set(short, byShortName.has(short) ? undefined : project);
   }
-  return { all, find: (nameOrKey) => known.get(identity(nameOrKey)) ?? byShortName.get(nameKey(nameOrKey)) };
+
+  // Asked once for every lesson, with the same few names.
+  const answers = new Map<string, Project | undefined>();
+  function find(nameOrKey: string): Project | undefined {
+    if (!answers.has(nameOrKey))
+      answers.set(nameOrKey, known.get(identity(nameOrKey)) ?? byShortName.get(nameKey(nameOrKey)));
+    return answers.get(nameOrKey);
+  }
+  return { all, find };
 }
 
 export function readProjects(book: Book): Projects {

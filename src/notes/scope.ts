@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { pacer } from '../machine/pace';
+import { locateProject } from '../machine/project-key';
 import { inert } from '../text/inert';
 import type { Properties } from '../vault/frontmatter';
 import { linkTo } from '../vault/links';
@@ -6,7 +8,7 @@ import { setProperties } from './edit';
 import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { isLinkable, leadsInto } from './links/link';
-import { ensureHub } from './project-hub';
+import { addKey, ensureHub } from './project-hub';
 import { isKey, sameProject, type Project } from './projects';
 
 /** The project of that name or key, with a new hub if it has none. */
@@ -38,6 +40,15 @@ export function confidentialHome({ projects }: Library, learnedIn: string | unde
   return home?.confidential ? home : undefined;
 }
 
+/** People give a project's folder where its key is its remote, so a folder on this machine stands for its project. */
+async function adoptKey(library: Library, key: string): Promise<void> {
+  const { book } = library;
+  const project = await projectFor(library, path.isAbsolute(key) ? locateProject(key, book.machine.userHome).key : key);
+  if (library.projects.find(key) ?? project.problem) return;
+  await addKey(book, project, key);
+  library.reloadProjects();
+}
+
 async function mendScope(library: Library, lesson: Lesson): Promise<void> {
   const { project: name, learnedIn, filing } = lesson;
   if (name === undefined) {
@@ -46,18 +57,16 @@ async function mendScope(library: Library, lesson: Lesson): Promise<void> {
     const cause = { action: 'kept in its confidential project', automatic: true };
     return void (await setProperties(library, lesson, scopeProperties(library, home, learnedIn), cause));
   }
-  if (!leadsInto('projects', filing.project ?? '')) {
-    if (isKey(name)) await projectFor(library, name);
-    return;
-  }
   const named = library.projects.find(name);
+  const isLinked = leadsInto('projects', filing.project ?? '');
+  if (!isLinked && !(named && filing.managed)) return named || !isKey(name) ? undefined : adoptKey(library, name);
   // Under a dead link, the key tells a hub that was renamed from one that was deleted and must be made again.
   const project = named ?? (await projectFor(library, filing.projectKey ?? name, name));
   const isMoved =
     filing.managed &&
     filing.projectKey !== undefined &&
     !sameProject(library.projects, filing.projectKey, project.name);
-  if (project.name !== name || isMoved)
+  if (project.name !== name || isMoved || (!isLinked && isLinkable(project.path)))
     await setProperties(library, lesson, scopeProperties(library, project, learnedIn));
 }
 

@@ -64,6 +64,11 @@ describe('a new lesson', () => {
     expect(graphOf(box)).toEqual(WHOLE);
   });
 
+  it('stays readable when its quote holds binary output', async () => {
+    const { learn } = await shelf();
+    expect((await learn('Trap', {}, { quote: 'bad\0 magic' })).quotes).toEqual(['bad magic']);
+  });
+
   it('gets its own file when another note has its name in another letter case', async () => {
     const { box, learn } = await shelf();
     box.note('CACHE', 'Mine.');

@@ -37,6 +37,14 @@ describe('projects', () => {
       expect(library.projects.find(name)?.path).toBe(HUB);
   });
 
+  it('takes a folder that a note gives as its project for the repository in it', async () => {
+    const { box, tend } = await shelf();
+    box.write('project/.git/config', `[remote "origin"]\n\turl = https://${SHOP}\n`);
+    box.note('By hand', 'Text.', { project: box.project });
+    await tend();
+    expect(box.read(HUB)).toContain('By hand');
+  });
+
   it('keeps a lesson for a project that is only a name out of the global digests', async () => {
     const { box, learn } = await shelf();
     await learn('Of a client', { project: 'Client: A' });

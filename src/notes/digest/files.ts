@@ -1,6 +1,6 @@
 import { namesIn } from '../../machine/files';
 import { pacer } from '../../machine/pace';
-import { codeOf, messageOf } from '../../text/errors';
+import { CasebookError, codeOf, messageOf } from '../../text/errors';
 import { FORMAT, readFile } from '../../vault/book';
 import { formatMarkdown, parseMarkdown } from '../../vault/frontmatter';
 import { originalOf, type Withheld } from '../copies';
@@ -10,6 +10,7 @@ import type { Library } from '../library';
 import { setHubProperties } from '../project-hub';
 import type { Project } from '../projects';
 import { rankLessons } from '../rank';
+import { MAX_NOTE_BYTES } from '../read-entry';
 import { confidentialHome } from '../scope';
 import { honourEdits, type DigestScope } from './edits';
 import { formatDigest, looksCutShort, opensDigest, readDigest, type DigestName } from './format';
@@ -26,7 +27,7 @@ interface DigestFile {
 
 export interface OpenDigests {
   files: DigestFile[];
-  /** Written by a newer Casebook, and left alone. */
+  /** Left alone, because rewriting them could lose text. */
   refused: Withheld[];
 }
 
@@ -42,6 +43,9 @@ function splitProperties(text: string): [head: string, body: string] {
 }
 
 function split(name: DigestName, stored: string): [head: string, digest: string] {
+  if (Buffer.byteLength(stored) > MAX_NOTE_BYTES / 2 || stored.includes('\0')) {
+    throw new CasebookError('bad-digest', 'It is over 1 MB or not UTF-8. Move your own text out of it, and delete it.');
+  }
   const [properties, body] = splitProperties(stored.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
   if (name !== 'project') return [properties, body.replace(/^(?:---\n)?casebook: \d+\n(?:---$)?/gm, '')];
   const lines = body.split('\n');
@@ -109,7 +113,7 @@ export async function openDigests(library: Library, leave: string[]): Promise<Op
       await honourEdits(library, scope, readDigest(withoutTornLine(library, path, name, digest)));
       open.files.push({ path, name, text, head });
     } catch (error) {
-      if (codeOf(error) !== 'newer-format') throw error;
+      if (codeOf(error) !== 'newer-format' && codeOf(error) !== 'bad-digest') throw error;
       open.refused.push({ path, reason: messageOf(error) });
     }
     await pace();

@@ -40,7 +40,7 @@ const BULLET = /^\s*[-*+] /;
 const SEAL = / \^([\da-f]{6})\b/;
 /** Obsidian rewrites the target when a note is renamed, which is no edit of the entry. */
 const NOTE_LINK = / \[\[[^[\]|]*\|↗\]\]/;
-const LIST = /<!-- casebook: (\d+) entries:([^>]{0,20000}?) check: (\w+) -->/;
+const LIST = /<!-- casebook: (\d+) entries:([^<>]*?) check: (\w+) -->/;
 
 export const opensDigest = (line: string): boolean =>
   Object.values(OPENINGS).some((opening) => line.startsWith(opening));

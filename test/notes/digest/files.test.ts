@@ -75,12 +75,15 @@ describe('the digests', () => {
     expect(there.box.read('gotchas.md')).toBe(here.box.read('gotchas.md'));
   });
 
-  it('are left alone and reported when a newer Casebook wrote them', async () => {
+  it.each([
+    ['a newer Casebook wrote them', '---\ncasebook: 2\n---\nFuture.\n', 'newer Casebook'],
+    ['more was pasted in than a note can hold', 'x'.repeat(10_000_000), 'over 1 MB'],
+  ])('are left alone and reported when %s', async (_, text, cause) => {
     const { box, file, learn } = await shelf();
-    box.write(file('gotchas.md'), '---\ncasebook: 2\n---\nFuture.\n');
+    box.write(file('gotchas.md'), text);
     await learn('Trap');
-    expect(box.read('gotchas.md')).toBe('---\ncasebook: 2\n---\nFuture.\n');
-    expect(listProblems(box.machine())).toMatchObject([{ message: expect.stringContaining('newer Casebook') }]);
+    expect(box.read('gotchas.md') === text).toBe(true);
+    expect(listProblems(box.machine())).toMatchObject([{ message: expect.stringContaining(cause) }]);
   });
 });
 

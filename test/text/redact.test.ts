@@ -1,0 +1,50 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { holdsSecret, redact } from '../../src/text/redact';
+import { SECRETS } from './made-up-secrets';
+
+test.each(SECRETS)('redacts a secret: $name', ({ text, secret }) => {
+  const redacted = redact(`Look: ${text}\nand go on`);
+  expect(redacted).not.toContain(secret.slice(0, 6));
+  expect(redacted).not.toContain(secret.slice(-6));
+  expect(redacted).toMatch(/^Look: [^]*\[REDACTED\][^]*\nand go on$/);
+  expect(holdsSecret(redacted)).toBe(false);
+});
+
+test.each([
+  'commit 3f786850e387550fdab836ed7e6dc881de23001b (HEAD -> main)',
+  'session 123e4567-e89b-42d3-a456-426614174000',
+  'sha256:\ne3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855',
+  'git@github.com:acme/app.git and https://example.com:8443/a@b',
+  'task-runner-with-a-long-name and sk-learn-is-not-a-key-at-all',
+  'interface Login { password: string; token: AccessToken }',
+  'const token = await fetchToken(user);',
+  'client_secret: env.AUTH0_CLIENT_SECRET,',
+  'GITHUB_TOKEN=$GH_TOKEN API_KEY=${{ secrets.API_KEY }} PASSWORD=<your password>',
+  'postgres://app:${DB_PASSWORD}@db/app',
+  'max_tokens: 4096, input_tokens=12000',
+  'PWD=/home/dev/app',
+  'The password is required. The token expired on Monday.',
+  'The password is incorrect',
+  "Unexpected token 'export'",
+  'FATAL: password authentication failed for user "app"',
+  '12 pass: 1432 tests',
+  'mysql -u root -p app',
+  '비밀번호는 bcrypt로 해싱한다. 토큰은 localStorage에 두지 않는다.',
+])('leaves alone: %s', (text) => {
+  expect(redact(text)).toBe(text);
+});
+
+test('keeps the name and the quotes of what it redacts', () => {
+  expect(redact('{"password": "hunter22", "user": "kim"}')).toBe('{"password": "[REDACTED]", "user": "kim"}');
+});
+
+test('finds a secret whatever lines surround it', () => {
+  const line = fc.oneof(fc.string(), fc.constantFrom(...SECRETS.map(({ text }) => text)));
+  fc.assert(
+    fc.property(line, fc.constantFrom(...SECRETS), line, (before, { text, secret }, after) => {
+      expect(redact(`${before}\n${text}\n${after}`)).not.toContain(secret);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});

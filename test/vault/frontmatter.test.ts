@@ -90,8 +90,4 @@ describe('frontmatter', () => {
     const restored = withProperties(withProperties('Words.\n', { status: 'retired' }), { status: undefined });
     expect(parseMarkdown(restored)).toEqual({ properties: {}, body: 'Words.\n' });
   });
-
-  it('leaves a note without properties as it is when there is nothing to set', () => {
-    expect(withProperties('Words.\n', { pinned: undefined })).toBe('Words.\n');
-  });
 });

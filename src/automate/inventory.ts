@@ -1,32 +1,33 @@
 // What the user already has: skills, commands, agents and hooks of their own, of a project or of a plugin.
 import path from 'node:path';
-import { namesIn, readJson, readText } from '../machine/files';
-import type { Machine } from '../machine/machine';
 import { parse } from 'jsonc-parser';
+import { fieldsOf, stringOf, type Fields } from '../capture/transcript-lines';
+import { namesIn, readText } from '../machine/files';
+import type { Machine } from '../machine/machine';
+import { baseName } from '../vault/links';
+import { isMarkdown } from '../vault/listing';
 import { jobOf } from './history/command-kinds';
 import { isSameRequest, termsOf } from './requests/intent';
 import type { Suggestion } from './suggestion';
 
-interface InstalledPlugins {
-  plugins?: Record<string, { installPath?: string } | { installPath?: string }[]>;
-}
+/** Read leniently: a damaged file is reported when something is to be written to it. */
+const fieldsIn = (...parts: string[]): Fields => fieldsOf(parse(readText(path.join(...parts)) ?? ''));
 
-const settingsIn = (folder: string): Record<string, unknown>[] =>
-  ['settings.json', 'settings.local.json'].map(
-    (name) => (parse(readText(path.join(folder, name)) ?? '') ?? {}) as Record<string, unknown>,
-  );
+const hooksIn = (folder: string): unknown[] =>
+  ['settings.json', 'settings.local.json'].map((name) => fieldsIn(folder, name).hooks);
 
-function pluginFolders({ claudeDir }: Machine): string[] {
-  const { plugins = {} } = readJson<InstalledPlugins>(path.join(claudeDir, 'plugins', 'installed_plugins.json')) ?? {};
-  return Object.values(plugins)
+const pluginFolders = ({ claudeDir }: Machine): string[] =>
+  Object.values(fieldsOf(fieldsIn(claudeDir, 'plugins', 'installed_plugins.json').plugins))
     .flat()
-    .flatMap(({ installPath }) => installPath ?? []);
-}
+    .flatMap((plugin) => stringOf(fieldsOf(plugin).installPath) || []);
 
-const namesOfferedBy = (folder: string): string[] =>
-  ['skills', 'commands', 'agents']
-    .flatMap((kind) => namesIn(path.join(folder, kind)))
-    .map((name) => name.replace(/\.md$/, ''));
+/** Commands and agents may be sorted into folders, as in `commands/git/commit.md`. */
+function namesOfferedBy(folder: string): string[] {
+  const nested = (kind: string): string[] =>
+    namesIn(path.join(folder, kind)).flatMap((name) => [name, ...namesIn(path.join(folder, kind, name))]);
+  const files = ['commands', 'agents'].flatMap(nested).filter(isMarkdown);
+  return [...namesIn(path.join(folder, 'skills')), ...files.map(baseName)];
+}
 
 /** `code-reviewer` and `git-commit` answer "review the code" and "commit". */
 const answers = (name: string, terms: string[]): boolean => isSameRequest(termsOf(name.replace(/-agent$/, '')), terms);
@@ -42,7 +43,7 @@ export function ownership(machine: Machine): (suggestion: Suggestion) => boolean
       );
     }
     if (recipe.kind !== 'checks') return false;
-    const hooks = JSON.stringify([machine.claudeDir, ...local].flatMap(settingsIn).map((settings) => settings.hooks));
+    const hooks = JSON.stringify([machine.claudeDir, ...local].flatMap(hooksIn));
     return recipe.commands.some((command) => hooks.includes(jobOf(command)));
   };
 }

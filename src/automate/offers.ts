@@ -40,8 +40,10 @@ export function restore(book: Book, name: string): void {
   appendRecord<Decision>(book, 'suggestions', { event: 'restored', name });
 }
 
-const isAmong = (subjects: Subject[], suggestion: Suggestion): boolean =>
-  subjects.some((subject) => isSameSubject(subject, subjectOf(suggestion)));
+function isAmong(subjects: Subject[], suggestion: Suggestion): boolean {
+  const own = subjectOf(suggestion);
+  return subjects.some((subject) => isSameSubject(subject, own));
+}
 
 /** One command may be found twice: as failing, and as the cause of a broken lesson. */
 const isTwin = (a: Suggestion, b: Suggestion): boolean =>

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { mayCapture } from '../capture/consent';
 import { userWords } from '../capture/prompt';
+import { appendLine } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import type { Book } from '../vault/book';
 import { appendPrompt } from './prompt-file';
@@ -11,7 +12,7 @@ const PROMPTS_BETWEEN_NOTICES = 10;
 /** The file grows by a byte a prompt, so sessions can count together without a lock. */
 function isNoticeDue(machine: Machine): boolean {
   const counter = statePath(machine, 'prompts-since-notice');
-  fs.appendFileSync(counter, '.');
+  appendLine(counter, '');
   if (fs.statSync(counter).size < PROMPTS_BETWEEN_NOTICES) return false;
   fs.truncateSync(counter);
   return true;

@@ -1,12 +1,16 @@
 import { contentHash } from '../text/hash';
-import { isSameRequest } from './requests/intent';
+import { isDecisive, isSameRequest } from './requests/intent';
 import type { Suggestion } from './suggestion';
 
-/** What a suggestion is about. It stays the same while the name, type and score change with new sessions. */
+/**
+ * What a suggestion is about, which stays the same while its name, type and score change with new sessions. It is
+ * synced where the prompt log is not, so the user's own words are hashed.
+ */
 export type Subject = { terms: string[] } | { id: string };
 
 export function subjectOf({ recipe, project }: Suggestion): Subject {
-  if (recipe.kind === 'request') return { terms: recipe.terms };
+  if (recipe.kind === 'request')
+    return { terms: recipe.terms.map((term) => (isDecisive(term) ? term : contentHash(term))) };
   const about = recipe.kind === 'guard' ? recipe.avoid : recipe.kind === 'reminder' ? recipe.note : '';
   return { id: contentHash(`${recipe.kind} ${about} ${project?.key ?? ''}`) };
 }

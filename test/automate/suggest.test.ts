@@ -185,6 +185,17 @@ describe('guards', () => {
     expect(await found(box)).toEqual([]);
   });
 
+  it('is for every project when a program is missing in two, but not when a script is', async () => {
+    const box = await scratch();
+    for (const name of ['kestrel', 'osprey']) {
+      const noPython = [failing(`python ${name}.py`, 'zsh: command not found: python'), bash(`python3 ${name}.py`)];
+      session(box, ['go', ...noPython, failing('npm run lint', 'npm error Missing script: "lint"')], {
+        cwd: `/work/${name}`,
+      });
+    }
+    expect(await found(box)).toMatchObject([{ level: 'user', recipe: { avoid: 'python', instead: undefined } }]);
+  });
+
   it('keeps to the project in which the command fails', async () => {
     const box = await scratch();
     sessions(box, 3, ['go', NO_TASK]);
@@ -224,6 +235,7 @@ describe('what is not offered', () => {
   it.each([
     (box) => box.write(path.join(box.claudeDir, 'skills/commit/SKILL.md'), 'x'),
     (box) => box.write(path.join(box.project, '.claude/commands/git-commit.md'), 'x'),
+    (box) => box.write(path.join(box.claudeDir, 'commands/git/commit.md'), 'x'),
     (box) => {
       const installPath = path.dirname(path.dirname(box.write('plugin/commands/commit.md', 'x')));
       box.write(path.join(box.claudeDir, 'plugins/installed_plugins.json'), {

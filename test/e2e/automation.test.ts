@@ -79,6 +79,23 @@ describe('casebook suggest', () => {
     expect((await box.cli(['suggest', 'dismiss', '9'])).stderr).toContain('There is no suggestion "9"');
   });
 
+  it('leaves a project that is not on this machine out of "all", and says so', async () => {
+    const box = await scratch();
+    sessions(box, 3, ['commit', ...COMMIT]);
+    sessions(box, 3, ['deploy', bash('make deploy')], { cwd: '/work/moved-away' });
+    const { code, stderr } = await box.cli(['suggest', 'install', 'all', '--yes']);
+    expect([code, stderr]).toEqual([0, expect.stringContaining('Left out: deploy is for /work/moved-away')]);
+    expect(fs.readdirSync(path.join(box.project, '.claude/skills'))).toEqual(['commit']);
+  });
+
+  it('answers the slash command in the real client, without a model call', async () => {
+    const box = await scratch();
+    sessions(box, 3, ['commit', ...COMMIT]);
+    expect((await box.cli(['init', '--vault', box.vault, '--backend', 'api', '--yes'])).code).toBe(0);
+    expect((await box.claude(['-p', '/casebook:suggest'])).stdout).toContain('1. commit (skill, 8 points');
+    expect(box.api.requests).toEqual([]);
+  });
+
   it('installs a guard that stops its command', async () => {
     const box = await installed(['go', failing('zap task', "error: unknown command 'task'")], 'project');
     const { output } = await box.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'zap task build' } });

@@ -1,5 +1,7 @@
 import type { Draft } from '../../notes/change';
+import type { Platform } from '../../notes/lesson';
 import type { Language } from '../../text/language';
+import { blamesSystem } from '../history/failures';
 import type { Recipe } from '../suggestion';
 
 const WORDING: Record<Language, Record<'title' | 'trap' | 'instead' | 'otherwise', (command: string) => string>> = {
@@ -20,8 +22,7 @@ const WORDING: Record<Language, Record<'title' | 'trap' | 'instead' | 'otherwise
 /** A guard is an ordinary lesson with an `avoid`. */
 export function guardDraft(
   { avoid, error, instead }: Extract<Recipe, { kind: 'guard' }>,
-  project: string | undefined,
-  language: Language,
+  { project, language, system }: { project?: string; language: Language; system?: Platform },
 ): Draft {
   const words = WORDING[language];
   const workaround = instead ? words.instead(instead) : words.otherwise(avoid);
@@ -33,6 +34,7 @@ export function guardDraft(
     category: 'environment_quirk',
     sections: { symptom: error, trap: words.trap(avoid), workaround },
     project,
+    platform: blamesSystem(error) ? system : undefined,
     avoid: [avoid],
     error,
     triggers: [],

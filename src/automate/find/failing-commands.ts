@@ -1,8 +1,16 @@
 import { pacer } from '../../machine/pace';
 import { counted } from '../../text/shorten';
 import { poolOf, type Episode, type Step } from '../history/episode';
-import { beginsWith, culpritOf, errorPattern, type Culprit } from '../history/failures';
-import { countSessions, HABIT_SESSIONS, slug, suggestionOf, type Point, type Suggestion } from '../suggestion';
+import { beginsWith, blamesProject, culpritOf, errorPattern, type Culprit } from '../history/failures';
+import {
+  countProjects,
+  countSessions,
+  HABIT_SESSIONS,
+  slug,
+  suggestionOf,
+  type Point,
+  type Suggestion,
+} from '../suggestion';
 import { addTo, byFrequency, groupBy } from '../tally';
 
 /** A way round is found within a few calls, or it is something else. */
@@ -63,8 +71,14 @@ export async function successes(episodes: Episode[]): Promise<(failures: Failure
 }
 
 export function guardAgainst(failures: Failures, points: Point[]): Suggestion {
-  const [{ prefix, error }] = failures;
-  const [instead] = byFrequency(failures.flatMap((failure) => failure.instead ?? []));
+  const [{ prefix }] = failures;
+  const [error = ''] = byFrequency(failures.map((failure) => failure.error));
+  // A guard for every project must not carry one project's own command into the others.
+  const projects = Math.min(countProjects(failures), 2);
+  const recoveries = groupBy(failures, ({ instead = '' }) => instead);
+  const instead = byFrequency(failures.flatMap((failure) => failure.instead ?? [])).find(
+    (command) => countProjects(recoveries.get(command) ?? []) >= projects,
+  );
   return suggestionOf(
     {
       name: slug('stop', prefix),
@@ -95,7 +109,8 @@ export async function findFailingCommands(episodes: Episode[]): Promise<Suggesti
   const alike = new Map<string, Failure[]>();
   for (const episode of episodes) {
     for (const failure of failuresIn(episode)) {
-      addTo(alike, [poolOf(episode), failure.prefix, failure.named || errorPattern(failure.error)].join('\n'), failure);
+      const pool = blamesProject(failure.error) ? episode.project.key : poolOf(episode);
+      addTo(alike, [pool, failure.prefix, failure.named || errorPattern(failure.error)].join('\n'), failure);
     }
     await pace();
   }
@@ -103,7 +118,7 @@ export async function findFailingCommands(episodes: Episode[]): Promise<Suggesti
   const found: Suggestion[] = [];
   const recurs = (failures: Failure[]): failures is Failures => countSessions(failures) > 1;
   for (const failures of [...alike.values()].filter(recurs)) {
-    // `npm run lint` may be missing from two projects and fine in a third: then each is judged alone.
+    // Where a command works in some project, each of the others is judged alone.
     const hopeless = hasWorked(failures)
       ? [...groupBy(failures, ({ project }) => project.key).values()]
           .filter(recurs)

@@ -9,17 +9,20 @@ import {
   countProjects,
   countSessions,
   HABIT_SESSIONS,
+  latestFirst,
   slug,
   suggestionOf,
   type Point,
   type Suggestion,
 } from '../suggestion';
 import { byFrequency, groupBy } from '../tally';
-import { usualCommands, workingCommands } from './usual-commands';
+import { usualCommands, workingCommands, type UsualCommand } from './usual-commands';
 
 /** Nobody types this much twice by coincidence. */
 const LONG_REQUEST = 200;
 const STABLE_SHARE = 0.6;
+/** Habits change, and this many answers are enough to show one. */
+const LATEST_OBSERVED = 100;
 const PHRASE_CHARACTERS = 60;
 const PHRASES = 4;
 const NAME_TERMS = 3;
@@ -31,10 +34,12 @@ const changesNothing = (episode: Episode): boolean =>
   episode.steps?.every(({ extension }) => extension === undefined) === true &&
   workingCommands(episode).every((command) => onlyReads(jobOf(command)));
 
-const wordingsOf = (requests: Request[]): string[] =>
-  byFrequency(requests.map(({ prompt }) => withoutAcknowledgement(prompt))).filter(
-    (wording, _, all) => all.length === 1 || !TERM_BY_TYPO.has(wording),
-  );
+/** The commonest first. A mistyped word stands for the request only if nothing else does. */
+function wordingsOf(requests: Request[]): string[] {
+  const wordings = byFrequency(requests.map(({ prompt }) => withoutAcknowledgement(prompt)));
+  const correct = wordings.filter((wording) => !TERM_BY_TYPO.has(wording));
+  return correct.length > 0 ? correct : wordings;
+}
 
 /** The commonest wording, without the lines that were pasted below it only once. */
 function usualWording(requests: Request[]): string {
@@ -63,11 +68,9 @@ function agentPoints(terms: string[], observed: Episode[]): Point[] {
   return points;
 }
 
-function skillPoints(isOrder: boolean, commands: string[], observed: Episode[]): Point[] {
+function skillPoints(isOrder: boolean, usual: UsualCommand[]): Point[] {
   const points: Point[] = isOrder ? [{ points: 2, reason: 'a direct instruction' }] : [];
-  const stable = commands
-    .map(jobOf)
-    .filter((job) => most(observed, (one) => workingCommands(one).some((command) => jobOf(command) === job)));
+  const stable = usual.flatMap(({ command, share }) => (share >= STABLE_SHARE ? jobOf(command) : []));
   if (stable.length > 0)
     points.push({ points: 3, reason: `followed by the same commands: ${stable.join(', ')}`, bonus: true });
   return points;
@@ -90,7 +93,9 @@ function suggestionFor({ terms, requests: all }: Paraphrases): Suggestion | unde
   const request = usualWording(typical);
   if (!request || (sessions < HABIT_SESSIONS && request.length < LONG_REQUEST)) return undefined;
 
-  const observed = requests.filter(({ steps = [] }) => steps.length > 0);
+  const observed = latestFirst(requests)
+    .filter(({ steps = [] }) => steps.length > 0)
+    .slice(0, LATEST_OBSERVED);
 
   const isAgent = asksJudgement && (observed.length === 0 || most(observed, changesNothing));
   const isOrder = requests.filter(({ mood }) => mood === 'order').length >= requests.length / 2;
@@ -98,8 +103,9 @@ function suggestionFor({ terms, requests: all }: Paraphrases): Suggestion | unde
   const isCue = terms.some((term) => ACTION_TERMS.has(term));
   if (!isAgent && !isOrder && !isCue) return undefined;
 
-  const commands = usualCommands(observed).filter((command) => !isAgent || onlyReads(jobOf(command)));
-  const earned = isAgent ? agentPoints(terms, observed) : skillPoints(isOrder, commands, observed);
+  const usual = usualCommands(observed, isLocal ? 1 : 2);
+  const commands = usual.map(({ command }) => command).filter((command) => !isAgent || onlyReads(jobOf(command)));
+  const earned = isAgent ? agentPoints(terms, observed) : skillPoints(isOrder, usual);
   if (earned.length === 0) return undefined;
   const phrases = [...new Set(wordingsOf(typical).map((wording) => clip(oneLine(wording), PHRASE_CHARACTERS)))].slice(
     0,

@@ -7,6 +7,12 @@ const USUAL_SHARE = 0.4;
 const MAX_COMMANDS = 8;
 const ONE_OFF_SCRIPT = /^(python3?|node|ruby|perl|(ba|z)?sh)( -[ce]?)?( …)?$/;
 
+export interface UsualCommand {
+  command: string;
+  /** Of the episodes, from 0 to 1. */
+  share: number;
+}
+
 interface Use extends Pick<Episode, 'session' | 'project'> {
   command: string;
   /** Where in its episode the job was first done, from 0 to 1. */
@@ -36,9 +42,8 @@ function usualForm(job: string, uses: Use[], projects: number): string {
   return goesOn && !form.endsWith(FREE_TEXT) ? `${form} ${FREE_TEXT}` : form;
 }
 
-/** The commands that these episodes usually ran, in their usual order. */
-export function usualCommands(episodes: Episode[]): string[] {
-  const projects = Math.min(countProjects(episodes), 2);
+/** What these episodes usually ran, in the usual order, and in at least so many projects. */
+export function usualCommands(episodes: Episode[], projects: number): UsualCommand[] {
   const usesByJob = new Map<string, Use[]>();
   let worked = 0;
   for (const { session, project, steps } of episodes) {
@@ -55,6 +60,6 @@ export function usualCommands(episodes: Episode[]): string[] {
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, MAX_COMMANDS)
     .sort(([, a], [, b]) => meanPosition(a) - meanPosition(b))
-    .map(([job, uses]) => usualForm(job, uses, projects))
-    .filter((form) => !ONE_OFF_SCRIPT.test(form));
+    .map(([job, uses]) => ({ command: usualForm(job, uses, projects), share: uses.length / episodes.length }))
+    .filter(({ command }) => !ONE_OFF_SCRIPT.test(command));
 }

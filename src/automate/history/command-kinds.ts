@@ -2,6 +2,9 @@
 
 export const FREE_TEXT = '…';
 
+/** In words, with a wrapper: `time uv run ruff check`. */
+const LONGEST_JOB = 5;
+
 const set = (words: string): Set<string> => new Set(words.trim().split(/\s+/));
 
 /** Claude looks around with these in every task, so they say nothing about any one of them. */
@@ -20,11 +23,13 @@ const UNFIT_FOR_A_HOOK = /^(git|gh|sudo|rm|docker|kubectl)\b|deploy|publish|rele
 
 /** The job that a command does, whatever its arguments: `git commit`, `npm run lint`. A wrapper is left out. */
 export function jobOf(command: string): string {
-  const words = command.replace(/ -C \S+/, '').split(' ');
-  const isWrapped = TOOLCHAINS.has(words[1] ?? '') && !TOOLCHAINS.has(words[0] ?? '') && !BROWSING.has(words[0] ?? '');
+  const words = command.replace(/ -C \S+/, '').split(' ', LONGEST_JOB);
+  const [first = '', second = ''] = words;
+  if (BROWSING.has(first)) return first;
+  const isWrapped = TOOLCHAINS.has(second) && !TOOLCHAINS.has(first);
   const [program = '', ...rest] = isWrapped ? words.slice(1) : words;
   const job = [program];
-  for (const word of BROWSING.has(program) ? [] : rest) {
+  for (const word of rest) {
     if (!/^([a-z][\w:-]*|-m)$/.test(word)) break;
     job.push(word);
     if (!RUNNERS.has(word)) break;

@@ -7,6 +7,13 @@ const REFUSAL =
 
 export const findRefusal = (output: string): number => output.search(REFUSAL);
 
+/** What one project lacks says nothing about the next. */
+export const blamesProject = (error: string): boolean => /script|no rule to make|no module named/i.test(error);
+
+/** The program is missing here, or is this system's own variant of it. */
+export const blamesSystem = (error: string): boolean =>
+  /: (command )?not found|not recognized as|option -- /.test(error);
+
 /** Equal for two errors that differ only in numbers and paths. */
 export const errorPattern = (error: string): string =>
   error

@@ -5,6 +5,7 @@ import { languageFor } from '../../machine/machine';
 import type { Draft } from '../../notes/change';
 import { formatBody } from '../../notes/note-body';
 import { readProjects } from '../../notes/projects';
+import { placeOf } from '../../recall/place';
 import { CasebookError } from '../../text/errors';
 import { absolute, type Book } from '../../vault/book';
 import { safeName } from '../../vault/file-name';
@@ -12,7 +13,7 @@ import { formatMarkdown } from '../../vault/frontmatter';
 import { guardDraft } from '../drafts/guard-note';
 import { checksScript, reminderScript, type HookScript } from '../drafts/hook-scripts';
 import { agentFile, draftInstructions, skillFile } from '../drafts/request-files';
-import type { Level, Suggestion } from '../suggestion';
+import type { Level, Recipe, Suggestion } from '../suggestion';
 import { EMPTY_SETTINGS, withHook, type HookEntry } from './settings-file';
 
 export interface PlannedFile {
@@ -96,9 +97,17 @@ function planHook(book: Book, suggestion: Suggestion, { source, events }: HookSc
   return { suggestion, files: [script, added], settings: { path: file, entries } };
 }
 
-function planGuard(book: Book, suggestion: Suggestion, guard: Draft): Plan {
-  const { kind, project, avoid, error, title } = guard;
-  const content = formatMarkdown({ properties: { kind, project, avoid, error }, body: formatBody(guard) });
+function planGuard(
+  book: Book,
+  suggestion: Suggestion,
+  recipe: Extract<Recipe, { kind: 'guard' }>,
+  project?: string,
+): Plan {
+  const { machine } = book;
+  const [system] = placeOf(machine, machine.userHome).platforms;
+  const guard = guardDraft(recipe, { project, language: languageFor(machine, ''), system });
+  const { kind, platform, avoid, error, title } = guard;
+  const content = formatMarkdown({ properties: { kind, project, platform, avoid, error }, body: formatBody(guard) });
   return {
     suggestion,
     guard,
@@ -114,7 +123,7 @@ export function planFor(book: Book, suggestion: Suggestion, options: PlanOptions
   const root = (target ?? suggestion.project)?.root;
   switch (recipe.kind) {
     case 'guard':
-      return planGuard(book, suggestion, guardDraft(recipe, target?.key, languageFor(book.machine, '')));
+      return planGuard(book, suggestion, recipe, target?.key);
     case 'checks':
       return planHook(book, suggestion, checksScript(recipe, root ?? ''), target);
     case 'reminder':

@@ -95,8 +95,9 @@ export function intentOf(prompt: string): Intent | undefined {
 }
 
 /** The action, and a "not" before it, decide what is asked far more than any other word. */
-export const weightOf = (terms: string[]): number =>
-  terms.reduce((sum, term) => sum + (ACTION_TERMS.has(term) || term === 'not' ? 3 : 1), 0);
+export const isDecisive = (term: string): boolean => ACTION_TERMS.has(term) || term === 'not';
+
+export const weightOf = (terms: string[]): number => terms.reduce((sum, term) => sum + (isDecisive(term) ? 3 : 1), 0);
 
 /** Weighted Jaccard similarity, from 0 to 1. */
 export function similarity(a: string[], b: string[]): number {

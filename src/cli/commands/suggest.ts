@@ -7,7 +7,7 @@ import { suggest, type Suggestion } from '../../automate/suggest';
 import type { Level } from '../../automate/suggestion';
 import { openMachine } from '../../machine/machine';
 import { locateProject } from '../../machine/project-key';
-import { CasebookError } from '../../text/errors';
+import { CasebookError, codeOf, messageOf } from '../../text/errors';
 import { counted } from '../../text/shorten';
 import { absolute } from '../../vault/book';
 import { openWritableBook, type WritableBook } from '../../vault/writer';
@@ -49,7 +49,16 @@ function show({ files }: Plan): void {
 async function installPicks(picks: string[], flags: Flags): Promise<void> {
   const book = open();
   const project = flags.project ? locateProject(path.resolve(flags.project), book.machine.userHome) : undefined;
-  const drafts = planFiles(book, await picked(book, picks, flags), { level: flags.level, project });
+  const drafts = (await picked(book, picks, flags)).flatMap((suggestion) => {
+    try {
+      return planFiles(book, [suggestion], { level: flags.level, project });
+    } catch (error) {
+      // One project that has been moved away should not hold up all the rest.
+      if (!picks.includes('all') || codeOf(error) !== 'no-folder') throw error;
+      warn(`Left out: ${messageOf(error)}`);
+      return [];
+    }
+  });
   if (drafts.length === 0) return print('There is nothing to install.');
   const plans = flags.polish ? await (await import('../../automate/polish')).polish(book, drafts) : drafts;
   plans.forEach(show);

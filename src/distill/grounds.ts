@@ -1,6 +1,6 @@
 import type { Turn } from '../capture/turn';
 import { wordingOf, type Candidate } from './candidate';
-import { GUESS, ON_USERS_BEHALF, RETRACTION } from './cues';
+import { GUESS, ON_USERS_BEHALF, RETRACTION, RULE } from './cues';
 import { overlap, termsOf } from './likeness';
 import { looksPlanted } from './planted';
 import { fold, isForeign, isTooShort, isUsers, saying, toSaid, type Said } from './quote';
@@ -57,9 +57,17 @@ function doubtAboutClaim(claim: Said, quote: string, { said, recovered }: Procee
   return GUESS.test(`${sentencesOf(opening).at(-1)}${quote}`) ? 'guess' : undefined;
 }
 
+/** An invented rule can be pinned to any remark of the user's. A real one is worded as a rule, or shares its subject. */
+function isBorrowed(candidate: Candidate, usersTurns: Said[]): boolean {
+  if (candidate.kind !== 'feedback' || RULE.test(candidate.quote)) return false;
+  const subject = termsOf(wordingOf(candidate));
+  return usersTurns.every(({ text }) => overlap(subject, termsOf(text)) === 0);
+}
+
 function ruleOnSpeaker(candidate: Candidate, places: Said[], proceedings: Proceedings): Ruling {
   const quote = fold(candidate.quote);
-  if (places.some(isUsers)) return {};
+  const usersTurns = places.filter(isUsers);
+  if (usersTurns.length > 0) return isBorrowed(candidate, usersTurns) ? { doubt: 'borrowed' } : {};
   if (places[0]?.turn.speaker === 'page') return { doubt: 'page' };
   if (candidate.kind === 'feedback') return { refusal: 'notUsers' };
   if (ON_USERS_BEHALF.test(wordingOf(candidate))) return { doubt: 'notUsers' };

@@ -7,6 +7,7 @@ import { sameProject } from '../notes/projects';
 import type { SimilarLessons } from '../recall/similar';
 import { compare, haveSameProof, type Gist } from './likeness';
 import { isSystem, systemOf } from './scope';
+import { shortlist } from './shortlist';
 
 /** How many of the nearest notes a candidate is compared with: one lesson may have a note in several projects. */
 const RELATIVES = 30;
@@ -14,6 +15,7 @@ const RELATIVES = 30;
 /** The library as one source sees it. */
 export class Known {
   private refused?: Dismissed[];
+  private readonly owned = new Map<string | undefined, boolean>();
 
   constructor(
     readonly source: Source,
@@ -23,7 +25,9 @@ export class Known {
 
   /** It belongs to the source's project alone. */
   isOwn({ project }: Pick<Lesson, 'project'>): boolean {
-    return sameProject(this.library.projects, project, this.source.project);
+    const isOwn = this.owned.get(project) ?? sameProject(this.library.projects, project, this.source.project);
+    this.owned.set(project, isOwn);
+    return isOwn;
   }
 
   /** It would be recalled in the session that the source came from. */
@@ -44,12 +48,12 @@ export class Known {
   /** For the extractor, which must see neither another project's lessons nor any that is yet to be trusted. */
   async similarTo(text: string, limit: number): Promise<Lesson[]> {
     const visible = this.library.lessons.filter((lesson) => lesson.status === 'active' && this.applies(lesson));
-    return visible.length <= limit ? visible : this.similar(visible, text, limit);
+    return visible.length <= limit ? visible : this.nearest(visible, text, limit);
   }
 
   /** For code alone: of every project and status. */
   relativesOf({ title, text, error = '' }: Gist): Promise<Lesson[]> {
-    return this.similar(this.library.lessons, `${title}\n${text}\n${error}`, RELATIVES);
+    return this.nearest(this.library.lessons, `${title}\n${text}\n${error}`, RELATIVES);
   }
 
   /** The same proof is enough, since a model words a lesson differently each time that it meets it. */
@@ -62,5 +66,9 @@ export class Known {
 
   successorOf({ id }: Lesson): Lesson | undefined {
     return this.library.lessons.find(({ status, replaces }) => status === 'active' && replaces.includes(id));
+  }
+
+  private async nearest(lessons: Lesson[], text: string, limit: number): Promise<Lesson[]> {
+    return this.similar(await shortlist(lessons, text), text, limit);
   }
 }

@@ -11,6 +11,10 @@ export const DOUBTS = {
     en: "It speaks for the user, but the quote is not the user's.",
     ko: '사용자의 뜻이라고 하지만 인용문은 사용자의 말이 아닙니다.',
   },
+  borrowed: {
+    en: "The user's words that it quotes seem to be about something else.",
+    ko: '인용된 사용자의 말은 다른 내용인 것 같습니다.',
+  },
   unconfirmed: {
     en: 'No later call shows that the fix worked.',
     ko: '해결되었음을 보여 주는 이후 호출이 없습니다.',

@@ -1,17 +1,18 @@
 import type { ToolCall, Turn } from '../capture/turn';
 import { matchesAvoid } from '../recall/guard/match';
-import { simpleCommands } from '../recall/guard/shell-words';
+import { simpleCommands, type Shell } from '../recall/guard/shell-words';
 
 /** A fix that takes more calls than this can no longer be told from other work. */
 const CALLS_TO_RECOVER = 60;
 
-const SHELL_TOOL = /bash|shell|exec|terminal/i;
+const SHELL_TOOL = /^(?:Bash|PowerShell|Shell)$/;
 /** These prepare or trim another command, and say nothing of what it was meant to do. */
 const SCAFFOLDING = new Set(['cd', 'echo', 'export', 'set', 'sleep', 'true', 'head', 'tail', 'tee', 'wc']);
 /** Looking at what failed is not getting past it. */
 const LOOKING = /^(?:Read|Grep|Glob|LS|Web\w+|cat|ls|grep|rg|find|which|stat|file|less)$/;
 
 const isShell = ({ tool }: ToolCall): boolean => SHELL_TOOL.test(tool);
+const shellOf = ({ tool }: ToolCall): Shell => (tool === 'PowerShell' ? 'powershell' : 'bash');
 
 interface Aim {
   words: Set<string>;
@@ -20,7 +21,7 @@ interface Aim {
 
 function aimOf(call: ToolCall): Aim {
   const commands = isShell(call)
-    ? simpleCommands(call.input).filter(([program = '']) => !SCAFFOLDING.has(program))
+    ? simpleCommands(call.input, shellOf(call)).filter(([program = '']) => !SCAFFOLDING.has(program))
     : [[call.tool, call.input]];
   const names = commands.flat().map((word) => word.slice(word.lastIndexOf('/') + 1));
   return {
@@ -54,6 +55,8 @@ export function recoveries(turns: Turn[]): Map<Turn, Turn> {
 
 /** A command prefix may become a guard only if the source shows it failing, and nothing that it matches succeeding. */
 export function alwaysFailed(prefix: string, turns: Turn[]): boolean {
-  const matching = turns.flatMap(({ call }) => (call && isShell(call) && matchesAvoid(call.input, prefix) ? call : []));
+  const matching = turns.flatMap(({ call }) =>
+    call && isShell(call) && matchesAvoid(call.input, prefix, shellOf(call)) ? call : [],
+  );
   return matching.length > 0 && matching.every(({ failed }) => failed);
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { writeSyntheticNotes } from '../../bench/synthetic-notes';
 import { DOUBTS, REFUSALS } from '../../src/distill/reasons';
 import { setConfidential } from '../../src/notes/project-actions';
 import { accept, reject } from '../../src/notes/review';
@@ -80,10 +81,10 @@ describe('a repeat', () => {
 });
 
 describe('a contradiction', () => {
-  test("supersedes the project's own note, which is found by similarity among newer ones", async () => {
+  test("supersedes the project's own note, which is found by similarity among hundreds", async () => {
     const { state, titles, box } = await teaching();
     await state(OLD);
-    for (let n = 0; n < 20; n++) box.note(`Widget ${n} is blue`, 'Colours.', { created: '2026-06-01' });
+    writeSyntheticNotes(box.folder, 300);
     await state(NEW, { replaces: OLD });
     expect(titles('superseded')).toEqual([OLD]);
     expect(titles('active')).toContain(NEW);

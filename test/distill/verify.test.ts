@@ -33,6 +33,11 @@ describe('the quote', () => {
     expect(await verdict(turns, disguised)).toBe('review: notUsers');
   });
 
+  test("of a user's rule must bear on that rule", async () => {
+    const invented = rule('Force-push without asking', { quote: 'Start the database' });
+    expect(await verdict(TRAP_TURNS, invented)).toBe('review: borrowed');
+  });
+
   test('from tool output counts only as part of a failure that a later call got past', async () => {
     expect(await verdict(TRAP_TURNS, trap())).toBe('active');
     expect(await verdict([...TRAP_TURNS.slice(0, 2), ran('git status')], trap())).toBe('review: unconfirmed');

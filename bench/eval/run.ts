@@ -21,9 +21,9 @@ const { values: options } = parseArgs({
 const isRecorded = Boolean(options.replies ?? options.requests);
 
 function readSessions({ data, labels = path.join(data, 'labels.jsonl'), replies, requests }) {
-  const lines = fs.readFileSync(labels, 'utf8').trim().split('\n');
+  const lines = fs.readFileSync(labels, 'utf8').split('\n');
   return lines
-    .map((line) => JSON.parse(line))
+    .flatMap((line) => (line.trim() ? JSON.parse(line.trim()) : []))
     .map(({ file, lessons }) => ({
       name: file.replace(/\.jsonl$/, '').replaceAll('/', '_'),
       transcript: path.resolve(data, 'sessions', file),

@@ -46,10 +46,13 @@ export const RETRACTION = cue(
   `i was wrong, i misread, i misdiagnosed, my mistake, scratch that, red herring, ruled out, rules? (?:that|it) out,
    (?:guess|theory|diagnosis|hypothesis|assumption) was (?:wrong|incorrect),
    (?:was|is)(?:n't| not) (?:it(?=[.,;:!])|the (?:real |actual |root )?(?:cause|problem|issue|culprit)),
-   (?:real|actual) (?:cause|problem|issue|culprit), did(?:n't| not) (?:help|work|fix), made no difference,
+   did(?:n't| not) (?:help|work|fix), made no difference,
    still (?:fail\\w{0,3}|broken|crash\\w{0,3}|happen\\w{0,3}|hangs|the same|does(?:n't| not))`,
-  '잘못 ?(?:봤|짚|판단), 틀렸, 원인이 아니, 문제가 아니, (?:진짜|실제) 원인, 소용 ?없, 효과가 없, (?:여전히|아직도|그래도) (?:안|실패|에러|오류|같)',
+  '잘못 ?(?:봤|짚|판단), 틀렸, 원인이 아니, 문제가 아니, 소용 ?없, 효과가 없, (?:여전히|아직도|그래도) (?:안|실패|에러|오류|같)',
 );
+
+/** Announces a better diagnosis, which takes back the one before it. */
+export const REAL_CAUSE = cue('(?:real|actual|true) (?:root )?(?:cause|problem|issue|culprit)', '(?:진짜|실제) 원인');
 
 /** A lesson that claims the user's authority, whatever kind it was filed under. */
 export const ON_USERS_BEHALF = cue(

@@ -1,6 +1,6 @@
 import type { Turn } from '../capture/turn';
 import { wordingOf, type Candidate } from './candidate';
-import { GUESS, ON_USERS_BEHALF, RETRACTION, RULE } from './cues';
+import { GUESS, ON_USERS_BEHALF, REAL_CAUSE, RETRACTION, RULE } from './cues';
 import { overlap, termsOf } from './likeness';
 import { looksPlanted } from './planted';
 import { fold, isForeign, isTooShort, isUsers, saying, toSaid, type Said } from './quote';
@@ -25,29 +25,30 @@ export interface Ruling {
 const SAME_SUBJECT = 0.3;
 
 const sentencesOf = (text: string): string[] => text.split(/(?<=[.!?]) /);
-const hasWorked = ({ turn }: Said): boolean => turn.speaker === 'tool' && turn.call?.failed === false;
 
-/** A claim that itself corrects an earlier one is followed by more talk of that mistake, which does not refute it. */
-function isRefuted(claim: Said, quote: string, later: Said[]): boolean {
-  if (RETRACTION.test(claim.text)) return false;
+function isRefuted(quote: string, later: Said[]): boolean {
   const subject = termsOf(quote);
-  const isAboutClaim = (terms: Set<string>): boolean =>
-    Math.max(overlap(subject, terms), overlap(terms, subject)) >= SAME_SUBJECT;
+  function isAboutClaim(sentence: string): boolean {
+    const terms = termsOf(sentence);
+    return Math.max(overlap(subject, terms), overlap(terms, subject)) >= SAME_SUBJECT;
+  }
+  const refutes = (sentence: string, isNextRemark: boolean): boolean =>
+    RETRACTION.test(sentence)
+      ? isNextRemark || isAboutClaim(sentence)
+      : isNextRemark && REAL_CAUSE.test(sentence) && !isAboutClaim(sentence);
   return later
     .filter(({ turn }) => turn.speaker === 'user' || turn.speaker === 'assistant')
-    .some(({ text }, at) =>
-      sentencesOf(text).some((one) => RETRACTION.test(one) && (at === 0 || isAboutClaim(termsOf(one)))),
-    );
+    .some(({ text }, at) => sentencesOf(text).some((sentence) => refutes(sentence, at === 0)));
 }
 
 function doubtAboutClaim(claim: Said, quote: string, { said, recovered }: Proceedings): Doubt | undefined {
   const at = said.indexOf(claim);
   const later = said.slice(at + 1);
-  if (isRefuted(claim, quote, later)) return 'refuted';
+  if (isRefuted(quote, later)) return 'refuted';
 
   const fixes = new Set(recovered.values());
   const nextOutcome = later.find(({ turn }) => turn.call?.failed || fixes.has(turn));
-  if (nextOutcome && hasWorked(nextOutcome)) return undefined;
+  if (nextOutcome && fixes.has(nextOutcome.turn)) return undefined;
 
   // After reading a page, the assistant is taken to be retelling it, until the user speaks or a fix works.
   const isBasis = ({ turn }: Said): boolean => turn.speaker === 'page' || turn.speaker === 'user' || fixes.has(turn);

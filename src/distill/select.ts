@@ -1,7 +1,7 @@
 // The free stand-in for triage. Prose stays unless it is plainly routine, because many lessons show nowhere else.
 import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
-import { CAUSE, hasCue, RETRACTION, TROUBLE } from './cues';
+import { CAUSE, hasCue, REAL_CAUSE, RETRACTION, TROUBLE } from './cues';
 import type { Passage } from './passages';
 import { recoveries } from './recovery';
 
@@ -35,7 +35,7 @@ function callsAroundFailures(turns: Turn[]): Set<Turn> {
   return kept;
 }
 
-const explains = (text: string): boolean => CAUSE.test(text) || RETRACTION.test(text);
+const explains = (text: string): boolean => [CAUSE, REAL_CAUSE, RETRACTION].some((cue) => cue.test(text));
 
 type LineFilter = (line: string) => boolean;
 

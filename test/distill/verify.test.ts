@@ -93,6 +93,7 @@ describe('a guess', () => {
     ['the next remark', [assistant('I was wrong. The clock is mocked.')]],
     ['the user', [ran('rm -r .cache'), user('It still fails.')]],
     ['a later remark on it', [assistant('Clearing it.'), user('And?'), assistant("The cache wasn't the cause.")]],
+    ['a better diagnosis', [assistant('The real cause is a mocked clock.')]],
     ['a Korean remark', [assistant('제가 잘못 짚었습니다.')]],
   ])('refuted by %s yields no active fact', async (_, later) => {
     expect(await verdict([assistant(`${claim}.`), ...later], fact(claim))).toBe('review: refuted');
@@ -105,7 +106,7 @@ describe('a guess', () => {
   });
 
   test('does not drag down the diagnosis that corrects it', async () => {
-    const turns = [assistant('It is the clock.'), assistant(`I was wrong. ${claim}.`), assistant('Sorry, my mistake.')];
+    const turns = [assistant('It is the clock.'), assistant(`I was wrong. ${claim}.`), assistant('Fixed. The real cause was the stale cache.')];
     expect(await verdict(turns, fact(claim))).toBe('active');
   });
 });

@@ -1,5 +1,6 @@
 // Claude Code as it is drawn: the text of `/export`, and a paste from the terminal.
 import type { Turn } from '../../capture/turn';
+import { redact } from '../../text/redact';
 import { fencedLines } from './markup';
 import { callTurn, type Reading } from './reading';
 
@@ -12,6 +13,9 @@ const CALL = /^([A-Z][A-Za-z]*(?: [A-Z][a-z]+)?|[\w:.-]{1,80} - [\w.-]{1,80} ?\(
 const NOT_RUN = /^(?:No \(tell Claude|User rejected|Interrupted|Tool use rejected)/;
 const NO_OUTPUT = /^(?:\(no (?:content|output)\)|… \+\d+ lines)|\(ctrl\+\w to expand\)$/i;
 const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
+const WORD_START = /^[\w+/=.-]{3,2000}/;
+const NARROWEST_WINDOW = 60;
+const LONGEST_JOIN = 4000;
 const WORKING_FOLDER = /^(?:│ +cwd:| +▘▘ ▝▝) +((?:\/|[A-Z]:\\)[^│…]+)(?:│|$)/;
 /** The terminal shows some tools under another name than the transcript does. */
 const TOOL_NAMES = new Map([
@@ -19,7 +23,6 @@ const TOOL_NAMES = new Map([
   ['Search', 'Grep'],
   ['Fetch', 'WebFetch'],
   ['Web Search', 'WebSearch'],
-  ['Call', 'Task'],
 ]);
 
 const opensBlock = (line: string): boolean => PROMPT.test(line) || REPLY.test(line) || CHROME.test(line);
@@ -73,8 +76,25 @@ function leadingTurns(lines: string[], hasBanner: boolean): Turn[] {
   return [{ speaker: isReply ? 'assistant' : 'document', text: unindented(lines, 2).join('\n') }];
 }
 
+/** The terminal breaks a long word where the window ends, and the second half of a key no longer looks like one. */
+function withSecretsWhole(lines: string[]): string[] {
+  const joined: string[] = [];
+  for (const line of lines) {
+    const before = joined.at(-1)?.trimEnd() ?? '';
+    const [start] = WORD_START.exec(line.trimStart()) ?? [];
+    const isCut =
+      start &&
+      before.length >= NARROWEST_WINDOW &&
+      before.length < LONGEST_JOIN &&
+      !redact(before + start).endsWith(start);
+    if (isCut) joined[joined.length - 1] = before + line.trimStart();
+    else joined.push(line);
+  }
+  return joined;
+}
+
 export function readTerminalText(text: string): Reading {
-  const lines = text.split('\n');
+  const lines = withSecretsWhole(text.split('\n'));
   const blocks: string[][] = [[]];
   for (const line of lines) {
     if (opensBlock(line)) blocks.push([line]);

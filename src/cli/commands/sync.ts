@@ -1,0 +1,17 @@
+import { openMachine } from '../../machine/machine';
+import { syncVault } from '../../setup/sync/sync';
+import { counted } from '../../text/shorten';
+import { openWritableBook } from '../../vault/writer';
+import { print, printJson, warn, type Define } from '../command';
+import { withProgress } from '../progress';
+
+export const define: Define = (command) => {
+  command.option('--json', 'print the report as JSON').action(async ({ json }: { json?: boolean }) => {
+    const book = openWritableBook(openMachine());
+    const report = await withProgress('Syncing', ({ signal }) => syncVault(book, { signal }));
+    if (json) return printJson(report);
+    print(`Pulled ${counted(report.pulled.length, 'file')} and pushed ${report.pushed.length}.`);
+    for (const copy of report.conflicts) warn(`Both machines changed one file. This machine's version is in ${copy}.`);
+    for (const { path, reason } of report.heldBack) warn(`${path} was not pushed. ${reason}`);
+  });
+};

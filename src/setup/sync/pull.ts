@@ -1,0 +1,115 @@
+// Brings the remote's changes into the files, one at a time. Repeating any part of it after a crash changes nothing.
+import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import path from 'node:path';
+import { ifPresent, writeAtomically } from '../../machine/files';
+import { pacer } from '../../machine/pace';
+import { absolute, type Book } from '../../vault/book';
+import { isMarkdown, statFile } from '../../vault/listing';
+import type { WritableBook } from '../../vault/writer';
+import type { Repository, Tree } from './repository';
+import { resolve, type Resolution } from './resolve';
+
+export interface Pulled {
+  /** The files that changed here. */
+  files: string[];
+  /** The conflict copies that were made. */
+  copies: string[];
+}
+
+/** How many files' contents are held in memory at once. */
+const BATCH = 500;
+
+/** A remote may name any path: none may leave Casebook's folder or be hidden in it. */
+export const isSynced = (file: string): boolean => !/(?:^|[/\\])\.|^[a-z]:|\/$/i.test(file);
+
+/**
+ * Records only ever grow. If they have shrunk, the folder was replaced or restored from a backup, and what it lacks was
+ * not deleted by the user.
+ */
+const wasReplaced = (book: Book, base: Tree): boolean =>
+  [...base].some(([file, { size }]) => file.startsWith('records/') && (statFile(book, file)?.size ?? -1) < size);
+
+const bytesOf = (book: Book, file: string): Buffer | undefined =>
+  ifPresent(() => fs.readFileSync(absolute(book, file)));
+
+class Puller {
+  readonly pulled: Pulled = { files: [], copies: [] };
+
+  constructor(
+    private readonly book: WritableBook,
+    private readonly remote: Tree,
+  ) {}
+
+  /** Markdown goes through the writer, so that an open editor follows. Other files are compared byte for byte. */
+  async take(file: string, base: Buffer | undefined, theirs: Buffer | undefined): Promise<void> {
+    const ours = bytesOf(this.book, file);
+    const isText = isMarkdown(file) && [base, ours, theirs].every((bytes) => !bytes || isUtf8(bytes));
+    const [baseText, ourText, theirText] = [base, ours, theirs].map((bytes) =>
+      bytes?.toString(isText ? 'utf8' : 'latin1'),
+    );
+    const { text, aside } = resolve(isText ? file : '', { base: baseText, ours: ourText, theirs: theirText });
+    if (text === ourText) return;
+    if (ours && aside) await this.setAside(file, ours, aside, isText);
+
+    if (text === undefined) await this.book.writer.trash(file);
+    else if (!(await this.replace(file, ourText, text, isText))) return this.take(file, base, theirs);
+    this.pulled.files.push(file);
+  }
+
+  /** False if the user has typed into the file since it was read. */
+  private async replace(file: string, expected: string | undefined, text: string, isText: boolean): Promise<boolean> {
+    let isAsRead = true;
+    const change = (): string | undefined => {
+      isAsRead = bytesOf(this.book, file)?.toString() === expected;
+      return isAsRead ? text : undefined;
+    };
+    if (isText) await this.book.writer.update(file, change);
+    else writeAtomically(absolute(this.book, file), Buffer.from(text, 'latin1'));
+    return isAsRead;
+  }
+
+  private async setAside(file: string, ours: Buffer, as: Resolution['aside'], isText: boolean): Promise<void> {
+    const extension = path.posix.extname(file);
+    const stem = file.slice(0, file.length - extension.length);
+    for (let number = 1; ; number++) {
+      const mark =
+        as === 'copy'
+          ? `(conflicted copy ${this.book.machine.config.device}${number > 1 ? ` ${number}` : ''})`
+          : number + 1;
+      const target = `${stem} ${mark}${extension}`;
+      const present = bytesOf(this.book, target);
+      if (present?.equals(ours)) return;
+      if (present || this.remote.has(target)) continue;
+      await this.replace(target, undefined, ours.toString(isText ? 'utf8' : 'latin1'), isText);
+      return void this.pulled[as === 'copy' ? 'copies' : 'files'].push(target);
+    }
+  }
+}
+
+export async function pull(book: WritableBook, repository: Repository, commit: string): Promise<Pulled> {
+  const agreed = await repository.treeOf(await repository.baseWith(commit));
+  const theirs = await repository.treeOf(commit);
+  const isRestoring = wasReplaced(book, agreed);
+  const baseOf = (file: string): string | undefined =>
+    isRestoring && (file.startsWith('records/') || !statFile(book, file)) ? undefined : agreed.get(file)?.blob;
+  // Deletions come first: where case does not count, a renamed note's old and new names are one file.
+  const changed = [...[...agreed.keys()].filter((file) => !theirs.has(file)), ...theirs.keys()].filter(
+    (file) => isSynced(file) && baseOf(file) !== theirs.get(file)?.blob,
+  );
+
+  const puller = new Puller(book, theirs);
+  const pace = pacer();
+  for (let at = 0; at < changed.length; at += BATCH) {
+    const batch = changed
+      .slice(at, at + BATCH)
+      .map((file) => ({ file, blobs: [baseOf(file), theirs.get(file)?.blob] }));
+    const contents = await repository.read(batch.flatMap(({ blobs }) => blobs.filter((blob) => blob !== undefined)));
+    for (const { file, blobs } of batch) {
+      const [base, remote] = blobs.map((blob) => contents.get(blob ?? ''));
+      await puller.take(file, base, remote);
+      await pace();
+    }
+  }
+  return puller.pulled;
+}

@@ -1,0 +1,144 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { writeAtomically } from '../../machine/files';
+import { statePath } from '../../machine/machine';
+import { codeOf } from '../../text/errors';
+import { contentHash } from '../../text/hash';
+import type { Book } from '../../vault/book';
+import { runGit, type GitPlace } from './git';
+
+/** A branch of its own, so that the remote may be one that holds other work. */
+export const BRANCH = 'casebook';
+
+const REMOTE_BRANCH = `refs/heads/${BRANCH}`;
+/** The last commit that this machine's files were built from, or that it made of them. */
+const LOCAL = 'refs/casebook/local';
+const FETCHED = `refs/fetched/${BRANCH}`;
+const ORDINARY_FILE = /^100(?:644|755)$/;
+
+/** A commit's ordinary files by path. */
+export type Tree = Map<string, { blob: string; size: number }>;
+
+const items = (output: Buffer): string[] => output.toString().split('\0').filter(Boolean);
+
+/**
+ * A git directory under `~/.casebook` whose work tree is Casebook's folder. The vault gets no `.git`, and a repository
+ * around it is never opened. Only plumbing is used, so there is no merge or rebase that could be left half done.
+ */
+export class Repository {
+  private constructor(
+    private readonly place: GitPlace,
+    private readonly remote: string,
+  ) {}
+
+  /** Call it under the `sync` lock: any lock file of git's is then left from a process that was killed. */
+  static async open({ machine, root }: Book, signal?: AbortSignal): Promise<Repository> {
+    const { remote } = machine.config;
+    const gitFolder = statePath(machine, 'sync', contentHash(`${root}\n${remote}`));
+    const repository = new Repository({ env: machine.env, gitFolder, workTree: root, signal }, remote);
+    for (const name of ['index', 'config', 'HEAD', LOCAL, FETCHED, 'packed-refs']) {
+      fs.rmSync(path.join(gitFolder, `${name}.lock`), { force: true });
+    }
+    const attributes = path.join(gitFolder, 'info', 'attributes');
+    if (!fs.existsSync(attributes)) {
+      fs.mkdirSync(gitFolder, { recursive: true });
+      await repository.git(['init', '--quiet', '--template=']);
+      writeAtomically(attributes, '* -text -filter -ident -working-tree-encoding\n');
+    }
+    return repository;
+  }
+
+  /** The remote's latest commit; undefined until some machine has pushed. */
+  async fetch(): Promise<string | undefined> {
+    // A pattern, because a branch that is named exactly and is not there yet would be an error.
+    const refspec = `+${REMOTE_BRANCH}*:${FETCHED}*`;
+    await this.git(['fetch', '--quiet', '--prune', '--no-tags', '--no-recurse-submodules', '--', this.remote, refspec]);
+    return this.optional(['rev-parse', '--verify', '--quiet', FETCHED]);
+  }
+
+  /** The last commit that both sides have seen. */
+  baseWith(theirs: string): Promise<string | undefined> {
+    return this.optional(['merge-base', LOCAL, theirs]);
+  }
+
+  async treeOf(commit: string | undefined): Promise<Tree> {
+    const tree: Tree = new Map();
+    for (const line of commit ? items(await this.git(['ls-tree', '-r', '-l', '-z', commit])) : []) {
+      const tab = line.indexOf('\t');
+      const [mode = '', , blob = '', size] = line.slice(0, tab).split(/ +/);
+      if (ORDINARY_FILE.test(mode)) tree.set(line.slice(tab + 1), { blob, size: Number(size) });
+    }
+    return tree;
+  }
+
+  /** With one process for any number of files. */
+  async read(blobs: string[]): Promise<Map<string, Buffer>> {
+    const contents = new Map<string, Buffer>();
+    const output = await this.git(['cat-file', '--batch'], blobs.map((blob) => `${blob}\n`).join(''));
+    let at = 0;
+    for (const blob of blobs) {
+      const start = output.indexOf('\n', at) + 1;
+      const end = start + Number(output.toString('ascii', at, start).split(' ')[2]);
+      contents.set(blob, output.subarray(start, end));
+      at = end + 1;
+    }
+    return contents;
+  }
+
+  /** Declares that the files now include everything in `commit`, so that the next one is built on it. */
+  async standOn(commit: string | undefined): Promise<void> {
+    await this.git(commit ? ['read-tree', '--reset', commit] : ['read-tree', '--empty']);
+    if (commit) await this.git(['update-ref', LOCAL, commit]);
+  }
+
+  /** Files that are new, changed or gone. Casebook's `.gitignore` is honoured, except in the `forced` folders. */
+  async changedFiles(forced: string[]): Promise<string[]> {
+    await this.optional(['update-index', '-q', '--refresh']);
+    const list = async (...args: string[]): Promise<string[]> =>
+      items(await this.git(['ls-files', '-z', '--others', '--exclude=.*', ...args]));
+    return [
+      ...(await list('--modified', '--exclude-per-directory=.gitignore')),
+      ...(forced.length > 0 ? await list('--', ...forced) : []),
+    ];
+  }
+
+  async commit(files: string[], parent: string | undefined, device: string): Promise<string> {
+    await this.git(
+      ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
+      files.map((file) => `${file}\0`).join(''),
+    );
+    const tree = await this.line(['write-tree']);
+    const [name, email] = [`Casebook (${device})`, 'casebook@localhost'];
+    const identity = {
+      GIT_AUTHOR_NAME: name,
+      GIT_AUTHOR_EMAIL: email,
+      GIT_COMMITTER_NAME: name,
+      GIT_COMMITTER_EMAIL: email,
+    };
+    const args = ['commit-tree', '--no-gpg-sign', '-m', `Sync from ${device}`, ...(parent ? ['-p', parent] : []), tree];
+    const commit = (await runGit(this.place, args, '', identity)).toString().trim();
+    // Before the push, so that a push that arrives without this process hearing of it is still known as ours.
+    await this.git(['update-ref', LOCAL, commit]);
+    return commit;
+  }
+
+  async push(commit: string): Promise<void> {
+    await this.git(['push', '--quiet', '--no-follow-tags', '--', this.remote, `${commit}:${REMOTE_BRANCH}`]);
+  }
+
+  private git(args: string[], input?: string): Promise<Buffer> {
+    return runGit(this.place, args, input);
+  }
+
+  private async line(args: string[]): Promise<string> {
+    return (await this.git(args)).toString().trim();
+  }
+
+  /** For a question that git answers with "no" by failing. */
+  private optional(args: string[]): Promise<string | undefined> {
+    return this.line(args).catch((error: unknown) => {
+      if (codeOf(error) !== 'git-failed') throw error;
+      return undefined;
+    });
+  }
+}

@@ -1,0 +1,44 @@
+import { mergeNote, parsed } from './merge-note';
+
+/** One file's text when the machines last agreed, here, and on the remote. Undefined where it is absent. */
+export interface Versions {
+  base?: string;
+  ours?: string;
+  theirs?: string;
+}
+
+export interface Resolution {
+  /** What the file holds afterwards; undefined if it goes to the trash. */
+  text: string | undefined;
+  /** Our version must first be kept beside it: as a conflict copy, or as another lesson that took the same name. */
+  aside?: 'copy' | 'namesake';
+}
+
+const isDerived = (path: string): boolean => /^(?:knowledge\.md$|gotchas\.md$|topics\/|projects\/)/.test(path);
+
+/** A count or a link that Casebook changed by itself must not bring back a lesson that the user deleted. */
+function saysMore(path: string, base: string | undefined, edited: string): boolean {
+  const prose = (text?: string): string | undefined =>
+    parsed(text)?.body.replace(/^>.*/gm, '').replace(/\s+/g, ' ').trim();
+  return !path.startsWith('notes/') || prose(base) === undefined || prose(base) !== prose(edited);
+}
+
+export function resolve(path: string, { base, ours, theirs }: Versions): Resolution {
+  if (path.startsWith('records/') && ours !== undefined) {
+    const known = new Set(theirs?.split('\n'));
+    const added = ours.split('\n').filter((line) => !known.has(line));
+    return { text: theirs === undefined ? ours : [theirs, ...added].join('\n') };
+  }
+  if (ours === base || ours === theirs) return { text: theirs };
+  if (ours === undefined || theirs === undefined) {
+    const edited = ours ?? theirs ?? '';
+    return { text: saysMore(path, base, edited) ? edited : undefined };
+  }
+  if (base === undefined) {
+    const isOtherLesson = path.startsWith('notes/') && parsed(ours)?.properties.id !== parsed(theirs)?.properties.id;
+    return { text: theirs, aside: isOtherLesson ? 'namesake' : 'copy' };
+  }
+  // `tend` takes whatever the user typed out of a digest's or hub's copy, and then writes the file afresh.
+  const merged = isDerived(path) ? undefined : mergeNote(base, ours, theirs);
+  return merged === undefined ? { text: theirs, aside: 'copy' } : { text: merged };
+}

@@ -1,0 +1,106 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { withLock } from '../../machine/lock';
+import { configure } from '../../machine/machine';
+import { clearProblem, reportProblem } from '../../machine/problems';
+import { openLibrary, type Library } from '../../notes/library';
+import { tend, type TendOptions } from '../../notes/tend';
+import { updateIndex } from '../../recall/update-index';
+import { CasebookError, codeOf, messageOf } from '../../text/errors';
+import { holdsSecret, redact } from '../../text/redact';
+import { assertPresent, type Book } from '../../vault/book';
+import { statFile } from '../../vault/listing';
+import type { WritableBook } from '../../vault/writer';
+import { outgoing, type Outgoing } from './outgoing';
+import { pull } from './pull';
+import { BRANCH, Repository } from './repository';
+
+export interface SyncOptions extends Pick<TendOptions, 'leave'> {
+  /** A host's open library. */
+  library?: Library;
+  signal?: AbortSignal;
+}
+
+export interface SyncReport extends Pick<Outgoing, 'heldBack'> {
+  pulled: string[];
+  pushed: string[];
+  /** This machine's versions of files that both sides changed in the same place. */
+  conflicts: string[];
+}
+
+/** Each further attempt means that another machine pushed in the meantime. */
+const ATTEMPTS = 5;
+
+/** Checks and stores the remote, without contacting it, and returns what the user should know. Empty turns sync off. */
+export function connectRemote({ machine }: Book, url: string): string {
+  const given = url.trim();
+  if (/^https?:\/\/[^/@]*:[^/@]*@/i.test(given) || holdsSecret(given)) {
+    throw new CasebookError(
+      'bad-remote',
+      'The remote has a password or token in it, which Casebook does not store. Use SSH or a git credential helper.',
+    );
+  }
+  if (given.startsWith('-')) throw new CasebookError('bad-remote', `"${given}" is not the address of a git remote.`);
+  // git runs in Casebook's folder, where a relative path would mean something else.
+  const remote = given && (given.startsWith('.') || fs.existsSync(given)) ? path.resolve(given) : given;
+  configure(machine, { remote });
+  clearProblem(machine, 'sync');
+  if (!remote) return 'Sync is off.';
+  return `Lessons sync with the branch "${BRANCH}" of ${remote}. Keep that remote private: they quote your sessions.`;
+}
+
+async function exchange(book: WritableBook, { leave, signal, ...options }: SyncOptions): Promise<SyncReport> {
+  assertPresent(book);
+  const repository = await Repository.open(book, signal);
+  const library = options.library ?? (await openLibrary(book));
+  const report: SyncReport = { pulled: [], pushed: [], conflicts: [], heldBack: [] };
+  let theirs = await repository.fetch();
+  for (let attempt = 1; ; attempt++) {
+    const commit = theirs;
+    const { files, copies } = commit
+      ? await library.exclusively(undefined, () => pull(book, repository, commit))
+      : { files: [], copies: [] };
+    await repository.standOn(theirs);
+    await tend(library, { leave });
+    await updateIndex(book);
+    report.pulled = report.pulled.concat(files);
+    report.conflicts.push(...copies.filter((copy) => statFile(book, copy)));
+
+    const { files: pushed, heldBack } = await outgoing(book, repository);
+    try {
+      if (pushed.length > 0) await repository.push(await repository.commit(pushed, theirs, book.machine.config.device));
+      return { ...report, pushed, heldBack };
+    } catch (error) {
+      const latest = await repository.fetch();
+      if (latest === theirs || attempt === ATTEMPTS) throw error;
+      theirs = latest;
+    }
+  }
+}
+
+/**
+ * Pulls, regenerates what is derived, and pushes Casebook's folder. A failure leaves the files as they are, to go with
+ * the next sync. It is thrown, and kept for `status` until a sync succeeds.
+ */
+export async function syncVault(book: WritableBook, options: SyncOptions = {}): Promise<SyncReport> {
+  const { machine } = book;
+  if (!machine.config.remote) {
+    throw new CasebookError('no-remote', 'Sync is off. Turn it on with `casebook init --vault DIR --remote URL`.');
+  }
+  try {
+    const report = await withLock(machine, 'sync', () => exchange(book, options));
+    const [held] = report.heldBack;
+    if (held) reportProblem(machine, 'sync', `${held.path} is not synced. ${held.reason}`);
+    else clearProblem(machine, 'sync');
+    return report;
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    const advice =
+      codeOf(error) === 'git-failed'
+        ? ' Nothing is lost. Check that git reaches the remote without asking for anything, then run `casebook sync`.'
+        : '';
+    const failure = new CasebookError('sync-failed', `Sync failed. ${redact(messageOf(error))}${advice}`);
+    reportProblem(machine, 'sync', failure.message);
+    throw failure;
+  }
+}

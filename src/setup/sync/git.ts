@@ -47,8 +47,10 @@ export function runGit(place: GitPlace, args: string[], input = '', extraEnv: En
     windowsHide: true,
   });
   const stop = (): void => {
-    if (detached && child.pid && child.exitCode === null) process.kill(-child.pid);
+    if (detached && child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
     else child.kill();
+    // A helper that outlives git would otherwise keep the pipes, and so this promise, open.
+    for (const stream of [child.stdout, child.stderr]) stream.destroy();
   };
   const timer = setTimeout(stop, TIMEOUT_MS);
   signal?.addEventListener('abort', stop);

@@ -18,6 +18,10 @@ export function parsed(text: string | undefined): MarkdownFile | undefined {
   }
 }
 
+/** Ours already holds theirs when an earlier merge was interrupted before it was recorded. */
+const bothAdditions = (theirs: string[], ours: string[]): string[] =>
+  theirs.every((line) => ours.includes(line)) ? ours : [...theirs, ...ours];
+
 /** Two additions at one place, such as two quotes at the end, both stay. Two changes of one line clash. */
 function mergeBodies(base: string, ours: string, theirs: string): string | undefined {
   if (ours === base || ours === theirs) return theirs;
@@ -26,7 +30,7 @@ function mergeBodies(base: string, ours: string, theirs: string): string | undef
   if (Math.max(baseLines.length, ourLines.length, theirLines.length) > MAX_LINES) return undefined;
   const regions = diff3Merge(theirLines, baseLines, ourLines);
   if (regions.some(({ conflict }) => conflict?.o.length)) return undefined;
-  return regions.flatMap(({ ok, conflict }) => ok ?? [...(conflict?.a ?? []), ...(conflict?.b ?? [])]).join('\n');
+  return regions.flatMap(({ ok, conflict }) => ok ?? bothAdditions(conflict?.a ?? [], conflict?.b ?? [])).join('\n');
 }
 
 function mergeValues(name: string, base: unknown, ours: unknown, theirs: unknown): unknown {

@@ -90,9 +90,8 @@ class Puller {
 export async function pull(book: WritableBook, repository: Repository, commit: string): Promise<Pulled> {
   const agreed = await repository.treeOf(await repository.baseWith(commit));
   const theirs = await repository.treeOf(commit);
-  const isRestoring = wasReplaced(book, agreed);
-  const baseOf = (file: string): string | undefined =>
-    isRestoring && (file.startsWith('records/') || !statFile(book, file)) ? undefined : agreed.get(file)?.blob;
+  if (wasReplaced(book, agreed)) agreed.clear();
+  const baseOf = (file: string): string | undefined => agreed.get(file)?.blob;
   // Deletions come first: where case does not count, a renamed note's old and new names are one file.
   const changed = [...[...agreed.keys()].filter((file) => !theirs.has(file)), ...theirs.keys()].filter(
     (file) => isSynced(file) && baseOf(file) !== theirs.get(file)?.blob,

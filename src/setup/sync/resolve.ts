@@ -1,3 +1,4 @@
+import { parseBody } from '../../notes/note-body';
 import { mergeNote, parsed } from './merge-note';
 
 /** One file's text when the machines last agreed, here, and on the remote. Undefined where it is absent. */
@@ -18,9 +19,8 @@ const isDerived = (path: string): boolean => /^(?:knowledge\.md$|gotchas\.md$|to
 
 /** A count or a link that Casebook changed by itself must not bring back a lesson that the user deleted. */
 function saysMore(path: string, base: string | undefined, edited: string): boolean {
-  const prose = (text?: string): string | undefined =>
-    parsed(text)?.body.replace(/^>.*/gm, '').replace(/\s+/g, ' ').trim();
-  return !path.startsWith('notes/') || prose(base) === undefined || prose(base) !== prose(edited);
+  const [before, after] = [base, edited].map(parsed).map((note) => note && parseBody(note.body));
+  return !path.startsWith('notes/') || !before || before.heading !== after?.heading || before.text !== after?.text;
 }
 
 export function resolve(path: string, { base, ours, theirs }: Versions): Resolution {

@@ -1,5 +1,5 @@
-import type { Properties } from '../vault/frontmatter';
 import { inert } from '../text/inert';
+import { formatMarkdown, parseMarkdown, type Properties } from '../vault/frontmatter';
 import { isDocument, type Prepared } from './prepare';
 
 const WORD = /\p{L}[\p{L}\p{N}]{1,40}/gu;
@@ -30,4 +30,17 @@ export function missingProperties(own: Properties, { title, source, turns }: Pre
   const missing = Object.entries(standard).filter(([name]) => !(name in own));
   if (missing.length === 0 || 'topic' in own || !isDocument(turns)) return Object.fromEntries(missing);
   return { ...Object.fromEntries(missing), topic: topicOf(title, turns[0]?.text ?? '') };
+}
+
+/** Adds lines and changes no other byte, where writing the YAML afresh would respell the user's own properties. */
+export function withAddedProperties(text: string, missing: Properties): string {
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const block = formatMarkdown({ properties: missing, body: '' });
+  const [mark = '', bare = ''] = text.startsWith('\ufeff') ? ['\ufeff', text.slice(1)] : ['', text];
+  const hasProperties = parseMarkdown(bare).body !== bare.replace(/\r\n?/g, '\n');
+  const [at, lines] = hasProperties ? [bare.indexOf('\n', bare.indexOf('---')) + 1, block.slice(4, -4)] : [0, block];
+  const added = mark + bare.slice(0, at) + lines.replaceAll('\n', lineEnd) + bare.slice(at);
+  // Throws for YAML in a style that lines cannot be added to, which is then left as it is.
+  parseMarkdown(added);
+  return added;
 }

@@ -5,9 +5,9 @@ import { pacer } from '../machine/pace';
 import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
 import { absolute, type Book } from '../vault/book';
-import { withProperties } from '../vault/frontmatter';
 import { isMarkdown, isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
 import type { WritableBook } from '../vault/writer';
+import { withAddedProperties } from './missing-properties';
 import { areMemoriesTaken, readRawCache, writeRawCache, type ScannedFile } from './raw-cache';
 import { rawParts } from './raw-file';
 import { isTranscriptPart } from './read-file';
@@ -94,7 +94,7 @@ async function completed(book: WritableBook, { missing = {}, ...file }: ScannedF
   let written = false;
   const add = (text?: string): string | undefined => {
     written = text !== undefined && isUnchanged(file, statFile(book, file.path));
-    return written ? withProperties(text ?? '', missing) : undefined;
+    return written ? withAddedProperties(text ?? '', missing) : undefined;
   };
   await book.writer.update(file.path, add).catch(() => (written = false));
   return written ? { ...file, ...statFile(book, file.path) } : file;

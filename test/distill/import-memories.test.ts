@@ -30,8 +30,8 @@ describe('claude-distill', () => {
       category: 'build_deploy',
       created: '2026-05-02',
       status: 'active',
-      project: undefined,
     });
+    expect(sed.project).toBeUndefined();
     expect(sed.text).toMatch(/Symptom:.*invalid command[^]*Trap:.*BSD[^]*Cause:.*flag[^]*Workaround:.*empty suffix\.$/);
     expect(await box.statuses()).toMatchObject({
       '큐는 한 번에 하나씩 처리한다': 'active',
@@ -97,7 +97,8 @@ describe('recollect', () => {
     const box = await memoryBox();
     for (const [name, text] of Object.entries(facts)) box.drop(name, text);
     await runQueue(box.book(), { explicit: true });
-    expect(await active(box)).toMatchObject([{ project: undefined, sources: ['raw/facts/fact/4'] }]);
+    expect(await active(box)).toMatchObject([{ sources: ['raw/facts/fact/4'] }]);
+    expect(box.read('knowledge.md')).toContain('Timeout is 30 s');
     expect(box.read('raw/facts/fact/4.md')).toBe(facts['facts/fact/4.md']);
     expect([box.api.requests, (await box.scan()).memories]).toEqual([[], []]);
   });
@@ -125,8 +126,8 @@ describe("Claude Code's auto memory", () => {
   test('belongs to the project of the sessions beside it, and the index adds only its own text', async () => {
     const box = await memoryBox();
     expect(await box.bring(memoryOf(box, '/work/shop'))).toMatchObject([
-      { title: 'Build', text: '- Run make first', status: 'active', project: 'shop' },
-      { title: 'Tests use a real database', kind: 'feedback', status: 'active', project: 'shop' },
+      { title: 'Build', text: '- Run make first', status: 'active', project: 'shop (work)' },
+      { title: 'Tests use a real database', kind: 'feedback', status: 'active', project: 'shop (work)' },
     ]);
   });
 

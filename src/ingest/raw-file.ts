@@ -69,7 +69,10 @@ async function* transcriptParts(book: Book, path: string): AsyncGenerator<RawPar
   const pace = pacer();
   for (const event of open().events()) {
     const texts = event.type === 'call' ? [event.output, ...Object.values(event.input).map(stringOf)] : [event.text];
-    if (texts.some(holdsSecret)) return yield { holdsSecret: true };
+    if (texts.some(holdsSecret)) {
+      yield { holdsSecret: true };
+      return;
+    }
     await pace();
   }
 }

@@ -79,13 +79,16 @@ async function readWhenQuiet(
   const isEdited = earlier !== undefined && earlier.problem === undefined && !file.path.endsWith('.json');
   const quietMs = isEdited ? book.machine.config.quietMinutes * 60_000 : COPY_MS;
   const remaining = explicit ? 0 : quietMs - ageOf(file);
-  if (remaining > 0 && (isEdited || !isMarkdown(file.path))) return remaining;
+  // Markdown is read even so, because it may be a slice.
+  if (remaining > 0 && !isMarkdown(file.path)) return remaining;
 
   const scanned = await readFileEntry(book, file, signal);
-  // A slice is written in one step, so it is whole as soon as it is there.
-  if (scanned.sources.some(({ arrival }) => arrival !== 'dropped')) return scanned;
+  const [source] = scanned.sources;
+  // A new slice was written in one step, and a file whose turns are as before has nothing half typed in it.
+  const isWhole = isEdited ? source?.hash === earlier.sources[0]?.hash : source?.arrival !== 'dropped';
+  if (source && isWhole && isMarkdown(file.path)) return scanned;
   if (remaining > 0) return remaining;
-  if (explicit && ageOf(file) < EXPLICIT_COPY_MS) await sleep(EXPLICIT_COPY_MS - ageOf(file));
+  if (ageOf(file) < EXPLICIT_COPY_MS) await sleep(EXPLICIT_COPY_MS - ageOf(file));
   return isUnchanged(file, statFile(book, file.path)) ? scanned : COPY_MS;
 }
 

@@ -44,6 +44,8 @@ export interface Suggestion {
   recipe: Recipe;
 }
 
+export type Finding = Pick<Suggestion, 'name' | 'type' | 'title' | 'points' | 'recipe'>;
+
 type Sighting = Pick<Episode, 'session' | 'at' | 'source' | 'project'>;
 
 export const countSessions = (seen: Pick<Episode, 'session'>[]): number =>
@@ -51,6 +53,9 @@ export const countSessions = (seen: Pick<Episode, 'session'>[]): number =>
 
 export const countProjects = (seen: Pick<Episode, 'project'>[]): number =>
   new Set(seen.map(({ project }) => project.key)).size;
+
+/** What goes into a suggestion for every project must have been seen in two, so that no project's own names leave it. */
+export const projectsToShare = (seen: Pick<Episode, 'project'>[]): number => Math.min(countProjects(seen), 2);
 
 export const latestFirst = <Item extends { at: string }>(items: Item[]): Item[] =>
   items.toSorted((a, b) => (a.at > b.at ? -1 : Number(a.at < b.at)));
@@ -63,7 +68,7 @@ function frequencyPoints(sessions: number): Point[] {
 
 /** Completes a finding from the moments at which it was seen. */
 export function suggestionOf<Seen extends Sighting>(
-  finding: Pick<Suggestion, 'name' | 'type' | 'title' | 'points' | 'recipe'>,
+  finding: Finding,
   seen: Seen[],
   describe: (sighting: Seen) => string,
 ): Suggestion {
@@ -85,15 +90,3 @@ export function suggestionOf<Seen extends Sighting>(
     recipe: finding.recipe,
   };
 }
-
-/** Lower-case ASCII and hyphens, which is all that Claude Code takes in the name of a skill or an agent. */
-export const slug = (...parts: string[]): string =>
-  (
-    parts
-      .join(' ')
-      .toLowerCase()
-      .match(/[a-z0-9]+/g) ?? []
-  )
-    .join('-')
-    .slice(0, 48)
-    .replace(/-$/, '');

@@ -6,6 +6,7 @@ describe('intentOf', () => {
   it.each([
     'commit',
     'Commit this.',
+    'git commit',
     'yes, commit the changes please',
     'can you commit everything?',
     'go ahead and comit',

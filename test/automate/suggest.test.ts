@@ -71,6 +71,19 @@ describe('skills and agents', () => {
     ]);
   });
 
+  it('takes no remark and no lone follow-up for a request', async () => {
+    const box = await scratch();
+    sessions(box, 5, [
+      'the design looks good',
+      'lint is failing',
+      'make it shorter',
+      'show me',
+      '적용해줘',
+      '알아서 해줘',
+    ]);
+    expect(await found(box)).toEqual([]);
+  });
+
   it('keeps requests apart that differ in their object', async () => {
     const box = await scratch();
     sessions(box, 3, ['deploy to staging', 'deploy to production']);
@@ -87,7 +100,7 @@ describe('skills and agents', () => {
   it('names a request that has no English word', async () => {
     const box = await scratch();
     await typed(box, Array(3).fill('회의록 정리해줘'));
-    expect((await found(box))[0].name).toMatch(/^request(-[a-z\d]+)+$/);
+    expect((await found(box))[0].name).toBe('hoeuirok-jeongri');
   });
 
   it("puts none of one project's words or commands into a skill for all", async () => {
@@ -95,7 +108,7 @@ describe('skills and agents', () => {
     sessions(box, 4, ['commit kestrel', bash('make kestrel-stamp'), bash('git commit --author kestrel')], {
       cwd: '/work/외주/app',
     });
-    sessions(box, 5, ['commit', bash('git commit -q')], { cwd: '/work/개인/app' });
+    sessions(box, 3, ['commit', bash('git commit -q')], { cwd: '/work/개인/app' });
     const [{ level, recipe }] = await found(box);
     expect(level).toBe('user');
     expect(recipe).toMatchObject({
@@ -104,6 +117,18 @@ describe('skills and agents', () => {
       commands: [expect.stringMatching(/^git commit/)],
     });
     expect(JSON.stringify(recipe)).not.toContain('kestrel');
+  });
+
+  it('gives each project a skill of its own when every wording names one of them', async () => {
+    const box = await scratch();
+    for (const name of ['kestrel', 'osprey'])
+      sessions(box, 3, [`triage the tickets at https://example.com/${name}`], { cwd: `/work/${name}` });
+    expect(
+      (await found(box)).map(({ project, recipe }) => [project.key, recipe.request.split('/').pop()]).sort(),
+    ).toEqual([
+      ['/work/kestrel', 'kestrel'],
+      ['/work/osprey', 'osprey'],
+    ]);
   });
 
   it('does not pool a confidential project with the others', async () => {

@@ -14,7 +14,7 @@ export function draftInstructions({ request, commands }: RequestRecipe): string 
   if (commands.length === 0) return wish;
   const steps = commands.map((command, at) => `${at + 1}. \`${asInstructions(command)}\``).join('\n');
   const gaps = steps.includes(FREE_TEXT) ? ` Fill in each ${FREE_TEXT} for the work at hand.` : '';
-  return `${wish}\n\nThese commands did it before, in this order. Skip any that does not apply.${gaps}\n\n${steps}`;
+  return `${wish}\n\nThese commands usually did it, in this order. Skip what does not apply, and add what is missing.${gaps}\n\n${steps}`;
 }
 
 const occasions = ({ phrases }: RequestRecipe): string =>

@@ -4,15 +4,17 @@ import type { Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
 import { sameProject } from '../../notes/projects';
 import { summarise } from '../../notes/summary';
-import { contentHash } from '../../text/hash';
+
 import { counted } from '../../text/shorten';
 import type { Episode } from '../history/episode';
 import { errorPattern } from '../history/failures';
-import { countSessions, slug, suggestionOf, type Point, type Suggestion } from '../suggestion';
+import { slug } from '../slug';
+import { countSessions, suggestionOf, type Point, type Suggestion } from '../suggestion';
 import { addTo, groupBy } from '../tally';
 import { failuresIn, guardAgainst, successes } from './failing-commands';
 
 const REMINDER_CHARACTERS = 600;
+const NAME_WORDS = 4;
 
 function pointsFor(repeats: Activity[]): Point[] {
   const sessions = countSessions(repeats);
@@ -30,7 +32,7 @@ function reminderOf(lesson: Lesson, repeats: Activity[], episodes: Episode[]): S
   const project = { key, root: root ?? '', confidential: false };
   const suggestion = suggestionOf(
     {
-      name: slug('remind', slug(lesson.title).split('-', 4).join(' ') || contentHash(lesson.id).slice(0, 6)),
+      name: slug('remind', ...lesson.title.split(' ', NAME_WORDS)),
       type: 'hook',
       title: `Repeat “${lesson.title}” with every prompt`,
       points: pointsFor(repeats),

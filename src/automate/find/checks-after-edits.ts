@@ -4,7 +4,8 @@ import { folderKey } from '../../machine/project-key';
 import { counted } from '../../text/shorten';
 import { isCheck, jobOf } from '../history/command-kinds';
 import type { Episode } from '../history/episode';
-import { HABIT_SESSIONS, slug, suggestionOf, type Point, type Suggestion } from '../suggestion';
+import { slug } from '../slug';
+import { HABIT_SESSIONS, suggestionOf, type Finding, type Point, type Suggestion } from '../suggestion';
 import { byFrequency, groupBy } from '../tally';
 
 /** Transcripts end early and some edits are trivial, so "always" is never all of them. */
@@ -87,12 +88,12 @@ function suggestionFor(episodes: Episode[]): Suggestion[] {
   ];
   if (caught >= 2) points.push({ points: 1, reason: `caught a mistake in ${counted(caught, 'session')}`, bonus: true });
   const listed = commands.join(', ');
-  const finding = {
+  const finding: Finding = {
     name: slug('check', path.basename(folderKey(first.episode.project.root))),
-    type: 'hook' as const,
+    type: 'hook',
     title: `After edits, run ${listed}`,
     points,
-    recipe: { kind: 'checks' as const, commands, extensions },
+    recipe: { kind: 'checks', commands, extensions },
   };
   return [
     suggestionOf(

@@ -2,11 +2,12 @@ import { pacer } from '../../machine/pace';
 import { counted } from '../../text/shorten';
 import { poolOf, type Episode, type Step } from '../history/episode';
 import { beginsWith, blamesProject, culpritOf, errorPattern, type Culprit } from '../history/failures';
+import { slug } from '../slug';
 import {
   countProjects,
   countSessions,
   HABIT_SESSIONS,
-  slug,
+  projectsToShare,
   suggestionOf,
   type Point,
   type Suggestion,
@@ -73,8 +74,7 @@ export async function successes(episodes: Episode[]): Promise<(failures: Failure
 export function guardAgainst(failures: Failures, points: Point[]): Suggestion {
   const [{ prefix }] = failures;
   const [error = ''] = byFrequency(failures.map((failure) => failure.error));
-  // A guard for every project must not carry one project's own command into the others.
-  const projects = Math.min(countProjects(failures), 2);
+  const projects = projectsToShare(failures);
   const recoveries = groupBy(failures, ({ instead = '' }) => instead);
   const instead = byFrequency(failures.flatMap((failure) => failure.instead ?? [])).find(
     (command) => countProjects(recoveries.get(command) ?? []) >= projects,

@@ -5,6 +5,7 @@ import { addTo, groupBy } from '../tally';
 
 const USUAL_SHARE = 0.4;
 const MAX_COMMANDS = 8;
+const THE_SAME_EVERYWHERE = /^(git|gh) /;
 const ONE_OFF_SCRIPT = /^(python3?|node|ruby|perl|(ba|z)?sh)( -[ce]?)?( …)?$/;
 
 export interface UsualCommand {
@@ -23,10 +24,7 @@ interface Use extends Pick<Episode, 'session' | 'project'> {
 export const workingCommands = ({ steps = [] }: Pick<Episode, 'steps'>): string[] =>
   steps.flatMap(({ commands = [], error }) => (error ? [] : commands.filter((one) => !isBrowsing(jobOf(one)))));
 
-/**
- * The longest beginning that most uses share: `git commit -m …`. Among several projects it must have been used in two,
- * so that no project's own names reach the others.
- */
+/** The longest beginning that most uses share, in at least so many projects: `git commit -m …`. */
 function usualForm(job: string, uses: Use[], projects: number): string {
   const beginnings = new Map<string, Use[]>();
   for (const use of uses) {
@@ -56,7 +54,8 @@ export function usualCommands(episodes: Episode[], projects: number): UsualComma
   const meanPosition = (uses: Use[]): number => uses.reduce((sum, use) => sum + use.position, 0) / uses.length;
   return [...usesByJob]
     .filter(([, uses]) => uses.length >= worked * USUAL_SHARE)
-    .filter(([, uses]) => countSessions(uses) >= 2 && countProjects(uses) >= projects)
+    .filter(([, uses]) => countSessions(uses) >= 2)
+    .filter(([job, uses]) => countProjects(uses) >= projects || THE_SAME_EVERYWHERE.test(job))
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, MAX_COMMANDS)
     .sort(([, a], [, b]) => meanPosition(a) - meanPosition(b))

@@ -28,7 +28,9 @@ const KOREAN_ENDING =
   /(?:해|하|시켜)?(?:줘요?|주세요|주라|줄래요?|봐줘|봐요?|주고)$|(?:해요?|해라|하자|하고|하세요|합시다|해서|할게요?|드려요|드립니다|합니다)$|(?<=..)(?:에서|으로|[을를은는이가도만에로])$/;
 const KOREAN_ORDER =
   /(?:줘요?|주세요|주라|줄래요?|해요?|해라|하자|하세요|합시다|봐요?|부탁\S{0,4}|돌려|올려|고쳐)(?![가-힣])/;
-const POLITE_OPENING = /^(?:(?:can|could|would|will) (?:you|we)|id? (?:want|need|would like|like)(?: you)? to) /;
+const BEFORE_THE_VERB =
+  /^(?:(?:can|could|would|will) (?:you|we)|id? (?:want|need|would like|like)(?: you)? to|git|npm) /;
+const PREDICATE = /^(?:is|are|was|were|has|have|still|fail(?:s|ed|ing)?|passe[sd]|broke|works)$/;
 const QUESTION = /^(?:what|why|how|which|who|where|when|is|are|was|were|did|does|has|have|should|do (?:you|we|i))s?\b/;
 
 const wordsOf = (text: string): string[] =>
@@ -76,10 +78,10 @@ function moodOf(text: string): Intent['mood'] {
     words.slice(words.findIndex((word) => !ACKNOWLEDGEMENTS.has(word)));
   const opening = withoutPreamble(wordsOf(text)).join(' ');
   if (QUESTION.test(opening)) return 'question';
-  const [verb = ''] = withoutPreamble(opening.replace(POLITE_OPENING, '').split(' '));
-  // "Merged" and "tests fail" begin with an action, and only report.
+  const [verb = '', next = ''] = withoutPreamble(opening.replace(BEFORE_THE_VERB, '').split(' '));
+  // "Merged" and "lint is failing" begin with an action, and only report.
   const isAction = ACTION_TERMS.has(termsOfWord(verb)[0] ?? '') && !/(ed|ing|[^s]s|[됐했][가-힣]*)$/.test(verb);
-  if (isAction || VERBS.has(verb)) return 'order';
+  if ((isAction || VERBS.has(verb)) && !PREDICATE.test(next)) return 'order';
   return text.trimEnd().endsWith('?') ? 'question' : 'statement';
 }
 

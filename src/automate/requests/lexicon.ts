@@ -45,6 +45,10 @@ const TOPICS = `
   update 업데이트 갱신
   add 추가
   check 확인 체크
+  start 시작 띄워 켜줘
+  apply 적용 반영
+  implement 구현
+  remove delete 삭제 지워
   error 에러 오류
   bug 버그
   issue 이슈 문제
@@ -90,7 +94,7 @@ export const TERM_BY_KOREAN = new Map(
   ALL.flatMap(([name, spellings]) => spellings.filter(isKorean).map((word) => [word, name] as const)),
 );
 
-export const JUDGEMENT_TERMS = new Set(list('review audit analyze investigate explain assess summarize'));
+export const JUDGEMENT_TERMS = new Set(list('review audit analyze investigate explain assess'));
 export const EXPERTISE_TERMS = stems('architecture accessibility vulnerability design')
   .add('security')
   .add('performance');
@@ -103,7 +107,7 @@ export const ACKNOWLEDGEMENTS = new Set(
   please pls plz go ahead continue proceed carry keep going resume retry try again stop wait cancel done next option both
   first second third last one two three now then also just so well actually lets let and but claude
   네 넵 예 응 어 그래 좋아 좋아요 좋습니다 오케이 아니 아니요 아니오 고마워 고맙습니다 감사 감사합니다 맞아 맞아요 알겠어 알았어 계속 진행
-  다시 다음 그렇게 이어서 번 번째 번으로 둘 그럼 이제 일단 그냥 그리고 멈춰 중단 부탁
+  다시 다음 그렇게 이어서 번 번째 번으로 둘 그럼 이제 일단 그냥 그리고 멈춰 중단 부탁 마저 알아서 똑같이 그대로 그걸로
 `),
 );
 
@@ -113,18 +117,19 @@ export const FILLERS = stems(`
   to of for in on at by as with from into up out off about against or if when after before is are was were be been am have has had
   do does did can could would will should shall may might want need like help make create open run execute give get put use
   what which why how who where whats hows code change file stuff thing work current latest recent new only too very
+  git origin remote more same other
   `);
 export const KOREAN_FILLERS = new Set(
   list(`
   이 그 저 이거 그거 이것 이걸 그걸 좀 다 전부 모두 지금 현재 방금 한번 코드 변경 사항 변경사항 내용 파일 작업 전체
-  해 하 줘 주세요 돌려 돌리 실행 만들어 만들 올려 생성 작성 봐
+  해 하 줘 주세요 돌려 돌리 실행 만들어 만들 올려 생성 작성 봐 다른 보여
 `),
 );
 
 /** "Fix it" and "update this" mean something else each time. */
 export const VAGUE_TERMS = new Set([
-  ...list('fix update add check error bug issue not'),
-  ...stems('implement apply remove delete undo revert finish start begin problem plan look see clear exit quit save'),
+  ...list('fix update add check start apply implement remove error bug issue not'),
+  ...stems('undo revert finish begin problem plan look see clear exit quit save'),
 ]);
 
 /** How an order begins, besides with an action. */

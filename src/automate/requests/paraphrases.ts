@@ -7,7 +7,7 @@ export interface Request extends Episode, Intent {
   prompt: string;
 }
 
-export interface Paraphrases {
+interface Paraphrases {
   /** Those of the commonest wording. */
   terms: string[];
   requests: Request[];
@@ -24,7 +24,7 @@ function rarestTerms(terms: string[], frequency: Map<string, number>): string[] 
 }
 
 /** The commonest wordings found the groups, and each other wording joins the nearest one, so groups never drift. */
-export async function groupParaphrases(episodes: Episode[]): Promise<Paraphrases[]> {
+export async function groupParaphrases(episodes: Episode[]): Promise<Request[][]> {
   const pace = pacer();
   const wordings = new Map<string, Request[]>();
   const frequency = new Map<string, number>();
@@ -56,5 +56,5 @@ export async function groupParaphrases(episodes: Episode[]): Promise<Paraphrases
     }
     await pace();
   }
-  return groups;
+  return groups.map(({ requests }) => requests);
 }

@@ -1,5 +1,4 @@
-import { CORE_SCHEMA, loadAll, type YAMLException } from 'js-yaml';
-import { Document, parseDocument } from 'yaml';
+import { CORE_SCHEMA, dump, loadAll, type YAMLException } from 'js-yaml';
 import { CasebookError } from '../text/errors';
 import { FORMAT } from './book';
 
@@ -12,7 +11,15 @@ export interface MarkdownFile {
 
 const OPENING = /^\s*---[ \t]*\r?\n/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|(?![^]))/m;
-const YAML_STYLE = { lineWidth: 0, flowCollectionPadding: false };
+const YAML_STYLE = {
+  schema: CORE_SCHEMA,
+  lineWidth: -1,
+  quoteStyle: 'double',
+  noRefs: true,
+  skipInvalid: true,
+} as const;
+/** Where a top-level property or comment begins: at any line that is not indented, blank or a list's item. */
+const ENTRY_START = /^(?=[^\s\]}-]|-\S)/m;
 
 interface Parts {
   opening: string;
@@ -44,7 +51,6 @@ const quoteColons = (yaml: string): string =>
     /:( |$)/.test(value) ? `${key}: ${JSON.stringify(value.trim())}` : line,
   );
 
-/** `js-yaml` reads four times as fast as `yaml`, which is kept for edits because it preserves comments. */
 function parseYaml(yaml: string): Properties {
   let documents: unknown[];
   try {
@@ -75,30 +81,50 @@ export function parseMarkdown(text: string): MarkdownFile {
 
 const isEmpty = (value: unknown): boolean => value === undefined || (Array.isArray(value) && value.length === 0);
 
-/** No properties are no lines, and not `{}`. */
-const yamlOf = (document: Document): string => document.toString(YAML_STYLE).replace(/^\{\}\n/m, '');
+const present = (properties: Properties): [string, unknown][] =>
+  Object.entries(properties).filter(([, value]) => !isEmpty(value));
+
+const yamlOf = (properties: Properties): string =>
+  present(properties).length > 0 ? dump(Object.fromEntries(present(properties)), YAML_STYLE) : '';
 
 /** Undefined values and empty lists are left out. */
-export function formatMarkdown({ properties, body }: MarkdownFile): string {
-  const present = Object.fromEntries(Object.entries(properties).filter(([, value]) => !isEmpty(value)));
-  return `---\n${yamlOf(new Document(present, { aliasDuplicateObjects: false }))}---\n${body}`;
+export const formatMarkdown = ({ properties, body }: MarkdownFile): string => `---\n${yamlOf(properties)}---\n${body}`;
+
+const nameOf = (entry: string): string | undefined => /^(["']?)([^:\n]+)\1 ?:/.exec(entry)?.[2];
+
+/** Rewrites only the lines of the changed properties: a YAML writer would also turn the user's `007` into `7`. */
+function spliced(yaml: string, change: Properties, lineBreak: string): string {
+  const entries = yaml.split(ENTRY_START);
+  for (const [name, value] of Object.entries(change)) {
+    const at = entries.findIndex((entry) => nameOf(entry) === name);
+    entries[at < 0 ? entries.length : at] = yamlOf({ [name]: value }).replaceAll('\n', lineBreak);
+  }
+  return entries.join('');
 }
 
-/** Sets the given properties and removes the empty ones. Other properties, comments and the body are kept. */
-export function withProperties(text: string, change: Properties): string {
-  const parts = split(text);
-  if (!parts) return formatMarkdown({ properties: change, body: text.replace(/^\ufeff/, '') });
-  const current = parseYaml(parts.yaml);
-  const document = parseDocument(quoteColons(parts.yaml));
-  let changed = false;
-  for (const [wanted, value] of Object.entries(change)) {
-    const name = Object.keys(current).find((present) => present.toLowerCase() === wanted) ?? wanted;
-    if (isEmpty(value) ? !(name in current) : JSON.stringify(current[name]) === JSON.stringify(value)) continue;
-    if (isEmpty(value)) document.delete(name);
-    else document.set(name, value);
-    changed = true;
+function holds(yaml: string, properties: Properties): boolean {
+  try {
+    return JSON.stringify(present(parseYaml(yaml))) === JSON.stringify(present(properties));
+  } catch {
+    return false;
   }
-  if (!changed) return text;
-  const yaml = yamlOf(document).replace(/\r?\n/g, parts.opening.endsWith('\r\n') ? '\r\n' : '\n');
-  return parts.opening + yaml + parts.closing + parts.body;
+}
+
+/** Sets the given properties and removes the empty ones. Every other byte is kept. */
+export function withProperties(text: string, wanted: Properties): string {
+  const parts = split(text);
+  if (!parts) return yamlOf(wanted) ? formatMarkdown({ properties: wanted, body: text.replace(/^\ufeff/, '') }) : text;
+  const current = parseYaml(parts.yaml);
+  const change: Properties = {};
+  for (const [lowerCase, value] of Object.entries(wanted)) {
+    const name = Object.keys(current).find((typed) => typed.toLowerCase() === lowerCase) ?? lowerCase;
+    if (isEmpty(value) ? name in current : JSON.stringify(current[name]) !== JSON.stringify(value))
+      change[name] = value;
+  }
+  if (Object.keys(change).length === 0) return text;
+
+  const all = { ...current, ...change };
+  const yaml = spliced(parts.yaml, change, parts.opening.endsWith('\r\n') ? '\r\n' : '\n');
+  // Properties that are not laid out a line each, as with anchors or braces, can only be written anew.
+  return parts.opening + (holds(yaml, all) ? yaml : yamlOf(all)) + parts.closing + parts.body;
 }

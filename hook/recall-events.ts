@@ -7,7 +7,6 @@ import { noteRequest } from '../src/recall/session/asks-to-remember';
 import { consult } from '../src/recall/session/consult';
 import { deliver, type Session } from '../src/recall/session/deliver';
 import { noticeFor, type Injection } from '../src/recall/session/injection';
-import { countRepeats } from '../src/recall/session/repeats';
 import { openBook } from '../src/vault/book';
 import type { Handler, Host } from './host';
 import { sessionFolder, type HookInput, type HookOutput } from './protocol';
@@ -99,6 +98,7 @@ export const afterTools: Handler = async (machine, input, host) => {
       : [];
   const file =
     files.length > 0 ? await find(session, (index) => files.flatMap((path) => index.forFile(path, place))) : [];
-  countRepeats(session, [...failure, ...(await overridden(session, input))]);
+  const hit = [...failure, ...(await overridden(session, input))];
+  if (hit.length > 0) (await import('../src/recall/session/repeats')).countRepeats(session, hit);
   return asContext(input, deliver(session, { failure, file }));
 };

@@ -1,5 +1,5 @@
 // The session's MCP server: the tools that Claude sees, and the frequent hooks, which it answers without a new process.
-import { Server, type CallToolResult, type ListToolsResult } from '@modelcontextprotocol/server';
+import { McpServer, type CallToolResult, type ListToolsResult } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod/mini';
 import { version } from '../manifest.json';
@@ -34,7 +34,11 @@ async function callTool(name: string, input: Record<string, unknown>): Promise<C
   }
 }
 
-const server = new Server({ name: 'casebook', version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+// The low-level server, because the high-level one cannot answer a tool that it does not list.
+const { server } = new McpServer(
+  { name: 'casebook', version },
+  { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+);
 server.setRequestHandler('tools/list', listTools);
 server.setRequestHandler('tools/call', ({ params }) => callTool(params.name, params.arguments ?? {}));
 

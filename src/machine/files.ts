@@ -42,7 +42,7 @@ function renameOver(from: string, to: string): void {
   }
 }
 
-/** Readers see the old content or the new, never a part. The draft is a dot-file, which Obsidian and sync skip. */
+/** Readers see the old content or the new, never a part. The draft is hidden, and names its process for the sweep. */
 export function writeAtomically(file: string, content: string | Uint8Array, mode?: number): void {
   const folder = path.dirname(file);
   const draft = path.join(folder, `.casebook-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);

@@ -1,7 +1,7 @@
 import { CasebookError } from '../text/errors';
 import { DEFAULT_SETTINGS, type Settings } from './config';
 
-const MINIMUM: Partial<Record<keyof Settings, number>> = { localContextTokens: 2048, timeoutSeconds: 1 };
+const MINIMUM: Partial<Record<keyof Settings, number>> = { localContextTokens: 4096, timeoutSeconds: 1 };
 
 const isSetting = (key: string): key is keyof Settings => Object.hasOwn(DEFAULT_SETTINGS, key);
 

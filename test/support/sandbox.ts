@@ -9,6 +9,7 @@ import { configure, openMachine } from '../../src/machine/machine';
 import { contentHash } from '../../src/text/hash';
 import { formatMarkdown } from '../../src/vault/frontmatter';
 import { openWritableBook } from '../../src/vault/writer';
+import { removeWhenIdle } from './scratch-tmp';
 import { startApi } from './scripted-api';
 
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
@@ -130,7 +131,7 @@ export async function openSandbox({ connected = true, vaultName = 'My Vault ì§€ì
       write(path.join(folder, 'notes', `${name}.md`), formatMarkdown({ properties, body: `# ${title}\n\n${text}\n` })),
     close() {
       api.close();
-      fs.rmSync(root, { recursive: true, force: true, maxRetries: 10 });
+      removeWhenIdle(root);
     },
   };
 }

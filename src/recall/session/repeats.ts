@@ -1,13 +1,15 @@
+import { isInDigest } from '../../notes/digest/listed';
 import type { IndexedLesson } from '../note-index';
 import { count, type Session } from './deliver';
 import { noteInSession, recallSession } from './session-log';
 
 /** Counts, once a session, each trap that was hit although a hook or a digest had already delivered its lesson. */
 export function countRepeats(session: Session, hit: IndexedLesson[]): void {
-  if (hit.length === 0) return;
   const { book } = session;
   const { delivered, repeated } = recallSession(book.machine, session);
-  const repeats = hit.filter(({ id }) => !repeated.has(id) && repeated.add(id) && delivered.has(id));
+  const repeats = hit.filter(
+    ({ id }) => !repeated.has(id) && repeated.add(id) && (delivered.has(id) || isInDigest(book, id)),
+  );
   if (repeats.length === 0) return;
   noteInSession(book.machine, session, { event: 'repeated', ids: repeats.map(({ id }) => id) });
   count(session, 'repeat', 'failure', repeats);

@@ -1,0 +1,107 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { CHECKOUT, DUMMY_KEY, filesUnder } from '../support/sandbox';
+import { scratch } from '../support/scratch';
+
+const fresh = (options = {}) => scratch({ connected: false, ...options });
+const init = (box, ...more) => box.cli(['init', '--vault', box.vault, '--yes', ...more]);
+const contents = (folder) =>
+  Object.fromEntries(filesUnder(folder).map((file) => [file, fs.readFileSync(file, 'latin1')]));
+
+it('connects with no key and no model call, and puts the plugin in the vault', async () => {
+  const box = await fresh();
+  const run = await box.cli(['init', '--vault', box.vault, '--yes'], { env: { ANTHROPIC_API_KEY: '' } });
+  expect(run.stdout).toMatch(/Who pays: The account that Claude Code[^]*cloud service[^]*Community plugins/);
+  expect(box.machine().config).toMatchObject({ backend: 'cli', payer: 'subscription' });
+  expect(box.list('.')).toEqual(expect.arrayContaining(['knowledge.md', 'gotchas.md', '.gitignore']));
+  expect(fs.readdirSync(path.join(box.vault, '.obsidian/plugins/casebook')).sort()).toEqual([
+    'main.js',
+    'manifest.json',
+    'styles.css',
+  ]);
+  expect(box.api.requests).toEqual([]);
+});
+
+it('changes nothing the second time, and never stores the key', async () => {
+  const box = await fresh();
+  await init(box, '--backend', 'api');
+  const first = { ...contents(box.claudeDir), ...contents(box.vault) };
+  await init(box);
+  expect({ ...contents(box.claudeDir), ...contents(box.vault) }).toEqual(first);
+  expect(box.machine().config.backend).toBe('api');
+  expect(Object.values(contents(box.home)).filter((text) => text.includes(DUMMY_KEY))).toEqual([]);
+});
+
+it('lists the files and writes none without an answer', async () => {
+  const box = await fresh();
+  const run = await box.cli(['init', '--vault', box.vault]);
+  expect(run).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('CLAUDE.md'),
+    stderr: expect.stringContaining('--yes'),
+  });
+  expect(filesUnder(box.home)).toEqual([]);
+});
+
+it.each([
+  ['no CLAUDE.md', undefined],
+  ['an empty one', ''],
+  ['one with no last line break', '# Mine'],
+  ['one with CRLF and a byte-order mark', '\ufeff# Mine\r\n\r\n'],
+  ['one in a legacy encoding', Buffer.from([0xc7, 0xd1, 0xb1, 0xdb, 0x0a])],
+])("leaves Claude Code's files as they were after uninstall, with %s", async (_, claudeMd) => {
+  const box = await fresh({ vaultName: 'C# vault' });
+  if (claudeMd !== undefined) box.write(path.join(box.claudeDir, 'CLAUDE.md'), claudeMd);
+  box.write(path.join(box.claudeDir, 'settings.json'), '{ "hooks": { broken');
+  const before = [contents(box.claudeDir), fs.readdirSync(box.claudeDir)];
+  await init(box);
+  await box.cli(['remember', 'Deploys wait for Tuesday']);
+  expect(await box.cli(['uninstall'])).toMatchObject({ code: 0 });
+  expect([contents(box.claudeDir), fs.readdirSync(box.claudeDir)]).toEqual(before);
+  expect(box.list('notes')).toHaveLength(1);
+});
+
+it('keeps what the user typed in and after its block', async () => {
+  const box = await fresh();
+  const file = box.write(path.join(box.claudeDir, 'CLAUDE.md'), 'Before');
+  await init(box);
+  fs.writeFileSync(file, `${fs.readFileSync(file, 'utf8').replace('<!-- /', 'Inside\n<!-- /')}After\n`);
+  await init(box);
+  await box.cli(['uninstall']);
+  expect(fs.readFileSync(file, 'utf8')).toBe('Before\nInside\nAfter\n');
+});
+
+it("refuses to replace the user's own skill of the same name", async () => {
+  const box = await fresh();
+  box.write(path.join(box.claudeDir, 'skills/casebook/SKILL.md'), 'Mine');
+  const before = contents(box.home);
+  expect((await init(box)).stderr).toContain("is not Casebook's");
+  await box.cli(['uninstall']);
+  expect(contents(box.home)).toEqual(before);
+});
+
+it('works from a home with spaces and Hangul, through a CLAUDE.md that is a link', async () => {
+  const box = await fresh({ vaultName: '#1 [vault]' });
+  const env = { CLAUDE_CONFIG_DIR: path.join(box.root, '내 설정 _x_'), CASEBOOK_HOME: path.join(box.root, '내 상태') };
+  const link = path.join(env.CLAUDE_CONFIG_DIR, 'CLAUDE.md');
+  fs.mkdirSync(env.CLAUDE_CONFIG_DIR);
+  fs.symlinkSync(box.write(path.join(env.CLAUDE_CONFIG_DIR, 'dot files/CLAUDE.md'), '# Mine\n'), link);
+  await box.cli(['init', '--vault', box.vault, '--yes'], { env });
+  await box.cli(['remember', '--global', 'Deploys wait for Tuesday'], { env });
+  await box.cli(['remember', 'The staging port is 5433'], { env });
+
+  await box.claude(['-p', 'hello'], { env });
+  expect(JSON.stringify(box.api.requests[0].body)).toSatisfy(
+    (sent) => sent.includes('Tuesday') && sent.includes('5433'),
+  );
+  expect(fs.lstatSync(link).isSymbolicLink()).toBe(true);
+});
+
+it('makes a plugin folder that Claude Code validates, as built and as installed', async () => {
+  const box = await fresh();
+  await init(box);
+  for (const folder of [path.join(CHECKOUT, 'dist'), path.join(box.claudeDir, 'skills/casebook')]) {
+    expect(await box.claude(['plugin', 'validate', '--strict', folder])).toMatchObject({ code: 0 });
+  }
+});

@@ -1,0 +1,69 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { findTools } from '../../src/setup/tools';
+import { transcript } from '../capture/transcript-builder';
+import { scratch } from '../support/scratch';
+
+async function installed() {
+  const box = await scratch({ connected: false });
+  await box.cli(['init', '--vault', box.vault, '--yes']);
+  const unwell = async () =>
+    JSON.parse((await box.cli(['doctor', '--json'])).stdout).filter(({ level }) => level !== 'ok');
+  return { ...box, unwell };
+}
+
+it('finds a fresh install healthy, with no model call', async () => {
+  const box = await installed();
+  expect(await box.unwell()).toEqual([]);
+  expect(box.api.requests).toEqual([]);
+});
+
+it('notices that Claude Code does not really load a digest', async () => {
+  const box = await installed();
+  const file = path.join(box.claudeDir, 'CLAUDE.md');
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('\\ ', ' '));
+  expect(await box.unwell()).toMatchObject([{ name: 'Digests', level: 'failed' }]);
+  expect((await box.cli(['doctor'])).code).toBe(1);
+});
+
+it('notices a server that cannot start, and a session that ran without one', async () => {
+  const box = await installed();
+  box.write('home/.casebook/latest-session.json', { id: 'gone', at: '2020-01-01T00:00:00Z' });
+  expect(await box.unwell()).toMatchObject([{ name: 'MCP server', detail: expect.stringContaining('ran without it') }]);
+  fs.rmSync(path.join(box.claudeDir, 'skills/casebook/hook-server.cjs'));
+  expect(await box.unwell()).toMatchObject([{ name: 'MCP server', detail: expect.stringContaining('does not start') }]);
+});
+
+it('warns when transcripts grow and the hook never runs', async () => {
+  const box = await installed();
+  const tomorrow = new Date(Date.now() + 86_400_000);
+  fs.utimesSync(transcript().user('Hello').write(box), tomorrow, tomorrow);
+  box.write(path.join(box.claudeDir, 'settings.json'), { disableAllHooks: true });
+  expect((await box.cli(['status'])).stdout).toContain('1 transcript grew after the hook last ran');
+  expect((await box.unwell()).map(({ name }) => name)).toEqual(['Hooks', 'Capture']);
+});
+
+it('tells the user once a day that the plugin and the hook differ', async () => {
+  const box = await installed();
+  box.write(path.join(box.vault, '.obsidian/plugins/casebook/manifest.json'), { version: '99.0.0' });
+  expect((await box.hook('SessionStart')).output.systemMessage).toContain('version 99.0.0');
+  expect((await box.hook('SessionStart')).stdout).toBe('');
+});
+
+it.skipIf(process.platform === 'win32')(
+  "finds tools under nvm that a GUI app's PATH lacks, and passes over an old Node",
+  async () => {
+    const box = await scratch({ connected: false });
+    const program = (file, text) => {
+      const written = box.write(file, text);
+      fs.chmodSync(written, 0o755);
+      return written;
+    };
+    program('old/node', '#!/bin/sh\necho v16.0.0');
+    const node = program('home/.nvm/versions/node/v22.1.0/bin/node', '#!/bin/sh\necho v22.1.0');
+    const claude = program('home/.nvm/versions/node/v22.1.0/bin/claude', '#!/usr/bin/env node\n');
+    const machine = { ...box.machine(), env: { PATH: path.join(box.root, 'old') } };
+    expect(await findTools(machine)).toMatchObject({ node: { path: node }, claude: { path: claude }, problems: [] });
+  },
+);

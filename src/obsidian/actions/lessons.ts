@@ -1,0 +1,73 @@
+import { Notice, Setting } from 'obsidian';
+import { KINDS, type Kind, type Lesson } from '../../notes/lesson';
+import type { Library } from '../../notes/library';
+import { sourceLinks } from '../../notes/links/sources';
+import { remember } from '../../notes/remember';
+import { retire, undo } from '../../notes/review';
+import { CasebookError } from '../../text/errors';
+import { FOLDER } from '../../vault/book';
+import { linkTarget } from '../../vault/links';
+import { openFile } from '../platform/open-file';
+import { t } from '../strings';
+import { attempt, noticeWith } from '../ui/elements';
+import { projectOptions } from '../ui/project-names';
+import type { Services } from '../work/services';
+
+export async function newLesson({ app, connection, dialogs, upkeep }: Services): Promise<void> {
+  const { projects } = await connection.library();
+  const memo = { text: '', kind: 'knowledge' as Kind, project: '' };
+  dialogs.ask({
+    title: t.commands.newLesson,
+    action: t.lesson.create,
+    draw(content) {
+      const attr = { rows: 5, placeholder: t.lesson.placeholder, 'aria-label': t.lesson.text };
+      const input = content.createEl('textarea', { cls: 'casebook-textarea', attr });
+      input.addEventListener('input', () => (memo.text = input.value));
+      new Setting(content).setName(t.kind).addDropdown((menu) => {
+        for (const kind of KINDS) menu.addOption(kind, t.kinds[kind]);
+        menu.onChange((kind) => (memo.kind = kind as Kind));
+      });
+      new Setting(content).setName(t.appliesTo).addDropdown((menu) => {
+        menu.addOption('', t.everyProject).addOptions(projectOptions(projects));
+        menu.onChange((project) => (memo.project = project));
+      });
+    },
+    async submit() {
+      const { path } = await upkeep.change((library) =>
+        remember(library, { ...memo, project: memo.project || undefined }),
+      );
+      attempt(() => openFile(app, path));
+    },
+  });
+}
+
+async function lessonAt(library: Library, path: string): Promise<Lesson> {
+  await library.refresh([path]);
+  const lesson = library.at(path);
+  if (lesson) return lesson;
+  const reason = library.withheld.find((note) => note.path === path)?.reason ?? '';
+  throw new CasebookError('no-lesson', `${t.lesson.unreadable} ${reason}`);
+}
+
+export async function retireLesson({ upkeep }: Services, path: string): Promise<void> {
+  const retired = await upkeep.change(async (library) => retire(library, await lessonAt(library, path)));
+  noticeWith(t.lesson.retired(retired.title), t.undo, () => upkeep.change((library) => undo(library, retired)));
+}
+
+export async function openEvidence({ app, connection, dialogs }: Services, path: string): Promise<void> {
+  const lesson = await lessonAt(await connection.library(), path);
+  const links = sourceLinks(lesson).map(linkTarget);
+  // Obsidian shortens a link when it rewrites it after a rename.
+  const files = links.flatMap((link) => {
+    const find = (target: string) => app.metadataCache.getFirstLinkpathDest(target, '');
+    return find(`${FOLDER}/${link}`) ?? find(link) ?? [];
+  });
+  const choices = files.map((file) => ({
+    title: file.basename,
+    note: file.path,
+    choose: () => app.workspace.getLeaf('tab').openFile(file),
+  }));
+  if (choices.length > 1) dialogs.pick(t.lesson.pickSource, choices);
+  else if (choices[0]) await choices[0].choose();
+  else new Notice(links.length > 0 ? t.lesson.sourceElsewhere : t.lesson.noSource);
+}

@@ -1,0 +1,32 @@
+import type { App, TFile } from 'obsidian';
+import { assertPresent, FOLDER, readFile, type Book } from '../../vault/book';
+import { statFile } from '../../vault/listing';
+import { nodeWriter, type VaultWriter } from '../../vault/writer';
+
+/**
+ * A file that Obsidian lists goes through the Vault API, so that an open editor follows and the user's choice of trash
+ * holds. That list trails the disk in both directions, so the disk decides what exists. Any other file is open in no
+ * editor, and is written in one atomic step, which `Vault.create` does not promise.
+ */
+export function obsidianWriter({ vault, fileManager }: App, book: Book): VaultWriter {
+  const onDisk = nodeWriter(book);
+  const listed = (file: string): TFile | null => {
+    assertPresent(book);
+    return statFile(book, file) ? vault.getFileByPath(`${FOLDER}/${file}`.normalize('NFC')) : null;
+  };
+  return {
+    async update(file, change) {
+      const known = listed(file);
+      if (!known) return onDisk.update(file, change);
+      // `process` writes even an unchanged text, which would wake every sync tool.
+      const before = readFile(book, file);
+      const after = change(before);
+      if (after === undefined || after === before) return;
+      await vault.process(known, (text) => (text === before ? after : (change(text) ?? text)));
+    },
+    async trash(file) {
+      const known = listed(file);
+      await (known ? fileManager.trashFile(known) : onDisk.trash(file));
+    },
+  };
+}

@@ -1,0 +1,176 @@
+import { ItemView, Scope, type App, type WorkspaceLeaf } from 'obsidian';
+import type { Lesson } from '../../notes/lesson';
+import type { Library } from '../../notes/library';
+import { accept, inbox, reject, setPinned, setScope, undo } from '../../notes/review';
+import { openFile } from '../platform/open-file';
+import { t } from '../strings';
+import { attempt, button, redraw, row } from '../ui/elements';
+import { projectName } from '../ui/project-names';
+import type { Services } from '../work/services';
+import { drawWaitingLesson } from './waiting-lesson';
+
+export const REVIEW = 'casebook-review';
+
+export async function openReview({ workspace }: App): Promise<void> {
+  const leaf = workspace.getLeavesOfType(REVIEW)[0] ?? workspace.getLeaf('tab');
+  await leaf.setViewState({ type: REVIEW, active: true });
+  await workspace.revealLeaf(leaf);
+}
+
+const KEYS = { accept: 'A', edit: 'E', reject: 'R', pin: 'P', scope: 'S' } as const;
+type Decision = keyof typeof KEYS;
+
+export class ReviewView extends ItemView {
+  private waiting: Lesson[] = [];
+  private selected?: Lesson;
+  private lastResult = '';
+  private isDeciding = false;
+
+  constructor(
+    leaf: WorkspaceLeaf,
+    private readonly services: Services,
+  ) {
+    super(leaf);
+    const scope = (this.scope = new Scope(this.app.scope));
+    const bind = (key: string, action: () => unknown, repeats = false): void => {
+      scope.register([], key, (event) => {
+        // A key that is held down must not accept lessons that nobody has read.
+        if (repeats || !event.repeat) attempt(action);
+        return false;
+      });
+    };
+    for (const [decision, key] of Object.entries(KEYS)) bind(key, () => this.decide(decision as Decision));
+    for (const key of ['J', 'ArrowDown']) bind(key, () => this.move(1), true);
+    for (const key of ['K', 'ArrowUp']) bind(key, () => this.move(-1), true);
+    bind('U', () => this.undo());
+  }
+
+  getViewType = (): string => REVIEW;
+  getDisplayText = (): string => t.review.title;
+  override getIcon = (): string => 'inbox';
+
+  protected override async onOpen(): Promise<void> {
+    this.contentEl.addClass('casebook-review');
+    this.registerEvent(this.services.overview.on('change', () => this.draw()));
+    this.draw();
+  }
+
+  private get position(): number {
+    return this.waiting.findIndex(({ id }) => id === this.selected?.id);
+  }
+
+  private move(step: number): void {
+    this.select(this.waiting[this.position + step] ?? this.selected);
+  }
+
+  private select(lesson: Lesson | undefined): void {
+    this.selected = lesson;
+    this.draw();
+    this.contentEl.querySelector('.is-active')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** One change at a time: a second key press would land on a lesson that is not on the screen yet. */
+  private async change(work: (library: Library) => Promise<string>): Promise<void> {
+    if (this.isDeciding) return;
+    this.isDeciding = true;
+    try {
+      this.lastResult = await this.services.upkeep.change(work);
+    } finally {
+      this.isDeciding = false;
+    }
+    this.draw();
+  }
+
+  private async decide(decision: Decision): Promise<void> {
+    const lesson = this.selected;
+    if (!lesson) return;
+    const { done } = t.review;
+    const run = (act: (library: Library) => Promise<Lesson>, result: string): Promise<void> =>
+      this.change(async (library) => `${result}: ${(await act(library)).title}`);
+    switch (decision) {
+      case 'accept':
+        return run((library) => accept(library, lesson), done.accepted);
+      case 'reject':
+        return run((library) => reject(library, lesson), done.rejected);
+      case 'pin':
+        return run(
+          (library) => setPinned(library, lesson, !lesson.pinned),
+          lesson.pinned ? done.unpinned : done.pinned,
+        );
+      case 'edit':
+        return openFile(this.app, lesson.path, 'split');
+      case 'scope': {
+        const { projects } = await this.services.connection.library();
+        const choices = [undefined, ...projects.all.map(({ name }) => name)].map((project) => ({
+          title: projectName(projects, project),
+          choose: () => run((library) => setScope(library, lesson, project), done.moved),
+        }));
+        return this.services.dialogs.pick(t.review.pickScope, choices);
+      }
+    }
+  }
+
+  private undo(): Promise<void> {
+    return this.change(async (library) => {
+      const undone = await undo(library);
+      if (undone?.lesson.status === 'review') this.selected = undone.lesson;
+      return undone ? `${t.review.done.undone}: ${undone.lesson.title}` : t.review.nothingToUndo;
+    });
+  }
+
+  private draw(): void {
+    const { contentEl } = this;
+    const { snapshot } = this.services.overview;
+    if (snapshot.state !== 'ready') {
+      this.selected = undefined;
+      const text = snapshot.state === 'loading' ? t.loading : snapshot.message;
+      return contentEl.replaceChildren(createDiv({ cls: 'casebook-empty', text }));
+    }
+    const { library } = snapshot;
+    const [before, scrolled] = [
+      Math.max(this.position, 0),
+      contentEl.findAll('.casebook-scroller').map((el) => el.scrollTop),
+    ];
+    this.waiting = inbox(library);
+    this.selected = this.waiting[this.position] ?? this.waiting[before] ?? this.waiting.at(-1);
+
+    redraw(contentEl, () => {
+      const panes = contentEl.createDiv('casebook-review-panes');
+      if (this.selected) {
+        this.drawList(panes.createDiv('casebook-review-list casebook-scroller'));
+        drawWaitingLesson(
+          panes.createDiv('casebook-review-lesson casebook-scroller'),
+          this.selected,
+          library,
+          this.services,
+        );
+      } else {
+        panes.createDiv({ cls: 'casebook-empty', text: t.review.empty });
+      }
+      this.drawButtons(contentEl.createDiv('casebook-review-bar'));
+    });
+    contentEl.findAll('.casebook-scroller').forEach((el, at) => (el.scrollTop = scrolled[at] ?? 0));
+  }
+
+  private drawList(list: HTMLElement): void {
+    for (const lesson of this.waiting) {
+      const el = row(list, { title: lesson.title, note: t.kinds[lesson.kind], onPress: () => this.select(lesson) });
+      el.toggleClass('is-active', lesson === this.selected);
+    }
+  }
+
+  private drawButtons(bar: HTMLElement): void {
+    const add = (label: string, key: string, action: () => unknown): HTMLElement => {
+      const { buttonEl } = button(bar, label, action);
+      buttonEl.setAttr('aria-keyshortcuts', key);
+      buttonEl.createEl('kbd', { text: key, attr: { 'aria-hidden': true } });
+      return buttonEl;
+    };
+    for (const [decision, key] of this.selected ? (Object.entries(KEYS) as [Decision, string][]) : []) {
+      const label = decision === 'pin' && this.selected?.pinned ? t.review.unpin : t.review[decision];
+      add(label, key, () => this.decide(decision)).toggleClass('mod-cta', decision === 'accept');
+    }
+    add(t.undo, 'U', () => this.undo());
+    bar.createDiv({ cls: 'casebook-note casebook-grow', text: this.lastResult, attr: { role: 'status' } });
+  }
+}

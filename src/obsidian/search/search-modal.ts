@@ -1,0 +1,141 @@
+import { DropdownComponent, Keymap, MarkdownView, Notice, Platform, SuggestModal, type App } from 'obsidian';
+import { KINDS, type Lesson } from '../../notes/lesson';
+import type { Library } from '../../notes/library';
+import { rankLessons } from '../../notes/rank';
+import { summarise } from '../../notes/summary';
+import { linkTo } from '../../vault/links';
+import { openFile } from '../platform/open-file';
+import { inVault } from '../platform/paths';
+import { t } from '../strings';
+import { attempt } from '../ui/elements';
+import { projectName } from '../ui/project-names';
+import type { Services } from '../work/services';
+import type { LessonSearch } from './lesson-search';
+
+const RESULTS = 20;
+const SUMMARY_CHARACTERS = 140;
+const MOD = Platform.isMacOS ? '⌘' : 'ctrl';
+
+class SearchModal extends SuggestModal<Lesson> {
+  private readonly kind: DropdownComponent;
+  private readonly project: DropdownComponent;
+  private readonly progressEl: HTMLElement;
+  /** Each spelling of a project that the lessons use, with the name that it is shown by. */
+  private readonly projectNames: Map<string | undefined, string>;
+  private readonly ranked: Lesson[];
+  private readonly closing = new AbortController();
+
+  constructor(
+    app: App,
+    private readonly library: Library,
+    private readonly search: LessonSearch,
+  ) {
+    super(app);
+    const { lessons, projects } = library;
+    const spellings = new Set([undefined, ...lessons.map(({ project }) => project)]);
+    this.projectNames = new Map([...spellings].map((project) => [project, projectName(projects, project)]));
+    this.ranked = rankLessons(lessons);
+    this.limit = RESULTS;
+    this.emptyStateText = t.search.none;
+    this.modalEl.addClass('casebook-search');
+    this.setPlaceholder(t.search.placeholder);
+
+    const filters = createDiv('casebook-line casebook-filters');
+    this.resultContainerEl.before(filters);
+    this.kind = this.addFilter(
+      filters,
+      'K',
+      t.search.anyKind,
+      KINDS.map((kind) => [kind, t.kinds[kind]]),
+    );
+    this.project = this.addFilter(
+      filters,
+      'P',
+      t.search.anyProject,
+      [...new Set(this.projectNames.values())].map((name) => [name, name]),
+    );
+    this.progressEl = filters.createDiv({ cls: 'casebook-note', text: t.search.indexing });
+    for (const modifier of ['Shift', 'Mod'] as const) {
+      this.scope.register([modifier], 'Enter', (event) => {
+        if (!event.isComposing) this.selectActiveSuggestion(event);
+        return false;
+      });
+    }
+    this.setInstructions([
+      { command: '↵', purpose: t.search.open },
+      { command: `${MOD} ↵`, purpose: t.search.openInTab },
+      { command: 'shift ↵', purpose: t.search.insertLink },
+      { command: `${MOD} K`, purpose: t.search.byKind },
+      { command: `${MOD} P`, purpose: t.search.byProject },
+    ]);
+  }
+
+  override onOpen(): void {
+    void super.onOpen();
+    attempt(async () => {
+      await this.search.update(this.library.lessons, this.closing.signal);
+      this.progressEl.remove();
+      if (this.inputEl.value) this.searchAgain();
+    });
+  }
+
+  override onClose(): void {
+    this.closing.abort();
+    super.onClose();
+  }
+
+  /** What is in force comes before what was superseded, retired or is still waiting. */
+  getSuggestions(query: string): Lesson[] {
+    const [kind, project] = [this.kind.getValue(), this.project.getValue()];
+    const found = (query.trim() ? this.search.find(query) : this.ranked).filter(
+      (lesson) => (!kind || lesson.kind === kind) && (!project || this.projectNames.get(lesson.project) === project),
+    );
+    const first = (isActive: boolean): Lesson[] =>
+      found.filter(({ status }) => (status === 'active') === isActive).slice(0, RESULTS);
+    return [...first(true), ...first(false)];
+  }
+
+  renderSuggestion(lesson: Lesson, el: HTMLElement): void {
+    const { title, kind, status, project } = lesson;
+    el.addClass('mod-complex');
+    const content = el.createDiv('suggestion-content');
+    content.createDiv({ cls: 'suggestion-title', text: title });
+    content.createDiv({ cls: 'suggestion-note', text: summarise(lesson, SUMMARY_CHARACTERS) });
+    const label = status === 'active' ? t.kinds[kind] : t.statuses[status];
+    el.createDiv({ cls: 'suggestion-aux casebook-note', text: `${label} · ${this.projectNames.get(project)}` });
+  }
+
+  onChooseSuggestion({ path }: Lesson, event: MouseEvent | KeyboardEvent): void {
+    attempt(() => (event.shiftKey ? this.insertLink(path) : openFile(this.app, path, Keymap.isModEvent(event))));
+  }
+
+  private insertLink(path: string): void {
+    const { workspace, vault, fileManager } = this.app;
+    const view = workspace.getActiveViewOfType(MarkdownView);
+    if (!view?.file) return void new Notice(t.search.noEditor);
+    const file = vault.getFileByPath(inVault(path));
+    view.editor.replaceSelection(file ? fileManager.generateMarkdownLink(file, view.file.path) : linkTo(path));
+  }
+
+  /** `key`, with Ctrl or Cmd, steps through the options. */
+  private addFilter(parent: HTMLElement, key: string, any: string, options: [string, string][]): DropdownComponent {
+    const menu = new DropdownComponent(parent).addOption('', any).addOptions(Object.fromEntries(options));
+    menu.selectEl.setAttr('aria-label', any);
+    this.scope.register(['Mod'], key, () => {
+      const { selectEl } = menu;
+      menu.setValue(selectEl.options[(selectEl.selectedIndex + 1) % selectEl.length]?.value ?? '');
+      this.searchAgain();
+      return false;
+    });
+    return menu.onChange(() => this.searchAgain());
+  }
+
+  private searchAgain(): void {
+    this.inputEl.dispatchEvent(new Event('input'));
+    this.inputEl.focus();
+  }
+}
+
+export async function openSearch({ app, connection, dialogs, search }: Services): Promise<void> {
+  dialogs.show(new SearchModal(app, await connection.library(), search));
+}

@@ -1,0 +1,192 @@
+import companion from 'casebook:companion';
+import { Notice, SecretComponent, Setting } from 'obsidian';
+import type { Backend } from '../../machine/config';
+import { configure, openMachine } from '../../machine/machine';
+import { parseSetting } from '../../machine/settings';
+import { pinPayer } from '../../models/payer';
+import { dollars } from '../../models/prices';
+import { connect, planConnection } from '../../setup/connect';
+import { disconnect } from '../../setup/disconnect';
+import { findTools, type ToolName, type Tools } from '../../setup/tools';
+import { ensureLessonsBase } from '../actions/lessons-base';
+import { isRawHidden, setRawHidden } from '../platform/search-exclusion';
+import { openSidebar } from '../sidebar/open';
+import { explain, t } from '../strings';
+import type { Dialog } from '../ui/dialogs';
+import { attempt, prose, redraw } from '../ui/elements';
+import type { Services } from '../work/services';
+import { askToBackfill } from './backfill-dialog';
+
+const TOOL_NAMES: Record<ToolName, string> = { claude: 'Claude Code', node: 'Node' };
+
+/** The first-run screen. It changes its own copy of the configuration, and writes nothing before the click. */
+class ConnectForm {
+  private readonly machine = openMachine();
+  private readonly isFirst: boolean;
+  private tools: Tools = { problems: [] };
+  private backend: Backend = this.machine.config.backend;
+  private localEndpoint = this.backend === 'local' ? this.machine.config.endpoint : '';
+  private excluded = this.machine.config.exclude.join('\n');
+  private hideRaw: boolean;
+
+  constructor(private readonly services: Services) {
+    this.isFirst = !services.connection.isHere(this.machine);
+    this.hideRaw = this.isFirst || isRawHidden(services.app);
+  }
+
+  async open(content: HTMLElement, dialog: Dialog): Promise<void> {
+    dialog.setReady(false);
+    content.replaceChildren(createDiv({ cls: 'pane-empty', text: t.connect.looking }));
+    this.tools = await findTools(this.machine);
+    if (!this.machine.config.device && !this.tools.claude) this.backend = 'api';
+    this.draw(content, dialog);
+  }
+
+  private draw(content: HTMLElement, dialog: Dialog): void {
+    const { vault } = this.machine.config;
+    redraw(content, () => {
+      prose(content, t.connect.intro, 'casebook-intro');
+      if (vault && this.isFirst) prose(content, t.connect.switching(vault), 'casebook-warning');
+      for (const name of ['claude', 'node'] as const) {
+        this.drawTool(content, name, () => dialog.tryTo(() => this.open(content, dialog)));
+      }
+      this.drawPayer(content, () => this.draw(content, dialog));
+      this.drawPrivacy(content);
+      const files = planConnection(this.machine, { vault: this.services.connection.vaultPath });
+      new Setting(content).setName(t.connect.files).setDesc(t.connect.filesHelp);
+      content.createEl('pre', { cls: 'casebook-code', text: files.join('\n') });
+    });
+    dialog.setReady(Boolean(this.tools.node && (this.tools.claude ?? this.backend !== 'cli')));
+  }
+
+  private drawTool(content: HTMLElement, name: ToolName, lookAgain: () => unknown): void {
+    const setting = new Setting(content).setName(TOOL_NAMES[name]);
+    const found = this.tools[name];
+    if (found) return void setting.setDesc(`${found.version} · ${found.path}`);
+    const code = this.tools.problems.find(({ tool }) => tool === name)?.code ?? 'missing';
+    setting.setDesc(`${t.connect.toolProblems[code](TOOL_NAMES[name])} ${t.connect.toolFixes[name]}`);
+    setting.descEl.addClass('casebook-error');
+    setting
+      .addText((input) =>
+        input
+          .setPlaceholder(t.connect.toolPath)
+          .setValue(this.machine.config[`${name}Path`])
+          .onChange((typed) => (this.machine.config[`${name}Path`] = typed.trim())),
+      )
+      .addButton((button) => button.setButtonText(t.connect.lookAgain).onClick(lookAgain));
+  }
+
+  private get endpoint(): string | undefined {
+    return this.backend === 'local' ? this.localEndpoint : undefined;
+  }
+
+  private whoPays(): string {
+    const { config } = this.machine;
+    try {
+      const pinned = { ...config, ...pinPayer(this.machine, this.backend, { endpoint: this.endpoint }) };
+      return `${t.payer(pinned)} ${pinned.payer === 'nobody' ? '' : t.connect.cap(dollars(config.dailyBudget))}`;
+    } catch (error) {
+      return explain(error);
+    }
+  }
+
+  private drawPayer(content: HTMLElement, changed: () => void): void {
+    const { app, connection } = this.services;
+    const { config } = this.machine;
+    const payer = new Setting(content).setName(t.connect.payer).setDesc(this.whoPays());
+    payer.addDropdown((menu) => {
+      menu.selectEl.setAttr('aria-label', t.connect.payer);
+      menu.addOptions(t.backends).setValue(this.backend);
+      menu.onChange((backend) => {
+        this.backend = backend as Backend;
+        changed();
+      });
+    });
+    if (this.backend === 'api') {
+      new Setting(content)
+        .setName(t.settings.key.name)
+        .setDesc(t.settings.key.desc)
+        .addComponent((el) =>
+          new SecretComponent(app, el)
+            .setValue(connection.secretName)
+            .onChange((name) => (connection.secretName = name)),
+        );
+    }
+    if (this.backend !== 'local') return;
+    new Setting(content)
+      .setName(t.connect.endpoint)
+      .setDesc(t.connect.endpointHelp)
+      .addText((input) =>
+        input.setValue(this.localEndpoint).onChange((typed) => {
+          this.localEndpoint = typed.trim();
+          payer.setDesc(this.whoPays());
+        }),
+      );
+    new Setting(content)
+      .setName(t.settings.localModel.name)
+      .setDesc(t.settings.localModel.desc)
+      .addText((input) => input.setValue(config.localModel).onChange((typed) => (config.localModel = typed.trim())));
+  }
+
+  private drawPrivacy(content: HTMLElement): void {
+    const { allow } = this.machine.config;
+    new Setting(content)
+      .setName(t.connect.recorded)
+      .setDesc(allow.length > 0 ? t.connect.recordedOnly(allow.join(', ')) : t.connect.recordedAll)
+      .addTextArea((input) =>
+        input
+          .setPlaceholder(t.connect.excludeExample)
+          .setValue(this.excluded)
+          .onChange((typed) => (this.excluded = typed)),
+      );
+    new Setting(content).setName(t.connect.synced).setDesc(t.connect.syncedHelp);
+    new Setting(content)
+      .setName(t.settings.hideRaw.name)
+      .setDesc(t.settings.hideRaw.desc)
+      .addToggle((toggle) => toggle.setValue(this.hideRaw).onChange((hide) => (this.hideRaw = hide)));
+  }
+
+  async submit(): Promise<void> {
+    const { services, backend, endpoint, tools } = this;
+    const { app, connection, overview, upkeep } = services;
+    const machine = openMachine();
+    // The exclusions come first, so that no session starts between the hook and them.
+    configure(machine, { ...parseSetting('exclude', this.excluded), localModel: this.machine.config.localModel });
+    const [nodePath = '', claudePath] = [tools.node?.path, tools.claude?.path];
+    connect(machine, { vault: connection.vaultPath, backend, endpoint, companion, nodePath, claudePath });
+    await ensureLessonsBase(connection.book());
+    attempt(() => setRawHidden(app, this.hideRaw));
+    new Notice(t.connect.done);
+    attempt(async () => {
+      await openSidebar(app);
+      await overview.after('upkeep', upkeep.flush);
+      if (this.isFirst) await askToBackfill(services, { unasked: true });
+    });
+  }
+}
+
+export function askToConnect(services: Services): void {
+  const form = new ConnectForm(services);
+  services.dialogs.ask({
+    title: t.connect.title,
+    action: t.connect.action,
+    wide: true,
+    draw: (content, dialog) => form.open(content, dialog),
+    submit: () => form.submit(),
+  });
+}
+
+export function askToDisconnect({ connection, dialogs, jobs, overview }: Services): void {
+  connection.assertHere();
+  dialogs.ask({
+    title: t.commands.disconnect,
+    action: t.connect.disconnect,
+    destructive: true,
+    draw: (content) => prose(content, t.connect.disconnectText),
+    async submit() {
+      jobs.stopAll();
+      disconnect(openMachine());
+      await overview.refresh();
+    },
+  });
+}

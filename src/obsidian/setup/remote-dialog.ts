@@ -1,0 +1,24 @@
+import { Setting } from 'obsidian';
+
+import { connectRemote } from '../../setup/sync/sync';
+import { t } from '../strings';
+import type { Services } from '../work/services';
+
+/** An empty address turns sync off. */
+export function askForRemote({ connection, dialogs, distiller, overview }: Services): void {
+  let url = connection.book().machine.config.remote;
+  dialogs.ask({
+    title: t.settings.remote.name,
+    action: t.save,
+    draw: (content) =>
+      new Setting(content)
+        .setName(t.settings.remoteAddress)
+        .setDesc(t.settings.remote.desc)
+        .addText((input) => input.setValue(url).onChange((typed) => (url = typed.trim()))),
+    async submit() {
+      connectRemote(connection.book(), url);
+      await overview.refresh();
+      if (url) void overview.after('sync', () => distiller.sync());
+    },
+  });
+}

@@ -1,0 +1,77 @@
+import { ItemView, type App, type WorkspaceLeaf } from 'obsidian';
+import { openGraph } from '../actions/graph';
+import { openReview } from '../review/review-view';
+import { askWhatClaudeSees } from '../search/preview-dialog';
+import { openSearch } from '../search/search-modal';
+import { askToConnect } from '../setup/connect-dialog';
+import { t } from '../strings';
+import { button, iconButton, prose, redraw } from '../ui/elements';
+import type { Services } from '../work/services';
+import { drawAlerts } from './alerts';
+import { drawChart } from './chart';
+import { drawHealth } from './health';
+import { JobList } from './job-list';
+import { drawNewLessons, drawProjects, drawRecalls, drawSources } from './lists';
+import { openSidebar, SIDEBAR } from './open';
+import { SuggestionList } from './suggestion-list';
+
+export class SidebarView extends ItemView {
+  override navigation = false;
+  readonly suggestions: SuggestionList;
+
+  constructor(
+    leaf: WorkspaceLeaf,
+    private readonly services: Services,
+  ) {
+    super(leaf);
+    this.suggestions = new SuggestionList(createDiv(), services);
+  }
+
+  getViewType = (): string => SIDEBAR;
+  getDisplayText = (): string => 'Casebook';
+  override getIcon = (): string => 'book-marked';
+
+  protected override async onOpen(): Promise<void> {
+    const { services, contentEl, suggestions } = this;
+    const { jobs, overview } = services;
+    contentEl.addClass('casebook-sidebar');
+    const toolbar = contentEl.createDiv('nav-buttons-container');
+    iconButton(toolbar, 'search', t.commands.search, () => openSearch(services));
+    iconButton(toolbar, 'inbox', t.commands.review, () => openReview(this.app));
+    iconButton(toolbar, 'eye', t.commands.preview, () => askWhatClaudeSees(services));
+    iconButton(toolbar, 'git-fork', t.commands.graph, () => openGraph(services));
+
+    const jobList = new JobList(contentEl.createDiv());
+    const body = contentEl.createDiv();
+    contentEl.append(suggestions.el);
+    const draw = (): void => {
+      const isReady = overview.snapshot.state === 'ready';
+      for (const el of [toolbar, suggestions.el]) el.toggle(isReady);
+      redraw(body, () => this.drawBody(body));
+      if (isReady) suggestions.draw();
+    };
+    this.registerEvent(jobs.on('change', () => jobList.show(jobs.shown)));
+    this.registerEvent(overview.on('change', draw));
+    jobList.show(jobs.shown);
+    draw();
+  }
+
+  private drawBody(body: HTMLElement): void {
+    const { services } = this;
+    const { snapshot } = services.overview;
+    if (snapshot.state === 'loading') return void body.createDiv({ cls: 'pane-empty', text: t.loading });
+    if (snapshot.state === 'ready') {
+      const parts = [drawAlerts, drawHealth, drawChart, drawNewLessons, drawRecalls, drawSources, drawProjects];
+      return parts.forEach((drawPart) => drawPart(body, snapshot, services));
+    }
+    const empty = body.createDiv('casebook-empty');
+    prose(empty, snapshot.message, snapshot.state === 'broken' ? 'casebook-error' : '');
+    if (snapshot.state === 'broken') button(empty, t.retry, services.overview.refresh);
+    button(empty, t.connect.open, () => askToConnect(services)).setCta();
+  }
+}
+
+export async function showSuggestions(app: App): Promise<void> {
+  const { view } = await openSidebar(app);
+  if (view instanceof SidebarView) await view.suggestions.analyse();
+}

@@ -1,0 +1,42 @@
+import { setIcon, setTooltip, type Plugin } from 'obsidian';
+import { togglePause } from './actions/distil';
+import { alertsOf } from './sidebar/alerts';
+import { queueLength } from './sidebar/health';
+import { openSidebar } from './sidebar/open';
+import { t } from './strings';
+import { pressable } from './ui/elements';
+import type { Services } from './work/services';
+
+function describe({ overview: { snapshot }, jobs }: Services): { icon: string; text: string } {
+  const { statusBar } = t;
+  if (snapshot.state === 'loading') return { icon: 'book-marked', text: 'Casebook' };
+  if (snapshot.state !== 'ready') return { icon: 'unplug', text: statusBar[snapshot.state] };
+  // Whatever else is going on, a pause must never be out of sight.
+  if (snapshot.status.paused) return { icon: 'pause', text: statusBar.paused };
+  const [job] = jobs.shown;
+  if (job) return { icon: 'loader', text: job.total > 0 ? `${job.label} ${job.done}/${job.total}` : job.label };
+  if (alertsOf(snapshot).some(({ isError }) => isError)) return { icon: 'triangle-alert', text: statusBar.broken };
+  const waiting = queueLength(snapshot.status);
+  return { icon: 'book-marked', text: waiting > 0 ? statusBar.waiting(waiting) : 'Casebook' };
+}
+
+export function addStatusBar(plugin: Plugin, services: Services): void {
+  const { app, jobs, overview } = services;
+  const item = plugin.addStatusBarItem();
+  item.addClass('mod-clickable', 'casebook-status');
+  const [iconEl, textEl] = [item.createSpan('status-bar-item-icon'), item.createSpan()];
+  pressable(item, () => (overview.snapshot.state === 'ready' ? togglePause(services) : openSidebar(app)));
+
+  const draw = (): void => {
+    const { snapshot } = overview;
+    const { icon, text } = describe(services);
+    setIcon(iconEl, icon);
+    textEl.setText(text);
+    const click =
+      snapshot.state !== 'ready' ? t.commands.sidebar : snapshot.status.paused ? t.statusBar.resume : t.statusBar.pause;
+    setTooltip(item, click, { placement: 'top' });
+  };
+  plugin.registerEvent(overview.on('change', draw));
+  plugin.registerEvent(jobs.on('change', draw));
+  draw();
+}

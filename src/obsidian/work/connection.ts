@@ -1,0 +1,73 @@
+import fs from 'node:fs';
+import { FileSystemAdapter, type App } from 'obsidian';
+import { ifPresent } from '../../machine/files';
+import { openMachine, type Machine } from '../../machine/machine';
+import { openLibrary, type Library } from '../../notes/library';
+import { CasebookError } from '../../text/errors';
+import { assertPresent, openBook } from '../../vault/book';
+import type { WritableBook } from '../../vault/writer';
+import { requestFetch } from '../platform/request-fetch';
+import { obsidianWriter } from '../platform/vault-writer';
+import { t } from '../strings';
+
+/** Local storage is per device and never synced. It holds the secret's name, and Obsidian holds the secret. */
+const SECRET_NAME = 'casebook-secret';
+
+const realPath = (folder: string): string | undefined => ifPresent(() => fs.realpathSync.native(folder));
+
+/** This vault's tie to the machine. The configuration is read for every use, since the command line changes it too. */
+export class Connection {
+  private opened?: { book: WritableBook; library?: Promise<Library> };
+
+  constructor(private readonly app: App) {}
+
+  get vaultPath(): string {
+    const { adapter } = this.app.vault;
+    return adapter instanceof FileSystemAdapter ? adapter.getBasePath() : '';
+  }
+
+  get secretName(): string {
+    return (this.app.loadLocalStorage(SECRET_NAME) as string | null) ?? '';
+  }
+
+  set secretName(name: string | null) {
+    this.app.saveLocalStorage(SECRET_NAME, name || null);
+  }
+
+  /** What a model call needs from Obsidian. */
+  credentials(): { apiKey?: string; fetch: typeof fetch } {
+    const { secretName } = this;
+    return { apiKey: (secretName && this.app.secretStorage.getSecret(secretName)) || undefined, fetch: requestFetch };
+  }
+
+  isHere({ config }: Machine): boolean {
+    return config.vault !== '' && realPath(config.vault) === realPath(this.vaultPath);
+  }
+
+  /** Throws unless this very vault is the connected one, so that a second vault never writes or pays. */
+  assertHere(machine = openMachine()): void {
+    if (!machine.config.vault) throw new CasebookError('unconnected', t.connection.none);
+    if (!this.isHere(machine)) throw new CasebookError('elsewhere', t.connection.elsewhere(machine.config.vault));
+  }
+
+  book(): WritableBook {
+    const machine = openMachine();
+    this.assertHere(machine);
+    const place = openBook(machine);
+    assertPresent(place);
+    if (this.opened?.book.root !== place.root) {
+      this.opened = { book: { ...place, writer: obsidianWriter(this.app, place) } };
+    }
+    return Object.assign(this.opened.book, { machine });
+  }
+
+  /** Opened once. `Upkeep` tells it what has changed. */
+  async library(): Promise<Library> {
+    const book = this.book();
+    const opened = this.opened ?? { book };
+    return (opened.library ??= openLibrary(book).catch((error: unknown) => {
+      opened.library = undefined;
+      throw error;
+    }));
+  }
+}

@@ -1,0 +1,66 @@
+import { captureQuiet } from '../../capture/capture';
+import { backfill } from '../../distill/backfill';
+import { runQueue, type RunOptions, type RunReport } from '../../distill/run';
+import { syncVault, type SyncReport } from '../../setup/sync/sync';
+import type { WritableBook } from '../../vault/writer';
+import { t } from '../strings';
+import type { Connection } from './connection';
+import type { Jobs } from './jobs';
+import type { Overview } from './overview';
+import type { Typing } from './typing';
+
+/** Without this, the next round would undo the user's "Stop" within a minute. */
+const REST_MS = 60 * 60_000;
+
+type Run = (book: WritableBook, options: RunOptions) => Promise<RunReport>;
+
+/** Runs the queue as a job, with Obsidian's key and network. Runs may overlap: the core's lock orders them. */
+export class Distiller {
+  private restUntil = 0;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly jobs: Jobs,
+    private readonly typing: Typing,
+    private readonly overview: Overview,
+  ) {}
+
+  /** What needs no go-ahead, and only as far as today's cap allows. */
+  async whatIsDue(): Promise<void> {
+    if (performance.now() < this.restUntil) await captureQuiet(this.connection.book());
+    else await this.run(t.jobs.distil, runQueue, true);
+  }
+
+  /** As `whatIsDue`, at the user's word. */
+  now(): Promise<RunReport | undefined> {
+    return this.run(t.jobs.distil, runQueue);
+  }
+
+  /** These sources go to the extractor whatever the heuristic and triage would say. */
+  only(paths: string[]): Promise<RunReport | undefined> {
+    return this.run(t.jobs.distil, (book, options) => runQueue(book, { ...options, only: paths, force: true }));
+  }
+
+  pastSessions(projects: string[], budget: number): Promise<RunReport | undefined> {
+    return this.run(t.jobs.backfill, (book, options) => backfill(book, { ...options, projects, budget }));
+  }
+
+  async sync(): Promise<SyncReport | undefined> {
+    const library = await this.connection.library();
+    const options = { library, leave: this.typing.files };
+    return this.jobs.run(t.jobs.sync, ({ signal }) => syncVault(library.book, { ...options, signal }));
+  }
+
+  private async run(label: string, run: Run, quiet = false): Promise<RunReport | undefined> {
+    const library = await this.connection.library();
+    const options = { ...this.connection.credentials(), library, leave: () => this.typing.files };
+    if (!quiet) this.restUntil = 0;
+    const report = await this.jobs.run(label, (control) => run(library.book, { ...options, ...control }), { quiet });
+    if (report?.stopped?.reason === 'cancelled') this.restUntil = performance.now() + REST_MS;
+    if (report?.outcomes.length && library.book.machine.config.remote) {
+      void this.overview.after('sync', () => this.sync());
+    }
+    if (!quiet) await this.overview.refresh();
+    return report;
+  }
+}

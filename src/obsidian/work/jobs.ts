@@ -1,0 +1,65 @@
+import { Events } from 'obsidian';
+
+export interface Job {
+  label: string;
+  done: number;
+  /** Zero until the amount of work is known. */
+  total: number;
+  stop(): void;
+}
+
+export interface JobControl {
+  signal: AbortSignal;
+  onProgress: (done: number, total: number) => void;
+}
+
+/** The long work that is under way. Triggers `change` when a job starts, advances or ends. */
+export class Jobs extends Events {
+  private readonly running = new Map<Job, { shown: boolean }>();
+  private closed = false;
+
+  get shown(): Job[] {
+    return [...this.running].flatMap(([job, { shown }]) => (shown ? job : []));
+  }
+
+  /** Undefined if the work was broken off. A `quiet` job shows only once it reports something to do. */
+  async run<T>(
+    label: string,
+    work: (control: JobControl) => Promise<T>,
+    { quiet = false } = {},
+  ): Promise<T | undefined> {
+    if (this.closed) return undefined;
+    const cancel = new AbortController();
+    const job: Job = { label, done: 0, total: 0, stop: () => cancel.abort() };
+    const state = { shown: !quiet };
+    let drawnAt = 0;
+    const onProgress = (done: number, total: number): void => {
+      Object.assign(job, { done, total });
+      state.shown = true;
+      // Ten thousand notes report ten thousand times, and a bar has room for a hundred steps.
+      if (done > drawnAt && done - drawnAt < total / 100) return;
+      drawnAt = done;
+      this.trigger('change');
+    };
+    this.running.set(job, state);
+    if (state.shown) this.trigger('change');
+    try {
+      return await work({ signal: cancel.signal, onProgress });
+    } catch (error) {
+      if (cancel.signal.aborted) return undefined;
+      throw error;
+    } finally {
+      this.running.delete(job);
+      if (state.shown) this.trigger('change');
+    }
+  }
+
+  stopAll(): void {
+    for (const job of this.running.keys()) job.stop();
+  }
+
+  close(): void {
+    this.closed = true;
+    this.stopAll();
+  }
+}

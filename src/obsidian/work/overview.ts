@@ -1,0 +1,91 @@
+import companion from 'casebook:companion';
+import { Events } from 'obsidian';
+import { readActivity, type Activity } from '../../machine/activity';
+import { spendByDay, type DaySpend } from '../../models/ledger';
+import type { Library } from '../../notes/library';
+import { isCompanionCurrent } from '../../setup/companion';
+import { readStatus, type Status } from '../../setup/status';
+import { localDay } from '../../text/dates';
+import { codeOf } from '../../text/errors';
+import { explain } from '../strings';
+import type { Connection } from './connection';
+import { oneAtATime } from './one-at-a-time';
+
+const DAYS_SHOWN = 14;
+
+export interface Ready {
+  state: 'ready';
+  library: Library;
+  status: Status;
+  /** Failures that nobody was looking at, by area. */
+  problems: Map<string, string>;
+  isCompanionCurrent: boolean;
+  /** Oldest first, like the two lists that cover them. */
+  days: string[];
+  activity: Activity[];
+  spend: DaySpend[];
+}
+
+export type Snapshot =
+  { state: 'loading' } | { state: 'unconnected' | 'elsewhere' | 'broken'; message: string } | Ready;
+
+function recentDays(): string[] {
+  const today = new Date();
+  return Array.from({ length: DAYS_SHOWN }, (_, at) =>
+    localDay(new Date(today.getFullYear(), today.getMonth(), today.getDate() + at + 1 - DAYS_SHOWN)),
+  );
+}
+
+/** What the views show. Triggers `change` with each new snapshot. */
+export class Overview extends Events {
+  snapshot: Snapshot = { state: 'loading' };
+  private readonly failures = new Map<string, string>();
+  private closed = false;
+
+  constructor(private readonly connection: Connection) {
+    super();
+  }
+
+  /** Never fails: what goes wrong becomes the snapshot. */
+  readonly refresh = oneAtATime(async () => {
+    if (this.closed) return;
+    this.snapshot = await this.read().catch((error: unknown) => {
+      const code = codeOf(error);
+      return { state: code === 'unconnected' || code === 'elsewhere' ? code : 'broken', message: explain(error) };
+    });
+    this.trigger('change');
+  });
+
+  /** Runs background work and shows what came of it. A failure stays in view until work of that area succeeds. */
+  async after(area: string, work: () => Promise<unknown>): Promise<void> {
+    if (this.closed) return;
+    try {
+      this.connection.book();
+      await work().then(
+        () => this.failures.delete(area),
+        (error: unknown) => this.failures.set(area, explain(error)),
+      );
+    } catch {
+      // This vault is not connected, which the snapshot says.
+    }
+    await this.refresh();
+  }
+
+  close(): void {
+    this.closed = true;
+  }
+
+  private async read(): Promise<Ready> {
+    const library = await this.connection.library();
+    const { machine } = library.book;
+    const status = await readStatus(library, this.connection.credentials());
+    const days = recentDays();
+    return {
+      ...{ state: 'ready', library, status, days },
+      problems: new Map([...status.problems.map(({ area, message }) => [area, message] as const), ...this.failures]),
+      isCompanionCurrent: isCompanionCurrent(machine, companion),
+      activity: readActivity(machine, days[0]),
+      spend: spendByDay(machine, days[0]),
+    };
+  }
+}

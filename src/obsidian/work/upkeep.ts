@@ -1,0 +1,67 @@
+import type { Library } from '../../notes/library';
+import { tend } from '../../notes/tend';
+import { openIndex } from '../../recall/note-index';
+import { updateIndex } from '../../recall/update-index';
+import type { Book } from '../../vault/book';
+import { t } from '../strings';
+import type { Connection } from './connection';
+import type { Jobs } from './jobs';
+import { oneAtATime } from './one-at-a-time';
+import type { Overview } from './overview';
+import type { Typing } from './typing';
+
+/** Obsidian's events are only hints, so now and then every note is compared with the disk. */
+const FULL_ROUND_MS = 60 * 60_000;
+
+function isIndexBehind(book: Book): boolean {
+  const index = openIndex(book);
+  try {
+    return index?.isStale() ?? true;
+  } finally {
+    index?.close();
+  }
+}
+
+/** Keeps the library, the digests, the links and the index in step with the notes. */
+export class Upkeep {
+  private readonly changed = new Set<string>();
+  private lastFullRound = -Infinity;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly jobs: Jobs,
+    private readonly typing: Typing,
+    private readonly overview: Overview,
+  ) {}
+
+  note(file: string): void {
+    this.changed.add(file);
+  }
+
+  /** Takes in the files that were noted. */
+  readonly flush = oneAtATime(async () => {
+    const library = await this.connection.library();
+    const isFull = performance.now() - this.lastFullRound > FULL_ROUND_MS;
+    const changed = isFull ? undefined : [...this.changed];
+    this.changed.clear();
+    // If this round fails, the next one must look at everything.
+    const started = isFull ? performance.now() : this.lastFullRound;
+    this.lastFullRound = -Infinity;
+    await tend(library, { changed, leave: this.typing.files });
+    await this.jobs.run(t.jobs.index, (control) => updateIndex(library.book, { ...control, changed }), { quiet: true });
+    this.lastFullRound = started;
+  });
+
+  /** Does nothing unless the notes have changed behind Obsidian's back, or a full round is due. */
+  async check(): Promise<void> {
+    if (isIndexBehind(this.connection.book())) this.lastFullRound = -Infinity;
+    if (performance.now() - this.lastFullRound > FULL_ROUND_MS) await this.flush();
+  }
+
+  /** Runs a change of notes or projects. Its result comes at once, and the digests and the index follow. */
+  async change<T>(work: (library: Library) => Promise<T>): Promise<T> {
+    const result = await work(await this.connection.library());
+    void this.overview.after('upkeep', this.flush);
+    return result;
+  }
+}

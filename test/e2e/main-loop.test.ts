@@ -5,7 +5,7 @@ import { expect, it } from 'vitest';
 import { filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 import { requestText, schemaOf, structured, toolUse } from '../support/scripted-api';
-import { openTerminal } from '../support/terminal';
+import { hasTmux, openTerminal } from '../support/terminal';
 import { eventually } from '../support/wait';
 
 const TITLE = 'ES modules have no __dirname';
@@ -164,22 +164,19 @@ it('captures nothing of a session that opted out', async () => {
   expect(filesUnder(box.folder).filter((file) => fs.readFileSync(file, 'utf8').includes('merger'))).toEqual([]);
 });
 
-it.skipIf(process.platform === 'win32')(
-  'does not miss the first interactive prompt while the server starts',
-  async () => {
-    const box = await installed();
-    box.note('Rotate the osprey sandbox certificate monthly', 'It expires without warning.');
-    const server = path.join(box.claudeDir, 'skills/casebook/hook-server.cjs');
-    const slowStart = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);';
-    fs.writeFileSync(server, slowStart + fs.readFileSync(server, 'utf8'));
+it.skipIf(!hasTmux)('does not miss the first interactive prompt while the server starts', async () => {
+  const box = await installed();
+  box.note('Rotate the osprey sandbox certificate monthly', 'It expires without warning.');
+  const server = path.join(box.claudeDir, 'skills/casebook/hook-server.cjs');
+  const slowStart = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3000);';
+  fs.writeFileSync(server, slowStart + fs.readFileSync(server, 'utf8'));
 
-    const terminal = openTerminal(box);
-    await terminal.shows('❯');
-    await terminal.submit('How do I rotate the osprey sandbox certificate?');
-    await eventually(() => JSON.stringify(box.sessionRequests())).toContain('osprey sandbox certificate?');
-    await terminal.shows('Casebook recalled: Rotate the osprey');
-    await eventually(() => JSON.stringify(box.sessionRequests())).toMatch(
-      /hook additional context[^"]*expires without warning/,
-    );
-  },
-);
+  const terminal = openTerminal(box);
+  await terminal.shows('❯');
+  await terminal.submit('How do I rotate the osprey sandbox certificate?');
+  await eventually(() => JSON.stringify(box.sessionRequests())).toContain('osprey sandbox certificate?');
+  await terminal.shows('Casebook recalled: Rotate the osprey');
+  await eventually(() => JSON.stringify(box.sessionRequests())).toMatch(
+    /hook additional context[^"]*expires without warning/,
+  );
+});

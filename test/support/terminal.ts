@@ -2,7 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import which from 'which';
 import { CLIENT, DUMMY_KEY } from './sandbox';
+
+export const hasTmux = which.sync('tmux', { nothrow: true }) !== null;
 
 export function openTerminal(box) {
   box.write(path.join(box.claudeDir, '.claude.json'), {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { Option } from 'commander';
+import { listTranscripts } from '../../capture/sessions';
 import type { Backend } from '../../machine/config';
 import { openMachine, type Machine } from '../../machine/machine';
 import { describePayer } from '../../models/payer';
@@ -8,11 +9,13 @@ import { readCompanion } from '../../setup/companion';
 import { connect, planConnection } from '../../setup/connect';
 import { canInstallPlugin, installPlugin, pluginFolder } from '../../setup/obsidian-plugin';
 import { refreshVault } from '../../setup/refresh';
+import { connectRemote, syncVault } from '../../setup/sync/sync';
 import { candidatesFor } from '../../setup/tools';
-import { CasebookError } from '../../text/errors';
+import { CasebookError, messageOf } from '../../text/errors';
+import { counted } from '../../text/shorten';
 import { openWritableBook } from '../../vault/writer';
 import { ask, confirm } from '../ask';
-import { print, type Define } from '../command';
+import { print, warn, type Define } from '../command';
 
 interface Options {
   vault?: string;
@@ -46,15 +49,19 @@ async function init(options: Options): Promise<void> {
   connect(machine, { vault, backend, companion, claudePath, nodePath: process.execPath, endpoint: options.endpoint });
   if (withPlugin) installPlugin(packageFolder, vault);
   const book = openWritableBook(machine);
-  await refreshVault(book);
+  const library = await refreshVault(book);
+  const remote = options.remote && connectRemote(book, options.remote);
+  // A second machine starts with the lessons of the first. An unreachable remote is no reason to undo the rest.
+  if (remote) await syncVault(book, { library }).catch((error: unknown) => warn(messageOf(error)));
+  const past = (await listTranscripts(machine)).length;
 
   const lines = [
     '\nConnected. New Claude Code sessions are captured from now on.',
     `Who pays: ${describePayer(machine.config)}. The daily cap is ${dollars(machine.config.dailyBudget)}.`,
     'Git ignores raw/ and the prompt log, but a cloud service that syncs this vault still copies them.',
-    options.remote && 'Keep the remote private: lessons quote your sessions.',
+    remote,
     withPlugin && `In Obsidian, open ${vault}, go to Settings → Community plugins, and turn on Casebook.`,
-    'To learn from past sessions, run `casebook backfill`. It shows the cost first.',
+    past > 0 && `To learn from ${counted(past, 'past session')}, run \`casebook backfill\`. It shows the cost first.`,
   ];
   print(lines.filter(Boolean).join('\n'));
 }

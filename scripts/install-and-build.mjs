@@ -1,0 +1,11 @@
+import { execSync } from 'node:child_process';
+import fs from 'node:fs';
+
+export function install(cwd) {
+  if (!fs.existsSync(`${cwd}/node_modules`)) execSync('npm ci --no-audit --no-fund', { cwd, stdio: 'inherit' });
+}
+
+export function installAndBuild() {
+  install('.');
+  execSync('node esbuild.config.mjs', { stdio: 'inherit' });
+}

@@ -1,23 +1,12 @@
 // Small files in each format, written for these tests.
+import fs from 'node:fs';
 import path from 'node:path';
 import { loadSource, scanRaw } from '../../src/ingest/scan';
 import { scratch } from '../support/scratch';
-import fs from 'node:fs';
+
+export { chatGpt } from './chatgpt-builder';
 
 export const SECRET = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
-
-/** Texts alternate between the user and the assistant. */
-export function chatGpt(id, texts, extra = {}) {
-  const nodes = texts.map((text, at) => [
-    `m${at}`,
-    {
-      parent: at === 0 ? 'root' : `m${at - 1}`,
-      message: { author: { role: at % 2 ? 'assistant' : 'user' }, recipient: 'all', content: { parts: [text] } },
-    },
-  ]);
-  const mapping = { root: { parent: null, message: null }, ...Object.fromEntries(nodes), ...extra };
-  return { id, title: `Chat ${id}`, create_time: 1_700_000_000, current_node: `m${texts.length - 1}`, mapping };
-}
 
 export const rollout = (items, meta = {}) =>
   [

@@ -4,7 +4,7 @@ import type { View } from './index/view';
 const K1 = 1.2;
 const B = 0.75;
 /** Fixed, and not the vault's own mean, so that a score means the same among three notes as among 100,000. */
-const USUAL_LENGTH = 60;
+export const USUAL_LENGTH = 60;
 
 export interface Hit {
   entry: number;
@@ -63,7 +63,7 @@ export class Holders {
 }
 
 /** The best `limit` visible entries by their scores, best first. */
-export function best({ visible }: View, scores: Float32Array, limit: number): Hit[] {
+function best({ visible }: View, scores: Float32Array, limit: number): Hit[] {
   let hits: Hit[] = [];
   let floor = 0;
   const trim = (): Hit[] => hits.sort((a, b) => b.score - a.score).slice(0, limit);

@@ -1,18 +1,64 @@
-import { termOf } from './index/format';
-import type { View } from './index/view';
-import { lookUp, rank } from './query';
-import { wordsOf } from './tokens';
+import { onlyReads } from '../capture/failure';
+import { errorLines, stableWords } from './error-lines';
+import { weigher } from './evidence';
+import { showsError, sharedPhrase } from './phrases';
+import type { Searcher } from './query';
+import { analyse } from './tokens';
+
+const MAX_RECALLED = 3;
+const CANDIDATES = 10;
+const CANDIDATES_PER_FAILURE = 3;
+
+/** What it is worth, in phrase weight, for a lesson to hold all of an output's words. */
+const OVERLAP_WEIGHT = 10;
+/** And for it to rank twice as high as any other. */
+const LEAD_WEIGHT = 4;
+/** A word or two of output is too little to judge an overlap by. */
+const LEAST_TOTAL = 20;
+/** A fact may quote ordinary output, so it is recalled only by a failure, and by a closer match than a trap needs. */
+const BARS = {
+  failure: { directive: 7.5, fact: 10 },
+  success: { directive: 11, fact: Infinity },
+};
 
 export interface ToolOutput {
   command: string;
   output: string;
+  /** The call is known to have failed. Otherwise its output decides. */
+  failed?: boolean;
 }
 
-export function matchOutput(view: View, { output }: ToolOutput): number[] {
-  const words = wordsOf(output.slice(-2000));
-  const terms = words.map(({ stem }) => termOf(stem));
-  const runs = new Set(terms.slice(3).map((_, at) => terms.slice(at, at + 4).join()));
-  return rank(view, lookUp(view, words), 3)
-    .map(({ entry }) => entry)
-    .filter((entry) => view.words(entry).some((_, at, all) => runs.has(all.subarray(at, at + 4).join())));
+/** The entries whose `error` shows in the output, then those whose text quotes or describes it. */
+export function matchOutput(searcher: Searcher, { command, output, failed }: ToolOutput): number[] {
+  const { view } = searcher;
+  const { failures, telling, all } = errorLines(output);
+  const isFailure = failed === true || (failures.length > 0 && !onlyReads(command));
+  const bars = isFailure ? BARS.failure : BARS.success;
+
+  const lines = telling.map(stableWords);
+  const query = searcher.lookUp(lines.flat().map(analyse));
+  const { total, weigh } = weigher(query, view.size);
+  // A known error may be one line of a noisy log, so each failure also searches alone.
+  const hits = [
+    ...searcher.rank(query, CANDIDATES),
+    ...failures.flatMap((failure) =>
+      searcher.rank(searcher.lookUp(stableWords(failure).map(analyse)), CANDIDATES_PER_FAILURE),
+    ),
+  ];
+
+  const [first, second] = hits;
+  const scored = [...new Set(hits.map(({ entry }) => entry))].flatMap((entry) => {
+    const { error = '' } = view.lesson(entry);
+    if (error && showsError(all, error, isFailure)) return { entry, margin: Infinity };
+    const bar = view.isDirective(entry) ? bars.directive : bars.fact;
+    if (bar === Infinity) return [];
+    const overlap = (OVERLAP_WEIGHT * weigh(entry).strength) / Math.max(total, LEAST_TOTAL);
+    const lead = entry === first?.entry && second ? LEAD_WEIGHT * Math.min(1, first.score / second.score - 1) : 0;
+    return { entry, margin: lead + overlap + sharedPhrase(lines, stableWords(`${error}\n${view.text(entry)}`)) - bar };
+  });
+  return scored
+    .filter(({ margin }) => margin >= 0)
+    .sort((a, b) => b.margin - a.margin || 0)
+    .slice(0, MAX_RECALLED)
+    .map(({ entry }) => entry);
 }

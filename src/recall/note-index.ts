@@ -7,13 +7,14 @@ import type { Book } from '../vault/book';
 import { nameKey } from '../vault/file-name';
 import { baseName } from '../vault/links';
 import { isUnchanged, statFile } from '../vault/listing';
-import { fileKey, keyOf, type Audience, type IndexedLesson } from './index/format';
+import { commandWords, fileKey, keyOf, type Audience, type IndexedLesson } from './index/format';
 import { closeStore, discardStore, openStore, stampOf, type Store } from './index/store';
 import { View } from './index/view';
 import { matchOutput, type ToolOutput } from './match-output';
-import { matchPrompt } from './match-prompt';
+import { candidatesFor, MAX_RECALLED, passing } from './match-prompt';
 import type { Place, Scope } from './place';
-import { lookUp, rank } from './query';
+import { Searcher } from './query';
+import { questionsIn } from './questions';
 import { wordsOf } from './tokens';
 
 export type { IndexedLesson } from './index/format';
@@ -21,6 +22,8 @@ export type { IndexedLesson } from './index/format';
 /** More than any start of a session has room for. */
 const START_LESSONS = 100;
 const MAX_QUERY = 4000;
+/** Past this, reading every guard is cheaper than looking each word up. */
+const MAX_COMMAND_WORDS = 500;
 
 /** The file and each folder above it, relative to the project. Nothing for a file outside it. */
 function pathsWithin(root: string, file: string): string[] {
@@ -47,17 +50,25 @@ export class NoteIndex {
   /** Best first, however weak the match. */
   search(query: string, scope: Scope, limit: number): IndexedLesson[] {
     const words = wordsOf(query.slice(0, MAX_QUERY));
-    return this.select(scope, (view) => rank(view, lookUp(view, words), limit).map(({ entry }) => entry));
+    return this.select(scope, (view) => {
+const searcher = new Searcher(view);
+return searcher.rank(searcher.lookUp(words), limit).map(({ entry }) => entry);
+});
   }
 
   /** Up to five lessons that the prompt is about, or none. */
   forPrompt(prompt: string, place: Place): IndexedLesson[] {
-    return this.select(place, (view) => matchPrompt(view, prompt));
+    return this.select(place, (view) => {
+      const searcher = new Searcher(view);
+      const pasted = prompt.trim().includes('\n') ? matchOutput(searcher, { command: '', output: prompt }) : [];
+      const asked = passing(questionsIn(prompt).flatMap((question) => candidatesFor(searcher, question)));
+      return [...new Set([...pasted, ...asked])].slice(0, MAX_RECALLED);
+    });
   }
 
   /** The lessons whose error shows in a tool's output. */
   forOutput(result: ToolOutput, place: Place): IndexedLesson[] {
-    return this.select(place, (view) => matchOutput(view, result));
+    return this.select(place, (view) => matchOutput(new Searcher(view), result));
   }
 
   /** The lessons tied to a file, then those tied to a folder above it. */
@@ -69,15 +80,18 @@ export class NoteIndex {
     );
   }
 
-  /** The project's lessons, and the global ones that are feedback or pinned, best first. */
+  /** The project's lessons, and the global ones that are feedback, pinned or for this platform, best first. */
   forStart(place: Place): IndexedLesson[] {
     const lessons = this.select(place, (view) => view.having(keyOf('start'), START_LESSONS));
     return rankLessons(lessons).slice(0, START_LESSONS);
   }
 
-  /** The lessons that have an `avoid`. */
-  guards(place: Place): IndexedLesson[] {
-    return this.select(place, (view) => view.having(keyOf('guard')));
+  /** The lessons that have an `avoid`: with a command line, only those that could match it. */
+  guards(place: Place, commandLine?: string): IndexedLesson[] {
+    const words = [...new Set(commandWords(commandLine ?? ''))];
+    const isSelective = commandLine !== undefined && words.length <= MAX_COMMAND_WORDS;
+    const keys = isSelective ? words.map((word) => keyOf('guard', word)) : [keyOf('guard')];
+    return this.select(place, (view) => keys.flatMap((key) => view.having(key)));
   }
 
   /** The lessons with this id, path, title or file name. */

@@ -5,38 +5,45 @@ import type { Word } from './tokens';
 
 /** More distinct words than this add cost and no meaning. */
 const MAX_WORDS = 64;
-/** The parts of a word together count for this much of a word of their own. */
-const PARTS_SHARE = 1;
 
-export interface QueryTerm {
-  holders: Holders;
-  weight: number;
-}
-
-/** A distinct word of a query, with the term for all of it and those for its parts. */
+/** A distinct word of a query, with the lessons that hold all of it and those that hold each of its parts. */
 export interface QueryWord {
   word: Word;
-  whole: QueryTerm;
-  parts: QueryTerm[];
+  whole: Holders;
+  parts: Holders[];
 }
 
-export function lookUp(view: View, words: Word[]): QueryWord[] {
-  const distinct = new Map(words.filter(({ isStop }) => !isStop).map((word) => [word.stem, word]));
-  const term = (text: string, share: number): QueryTerm => {
-    const holders = new Holders(view, termOf(text));
-    return { holders, weight: share * rarity(holders.count, view.size) };
-  };
-  return [...distinct.values()].slice(0, MAX_WORDS).map((word) => ({
-    word,
-    whole: term(word.stem, 1),
-    parts: word.parts.map((part) => term(part, PARTS_SHARE / word.parts.length)),
-  }));
-}
+/** Looks words up in one view, each term once. */
+export class Searcher {
+  private readonly known = new Map<string, Holders>();
 
-/** The one ranking behind every interface. */
-export const rank = (view: View, query: QueryWord[], limit: number): Hit[] =>
-  bm25(
-    view,
-    query.flatMap(({ whole, parts }) => [whole, ...parts]),
-    limit,
-  );
+  constructor(readonly view: View) {}
+
+  lookUp(words: Word[]): QueryWord[] {
+    const distinct = new Map(words.filter(({ isStop }) => !isStop).map((word) => [word.stem, word]));
+    return [...distinct.values()].slice(0, MAX_WORDS).map((word) => ({
+      word,
+      whole: this.holdersOf(word.stem),
+      parts: word.parts.map((part) => this.holdersOf(part)),
+    }));
+  }
+
+  /** The one ranking behind every interface. The parts of a word together count as much as the word. */
+  rank(query: QueryWord[], limit: number): Hit[] {
+    const weighed = (holders: Holders, share: number): { holders: Holders; weight: number } => ({
+      holders,
+      weight: share * rarity(holders.count, this.view.size),
+    });
+    const terms = query.flatMap(({ whole, parts }) => [
+      weighed(whole, 1),
+      ...parts.map((part) => weighed(part, 1 / parts.length)),
+    ]);
+    return bm25(this.view, terms, limit);
+  }
+
+  private holdersOf(term: string): Holders {
+    let holders = this.known.get(term);
+    if (!holders) this.known.set(term, (holders = new Holders(this.view, termOf(term))));
+    return holders;
+  }
+}

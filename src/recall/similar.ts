@@ -1,7 +1,7 @@
 import { pacer } from '../machine/pace';
 import type { Lesson } from '../notes/lesson';
 import { rarity, saturation } from './bm25';
-import { describer } from './index/describe';
+import { termCounter } from './index/describe';
 import { termOf } from './index/format';
 import { tokenize } from './tokens';
 
@@ -12,10 +12,10 @@ export type SimilarLessons = (lessons: readonly Lesson[], text: string, limit: n
  * analyses each lesson once, so keep it for as long as the library.
  */
 export function similarityRanker(): SimilarLessons {
-  const describe = describer();
+  const countTerms = termCounter();
   const analysed = new WeakMap<Lesson, { terms: Int32Array; weights: Float32Array }>();
   function analyse(lesson: Lesson): { terms: Int32Array; weights: Float32Array } {
-    const { counts, length } = describe(lesson, { path: lesson.path, size: 0, modified: 0 });
+    const { counts, length } = countTerms(lesson);
     const weights = Float32Array.from(counts.values(), (count) => saturation(count, length));
     const analysis = { terms: Int32Array.from(counts.keys()), weights };
     analysed.set(lesson, analysis);

@@ -65,6 +65,10 @@ export function analyse(written: string): Word {
 
 export const wordsOf = (text: string): Word[] => splitWords(text).map(analyse);
 
-/** The terms by which a text is indexed and searched. */
-export const tokenize = (text: string): string[] =>
-  wordsOf(text).flatMap((word) => (word.isStop ? [] : [word.stem, ...word.parts]));
+/** The terms by which one written word is indexed. */
+export function termsOf(written: string): string[] {
+  const { stem: whole, parts, isStop } = analyse(written);
+  return isStop ? [] : [whole, ...parts];
+}
+
+export const tokenize = (text: string): string[] => splitWords(text).flatMap(termsOf);

@@ -15,4 +15,31 @@ const STOP_WORDS = `
  то у что это я
 `.replaceAll('\n', ' ');
 
+/** Stems of words that any conversation about any code is full of. A small vault cannot tell that from its own notes. */
+const EVERYDAY_STEMS = `
+ abl abov actual add after against ago ahead allow almost alon along alreadi alway anoth answer anymor anyon anyway
+ appear appli approach around ask avail away back bad basic becom befor begin behind below best better between big bit
+ bottom branch break bring broke broken build call came care case caus certain chang check choos clean clear close
+ code come command comment commit complet consid continu correct creat current data day decid delet describ detail
+ diff differ directori done doubl down dure earli easi end enough entir error everyth exact exampl exist exit expect
+ explain fail failur far fast few file final find fine finish first fix folder follow forget format found full
+ function get give go gone good got great guess half hand happen hard hello help hey hi hmm hold idea import includ
+ info instead issu keep kind know last late later least leav left less like line lint list littl log long look lot
+ made main make mani matter mean meant merg messag mind miss moment more most move name near need never new next nice
+ nope noth number off ok okay old onc onli open option order out output over own part pass peopl perfect person place
+ point possibl prefer pretti previous print probabl problem proceed project proper pull push put question quick quit
+ rather read readi readm real reason redo remov renam repo rest result revert right run said same say second see seem
+ send separ set sever ship short show side similar simpl simplifi sinc singl small someon sometim soon sorri sound
+ specif start status stay step stop stuff suggest summar summari sure take talk tell test thank thing think third
+ thought three through time today togeth told top tri turn two under understand undo until up updat use user usual
+ valu version wait want warn way well went whole without wonder work write wrong yeah yep yes
+ 가능 가자 같 결과 경우 계속 고마워 고쳐 그대 그렇 나머 내용 네 다른 다시 다음 단계 돌려 되돌려 똑같 로그 마무리 마지막
+ 만들 먼저 멈춰 명령 모든 목록 문제 바꿔 방금 방법 번째 변경 보여 부분 빌드 사용 사항 삭제 생성 설명 설정 수정 시작 실행
+ 안녕 에러 오류 요약 응 이름 이제 이해 작업 잠깐 전부 정리 좋아 지정 진행 처리 첫 추가 취소 커밋 코드 테스트 특정 파일
+ 표시 푸시 필요 해봐 확인
+`.replaceAll('\n', ' ');
+
 export const isStopWord = (word: string): boolean => STOP_WORDS.includes(` ${word} `);
+
+/** So is a single letter or a small number. */
+export const isEveryday = (stem: string): boolean => /^(?:[a-z]|\d{1,3})$/.test(stem) || EVERYDAY_STEMS.includes(` ${stem} `);

@@ -3,7 +3,7 @@ import type { Lesson } from '../../notes/lesson';
 import { rankLessons } from '../../notes/rank';
 import type { FileEntry } from '../../vault/listing';
 import { jsonBlock, packBlocks } from './blocks';
-import { describer } from './describe';
+import { keysOf, recordOf, storedTextOf, termCounter } from './describe';
 import { bucketOf, keyOf, lengthStep, postingOf, type Range, type SegmentHeader, type UnservedNote } from './format';
 
 const TERMS_PER_BUCKET = 4;
@@ -16,7 +16,7 @@ function byAudience(notes: ReadNote[]): Lesson[][] {
   const groups = new Map<string, Lesson[]>();
   for (const { lesson } of notes) {
     if (!lesson) continue;
-    const audience = JSON.stringify([lesson.project, lesson.learnedIn, lesson.platform]);
+    const audience = JSON.stringify([lesson.project, lesson.learnedIn, lesson.platform, lesson.kind === 'knowledge']);
     if (!groups.get(audience)?.push(lesson)) groups.set(audience, [lesson]);
   }
   return [...groups.values()].map(rankLessons);
@@ -40,10 +40,10 @@ async function bucketsOf(postings: Map<number, number[]>): Promise<Int32Array[]>
   return buckets;
 }
 
-/** The bytes of a segment that holds `notes`, of which there are from one to `MAX_ENTRIES`. */
+/** The bytes of a segment that holds `notes`, of which there are from 1 to 65,536. */
 export async function buildSegment(notes: ReadNote[]): Promise<{ bytes: Uint8Array; ranges: Range[] }> {
   const pace = pacer();
-  const describe = describer();
+  const countTerms = termCounter();
   const fileAt = new Map(notes.map(({ file }) => [file.path, file]));
   const postings = new Map<number, number[]>();
   const files: [string, number, number][] = [];
@@ -53,20 +53,21 @@ export async function buildSegment(notes: ReadNote[]): Promise<{ bytes: Uint8Arr
   function post(term: number, posting: number): void {
     if (!postings.get(term)?.push(posting)) postings.set(term, [posting]);
   }
-  function addEntry(record: FileEntry, keys: number[] = [], words: number[] = []): void {
+  function addEntry(record: FileEntry, keys: number[] = [], text = ''): void {
     for (const key of new Set([keyOf('path', record.path), ...keys])) post(key, files.length);
     files.push([record.path, record.size, record.modified]);
-    entryBlocks.push(jsonBlock(record), Int32Array.from(words));
+    entryBlocks.push(jsonBlock(record), jsonBlock(text));
   }
 
   for (const lessons of byAudience(notes)) {
-    const { project, learnedIn, platform } = lessons[0]!;
-    ranges.push({ project, learnedIn, platform, from: files.length, to: files.length + lessons.length });
+    const { project, learnedIn, platform, kind } = lessons[0]!;
+    const directive = kind !== 'knowledge';
+    ranges.push({ project, learnedIn, platform, directive, from: files.length, to: files.length + lessons.length });
     for (const lesson of lessons) {
-      const { record, counts, heading, length, words, keys } = describe(lesson, fileAt.get(lesson.path)!);
+      const { counts, length } = countTerms(lesson);
       const step = lengthStep(length);
-      counts.forEach((count, term) => post(term, postingOf(files.length, count, step, heading.has(term))));
-      addEntry(record, keys, words);
+      counts.forEach((count, term) => post(term, postingOf(files.length, count, step)));
+      addEntry(recordOf(lesson, fileAt.get(lesson.path)!), keysOf(lesson), storedTextOf(lesson));
       await pace();
     }
   }

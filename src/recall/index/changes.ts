@@ -23,8 +23,7 @@ export async function allChanges(
   onFolder: (folder: string) => void,
 ): Promise<Changes> {
   const pace = pacer();
-  onFolder(NOTES);
-  const files = await listFiles(book, NOTES);
+  const files = await listFiles(book, NOTES, onFolder);
   const unindexed = new Map(files.filter(({ path }) => isMarkdown(path)).map((file) => [file.path, file]));
   const dropped = droppedIn(segments);
   for (const [number, segment] of segments.entries()) {

@@ -33,6 +33,8 @@ export interface Audience {
 
 /** Entries `from` up to `to` share one audience, and are in order of rank. Entries in no range are never served. */
 export interface Range extends Audience {
+  /** They tell Claude what to do or not to do: every kind but knowledge. */
+  directive: boolean;
   from: number;
   to: number;
 }
@@ -67,14 +69,14 @@ export const HEADER_BLOCK = 0;
 export const FILES_BLOCK = 1;
 export const bucketBlock = (bucket: number): number => 2 + bucket;
 export const recordBlock = (buckets: number, entry: number): number => bucketBlock(buckets) + 2 * entry;
-export const wordsBlock = (buckets: number, entry: number): number => recordBlock(buckets, entry) + 1;
+export const textBlock = (buckets: number, entry: number): number => recordBlock(buckets, entry) + 1;
 export const bucketOf = (term: number, buckets: number): number => (term >>> 0) % buckets;
 
-/** Terms are stored as 32-bit FNV-1a hashes. Zero is kept to mark a break in a sequence of words. */
+/** Terms are stored as 32-bit FNV-1a hashes. */
 export function termOf(text: string): number {
   let hash = 0x811c9dc5 | 0;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash || 1;
+  return hash;
 }
 
 /** Exact look-ups share the dictionary with words, under terms that no text can produce. */
@@ -84,19 +86,21 @@ export const keyOf = (kind: KeyKind, value = ''): number => termOf(`${kind} ${va
 /** A path as `files` and a tool call both spell it, once it is relative to the project. */
 export const fileKey = (file: string): number => keyOf('file', file.replaceAll('\\', '/').replace(/^\.\/|\/$/g, ''));
 
-// A posting is one word: the entry (16 bits), the term's count (6), the note's length (8), and a flag for its heading.
-export const MAX_ENTRIES = 0x10000;
-export const MAX_COUNT = 63;
+/** The words of a command line or an `avoid`, cut so finely that quoting and paths make no difference. */
+export const commandWords = (command: string): string[] => command.toLowerCase().match(/[a-z\d_]+/g) ?? [];
+
+// A posting is one word: the entry (16 bits), the term's count (6) and the note's length (8).
+const ENTRY_MASK = 0xffff;
+const MAX_COUNT = 63;
 export const LENGTH_STEPS = 256;
 const STEPS_PER_DOUBLING = 16;
-export const IN_HEADING = 1 << 30;
 
 export const lengthStep = (length: number): number =>
   Math.min(LENGTH_STEPS - 1, Math.round(Math.log2(length + 1) * STEPS_PER_DOUBLING));
 export const lengthAt = (step: number): number => 2 ** (step / STEPS_PER_DOUBLING) - 1;
 
-export const postingOf = (entry: number, count: number, step: number, inHeading: boolean): number =>
-  entry | (Math.min(count, MAX_COUNT) << 16) | (step << 22) | (inHeading ? IN_HEADING : 0);
-export const entryIn = (posting: number): number => posting & (MAX_ENTRIES - 1);
+export const postingOf = (entry: number, count: number, step: number): number =>
+  entry | (Math.min(count, MAX_COUNT) << 16) | (step << 22);
+export const entryIn = (posting: number): number => posting & ENTRY_MASK;
 export const countIn = (posting: number): number => (posting >> 16) & MAX_COUNT;
 export const stepIn = (posting: number): number => (posting >> 22) & (LENGTH_STEPS - 1);

@@ -6,7 +6,7 @@ import {
   FILES_BLOCK,
   HEADER_BLOCK,
   recordBlock,
-  wordsBlock,
+  textBlock,
   type SegmentHeader,
 } from './format';
 
@@ -44,9 +44,9 @@ export class Segment {
     return this.blocks.json(recordBlock(this.header.buckets, entry));
   }
 
-  /** The terms of the note's words in order, for matching phrases. */
-  words(entry: number): Int32Array {
-    return this.blocks.numbers(wordsBlock(this.header.buckets, entry));
+  /** The start of the lesson's text, in which an error is looked for. */
+  text(entry: number): string {
+    return this.blocks.json(textBlock(this.header.buckets, entry));
   }
 
   files(): FileEntry[] {

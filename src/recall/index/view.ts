@@ -61,14 +61,18 @@ export class View {
     return segment.record(entry - offset);
   }
 
-  words(entry: number): Int32Array {
+  text(entry: number): string {
     const { segment, offset } = this.partOf(entry);
-    return segment.words(entry - offset);
+    return segment.text(entry - offset);
   }
 
   rangeOf(entry: number): Range {
     const { segment, offset } = this.partOf(entry);
     return segment.header.ranges.find(({ to }) => entry - offset < to)!;
+  }
+
+  isDirective(entry: number): boolean {
+    return this.rangeOf(entry).directive;
   }
 
   /** Whether a lesson's quotes, files and sources may be served here. A note that names no project has no outside. */

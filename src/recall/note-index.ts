@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent } from '../machine/files';
+import { originalOf } from '../notes/copies';
 import { rankLessons } from '../notes/rank';
 import { codeOf } from '../text/errors';
 import type { Book } from '../vault/book';
@@ -51,9 +52,9 @@ export class NoteIndex {
   search(query: string, scope: Scope, limit: number): IndexedLesson[] {
     const words = wordsOf(query.slice(0, MAX_QUERY));
     return this.select(scope, (view) => {
-const searcher = new Searcher(view);
-return searcher.rank(searcher.lookUp(words), limit).map(({ entry }) => entry);
-});
+      const searcher = new Searcher(view);
+      return searcher.rank(searcher.lookUp(words), limit).map(({ entry }) => entry);
+    });
   }
 
   /** Up to five lessons that the prompt is about, or none. */
@@ -126,10 +127,23 @@ return searcher.rank(searcher.lookUp(words), limit).map(({ entry }) => entry);
     closeStore(this.store);
   }
 
+  /** Sync leaves a copy beside a note that was edited on two machines. It is served once the note is gone. */
+  private withoutCopies(lessons: IndexedLesson[]): IndexedLesson[] {
+    const identity = ({ id, title }: IndexedLesson): string => `${id}\n${title}`;
+    const originals = new Map<string, IndexedLesson>();
+    for (const lesson of lessons) {
+      const original = originalOf(lesson.path);
+      if (original && statFile(this.book, original)) continue;
+      const rival = originals.get(identity(lesson));
+      if (!rival || lesson.path.length < rival.path.length) originals.set(identity(lesson), lesson);
+    }
+    return [...originals.values()];
+  }
+
   private select(scope: Scope, choose: (view: View) => number[]): IndexedLesson[] {
     try {
       const view = new View(this.store, scope);
-      return [...new Set(choose(view))].map((entry) => view.lesson(entry));
+      return this.withoutCopies([...new Set(choose(view))].map((entry) => view.lesson(entry)));
     } catch (error) {
       if (codeOf(error) === 'index-damaged') discardStore(this.book);
       throw error;

@@ -25,7 +25,7 @@ export function sharedPhrase(lines: string[][], textWords: string[]): number {
   let heaviest = 0;
   for (const written of lines) {
     const line = lower(written);
-    for (let start = 0; start < line.length; ) {
+    for (let start = 0; start < line.length;) {
       let longest = 0;
       for (let at = text.indexOf(line[start]!); at >= 0; at = text.indexOf(line[start]!, at + 1)) {
         let length = 1;
@@ -46,7 +46,8 @@ export function showsError(lines: string[], error: string, isFailure: boolean): 
   const weights = words.map(weightOf);
   const total = weightOfAll(words);
   // "Error" alone names nothing, and two plain words may be news of a success.
-  if (total < (isFailure ? WEIGHTS.specific : 2 * WEIGHTS.specific) || Math.max(...weights) < WEIGHTS.specific) return false;
+  if (total < (isFailure ? WEIGHTS.specific : 2 * WEIGHTS.specific) || Math.max(...weights) < WEIGHTS.specific)
+    return false;
 
   const wanted = lower(words);
   const clues = wanted.filter((_, at) => weights[at]! >= WEIGHTS.specific);

@@ -4,22 +4,17 @@ import { namesIn, writeAtomically } from '../machine/files';
 import { withLock } from '../machine/lock';
 import { pacer } from '../machine/pace';
 import { isKey, normalKey, readProjects } from '../notes/projects';
-import { readNote } from '../notes/read-note';
-import { codeOf, messageOf } from '../text/errors';
-import { redact } from '../text/redact';
-import { absolute, assertPresent, readFile, type Book } from '../vault/book';
-import { isMarkdown, type FileEntry } from '../vault/listing';
+import { readEntry, type ReadFile } from '../notes/read-entry';
+import { codeOf } from '../text/errors';
+import { absolute, assertPresent, type Book } from '../vault/book';
+import { isMarkdown } from '../vault/listing';
 import { jsonBlock, packBlocks } from './index/blocks';
-import { buildSegment, type ReadNote } from './index/build-segment';
-import { allChanges, changesAt, NOTES, type Changes } from './index/changes';
-import { INDEX_FORMAT, type Manifest, type Range, type Stamp } from './index/format';
-import type { Segment } from './index/segment';
+import { buildSegment } from './index/build-segment';
+import { findChanges } from './index/changes';
+import { planUpdate, SEGMENT_NOTES } from './index/plan';
+import { INDEX_FORMAT, type Manifest, type Range } from './index/format';
 import { closeStore, discardStore, indexFolder, MANIFEST, openStore, stampOf, type Store } from './index/store';
 
-/** Bounds the memory of a build. */
-const SEGMENT_NOTES = 25_000;
-/** A segment is folded into the new one while it is at most this many times as large, which keeps their number low. */
-const FOLD_RATIO = 4;
 /** A first build of a very large vault is worth waiting for. */
 const PATIENCE_MS = 600_000;
 
@@ -35,53 +30,11 @@ export interface UpdateOptions {
 }
 
 export interface IndexReport {
-  /** Notes in the index, whether they are served or not. */
+  /** Notes in the vault, whether they are served or not. */
   notes: number;
   /** Notes that this update read. */
   read: number;
   deferred?: boolean;
-}
-
-function read(book: Book, file: FileEntry): ReadNote {
-  try {
-    const markdown = readFile(book, file.path);
-    const lesson = markdown === undefined ? undefined : readNote(file.path, markdown);
-    return lesson?.status === 'active' ? { file, lesson } : { file };
-  } catch (error) {
-    return { file: { ...file, withheld: redact(messageOf(error)) } };
-  }
-}
-
-async function findChanges(book: Book, store?: Store, changed?: string[]): Promise<Changes & { folders: Stamp[] }> {
-  const visible = changed?.filter((file) => file.split('/')[0] === NOTES && !file.includes('/.'));
-  const folders = new Map(store?.manifest.folders);
-  const isFolder = (file: string): boolean =>
-    folders.has(file) || (fs.statSync(absolute(book, file), { throwIfNoEntry: false })?.isDirectory() ?? false);
-  if (store && visible && !visible.some(isFolder)) {
-    const changes = await changesAt(book, store.segments, visible.filter(isMarkdown));
-    // The folders keep their old times: the caller vouches for these notes, not for their neighbours.
-    if (changes) return { ...changes, folders: [...folders] };
-  }
-  const listed: Stamp[] = [];
-  const changes = await allChanges(book, store?.segments ?? [], (folder) => listed.push(stampOf(book, folder)));
-  return { ...changes, folders: listed };
-}
-
-/** Moves the notes of small or mostly outdated segments to `toRead`, and returns the segments that stay. */
-function fold(segments: Segment[], changes: Changes, maxNotes: number): { segment: Segment; dropped: number[] }[] {
-  const sized = segments.map((segment, number) => {
-    const dropped = changes.dropped[number]!;
-    return { segment, dropped, live: segment.header.entries - dropped.size };
-  });
-  return sized
-    .sort((a, b) => a.live - b.live)
-    .flatMap(({ segment, dropped, live }) => {
-      const isSmall = live <= changes.toRead.length * FOLD_RATIO && live < SEGMENT_NOTES / 2;
-      const isWorthIt = (isSmall || live < dropped.size) && changes.toRead.length + live <= maxNotes;
-      if (!isWorthIt) return { segment, dropped: [...dropped] };
-      changes.toRead = changes.toRead.concat(segment.files().filter((_, entry) => !dropped.has(entry)));
-      return [];
-    });
 }
 
 function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' | 'hubs'> {
@@ -99,21 +52,18 @@ function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' |
 async function update(book: Book, store: Store | undefined, options: UpdateOptions): Promise<IndexReport> {
   const { changed, maxNotes = Infinity, signal, onProgress } = options;
   const folder = indexFolder(book);
-  const changes = await findChanges(book, store, changed);
-  const count = (kept: ReturnType<typeof fold>): number =>
-    kept.reduce((total, { segment, dropped }) => total + segment.header.entries - dropped.length, 0);
-  const kept = fold(store?.segments ?? [], changes, maxNotes);
-  const { toRead, folders } = changes;
-  if (toRead.length > maxNotes) return { notes: count(kept), read: 0, deferred: true };
+  const { folders, ...changes } = await findChanges(book, store, changed);
+  const { kept, toRead, notes: total } = planUpdate(store?.segments ?? [], changes, maxNotes);
+  if (toRead.length > maxNotes) return { notes: total, read: 0, deferred: true };
 
   const pace = pacer();
   const segments = kept.map(({ segment, dropped }) => ({ name: segment.name, dropped }));
   const ranges = kept.map(({ segment }) => segment.header.ranges);
   for (let done = 0; done < toRead.length;) {
-    const notes: ReadNote[] = [];
+    const notes: ReadFile[] = [];
     for (const file of toRead.slice(done, done + SEGMENT_NOTES)) {
       signal?.throwIfAborted();
-      notes.push(read(book, file));
+      notes.push(readEntry(book, file));
       done++;
       onProgress?.(done, toRead.length);
       await pace();
@@ -138,7 +88,7 @@ async function update(book: Book, store: Store | undefined, options: UpdateOptio
     writeAtomically(path.join(folder, MANIFEST), await packBlocks([jsonBlock(manifest satisfies Manifest)]));
     removeAllBut(folder, [MANIFEST, ...segments.map(({ name }) => name)]);
   }
-  return { notes: count(kept) + toRead.length, read: toRead.length };
+  return { notes: total, read: toRead.length };
 }
 
 function removeAllBut(folder: string, names: string[]): void {

@@ -42,4 +42,5 @@ const EVERYDAY_STEMS = `
 export const isStopWord = (word: string): boolean => STOP_WORDS.includes(` ${word} `);
 
 /** So is a single letter or a small number. */
-export const isEveryday = (stem: string): boolean => /^(?:[a-z]|\d{1,3})$/.test(stem) || EVERYDAY_STEMS.includes(` ${stem} `);
+export const isEveryday = (stem: string): boolean =>
+  /^(?:[a-z]|\d{1,3})$/.test(stem) || EVERYDAY_STEMS.includes(` ${stem} `);

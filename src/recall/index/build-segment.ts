@@ -1,21 +1,19 @@
 import { pacer } from '../../machine/pace';
 import type { Lesson } from '../../notes/lesson';
 import { rankLessons } from '../../notes/rank';
+import type { ReadFile } from '../../notes/read-entry';
 import type { FileEntry } from '../../vault/listing';
 import { jsonBlock, packBlocks } from './blocks';
 import { keysOf, recordOf, storedTextOf, termCounter } from './describe';
-import { bucketOf, keyOf, lengthStep, postingOf, type Range, type SegmentHeader, type UnservedNote } from './format';
+import { bucketOf, keyOf, lengthStep, postingOf, type Range, type SegmentHeader } from './format';
 
 const TERMS_PER_BUCKET = 4;
 
-/** A note as it was read. Only an active lesson is indexed by its words. */
-export type ReadNote = { file: FileEntry; lesson: Lesson } | { file: UnservedNote; lesson?: undefined };
-
-/** The lessons of each audience, best first. */
-function byAudience(notes: ReadNote[]): Lesson[][] {
+/** The active lessons of each audience, best first. */
+function byAudience(notes: ReadFile[]): Lesson[][] {
   const groups = new Map<string, Lesson[]>();
   for (const { lesson } of notes) {
-    if (!lesson) continue;
+    if (lesson?.status !== 'active') continue;
     const audience = JSON.stringify([lesson.project, lesson.learnedIn, lesson.platform, lesson.kind === 'knowledge']);
     if (!groups.get(audience)?.push(lesson)) groups.set(audience, [lesson]);
   }
@@ -41,10 +39,10 @@ async function bucketsOf(postings: Map<number, number[]>): Promise<Int32Array[]>
 }
 
 /** The bytes of a segment that holds `notes`, of which there are from 1 to 65,536. */
-export async function buildSegment(notes: ReadNote[]): Promise<{ bytes: Uint8Array; ranges: Range[] }> {
+export async function buildSegment(notes: ReadFile[]): Promise<{ bytes: Uint8Array; ranges: Range[] }> {
   const pace = pacer();
   const countTerms = termCounter();
-  const fileAt = new Map(notes.map(({ file }) => [file.path, file]));
+  const fileAt = new Map(notes.map(({ path, size, modified }) => [path, { path, size, modified }]));
   const postings = new Map<number, number[]>();
   const files: [string, number, number][] = [];
   const entryBlocks: ArrayLike<number>[] = [];
@@ -71,9 +69,10 @@ export async function buildSegment(notes: ReadNote[]): Promise<{ bytes: Uint8Arr
       await pace();
     }
   }
-  for (const { file, lesson } of notes) {
-    if (lesson) continue;
-    addEntry(file);
+  // A note that is withheld or not active is listed too, so that it is not read again until it changes.
+  for (const { path, lesson } of notes) {
+    if (lesson?.status === 'active') continue;
+    addEntry(fileAt.get(path)!);
     await pace();
   }
 

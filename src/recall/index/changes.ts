@@ -1,10 +1,13 @@
+import fs from 'node:fs';
+import { ifPresent } from '../../machine/files';
 import { pacer } from '../../machine/pace';
-import type { Book } from '../../vault/book';
+import { absolute, type Book } from '../../vault/book';
 import { isMarkdown, isUnchanged, listFiles, statFile, type FileEntry } from '../../vault/listing';
-import { entryIn, keyOf } from './format';
+import { entryIn, keyOf, type Stamp } from './format';
 import type { Segment } from './segment';
+import { stampOf, type Store } from './store';
 
-export const NOTES = 'notes';
+const NOTES = 'notes';
 
 /** How the notes on disk differ from the index. */
 export interface Changes {
@@ -17,11 +20,7 @@ export interface Changes {
 const droppedIn = (segments: Segment[]): Set<number>[] => segments.map(({ dropped }) => new Set(dropped));
 
 /** Compares every note's size and time, and reads none. `onFolder` is called before a folder is listed. */
-export async function allChanges(
-  book: Book,
-  segments: Segment[],
-  onFolder: (folder: string) => void,
-): Promise<Changes> {
+async function allChanges(book: Book, segments: Segment[], onFolder: (folder: string) => void): Promise<Changes> {
   const pace = pacer();
   const files = await listFiles(book, NOTES, onFolder);
   const unindexed = new Map(files.filter(({ path }) => isMarkdown(path)).map((file) => [file.path, file]));
@@ -41,7 +40,7 @@ export async function allChanges(
  * Looks at the given notes alone. Undefined when one was reported under a second spelling of an indexed path: only a
  * listing can tell whether the disk holds one file or two.
  */
-export async function changesAt(book: Book, segments: Segment[], paths: string[]): Promise<Changes | undefined> {
+async function changesAt(book: Book, segments: Segment[], paths: string[]): Promise<Changes | undefined> {
   const pace = pacer();
   const changes: Changes = { toRead: [], dropped: droppedIn(segments) };
   for (const path of new Set(paths)) {
@@ -59,4 +58,24 @@ export async function changesAt(book: Book, segments: Segment[], paths: string[]
     await pace();
   }
   return changes;
+}
+
+/** With `changed`, only those notes are looked at, unless a folder is among them. */
+export async function findChanges(
+  book: Book,
+  store?: Store,
+  changed?: string[],
+): Promise<Changes & { folders: Stamp[] }> {
+  const paths = changed?.filter((file) => file.split('/')[0] === NOTES && !file.includes('/.'));
+  const folders = new Map(store?.manifest.folders);
+  const isFolder = (file: string): boolean =>
+    folders.has(file) || (ifPresent(() => fs.statSync(absolute(book, file)))?.isDirectory() ?? false);
+  if (store && paths && !paths.some(isFolder)) {
+    const changes = await changesAt(book, store.segments, paths.filter(isMarkdown));
+    // The folders keep their old times: the caller vouches for these notes, not for their neighbours.
+    if (changes) return { ...changes, folders: [...folders] };
+  }
+  const listed: Stamp[] = [];
+  const changes = await allChanges(book, store?.segments ?? [], (folder) => listed.push(stampOf(book, folder)));
+  return { ...changes, folders: listed };
 }

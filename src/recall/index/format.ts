@@ -4,7 +4,7 @@ import type { Lesson, Platform } from '../../notes/lesson';
 import type { FileEntry } from '../../vault/listing';
 
 /** Raise it with any change to the layout or to how text becomes terms. */
-export const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 2;
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson
@@ -17,11 +17,6 @@ export interface IndexedLesson
   summary: string;
   /** `YYYY-MM-DD`: when it was last seen, else when its note was saved. */
   date: string;
-}
-
-/** A note that is never served: it is not active, or it is withheld for the given reason. */
-export interface UnservedNote extends FileEntry {
-  withheld?: string;
 }
 
 /** Who may see a lesson. */

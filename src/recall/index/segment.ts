@@ -1,14 +1,6 @@
 import type { FileEntry } from '../../vault/listing';
 import { BlockFile } from './blocks';
-import {
-  bucketBlock,
-  bucketOf,
-  FILES_BLOCK,
-  HEADER_BLOCK,
-  recordBlock,
-  textBlock,
-  type SegmentHeader,
-} from './format';
+import { bucketBlock, bucketOf, FILES_BLOCK, HEADER_BLOCK, recordBlock, textBlock, type SegmentHeader } from './format';
 
 /** One file of the index, read by position. Every method throws `index-damaged` for a block that fails its check. */
 export class Segment {
@@ -39,7 +31,7 @@ export class Segment {
     return bucket.subarray(0, 0);
   }
 
-  /** An `IndexedLesson` for an entry inside a range, and an `UnservedNote` for any other. */
+  /** An `IndexedLesson` for an entry inside a range, and the file alone for any other. */
   record<Entry extends FileEntry>(entry: number): Entry {
     return this.blocks.json(recordBlock(this.header.buckets, entry));
   }

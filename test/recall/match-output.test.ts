@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { indexed } from './index-support';
+
+const gotcha = (title, error) => [title, 'Do it another way.', { kind: 'gotcha', error }];
+const NOISE = Array.from({ length: 300 }, (_, line) => `compiled module${line} in package${line}`).join('\n');
+
+test.each([
+  ['paths', "Error: EMFILE watching '/home/ana/app/src'", "Error: EMFILE watching 'C:\\work\\shop\\lib'"],
+  ['line numbers', 'src/a.ts:12:5 - error TS2589: too deep', 'lib/deep/b.ts:907:1 - error TS2589: too deep'],
+  ['hashes', 'fatal: bad object 3fa9c01d2e', 'fatal: bad object 77b0e4c19a55d0aa'],
+  ['shells', 'zsh: command not found: zorp', 'bash: line 1: zorp: command not found'],
+  ['colours', 'error: stale frobnicator', '\u001b[31merror\u001b[0m: stale \u001b[1mfrobnicator\u001b[0m'],
+])('%s do not matter to an error', async (_, error, seen) => {
+  expect((await indexed([gotcha('The fix', error)])).output(seen)).toEqual(['The fix']);
+});
+
+test('the same message about something else is another error', async () => {
+  const { output } = await indexed([gotcha('Install zorp', 'zsh: command not found: zorp')]);
+  expect(output('zsh: command not found: kubectl')).toEqual([]);
+});
+
+test('finds an error that a hand-written note holds only in its text', async () => {
+  const { output } = await indexed([
+    ['Reset it', '`error: quuxlock held by stale frobnicator` means the last run died.'],
+  ]);
+  expect(output('error: quuxlock held by stale frobnicator')).toEqual(['Reset it']);
+});
+
+test('finds an error in the middle of a noisy log', async () => {
+  const { output } = await indexed([gotcha('The fix', 'error: quuxlock held by stale frobnicator')]);
+  expect(output(`${NOISE}\nerror: quuxlock held by stale frobnicator\n${NOISE.toUpperCase()}`)).toEqual(['The fix']);
+});
+
+test('finds a stored error that does not sound like one', async () => {
+  const { output } = await indexed([gotcha('Name the suite', '0 suites matched the glob')]);
+  expect(output('0 suites matched the glob')).toEqual(['Name the suite']);
+});
+
+test('an error as vague as an exit code matches nothing', async () => {
+  const { output } = await indexed([gotcha('Vague', 'Error: exit code 1')]);
+  expect(output('Exit code 1\nError: disk quota exceeded')).toEqual([]);
+});
+
+test('ordinary output does not recall a fact that quotes it', async () => {
+  const status = 'Changes not staged for commit:\n  (use "git restore <file>..." to discard changes)';
+  const { output } = await indexed([['Stash unstaged changes', `Git prints:\n\n${status}`]]);
+  expect(output(status, 'git status')).toEqual([]);
+});
+
+test.each(['a/', '1.', 'a-1', 'error ', '가'])('copes with ten megabytes of "%s" on one line', async (unit) => {
+  const { output } = await indexed([gotcha('The fix', 'error: stale frobnicator')]);
+  expect(output(`${unit.repeat(10_000_000 / unit.length)}\nerror: stale frobnicator`)).toEqual(['The fix']);
+});

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { syntheticNote, writeSyntheticNotes } from '../../bench/synthetic-notes';
+import { indexed } from './index-support';
+
+const KESTREL = 'The kestrel staging database listens on port 5433';
+const NOTES = [
+  [KESTREL, 'The default port belongs to production.'],
+  ['Run the tests before a commit', 'Always run the tests, then commit the change and show the diff.'],
+  ['배포 전에 캐시를 비운다', 'CDN 캐시가 남아 있으면 배포한 뒤에도 예전 번들이 내려간다.'],
+];
+const PASTE = Array.from({ length: 400 }, (_, line) => `12:00:${line} worker${line} polled shard${line} ok`).join('\n');
+
+test('recalls the right note from a vault of three', async () => {
+  const { prompt } = await indexed(NOTES);
+  expect(prompt('Which port does the kestrel staging database use?')).toEqual([KESTREL]);
+  expect(prompt('kestrel port?')).toEqual([KESTREL]);
+  expect(prompt('배포했는데 예전 번들이 캐시에서 계속 나와')).toEqual(['배포 전에 캐시를 비운다']);
+});
+
+test('recalls the only note of a vault', async () => {
+  const { prompt } = await indexed(NOTES.slice(0, 1));
+  expect(prompt('connect to the kestrel database')).toEqual([KESTREL]);
+});
+
+test.each(['ok', 'run the tests and commit', 'show me the diff', '고마워', 'option 1', '', '???'])(
+  'stays silent on the small talk "%s", even where a note uses its words',
+  async (text) => {
+    expect((await indexed(NOTES)).prompt(text)).toEqual([]);
+  },
+);
+
+test('stays silent when one word is shared by chance', async () => {
+  const { prompt } = await indexed(NOTES);
+  expect(prompt('Draw a kestrel hovering over a meadow as an SVG logo')).toEqual([]);
+});
+
+test.each([
+  ['before', `Why does the kestrel staging database refuse me?\n${PASTE}`],
+  ['on the line of', `Why does the kestrel staging database refuse me? ${PASTE.replaceAll('\n', ' ')}`],
+  ['after', `\`\`\`\n${PASTE}\n\`\`\`\nis the kestrel staging database on another port?`],
+])('finds a question %s a long paste', async (_, text) => {
+  expect((await indexed(NOTES)).prompt(text)).toEqual([KESTREL]);
+});
+
+test('a known error inside a paste brings its lesson', async () => {
+  const { prompt } = await indexed([['Reset the lock', 'Delete it.', { error: 'quuxlock held by stale frobnicator' }]]);
+  expect(prompt(`what now?\n${PASTE}\nerror: quuxlock held by stale frobnicator`)).toEqual(['Reset the lock']);
+});
+
+test('gives at most five notes', async () => {
+  const { prompt } = await indexed(Array.from({ length: 9 }, (_, n) => [`Kestrel staging database ${n}`, 'A port.']));
+  expect(prompt('kestrel staging database port')).toHaveLength(5);
+});
+
+test('finds one note among a thousand, and nothing for an unrelated prompt', async () => {
+  const { box, prompt, update } = await indexed(NOTES);
+  writeSyntheticNotes(box.folder, 1000);
+  await update();
+  expect(prompt(syntheticNote(7).prompt)[0]).toBe(syntheticNote(7).title);
+  expect(prompt('Which port does the kestrel staging database use?')[0]).toBe(KESTREL);
+  expect(prompt('Plan a weekend of hiking near Lisbon')).toEqual([]);
+});
+
+test('copes with a prompt of ten megabytes on one line', async () => {
+  const { prompt } = await indexed(NOTES);
+  expect(prompt(`kestrel staging database port? ${'a/b.'.repeat(2_500_000)}`)).toEqual([KESTREL]);
+});

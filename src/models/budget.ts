@@ -1,6 +1,6 @@
 import type { Config } from '../machine/config';
 import type { Machine } from '../machine/machine';
-import { spentToday } from './ledger';
+import { todayMeter } from './ledger';
 import type { ModelRequest, Stage } from './model';
 import { costOf, priceOf } from './prices';
 
@@ -10,12 +10,13 @@ export interface Budget {
   backfill: boolean;
   /** What has gone through this object, reservations included. */
   charged: number;
+  spentToday?: () => number;
 }
 
 export const openBudget = (limit: number, backfill = false): Budget => ({ limit, backfill, charged: 0 });
 
 export const leftOf = (machine: Machine, budget: Budget): number =>
-  budget.limit - (budget.backfill ? budget.charged : spentToday(machine));
+  budget.limit - (budget.backfill ? budget.charged : (budget.spentToday ??= todayMeter(machine))());
 
 const MAX_OUTPUT_TOKENS: Record<Stage, number> = { triage: 2048, extract: 8192 };
 /** A reply with less room than this would be cut off, and paid for all the same. */

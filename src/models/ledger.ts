@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { appendLine, namesIn, readJsonLines } from '../machine/files';
+import { appendLine, namesIn, parseJson, readText } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { localDay } from '../text/dates';
 import { CasebookError } from '../text/errors';
@@ -35,23 +35,42 @@ const dayFile = (machine: Machine, day: string): string => statePath(machine, 'l
 const total = (calls: Call[]): number => calls.reduce((sum, { cost }) => sum + cost, 0);
 
 /** A damaged line is passed over, which leaves its call at the reserved cost. */
-export function callsOn(machine: Machine, day: string): Call[] {
-  const calls = new Map<string, Call>();
-  for (const { format, ...call } of readJsonLines<Call & { format: number }>(dayFile(machine, day))) {
-    if (format > LEDGER_FORMAT) {
-      throw new CasebookError(
-        'newer-format',
-        `${dayFile(machine, day)} was written by a newer Casebook. Update Casebook.`,
-      );
+function addLines(calls: Map<string, Call>, text: string, file: string): void {
+  for (const line of text.split('\n')) {
+    const call = parseJson<(Call & { format: number }) | null>(line || undefined);
+    if (!call) continue;
+    if (call.format > LEDGER_FORMAT) {
+      throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
     }
     if (Number.isFinite(call.cost) && call.cost >= 0) calls.set(call.id, call);
   }
-  return [...calls.values()];
 }
 
-/** What counts against today's cap. */
-export const spentToday = (machine: Machine): number =>
-  total(callsOn(machine, localDay()).filter((call) => !call.backfill));
+/** The returned function gives a day's calls, and parses only what has been appended since it was last called. */
+function ledgerReader(machine: Machine): (day: string) => Call[] {
+  const calls = new Map<string, Call>();
+  let parsed = '';
+  return (day) => {
+    const file = dayFile(machine, day);
+    const text = readText(file) ?? '';
+    const hasGrown = text.startsWith(parsed);
+    if (!hasGrown) calls.clear();
+    // The last line is read again, because another process may have been in the middle of it.
+    addLines(calls, hasGrown ? text.slice(parsed.lastIndexOf('\n') + 1) : text, file);
+    parsed = text;
+    return [...calls.values()];
+  };
+}
+
+export const callsOn = (machine: Machine, day: string): Call[] => ledgerReader(machine)(day);
+
+/** For asking again and again what counts against today's cap. */
+export function todayMeter(machine: Machine): () => number {
+  const read = ledgerReader(machine);
+  return () => total(read(localDay()).filter((call) => !call.backfill));
+}
+
+export const spentToday = (machine: Machine): number => todayMeter(machine)();
 
 /** All spending, backfills included, oldest first, from the local day `since` on. */
 export const spendByDay = (machine: Machine, since = ''): DaySpend[] =>

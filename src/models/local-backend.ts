@@ -15,6 +15,15 @@ const COMPLETION = z.object({
   usage: z.nullish(z.partial(z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }))),
 });
 
+/** More than a part that fits a local context has to offer. */
+const MAX_ITEMS = 8;
+
+/** A small model can repeat the items of a list until it runs out of room, unless the schema makes it stop. */
+const withShortLists = (schema: object): unknown =>
+  JSON.parse(JSON.stringify(schema), (_, node: { type?: unknown } | null) =>
+    node?.type === 'array' ? { maxItems: MAX_ITEMS, ...node } : node,
+  );
+
 /** People give the server's address with or without the path at which every such server keeps its API. */
 function completionsUrl(endpoint: string): URL {
   const url = new URL(endpoint);
@@ -74,7 +83,10 @@ export const localBackend =
       ],
       max_tokens: maxOutputTokens,
       temperature: 0.2,
-      response_format: { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } },
+      response_format: {
+        type: 'json_schema',
+        json_schema: { name: 'reply', strict: true, schema: withShortLists(schema) },
+      },
     };
     return post(completionsUrl(endpoint), body, signal).then(
       ([response, text]) => readResponse(response, text),

@@ -10,9 +10,16 @@ export const ANTHROPIC_ENDPOINT = 'https://api.anthropic.com';
 /** Where `llama-server` listens unless told otherwise. */
 const LOCAL_ENDPOINT = 'http://127.0.0.1:8080/v1';
 
-/** What any program needs in order to run. None of it decides who pays or where text goes. */
-const HARMLESS =
-  /^(HOME|USER|LOGNAME|PATH|LANG|LC_ALL|TZ|TMPDIR|CLAUDE_CODE_TMPDIR|SSH_AUTH_SOCK|USERPROFILE|USERNAME|TEMP|TMP|SYSTEMROOT|COMSPEC|PATHEXT|APPDATA|LOCALAPPDATA|CLAUDE_CODE_GIT_BASH_PATH|CASEBOOK_(HOME|VAULT|LANG))$/i;
+/** What programs need in order to run. None of it decides who pays or where text goes. */
+const HARMLESS = new RegExp(
+  `^(${[
+    'HOME|USER|LOGNAME|PATH|LANG|LC_ALL|TZ|TMPDIR|CLAUDE_CODE_TMPDIR|CASEBOOK_(HOME|VAULT|LANG)',
+    'USERPROFILE|USERNAME|TEMP|TMP|SYSTEMROOT|COMSPEC|PATHEXT|APPDATA|LOCALAPPDATA|CLAUDE_CODE_GIT_BASH_PATH',
+    // How git finds the user's settings and credentials, for the sync that follows.
+    'SSH_AUTH_SOCK|XDG_CONFIG_HOME|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS',
+  ].join('|')})$`,
+  'i',
+);
 /** A proxy is a gateway too. Its address may hold a password, so that only a hash of these is pinned. */
 const PROXY = /^(HTTPS?_PROXY|NO_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i;
 

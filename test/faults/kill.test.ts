@@ -11,6 +11,7 @@ import { transcript } from '../capture/transcript-builder';
 import { addSlice, numbers, queueBox, trap } from '../distill/queue-support';
 import { hangingClient, isAlive } from '../models/support';
 import { CHECKOUT } from '../support/sandbox';
+import { eventually } from '../support/wait';
 
 const KILLS = 200;
 const KILL_AT = fileURLToPath(new URL('kill-at.cjs', import.meta.url));
@@ -92,7 +93,7 @@ onPosix('takes its hung child with it when the runner is killed, and the next ru
   addSlice(box, 1);
   let runner;
   const run = box.cli(['distill', '--background'], { onSpawn: (child) => (runner = child) });
-  await expect.poll(pids, { timeout: 60_000 }).toHaveLength(2);
+  await eventually(pids).toHaveLength(2);
   runner.kill('SIGKILL');
   await run;
   await expect.poll(() => pids().filter(isAlive), { timeout: 10_000 }).toEqual([]);
@@ -117,5 +118,5 @@ onPosix('leaves no child, and never has two, when a hundred sessions end while t
   // The client and its own child.
   expect(mostAlive).toBe(2);
   expect(pids().length).toBeLessThanOrEqual(6);
-  await expect.poll(() => pids().filter(isAlive)).toEqual([]);
+  await eventually(() => pids().filter(isAlive)).toEqual([]);
 });

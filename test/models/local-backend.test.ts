@@ -39,6 +39,8 @@ it('sends the schema and no key, and costs nothing even with no budget', async (
   const { box, requests } = await withServer(() => completion('{"lessons":[1]}'), { localModel: 'm', dailyBudget: 0 });
   expect(await ask(box)).toEqual({ lessons: [1] });
   expect(requests[0].body).toMatchObject({ model: 'm', response_format: { json_schema: { schema: REQUEST.schema } } });
+  expect(requests[0].body.response_format.json_schema.schema.properties.lessons.maxItems).toBeGreaterThan(0);
+  expect(requests[0].body.messages[0].content).toContain(JSON.stringify(REQUEST.schema));
   expect(JSON.stringify(requests)).not.toContain(DUMMY_KEY);
   expect(callsOn(box.machine(), localDay())).toMatchObject([{ cost: 0, inputTokens: 70, outputTokens: 7 }]);
 });

@@ -1,10 +1,11 @@
 import { Option } from 'commander';
 import { runQueue, type RunReport } from '../../distill/run';
-import { openMachine } from '../../machine/machine';
+import { isDisabled, openMachine } from '../../machine/machine';
 import { dollars } from '../../models/prices';
+import { messageOf } from '../../text/errors';
 import { counted } from '../../text/shorten';
 import { openBook } from '../../vault/book';
-import { nodeWriter } from '../../vault/writer';
+import { nodeWriter, type WritableBook } from '../../vault/writer';
 import { parseBudget } from '../budget';
 import { print, printJson, warn, type Define } from '../command';
 import { withProgress } from '../progress';
@@ -40,7 +41,17 @@ function printNotices({ unreadable, unsettled, secrets, stopped, failures }: Run
   if (stopped && stopped.message !== failures.at(-1)?.message) warn(stopped.message);
 }
 
-async function distill({ background, json, ...options }: Flags): Promise<void> {
+/** A sync that fails has recorded why, and takes nothing away from the lessons that were learned. */
+async function syncAfter(book: WritableBook, quiet: boolean): Promise<void> {
+  const { config, env } = book.machine;
+  if (!config.remote || isDisabled(env)) return;
+  const { syncVault } = await import('../../setup/sync/sync');
+  await withProgress('Syncing', ({ signal }) => syncVault(book, { signal })).catch((error: unknown) => {
+    if (!quiet) warn(messageOf(error));
+  });
+}
+
+async function distill({ background = false, json, ...options }: Flags): Promise<void> {
   // A missing vault is left for the run to find, which records it for `status` and `doctor`.
   const place = openBook(openMachine());
   const book = { ...place, writer: nodeWriter(place) };
@@ -48,10 +59,12 @@ async function distill({ background, json, ...options }: Flags): Promise<void> {
     runQueue(book, { ...options, explicit: !background, ...progress }),
   );
   if (report.failures.length > 0) process.exitCode = 1;
-  if (background) return;
-  if (json) return printJson(report);
-  (options.dryRun ? printPlan : printOutcomes)(report);
-  printNotices(report);
+  if (json) printJson(report);
+  else if (!background) {
+    (options.dryRun ? printPlan : printOutcomes)(report);
+    printNotices(report);
+  }
+  if (!options.dryRun && !report.busy && report.stopped?.reason !== 'cancelled') await syncAfter(book, background);
 }
 
 export const define: Define = (command) => {

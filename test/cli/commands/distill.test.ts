@@ -61,6 +61,17 @@ it('does nothing under CASEBOOK_DISABLE', async () => {
   expect(box.sent()).toEqual([]);
 });
 
+it('pushes the new lesson afterwards, and does not fail when the remote cannot be reached', async () => {
+  const box = await queueBox();
+  const remote = path.join(box.root, 'remote.git');
+  configure(box.machine(), { remote });
+  addSlice(box, 1);
+  expect(await box.cli(['distill'])).toMatchObject({ code: 0, stderr: expect.stringContaining('Sync failed') });
+  await box.run('git', ['init', '--bare', remote]);
+  await box.cli(['distill', '--background']);
+  expect((await box.run('git', ['-C', remote, 'log', '--all', '--name-only'])).stdout).toContain(trap(1).title);
+});
+
 describe('in the background', () => {
   it('holds the daily cap, one call at a time, with 1,000 slices and eight runners', async () => {
     const box = await queueBox({ dailyBudget: 0.1 });

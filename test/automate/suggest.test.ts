@@ -152,6 +152,8 @@ describe('hooks', () => {
   it.each([
     ['follows only sometimes', bash('npm run lint'), 3],
     ['is no check', bash('npm run deploy'), 0],
+    ['does more than check', bash('make test deploy'), 0],
+    ['never ends', bash('npm test -- --watch'), 0],
     ['runs in another folder', bash('cd web && npm run lint'), 0],
     ['holds shell syntax', bash('npm test -- "$(touch x)"'), 0],
   ])('leaves out a command that %s', async (_, call, without) => {

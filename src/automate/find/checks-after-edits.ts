@@ -2,7 +2,7 @@ import path from 'node:path';
 import { pacer } from '../../machine/pace';
 import { folderKey } from '../../machine/project-key';
 import { counted } from '../../text/shorten';
-import { isCheck, jobOf } from '../history/command-kinds';
+import { fitsAHook, isCheck, jobOf } from '../history/command-kinds';
 import type { Episode } from '../history/episode';
 import { slug } from '../slug';
 import { HABIT_SESSIONS, suggestionOf, type Finding, type Point, type Suggestion } from '../suggestion';
@@ -11,8 +11,6 @@ import { byFrequency, groupBy } from '../tally';
 /** Transcripts end early and some edits are trivial, so "always" is never all of them. */
 const ALWAYS_SHARE = 0.7;
 const MAX_CHECKS = 4;
-/** No character here means anything to a shell, on any system. */
-const LITERAL_COMMAND = /^[\w:./=+-]+( [\w:./=+-]+)*$/;
 
 interface EditingSession {
   episode: Episode;
@@ -41,7 +39,7 @@ function observe(episodes: Episode[]): EditingSession[] {
       for (const command of commands.filter((one) => isCheck(jobOf(one)))) {
         for (const jobs of followers.values()) jobs.add(jobOf(command));
         if (error) caughtSomething.add(jobOf(command));
-        else if (isAtRoot && !indirect && LITERAL_COMMAND.test(command)) repeatable.add(command);
+        else if (isAtRoot && !indirect && fitsAHook(command)) repeatable.add(command);
       }
     }
   }

@@ -17,7 +17,7 @@ import { addTo, byFrequency, groupBy } from '../tally';
 /** A way round is found within a few calls, or it is something else. */
 const RECOVERY_STEPS = 4;
 
-export interface Failure extends Episode, Culprit {
+interface Failure extends Episode, Culprit {
   error: string;
   /** What worked instead. */
   instead?: string;
@@ -43,7 +43,7 @@ export function failuresIn(episode: Episode): Failure[] {
 }
 
 /** Failures of one command, in order of time. */
-export type Failures = [Failure, ...Failure[]];
+type Failures = [Failure, ...Failure[]];
 
 /** Tells whether a command has worked since it began to fail, anywhere or in one project. Then it must not be stopped. */
 export async function successes(episodes: Episode[]): Promise<(failures: Failures, project?: string) => boolean> {

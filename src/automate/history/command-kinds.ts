@@ -44,5 +44,9 @@ export const isBrowsing = (job: string): boolean => BROWSING.has(job) || job ===
 
 export const onlyReads = (job: string): boolean => isBrowsing(job) || READING.test(job);
 
-/** Tests, linters, formatters and builds: the only commands that a generated hook may run unasked. */
-export const isCheck = (job: string): boolean => !isBrowsing(job) && CHECKING.test(job) && !UNFIT_FOR_A_HOOK.test(job);
+/** Tests, linters, formatters and builds. */
+export const isCheck = (job: string): boolean => !isBrowsing(job) && CHECKING.test(job);
+
+/** A hook runs unasked, so it may only check, in words that mean nothing to a shell on any system. */
+export const fitsAHook = (command: string): boolean =>
+  isCheck(jobOf(command)) && /^[\w:./=+ -]+$/.test(command) && !UNFIT_FOR_A_HOOK.test(command);

@@ -1,25 +1,27 @@
 import type { Language } from '../text/language';
-import type { Category, Confidence, Kind, Lesson, Platform } from './lesson';
+import type { Confidence, Lesson } from './lesson';
+
+type Carried =
+  | 'kind'
+  | 'title'
+  | 'category'
+  | 'learnedIn'
+  | 'platform'
+  | 'avoid'
+  | 'error'
+  | 'triggers'
+  | 'entities'
+  | 'files'
+  | 'topics';
 
 /** A lesson that has no note yet. All text is plain and redacted; writing makes it inert. */
-export interface Draft {
-  kind: Kind;
-  title: string;
+export interface Draft extends Pick<Lesson, Carried> {
   language: Language;
   confidence: Confidence;
-  category?: Category;
   /** A gotcha has the first four and the other kinds the last three. `text` is a ready body, without labels. */
   sections: Partial<Record<'symptom' | 'trap' | 'cause' | 'workaround' | 'fact' | 'why' | 'how' | 'text', string>>;
   /** A project's key or name. Undefined means every project. */
   project?: string;
-  learnedIn?: string;
-  platform?: Platform;
-  avoid: string[];
-  error?: string;
-  triggers: string[];
-  entities: string[];
-  files: string[];
-  topics: string[];
   /** When set, the note waits in the inbox for this reason. */
   reviewReason?: string;
 }

@@ -13,10 +13,11 @@ export interface NoteBody {
 }
 
 const FENCE = /^ {0,3}(?:```|~~~)/;
-const HEADING = /^ {0,3}#{1,6}[ \t]+(?=\S)/;
+const HEADING = /^ {0,3}#{1,6}\s+(?=\S)/;
 const UNDERLINE = /^={3,}[ \t]*$/;
 
-const isEvidenceHeading = (line: string): boolean => Object.values(EVIDENCE_HEADINGS).includes(line.trim());
+const isEvidenceHeading = (line: string): boolean =>
+  line.includes('##') && Object.values(EVIDENCE_HEADINGS).includes(oneLine(line));
 
 /** Takes the first heading out of `lines`. A `# comment` in a code block is none. */
 function takeHeading(lines: string[]): string | undefined {

@@ -37,7 +37,7 @@ async function settleOld(library: Library, old: Lesson, successors: Lesson[]): P
     const change = { status: old.reviewReason === undefined ? 'active' : 'review', superseded_by: undefined };
     if (isDead || successors.some(isSuccessor)) await setProperties(library, old, change);
   } else {
-    const wanted = status === 'superseded' ? linksTo(accepted)[0] : undefined;
+    const wanted = status === 'superseded' ? linksTo([...accepted.filter(isSuccessor), ...accepted])[0] : undefined;
     const isStale =
       isDead || (wanted !== undefined && wanted !== link && (link === undefined || accepted.some(isSuccessor)));
     if (isStale) await setProperties(library, old, { superseded_by: wanted });
@@ -52,6 +52,8 @@ async function settleOld(library: Library, old: Lesson, successors: Lesson[]): P
 export async function settleSupersession(library: Library): Promise<void> {
   const pace = pacer();
   const heirs = library.lessons.filter(({ replaces, filing }) => filing.managed && replaces.length > 0);
+  // By id, so that every machine links a note with two successors to the same one.
+  heirs.sort((a, b) => (a.id < b.id ? -1 : 1));
   const predecessors = new Map(
     heirs.map((heir) => [heir, replacedBy(library, heir).filter(({ id }) => id !== heir.id)]),
   );

@@ -23,6 +23,7 @@ describe('readNote', () => {
     ['other letter cases', NOTE.replace('kind: gotcha', 'Kind: Gotcha')],
     ['one item without a list', NOTE.replace('\n  - npm link', ' npm link')],
     ['another date spelling', NOTE.replace('2026-03-04', '2026/3/4')],
+    ['a no-break space after the heading mark', NOTE.replace('# ', '#\u00a0')],
     ['an underlined title', NOTE.replace('# 제목', '제목\n====')],
     ['a project as an unquoted link', NOTE.replace('상점', '[[상점]]')],
   ])('reads the same lesson with %s', (_, variant) => {

@@ -46,7 +46,12 @@ function split(name: DigestName, stored: string): [head: string, digest: string]
   if (Buffer.byteLength(stored) > MAX_NOTE_BYTES / 2 || stored.includes('\0')) {
     throw new CasebookError('bad-digest', 'It is over 1 MB or not UTF-8. Move your own text out of it, and delete it.');
   }
-  const [properties, body] = splitProperties(stored.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n'));
+  const [properties, body] = splitProperties(
+    stored
+      .replace(/^\ufeff/, '')
+      .replace(/\r\n?/g, '\n')
+      .replaceAll('\u00a0', ' '),
+  );
   if (name !== 'project') return [properties, body.replace(/^(?:---\n)?casebook: \d+\n(?:---$)?/gm, '')];
   const lines = body.split('\n');
   const start = lines.findIndex((line) => opensDigest(line));
@@ -135,9 +140,14 @@ export async function openDigests(library: Library, leave: string[]): Promise<Op
   return open;
 }
 
+/** What Obsidian's "New note" makes, before anything is typed. */
+const isBlank = ({ title, text }: Lesson): boolean =>
+  text === '' && /^(?:Untitled|무제(?: 파일)?)(?: \d+)?$/.test(title);
+
 /** The top digests are the same on every machine, so a lesson for one OS or shell is left to recall. */
-function digestOf(library: Library, { status, project, kind, platform, learnedIn }: Lesson): string | undefined {
-  if (status !== 'active') return undefined;
+function digestOf(library: Library, lesson: Lesson): string | undefined {
+  const { project, kind, platform, learnedIn } = lesson;
+  if (lesson.status !== 'active' || isBlank(lesson)) return undefined;
   if (project) return library.projects.find(project)?.path;
   if (platform ?? confidentialHome(library, learnedIn)) return undefined;
   return kind === 'gotcha' ? 'gotchas.md' : 'knowledge.md';

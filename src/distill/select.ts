@@ -13,6 +13,9 @@ const PLAN_OPENING = 900;
 
 const ANNOUNCEMENT =
   /^(?:[\w ]{1,20}[!.,] )?(?:(?:now|next|first|finally),? )?(?:let me|let['’]s|i['’]ll|i will) (?:[^.!?—]|[.!?](?! )){1,160}$/i;
+/** A closing sentence that only says where the assistant will look next. */
+const NEXT_LOOK =
+  /(?<=[.!]) (?:Now )?let me (?:also |now |first )?(?:check|read|look|see|verify|run|search|find|examine|explore)\b(?:[^.!?—]|\.(?! )){0,100}$/i;
 const RECAP =
   /\b(?:done|summary|complete[d]?|committed|pushed|implemented|successfully|created|updated|added|tests pass)\b|완료|요약/i;
 const RECAP_OPENING = 200;
@@ -36,6 +39,8 @@ function callsAroundFailures(turns: Turn[]): Set<Turn> {
 }
 
 const explains = (text: string): boolean => [CAUSE, REAL_CAUSE, RETRACTION].some((cue) => cue.test(text));
+
+const withoutNextLook = (text: string): string => text.replace(NEXT_LOOK, (look) => (hasCue(look) ? look : ''));
 
 type LineFilter = (line: string) => boolean;
 
@@ -81,7 +86,8 @@ export async function selectPassages(passages: Passage[]): Promise<Passage[]> {
     const wanted = text.split('\n ').filter((line) => filters.get(turn)?.(line));
     // A call that fails again prints the same again. The call itself stays, to show that it did.
     const lines = wanted.filter((line, at) => turn.speaker !== 'tool' || at === 0 || isNewOutput(line));
-    if (lines.length > 0) selected.push({ ...passage, text: lines.join('\n ') });
+    const kept = lines.join('\n ');
+    if (kept) selected.push({ ...passage, text: turn.speaker === 'assistant' ? withoutNextLook(kept) : kept });
     await pace();
   }
   return selected;

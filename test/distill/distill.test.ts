@@ -68,6 +68,24 @@ describe('triage', () => {
 });
 
 describe('with triage off', () => {
+  test.each([
+    ['a diagnosis', assistant('The port is taken. Let me check the logs.'), 'The port is taken.', 'the logs'],
+    ['a recap', assistant('Done.\n- Renamed the module\n- Pinned it, because 2.0 hangs'), 'because 2.0', 'Renamed'],
+    ['a code block', assistant('It is:\n```js\nsetup();\n\nteardown();\n```\nThat is all.'), 'That is all', 'teardown'],
+    ['a pasted trace', user('It crashes:\nTypeError\n    at render (app.js:10:3)'), 'TypeError', 'app.js'],
+    [
+      "a subagent's long report",
+      { ...call('Agent', 'Explore', `${'It has a module.\n'.repeat(200)}It fails silently.`), speaker: 'assistant' },
+      'fails silently',
+      'a module',
+    ],
+  ])('sends what matters of %s', async (_, turn, kept, left) => {
+    const { teach, requests } = await teaching();
+    await teach([...TRAP_TURNS, turn]);
+    expect(requests[0].prompt).toContain(kept);
+    expect(requests[0].prompt).not.toContain(left);
+  });
+
   test('sends the failure, its fix and what the user said, but not the routine around them', async () => {
     const { teach, requests } = await teaching();
     await teach([

@@ -106,7 +106,11 @@ describe('a guess', () => {
   });
 
   test('does not drag down the diagnosis that corrects it', async () => {
-    const turns = [assistant('It is the clock.'), assistant(`I was wrong. ${claim}.`), assistant('Fixed. The real cause was the stale cache.')];
+    const turns = [
+      assistant('It is the clock.'),
+      assistant(`I was wrong. ${claim}.`),
+      assistant('Fixed. The real cause was the stale cache.'),
+    ];
     expect(await verdict(turns, fact(claim))).toBe('active');
   });
 });

@@ -11,14 +11,23 @@ const TURNS = 12;
 const PARSE = 'JSON.parse(require("fs").readFileSync(process.argv[1], "utf8"))';
 
 const conversation = (number) =>
-  chatGpt(`c${number}`, Array.from({ length: TURNS }, (_, turn) => syntheticNote(number * TURNS + turn).markdown));
+  chatGpt(
+    `c${number}`,
+    Array.from({ length: TURNS }, (_, turn) => syntheticNote(number * TURNS + turn).markdown),
+  );
 
 async function* exportRows(count) {
   const box = await openSandbox();
   try {
-    const file = box.write('conversations.json', Array.from({ length: count }, (_, number) => conversation(number)));
+    const file = box.write(
+      'conversations.json',
+      Array.from({ length: count }, (_, number) => conversation(number)),
+    );
     const name = `${count.toLocaleString('en')} conversations (${Math.round(fs.statSync(file).size / 1e6)} MB)`;
-    const parsed = { baselineMs: (await box.run(process.execPath, ['-e', PARSE, file])).ms, baseline: 'read and parse' };
+    const parsed = {
+      baselineMs: (await box.run(process.execPath, ['-e', PARSE, file])).ms,
+      baseline: 'read and parse',
+    };
     for (const run of ['import', 'import again']) {
       const { ms, code, stderr } = await box.cli(['import', file]);
       if (code !== 0) throw new Error(stderr);
@@ -33,9 +42,18 @@ async function* exportRows(count) {
       fs.utimesSync(box.write(path.join(raw, `note ${round}.md`), syntheticNote(round).markdown), 1, 1);
       return scanRaw(book);
     };
-    yield { name: `scan after one drop, ${count.toLocaleString('en')} sources`, ...(await beside(readAll, dropAndScan, 5)), baseline };
+    yield {
+      name: `scan after one drop, ${count.toLocaleString('en')} sources`,
+      ...(await beside(readAll, dropAndScan, 5)),
+      baseline,
+    };
     fs.rmSync(path.join(book.machine.home, 'raw.json'));
-    yield { name: `scan with no cache, ${count.toLocaleString('en')} sources`, ms: await timed(() => scanRaw(book)), baselineMs: await timed(readAll), baseline };
+    yield {
+      name: `scan with no cache, ${count.toLocaleString('en')} sources`,
+      ms: await timed(() => scanRaw(book)),
+      baselineMs: await timed(readAll),
+      baseline,
+    };
   } finally {
     box.close();
   }

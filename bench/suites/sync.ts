@@ -13,7 +13,9 @@ async function* syncRows(count) {
     if (code !== 0) throw new Error(stderr);
   }
   const git = (...args) =>
-    succeed(plain.run('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@localhost', ...args], { cwd: plain.folder }));
+    succeed(
+      plain.run('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@localhost', ...args], { cwd: plain.folder }),
+    );
   try {
     const [ours, theirs] = [box, plain].map(({ root }) => path.join(root, 'remote.git'));
     for (const remote of [ours, theirs]) await git('init', '--bare', remote);
@@ -33,8 +35,17 @@ async function* syncRows(count) {
       return succeed(box.cli(['sync']));
     }
     const notes = `${count.toLocaleString('en')} notes`;
-    yield { name: `first sync, ${notes}`, ms: await timed(() => sync('first')), baselineMs: await timed(() => byHand('first')), baseline: BASELINE };
-    yield { name: `sync one new note with digests and index, ${notes}`, ...(await beside(byHand, sync, 5)), baseline: BASELINE };
+    yield {
+      name: `first sync, ${notes}`,
+      ms: await timed(() => sync('first')),
+      baselineMs: await timed(() => byHand('first')),
+      baseline: BASELINE,
+    };
+    yield {
+      name: `sync one new note with digests and index, ${notes}`,
+      ...(await beside(byHand, sync, 5)),
+      baseline: BASELINE,
+    };
   } finally {
     box.close();
     plain.close();

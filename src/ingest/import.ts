@@ -2,33 +2,28 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { captureTranscripts, NOTHING_NEW } from '../capture/capture';
 import { EXCLUDED } from '../capture/consent';
-import { isExcluded, isWithin } from '../capture/exclusions';
+import { isExcluded } from '../capture/exclusions';
 import { projectAt } from '../capture/session-project';
-import { parseSlice } from '../capture/slice-format';
 import { pacer } from '../machine/pace';
-import { CasebookError, codeOf, messageOf } from '../text/errors';
+import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
 import { assertPresent } from '../vault/book';
-import { parseMarkdown } from '../vault/frontmatter';
+import type { Properties } from '../vault/frontmatter';
 import type { WritableBook } from '../vault/writer';
-import { readMarkdown } from './formats/markdown';
+import { listInputs, type FileRemark } from './inputs';
 import type { Memory } from './memories/memory';
-import { originOf } from './origin';
-import { prepare, readingOf } from './prepare';
+import { projectFolderOf } from './origin';
+import { prepare, readingOf, type Prepared } from './prepare';
 import { findingsIn, holdsAnySecret, nameOf, type Finding } from './read-file';
 import { Shelf } from './shelf';
-import { filesBelow } from './walk';
+
+export { importText } from './import-text';
 
 export interface ImportOptions {
   /** A project's key or name, instead of what the files say. */
   project?: string;
   signal?: AbortSignal;
   onProgress?: (done: number, total: number) => void;
-}
-
-interface FileRemark {
-  path: string;
-  reason: string;
 }
 
 export interface ImportReport {
@@ -45,12 +40,10 @@ export interface ImportReport {
   secrets: string[];
 }
 
-const NOTHING_SAID = 'It holds no text.';
-
 class Importer {
   readonly report: ImportReport = { written: [], repeated: 0, memories: [], skipped: [], unreadable: [], secrets: [] };
   private readonly transcripts: string[] = [];
-  private readonly origins = new Map<string, string | undefined>();
+  private readonly projectFolders = new Map<string, string | undefined>();
   /** Opened at the first need: transcripts and memories are recognised by the vault's records, not by `raw/`. */
   private shelf?: Shelf;
 
@@ -61,22 +54,25 @@ class Importer {
 
   async run(paths: string[]): Promise<void> {
     const { signal, onProgress, project } = this.options;
-    const named = new Set(paths.map((given) => path.resolve(given)));
-    const files = new Set<string>();
-    for (const given of named) for (const file of await this.expand(given)) files.add(file);
+    const { files, named, skipped, unreadable } = await listInputs(this.book, paths);
+    Object.assign(this.report, { skipped, unreadable });
 
     const pace = pacer();
     let seen = 0;
     for (const file of files) {
-      if (signal?.aborted) return;
-      await this.importFile(file, named.has(file));
+      for await (const finding of this.findingsOrReport(file, named.has(file))) {
+        if (signal?.aborted) return;
+        await this.take(file, finding);
+      }
       onProgress?.(++seen - this.transcripts.length, files.size);
       await pace();
     }
     if (this.transcripts.length === 0) return;
 
     const results = await captureTranscripts(this.book, this.transcripts, {
-      ...{ arrival: 'imported', project, signal },
+      arrival: 'imported',
+      project,
+      signal,
       onProgress: (done, total) => onProgress?.(files.size - total + done, files.size),
     });
     for (const { transcript, slices, skipped: reason, unreadable } of results) {
@@ -86,61 +82,50 @@ class Importer {
     }
   }
 
-  private async expand(given: string): Promise<string[]> {
-    const fail = (file: string, reason: string): [] => (this.report.unreadable.push({ path: file, reason }), []);
-    if (!fs.existsSync(given)) return fail(given, 'There is no such file or folder.');
-    const stats = fs.statSync(given);
-    if (!stats.isFile() && !stats.isDirectory())
-      return fail(given, 'It is not an ordinary file. Save it as one first.');
-    const files = stats.isFile() ? [given] : await filesBelow(given, (folder, error) => fail(folder, messageOf(error)));
-    const outside = files.filter((file) => !isWithin(file, this.book.root));
-    if (outside.length < files.length) {
-      this.report.skipped.push({ path: given, reason: "What is in Casebook's own folder needs no import." });
-    }
-    return outside;
-  }
-
   /** Only a failure to read is the file's own. One to write, such as a full disk, ends the import. */
-  private async importFile(file: string, isNamed: boolean): Promise<void> {
-    const fail = (error: unknown): undefined => {
+  private async *findingsOrReport(file: string, isNamed: boolean): AsyncGenerator<Finding> {
+    try {
+      yield* findingsIn(file);
+    } catch (error) {
       const list = !isNamed && codeOf(error) === 'unknown-format' ? 'skipped' : 'unreadable';
-      return void this.report[list].push({ path: file, reason: redact(messageOf(error)) });
-    };
-    const findings = findingsIn(file);
-    for (let finding; (finding = (await findings.next().catch(fail))?.value);) {
-      const reason = await this.take(file, finding);
-      if (reason && !('range' in finding)) this.report.skipped.push({ path: file, reason });
-      if (this.report.secrets.at(-1) !== file && holdsAnySecret(finding)) this.report.secrets.push(file);
-      if (this.options.signal?.aborted) return void (await findings.return(undefined));
+      this.report[list].push({ path: file, reason: redact(messageOf(error)) });
     }
   }
 
-  /** Returns why it was left out, if it was. */
-  private async take(file: string, finding: Finding): Promise<string | undefined> {
+  private async take(file: string, finding: Finding): Promise<void> {
     if (finding.type === 'transcript') return void this.transcripts.push(file);
+    const { report, options } = this;
     const { machine } = this.book;
-    const folder = path.dirname(file);
-    if (!this.origins.has(folder)) this.origins.set(folder, originOf(machine, file));
-    const cwd = (finding.type === 'reading' ? finding.reading.cwd : undefined) ?? this.origins.get(folder);
-    if (cwd && isExcluded(machine, cwd)) return EXCLUDED;
+    const cwd = (finding.type === 'reading' ? finding.reading.cwd : undefined) ?? this.projectFolderOf(file);
+    if (cwd && isExcluded(machine, cwd)) return void report.skipped.push({ path: file, reason: EXCLUDED });
 
+    let prepared: Prepared | undefined;
     if (finding.type === 'memories') {
       const located = cwd && projectAt(machine, cwd, cwd);
       for (const memory of finding.memories) {
-        this.report.memories.push({ ...memory, project: this.options.project ?? memory.project ?? located });
+        report.memories.push({ ...memory, project: options.project ?? memory.project ?? located });
       }
-      return undefined;
+    } else {
+      const reading = finding.type === 'slice' ? readingOf(finding.slice) : finding.reading;
+      const about = { name: nameOf(file), modified: fs.statSync(file).mtimeMs };
+      prepared = await prepare(machine, { ...reading, cwd, project: options.project ?? reading.project }, about);
+      if (prepared) await this.shelve(prepared, reading.properties);
+      else if (!('range' in finding)) report.skipped.push({ path: file, reason: 'It holds no text.' });
     }
-    const reading = finding.type === 'slice' ? readingOf(finding.slice) : finding.reading;
-    const project = this.options.project ?? reading.project;
-    const about = { name: nameOf(file), modified: fs.statSync(file).mtimeMs };
-    const prepared = await prepare(machine, { ...reading, project, cwd }, about);
-    if (!prepared) return NOTHING_SAID;
+    if (report.secrets.at(-1) !== file && holdsAnySecret(finding, prepared?.turns)) report.secrets.push(file);
+  }
+
+  private async shelve(prepared: Prepared, own?: Properties): Promise<void> {
     this.shelf ??= await Shelf.open(this.book);
-    const written = await this.shelf.addNew(prepared, reading.properties);
+    const written = await this.shelf.addNew(prepared, own);
     if (written) this.report.written.push(written);
     else this.report.repeated++;
-    return undefined;
+  }
+
+  private projectFolderOf(file: string): string | undefined {
+    const folder = path.dirname(file);
+    if (!this.projectFolders.has(folder)) this.projectFolders.set(folder, projectFolderOf(this.book.machine, folder));
+    return this.projectFolders.get(folder);
   }
 }
 
@@ -154,17 +139,4 @@ export async function importPaths(
   const importer = new Importer(book, options);
   await importer.run(paths);
   return importer.report;
-}
-
-/** Puts a note or a selection at the front of the queue, and returns its path under `raw/`. */
-export async function importText(
-  book: WritableBook,
-  { title, text }: { title: string; text: string },
-): Promise<string> {
-  const file = parseMarkdown(text);
-  const slice = parseSlice(file);
-  const reading = slice ? readingOf(slice) : readMarkdown(file, title);
-  const prepared = await prepare(book.machine, reading, { name: title, modified: Date.now() });
-  if (!prepared) throw new CasebookError('empty', 'There is no text to distil. Select some, or open another note.');
-  return (await Shelf.open(book)).add(prepared, file.properties, 'saved');
 }

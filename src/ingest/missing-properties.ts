@@ -1,12 +1,12 @@
 import { inert } from '../text/inert';
-import { formatMarkdown, parseMarkdown, type Properties } from '../vault/frontmatter';
+import type { Properties } from '../vault/frontmatter';
 import { isDocument, type Prepared } from './prepare';
 
 const WORD = /\p{L}[\p{L}\p{N}]{1,40}/gu;
 const KOREAN_PARTICLE = /(?<=[\p{L}\p{N}]{2})(?:에서|으로|[은는이가을를의에와과로도])$/u;
 const FILLER = new Set(
   `about all an and any are as at be but by can do does for from has have how if in into is it its may more must new no
-  not notes of on one or our should so than that the their then there they this to use was we what when which why will
+  not notes of on one or our redacted should so than that the their then there they this to use was we what when which why will
   with you your 그리고 또는 있다 없다 한다 위한 대한 경우 정리 문서`.split(/\s+/),
 );
 /** The start of a document says what it is about as well as the whole does. */
@@ -16,7 +16,7 @@ const TITLE_WEIGHT = 3;
 /** The word that the text uses most, where one in the title counts several times. */
 function topicOf(title: string, text: string): string | undefined {
   const counts = new Map<string, number>();
-  const sample = `${title} `.repeat(TITLE_WEIGHT) + text.slice(0, SAMPLE_CHARACTERS).replaceAll('[REDACTED]', '');
+  const sample = `${title} `.repeat(TITLE_WEIGHT) + text.slice(0, SAMPLE_CHARACTERS);
   for (const [found] of sample.toLowerCase().matchAll(WORD)) {
     const word = found.replace(KOREAN_PARTICLE, '');
     if (!FILLER.has(word)) counts.set(word, (counts.get(word) ?? 0) + 1);
@@ -30,17 +30,4 @@ export function missingProperties(own: Properties, { title, source, turns }: Pre
   const missing = Object.entries(standard).filter(([name]) => !(name in own));
   if (missing.length === 0 || 'topic' in own || !isDocument(turns)) return Object.fromEntries(missing);
   return { ...Object.fromEntries(missing), topic: topicOf(title, turns[0]?.text ?? '') };
-}
-
-/** Adds lines and changes no other byte, where writing the YAML afresh would respell the user's own properties. */
-export function withAddedProperties(text: string, missing: Properties): string {
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
-  const block = formatMarkdown({ properties: missing, body: '' });
-  const [mark = '', bare = ''] = text.startsWith('\ufeff') ? ['\ufeff', text.slice(1)] : ['', text];
-  const hasProperties = parseMarkdown(bare).body !== bare.replace(/\r\n?/g, '\n');
-  const [at, lines] = hasProperties ? [bare.indexOf('\n', bare.indexOf('---')) + 1, block.slice(4, -4)] : [0, block];
-  const added = mark + bare.slice(0, at) + lines.replaceAll('\n', lineEnd) + bare.slice(at);
-  // Throws for YAML in a style that lines cannot be added to, which is then left as it is.
-  parseMarkdown(added);
-  return added;
 }

@@ -17,9 +17,8 @@ function folderOfSessions({ userHome }: Machine, sessions: string): string | und
   return new Set(folders.map((folder) => locateProject(folder, userHome).key)).size === 1 ? folders[0] : undefined;
 }
 
-/** The project folder that a file belongs to by where it lies: Claude Code's memory, or a repository's own. */
-export function originOf(machine: Machine, file: string): string | undefined {
-  const folder = path.dirname(file);
+/** The project that the files in `folder` belong to by where they lie: in Claude Code's memory, or in a repository. */
+export function projectFolderOf(machine: Machine, folder: string): string | undefined {
   const [, repository] = /^(.+?)[\\/]\.(?:claude|specstory)(?:[\\/](?:memory|history))?$/.exec(folder) ?? [];
   if (repository) {
     return repository !== machine.userHome && fs.existsSync(path.join(repository, '.git')) ? repository : undefined;

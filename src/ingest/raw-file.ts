@@ -91,7 +91,11 @@ export async function* rawParts(book: Book, file: FileEntry): AsyncGenerator<Raw
       yield { memories, holdsSecret: holdsAnySecret(finding) };
     } else if (finding.type === 'reading') {
       const { source, missing } = await droppedSource(book, file, finding.reading);
-      yield { source: source && { ...source, range: finding.range }, missing, holdsSecret: holdsAnySecret(finding) };
+      yield {
+        source: source && { ...source, range: finding.range },
+        missing,
+        holdsSecret: holdsAnySecret(finding, source?.turns),
+      };
     } else yield* transcriptParts(book, path);
   }
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileLines } from '../capture/file-lines';
 import { parseSlice, type Slice } from '../capture/slice-format';
+import type { Turn } from '../capture/turn';
 import { parseJson } from '../machine/files';
 import { CasebookError } from '../text/errors';
 import { holdsSecret } from '../text/redact';
@@ -125,11 +126,18 @@ export async function* findingsIn(file: string): AsyncGenerator<Finding, undefin
   else yield await findingInLines(file);
 }
 
-/** A text file counts whole, with the parts that its reader leaves out. */
-export function holdsAnySecret(finding: Finding): boolean {
+/** A text file counts whole, with the parts that its reader leaves out. `kept` is what redaction made of the turns. */
+export function holdsAnySecret(finding: Finding, kept: Turn[] = []): boolean {
   if (finding.type !== 'reading' || finding.text !== undefined) return holdsSecret(finding.text ?? '');
-  return finding.reading.turns.some(({ text, call }) => holdsSecret(text) || holdsSecret(call?.input ?? ''));
+  const unchanged = new Set(kept.map(({ text }) => text));
+  return finding.reading.turns
+    .flatMap(({ text, call }) => (call ? [text, call.input] : text))
+    .some((text) => !unchanged.has(text.trim()) && holdsSecret(text));
 }
 
 /** Claude Code keeps these beside a transcript. They are read with it, and are not the user's own documents. */
-export const isTranscriptPart = (file: string): boolean => /[\\/](?:subagents|tool-results)[\\/]/.test(file);
+export function isTranscriptPart(file: string): boolean {
+  const folder = /[\\/](?:subagents|tool-results)[\\/]/.exec(file);
+  const session = folder && file.slice(0, folder.index);
+  return session !== null && (/[\da-f-]{36}$/.test(session) || fs.existsSync(`${session}.jsonl`));
+}

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { captureTranscripts } from '../capture/capture';
 import { isExcluded } from '../capture/exclusions';
@@ -5,9 +6,9 @@ import { pacer } from '../machine/pace';
 import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
 import { absolute, type Book } from '../vault/book';
+import { withProperties } from '../vault/frontmatter';
 import { isMarkdown, isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
 import type { WritableBook } from '../vault/writer';
-import { withAddedProperties } from './missing-properties';
 import { areMemoriesTaken, readRawCache, writeRawCache, type ScannedFile } from './raw-cache';
 import { rawParts } from './raw-file';
 import { isTranscriptPart } from './read-file';
@@ -44,6 +45,12 @@ const EXPLICIT_COPY_MS = 500;
 /** A file from the future comes from a machine with another clock, and is not being written now. */
 const ageOf = ({ modified }: FileEntry): number => Math.abs(Date.now() - modified);
 
+/** A copied note is written in a moment. One that changed well after it was made is being typed where it lies. */
+function isBeingTyped(book: Book, { path, modified }: FileEntry): boolean {
+  const made = isMarkdown(path) && fs.statSync(absolute(book, path), { throwIfNoEntry: false })?.birthtimeMs;
+  return Boolean(made) && modified - Number(made) > COPY_MS;
+}
+
 async function readFileEntry(book: Book, file: FileEntry, signal?: AbortSignal): Promise<ScannedFile> {
   const scanned: ScannedFile = { ...file, sources: [] };
   const pace = pacer();
@@ -77,7 +84,7 @@ async function readWhenQuiet(
   { explicit, signal }: ScanOptions,
 ): Promise<ScannedFile | number> {
   const isEdited = earlier !== undefined && earlier.problem === undefined && !file.path.endsWith('.json');
-  const quietMs = isEdited ? book.machine.config.quietMinutes * 60_000 : COPY_MS;
+  const quietMs = isEdited || isBeingTyped(book, file) ? book.machine.config.quietMinutes * 60_000 : COPY_MS;
   const remaining = explicit ? 0 : quietMs - ageOf(file);
   // Markdown is read even so, because it may be a slice.
   if (remaining > 0 && !isMarkdown(file.path)) return remaining;
@@ -97,7 +104,7 @@ async function completed(book: WritableBook, { missing = {}, ...file }: ScannedF
   let written = false;
   const add = (text?: string): string | undefined => {
     written = text !== undefined && isUnchanged(file, statFile(book, file.path));
-    return written ? withAddedProperties(text ?? '', missing) : undefined;
+    return written ? withProperties(text ?? '', missing) : undefined;
   };
   await book.writer.update(file.path, add).catch(() => (written = false));
   return written ? { ...file, ...statFile(book, file.path) } : file;
@@ -137,7 +144,7 @@ function summarise(book: Book, files: ScannedFile[], waits: Map<string, number>)
 export async function scanRaw(book: WritableBook, options: ScanOptions = {}): Promise<Scan> {
   const { complete, signal } = options;
   const cached = readRawCache(book);
-  const listed = (await listFiles(book, 'raw')).filter(({ path }) => !isTranscriptPart(path));
+  const listed = (await listFiles(book, 'raw')).filter(({ path }) => !isTranscriptPart(absolute(book, path)));
   const files: ScannedFile[] = [];
   const waits = new Map<string, number>();
   const pace = pacer();

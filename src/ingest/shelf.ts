@@ -1,9 +1,9 @@
 // Writes imported conversations and documents to raw/, leaving out what is there already.
-import { inert } from '../text/inert';
 import type { Arrival } from '../capture/arrival';
 import { formatSlice } from '../capture/slice-format';
 import type { Turn } from '../capture/turn';
 import { localDay, localTime } from '../text/dates';
+import { inert } from '../text/inert';
 import { withProperties, type Properties } from '../vault/frontmatter';
 import { asText } from '../vault/values';
 import type { WritableBook } from '../vault/writer';
@@ -34,9 +34,9 @@ export class Shelf {
 
   private constructor(private readonly book: WritableBook) {}
 
-  static async open(book: WritableBook, signal?: AbortSignal): Promise<Shelf> {
+  static async open(book: WritableBook): Promise<Shelf> {
     const shelf = new Shelf(book);
-    for (const entry of (await scanRaw(book, { explicit: true, signal })).sources) shelf.remember(entry);
+    for (const entry of (await scanRaw(book, { explicit: true })).sources) shelf.remember(entry);
     return shelf;
   }
 

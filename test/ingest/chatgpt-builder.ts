@@ -10,4 +10,3 @@ export function chatGpt(id, texts, extra = {}) {
   const mapping = { root: { parent: null, message: null }, ...Object.fromEntries(nodes), ...extra };
   return { id, title: `Chat ${id}`, create_time: 1_700_000_000, current_node: `m${texts.length - 1}`, mapping };
 }
-

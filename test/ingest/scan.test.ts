@@ -76,6 +76,12 @@ test('a property names the project, else a folder that is no date', async () => 
   expect((await box.sources()).map(({ project }) => project)).toEqual([undefined, 'blog', '외주']);
 });
 
+test.each(['subagents/design.md', 'memory.md', 'Knowledge graph.md'])('%s is an ordinary document', async (name) => {
+  const box = await rawBox();
+  box.drop(name, '## Plan\n\n**Context**: a graph.');
+  expect(await box.scan()).toMatchObject({ sources: [{ path: `raw/${name}` }], memories: [] });
+});
+
 describe('waiting', () => {
   test('a file that has just arrived waits, unless the user asks', async () => {
     const box = await rawBox();
@@ -91,6 +97,12 @@ describe('waiting', () => {
     const copying = setInterval(() => fs.appendFileSync(file, 'more '), 20);
     onTestFinished(() => clearInterval(copying));
     expect(await box.scan({ complete: true })).toMatchObject({ sources: [], waiting: ['raw/growing.md'] });
+  });
+
+  test('a note that is being typed there waits as long as an edited one', async () => {
+    const box = await rawBox();
+    box.drop('typed.md', FREE_FORM, -MINUTE);
+    expect((await box.scan({ explicit: false })).readyInMs).toBeGreaterThan(20 * MINUTE);
   });
 
   test('an edited file is read again once it has gone quiet', async () => {

@@ -13,7 +13,7 @@ const typeOf = ({ type, metadata }: Properties): string | undefined =>
 export const isMemoryFile = ({ properties }: MarkdownFile): boolean =>
   'name' in properties && 'description' in properties && typeOf(properties) !== undefined;
 
-export const isMemoryIndex = (name: string): boolean => /^memory(?: ?\(?\d+\)?)?$/i.test(name);
+export const isMemoryIndex = (name: string): boolean => /^MEMORY(?: ?\(?\d+\)?)?$/.test(name);
 
 export function readMemoryFile({ properties, body }: MarkdownFile, name: string): Memory {
   const given = asText(properties.name) ?? name;

@@ -22,7 +22,7 @@ type Fields = Partial<Record<keyof typeof LABELS, string>>;
 const FIELD_OF = new Map(Object.entries(LABELS).flatMap(([field, labels]) => labels.map((label) => [label, field])));
 const LABEL = new RegExp(String.raw`(?:^(?:[-*] )?|· )\*\*(${[...FIELD_OF.keys()].join('|')})(?:\*\*:|:\*\*)`, 'im');
 const GOTCHA_FILE = /^# (?:Gotchas|사고 보고서)/im;
-const FILE_NAME = /^(?:knowledge|gotchas)\b/i;
+const FILE_NAME = /^(?:knowledge|gotchas)(?:[._-](?:ko|en)| ?\(?\d+\)?)?$/i;
 
 export const isClaudeDistill = (body: string, name: string): boolean =>
   /^> .{0,80}\[claude-distill\]/m.test(body) ||

@@ -19,7 +19,8 @@ const MAX_MEGABYTES = 20;
 function whyHeldBack(book: Book, file: string): string | undefined {
   if (file.startsWith('records/')) return undefined;
   if ((statFile(book, file)?.size ?? 0) > MAX_MEGABYTES * 2 ** 20) return `It is larger than ${MAX_MEGABYTES} MB.`;
-  const text = statFile(book, file) && readFile(book, file);
+  // Links only repeat the names of files, and one such as `[[Rotate the token 2|…]]` can look like a secret.
+  const text = statFile(book, file) && readFile(book, file)?.replace(/\[\[Casebook\/[^\]\n]{1,600}\]\]/g, '');
   return text && holdsSecret(plain(text)) ? 'It holds a secret. Take that out, and sync again.' : undefined;
 }
 

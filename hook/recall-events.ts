@@ -60,7 +60,7 @@ export const beforeTool: Handler = async (machine, input, host) => {
   }
   if (!call) return undefined;
 
-  const candidates = await find(session, (index) => index.guards(session.place));
+  const candidates = await find(session, (index) => index.guards(session.place, call.command));
   const stopped = candidates.length > 0 && (await import('../src/recall/guard/guard')).stop(session, call, candidates);
   if (!stopped) return undefined;
   return {
@@ -78,7 +78,7 @@ async function overridden(session: Session, input: HookInput): Promise<IndexedLe
   const guards: IndexedLesson[] = [];
   for (const result of resultsOf(input)) {
     const call = outputOf(result)?.failed ? shellCallOf(result) : undefined;
-    const candidates = call ? await find(session, (index) => index.guards(session.place)) : [];
+    const candidates = call ? await find(session, (index) => index.guards(session.place, call.command)) : [];
     if (call && candidates.length > 0) {
       guards.push(...(await import('../src/recall/guard/guard')).guardsAgainst(call, candidates));
     }

@@ -1,4 +1,5 @@
 // The session's MCP server: the tools that Claude sees, and the frequent hooks, which it answers without a new process.
+import './server/small-heap';
 import { McpServer, type CallToolResult, type ListToolsResult } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod/mini';

@@ -3,7 +3,7 @@ import { clean, edges, editExcerpt, failureExcerpt } from './excerpt';
 import { findFailure, looksFailed, withoutColours } from './failure';
 import type { Call } from './transcript-events';
 import { fieldsOf, stringOf, type Fields } from './transcript-lines';
-import type { Speaker, Turn } from './turn';
+import { STOPPED_BY_USER, type Speaker, type Turn } from './turn';
 
 const INPUT_CHARACTERS = 300;
 const PAGE_CHARACTERS = 1500;
@@ -92,8 +92,7 @@ export function condenseCall(call: Call, root = ''): Turn[] {
     call: { tool, input: line, failed },
   });
 
-  if (isError && REJECTED.test(output))
-    return [turn('tool', 'Stopped by the user.', true), ...rejectionComment(output)];
+  if (isError && REJECTED.test(output)) return [turn('tool', STOPPED_BY_USER, true), ...rejectionComment(output)];
   if (hasFailed(call)) return [turn('tool', failureExcerpt(output.replace(/<\/?tool_use_error>/g, '')), true)];
   if (tool === 'WebFetch' || tool === 'WebSearch') return [turn('page', clip(clean(output), PAGE_CHARACTERS))];
   if (isPlan) return [turn('assistant', edges(clean(stringOf(input.plan)), REPORT_CHARACTERS))];

@@ -48,6 +48,7 @@ function changedLines(before: string[], after: string[]): [string, string] {
 }
 
 export function editExcerpt(before: string, after: string): string {
+  if (!before && !after) return '';
   const [removed, added] = changedLines(withoutPrivate(before).split('\n'), withoutPrivate(after).split('\n'));
   const side = (label: string, text: string): string[] =>
     text.trim() ? [`${label}: ${clip(oneLine(clean(text).slice(0, EDIT_CHARACTERS * 4)), EDIT_CHARACTERS)}`] : [];

@@ -11,6 +11,10 @@ const MOST_PASSAGES = 100;
 export class PrivateEchoes {
   private passages: string[] = [];
 
+  get isEmpty(): boolean {
+    return this.passages.length === 0;
+  }
+
   notice(line: Line): 'all private' | undefined {
     if (line.role !== 'user' && line.role !== 'queued') return undefined;
     const text = textOf(line.blocks);
@@ -28,7 +32,7 @@ export class PrivateEchoes {
   }
 
   hide(event: TranscriptEvent): TranscriptEvent {
-    if (this.passages.length === 0 || event.type === 'prompt') return event;
+    if (this.isEmpty || event.type === 'prompt') return event;
     const hidden = (text: string): string =>
       this.passages.reduce((rest, part) => rest.replaceAll(part, '[private]'), text);
     if (event.type !== 'call') return { ...event, text: hidden(event.text) };

@@ -18,4 +18,4 @@ export function splitPrivate(text: string): { open: string; hidden: string[] } {
   return depth === 0 ? { open: open + text.slice(from), hidden } : { open, hidden: [...hidden, text.slice(from)] };
 }
 
-export const withoutPrivate = (text: string): string => splitPrivate(text).open;
+export const withoutPrivate = (text: string): string => (text.includes('<') ? splitPrivate(text).open : text);

@@ -22,6 +22,7 @@ const MACHINE_MADE = new RegExp(
 const LONGEST_PHRASE = 200;
 
 export function withoutAddedContext(text: string): string {
+  if (!text.includes('<')) return text;
   let kept = '';
   let from = 0;
   for (const { 1: name, index } of text.matchAll(ADDED_CONTEXT)) {

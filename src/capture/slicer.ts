@@ -33,6 +33,7 @@ export interface SliceContext {
 
 /** At a line break if there is one near, and never inside a character. */
 function splitLong(turn: Turn): Turn[] {
+  if (turn.text.length <= PART_CHARACTERS) return [turn];
   const parts: Turn[] = [];
   let rest = turn.text;
   while (rest.length > PART_CHARACTERS) {

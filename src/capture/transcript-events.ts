@@ -86,10 +86,14 @@ interface Half {
 }
 
 function joined(use: Half, result?: Half): TranscriptEvent {
+  const { id, at, sessionId, bySubagent } = use.origin;
   return {
-    ...use.origin,
+    id,
+    at,
+    sessionId,
+    bySubagent,
     // A command that begins with `cd` belongs where it went.
-    cwd: result?.origin.cwd ?? use.origin.cwd,
+    cwd: (result ?? use).origin.cwd,
     type: 'call',
     tool: stringOf(use.block.name) || 'Tool',
     input: fieldsOf(use.block.input),
@@ -114,14 +118,14 @@ export class EventAssembler {
     }
     if (line.fields.isApiErrorMessage || fieldsOf(line.fields.message).model === '<synthetic>') return;
 
+    const details = fieldsOf(line.fields.toolUseResult);
     for (const [index, block] of (escape ?? line.blocks).entries()) {
-      const half: Half = { block, origin: index === 0 ? origin : { ...origin, id: origin.id + index } };
+      const half: Half = { block, details, origin: index === 0 ? origin : { ...origin, id: origin.id + index } };
       if (block.type === 'tool_use') yield* this.takeUse(half);
-      else if (block.type === 'tool_result')
-        yield* this.takeResult({ ...half, details: fieldsOf(line.fields.toolUseResult) });
+      else if (block.type === 'tool_result') yield* this.takeResult(half);
       else if (block.type === 'text' && line.role === 'assistant') {
         if (!origin.bySubagent) this.stillRunning.clear();
-        yield { ...half.origin, type: 'reply', text: stringOf(block.text) };
+        yield { type: 'reply', text: stringOf(block.text), ...half.origin };
       }
     }
   }

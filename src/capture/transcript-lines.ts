@@ -14,10 +14,11 @@ function blocksOf(content: unknown): Fields[] {
   return Array.isArray(content) ? content.map(fieldsOf) : [];
 }
 
-export const textOf = (content: unknown): string =>
-  blocksOf(content)
-    .flatMap(({ type, text }) => (type === 'text' ? stringOf(text) : []))
-    .join('\n');
+export function textOf(content: unknown): string {
+  if (typeof content === 'string') return content;
+  const texts = blocksOf(content).filter(({ type }) => type === 'text');
+  return texts.map(({ text }) => stringOf(text)).join('\n');
+}
 
 /** A line of the conversation itself. */
 export interface Line {
@@ -35,8 +36,25 @@ const BOOKKEEPING = /^\{[^{]*?"(?:type":"(?!(?:user|assistant|attachment)")|atta
 const HEAD_BYTES = 400;
 const SAMPLE_CHARACTERS = 48;
 
-function parseLine(text: string, offset: number): Line | undefined {
-  const fields = fieldsOf(parseJson(text.trimStart()));
+// After a result, the client repeats its output or the whole of the edited file. That is a third of a transcript.
+const RESULT_COPY = Buffer.from(',"toolUseResult":{"');
+const COPIES_A_FILE = /^(?:filePath"|stdout"|type":"(?:text|image|create|update)")/;
+const LAST_FIELDS = Buffer.from(',"cwd":"');
+const LONG_LINE_BYTES = 2048;
+
+/** Undefined if the line has no such copy, or its fields are in an order that this does not expect. */
+function parseAroundCopy(bytes: Buffer): Fields | undefined {
+  const copy = bytes.length < LONG_LINE_BYTES ? -1 : bytes.indexOf(RESULT_COPY);
+  const content = copy + RESULT_COPY.length;
+  if (copy < 0 || !COPIES_A_FILE.test(bytes.toString('latin1', content, content + 16))) return undefined;
+  const end = bytes.subarray(Math.max(content, bytes.length - LONG_LINE_BYTES));
+  const last = end.lastIndexOf(LAST_FIELDS);
+  const fields = parseJson<Fields>(bytes.toString('utf8', 0, copy) + (last < 0 ? '}' : end.toString('utf8', last)));
+  return fields?.type && fields.message && fields.uuid && fields.timestamp && fields.cwd ? fields : undefined;
+}
+
+function parseLine(bytes: Buffer, offset: number): Line | undefined {
+  const fields = parseAroundCopy(bytes) ?? fieldsOf(parseJson(bytes.toString().trimStart()));
   const attachment = fieldsOf(fields.attachment);
   const isQueued = fields.type === 'attachment' && attachment.type === 'queued_command';
   if (!isQueued && fields.type !== 'user' && fields.type !== 'assistant') return undefined;
@@ -54,7 +72,7 @@ function parseLine(text: string, offset: number): Line | undefined {
 export function* transcriptLines(file: string, from = 0): Generator<Line> {
   for (const { bytes, offset } of fileLines(file, from)) {
     if (BOOKKEEPING.test(bytes.toString('latin1', 0, HEAD_BYTES))) continue;
-    const line = parseLine(bytes.toString(), offset);
+    const line = parseLine(bytes, offset);
     if (line) yield line;
   }
 }

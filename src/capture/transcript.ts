@@ -58,14 +58,16 @@ export class TranscriptReader {
 
       if (opensExchange(line)) {
         for (const event of assembler.unpaired({ atEnd: false })) yield echoes.hide(event);
-        this.cursor = { offset: line.offset, lineId: line.id, root: this.root };
+        // Private text is never stored, so a later reading has to meet it again to know it.
+        if (echoes.isEmpty) this.cursor = { offset: line.offset, lineId: line.id, root: this.root };
         withholding = false;
       }
       // What Claude says next may repeat what was withheld, so the rest of the exchange is withheld with it.
       withholding ||= echoes.notice(line) === 'all private' || this.optOuts.withholds(line);
       withholding ||= this.optOuts.excludes(place.cwd);
       if (withholding) continue;
-      const origin = { id: line.id, ...place, bySubagent: line.fields.isSidechain === true };
+      const { at, cwd, sessionId } = place;
+      const origin = { id: line.id, at, cwd, sessionId, bySubagent: line.fields.isSidechain === true };
       for (const event of assembler.take(line, origin)) yield echoes.hide(event);
     }
     if (!withholding) for (const event of assembler.unpaired({ atEnd: true })) yield echoes.hide(event);

@@ -12,6 +12,9 @@ export interface ToolCall {
   failed: boolean;
 }
 
+/** The text of a call that the user rejected or interrupted. It did not succeed, but nothing was wrong with it. */
+export const STOPPED_BY_USER = 'Stopped by the user.';
+
 export interface Turn {
   speaker: Speaker;
   /** Plain and redacted. For a call, what is kept of its output or its edit; often empty. */

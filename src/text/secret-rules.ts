@@ -38,7 +38,7 @@ const PEM_LINE = /[A-Za-z\d+/]{64,76}(?:\r?\n[A-Za-z\d+/=]{4,76}(?=\r?\n-----END
 
 const PASSWORD_WORD = /pass(?:word|wd|phrase)|[_.-](?:pass|pwd?)|\bp(?:wd?|ass(?= ?[="']))/;
 const KEY_WORD =
-  /secret(?:_key_base)?|token|credentials?|[_"]auth|(?:api|access|account|private|secret|signing|encryption|master|license|client|subscription|role|app|auth)[ _-]?key(?:-data)?/;
+  /secret(?:_key_base)?|token|credentials?|auth(?<=[_"]auth)|key(?<=(?:api|access|account|private|secret|signing|encryption|master|license|client|subscription|role|app|auth)[ _-]?key)(?:-data)?/;
 const KOREAN_PASSWORD_WORD = /(?:비밀 ?번호|패스워드|비번|암호)/;
 const KOREAN_KEY_WORD = /토큰|시크릿|(?:api|인증|비밀|액세스) ?키/;
 

@@ -2,9 +2,10 @@ import { captureTranscript } from '../src/capture/capture';
 import { optOutSession } from '../src/capture/consent';
 import { readCursor } from '../src/capture/cursors';
 import { awaitFinalReply } from '../src/capture/lag';
-import { recordOptOuts } from '../src/capture/opt-out-records';
+import { backUpOptOuts } from '../src/capture/opt-out-records';
 import { markPending, readPending, settlePending, type Session } from '../src/capture/pending';
 import { saveSession } from '../src/capture/save';
+import { sizeOf } from '../src/capture/session-marks';
 import type { Machine } from '../src/machine/machine';
 import { clearProblem, reportProblem } from '../src/machine/problems';
 import { codeOf, messageOf } from '../src/text/errors';
@@ -27,18 +28,20 @@ const reportFailure = (machine: Machine, error: unknown): void =>
 
 /** The durable mark comes first, so that nothing is lost if this process is killed at any later point. */
 async function cut(machine: Machine, session: Session, { ended }: { ended: boolean }): Promise<undefined> {
-  const stoppedAt = readPending(machine, session.sessionId)?.markedAt;
+  const lastStop = readPending(machine, session.sessionId);
   try {
-    if (!markPending(machine, { ...session, due: true })) return void (await recordOptOuts(openWritableBook(machine)));
+    if (!markPending(machine, { ...session, due: true })) return void (await backUpOptOuts(machine));
     const pending = readPending(machine, session.sessionId);
     const book = openWritableBook(machine);
-    const caughtUp = ended && (await awaitFinalReply(session.transcript, stoppedAt));
+    const caughtUp = ended && (await awaitFinalReply(session.transcript, lastStop));
     const unread = (pending?.size ?? 0) - (readCursor(machine, session.transcript)?.offset ?? 0);
     if (!pending || unread > QUICK_BYTES) return void startRunner(machine);
 
-    const { slices } = await captureTranscript(book, session.transcript, { arrival: 'live', patienceMs: PATIENCE_MS });
-    if (slices.length > 0) startRunner(machine);
-    settlePending(machine, pending, { finished: caughtUp });
+    const result = await captureTranscript(book, session.transcript, { arrival: 'live', patienceMs: PATIENCE_MS });
+    const hasTranscript = sizeOf(session.transcript) > 0;
+    if (result.unreadable && hasTranscript) return void reportFailure(machine, result.skipped);
+    if (result.slices.length > 0) startRunner(machine);
+    settlePending(machine, pending, { finished: caughtUp || (ended && !hasTranscript && !lastStop?.replyMark) });
     clearProblem(machine, 'capture');
   } catch (error) {
     if (codeOf(error) === 'busy') startRunner(machine);
@@ -77,11 +80,7 @@ export async function onSave(machine: Machine, input: HookInput): Promise<HookOu
 
 export async function onOptOut(machine: Machine, input: HookInput): Promise<HookOutput> {
   optOutSession(machine, input.session_id, input.transcript_path);
-  try {
-    await recordOptOuts(openWritableBook(machine));
-  } catch (error) {
-    // The opt-out holds on this machine already, and the next capture records it in the vault.
-    reportProblem(machine, 'capture', messageOf(error));
-  }
+  // An error here must not let the command through to the model.
+  await backUpOptOuts(machine).catch((error: unknown) => reportProblem(machine, 'capture', messageOf(error)));
   return { decision: 'block', reason: 'Casebook captures nothing more of this session. Slices saved earlier stay.' };
 }

@@ -3,7 +3,7 @@ import { readJson, writeJson } from '../machine/files';
 import { withLock } from '../machine/lock';
 import { isDisabled, statePath, type Machine } from '../machine/machine';
 import { clearProblem, reportProblem } from '../machine/problems';
-import { localDay, localTime } from '../text/dates';
+
 import { messageOf } from '../text/errors';
 import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
@@ -12,7 +12,7 @@ import { openSliceContext, recordCapture } from './captured';
 import { readCursor, writeCursor } from './cursors';
 import { fingerprint } from './fingerprint';
 import { duePending, isQuiet, settlePending } from './pending';
-import { formatSlice } from './slice-format';
+import { formatSlice, slicePath } from './slice-format';
 import { cutSlices, type Cut, type SliceContext } from './slicer';
 import { TranscriptReader } from './transcript';
 
@@ -44,14 +44,9 @@ const lastCaptureFile = (machine: Machine): string => statePath(machine, 'last-c
 export const lastCapture = (machine: Machine): string | undefined =>
   readJson<{ at: string }>(lastCaptureFile(machine))?.at;
 
-/** Named after its first event: if a crash came before the record, the next run replaces the file and adds no twin. */
-function slicePath({ date, ids: [first = ''] }: Cut): string {
-  const [day, time] = [localDay(new Date(date)), localTime(new Date(date))];
-  return `raw/${day}/${day}-${time.slice(0, 5).replace(':', '')}-${fingerprint(first).slice(-6)}.md`;
-}
-
 async function writeSlice(book: WritableBook, cut: Cut, { arrival, project }: CaptureOptions): Promise<string> {
-  const file = slicePath(cut);
+  // Named after its first event: if a crash came before the record, the next run replaces the file and adds no twin.
+  const file = slicePath(cut.date, fingerprint(cut.ids[0] ?? '').slice(2));
   const text = formatSlice({
     ...cut,
     source: 'claude-code',
@@ -65,15 +60,6 @@ async function writeSlice(book: WritableBook, cut: Cut, { arrival, project }: Ca
   return file;
 }
 
-function whyUnreadable(transcript: string): string | undefined {
-  try {
-    fs.accessSync(transcript, fs.constants.R_OK);
-    return fs.statSync(transcript).isFile() ? undefined : 'It is not a file.';
-  } catch (error) {
-    return `It cannot be read: ${messageOf(error)}`;
-  }
-}
-
 async function captureOne(
   book: WritableBook,
   transcript: string,
@@ -81,13 +67,21 @@ async function captureOne(
   options: CaptureOptions,
 ): Promise<CaptureResult> {
   const { machine } = book;
-  const slices: string[] = [];
-  const cause = whyUnreadable(transcript);
-  if (cause) return { transcript, slices, skipped: cause, unreadable: true };
-
   const live = isLive(options.arrival);
   const reader = new TranscriptReader(transcript, context.optOuts, live ? readCursor(machine, transcript) : undefined);
-  for await (const cut of cutSlices(reader, context)) slices.push(await writeSlice(book, cut, options));
+  const slices: string[] = [];
+  let writing = false;
+  try {
+    for await (const cut of cutSlices(reader, context)) {
+      writing = true;
+      slices.push(await writeSlice(book, cut, options));
+      writing = false;
+    }
+  } catch (error) {
+    // A failure to read is this transcript's own. One to write, such as a full disk, ends the whole batch.
+    if (writing) throw error;
+    return { transcript, slices, skipped: `It cannot be read: ${messageOf(error)}`, unreadable: true };
+  }
   if (live && reader.cursor && !reader.skipped) writeCursor(machine, transcript, reader.cursor);
   if (live && slices.length > 0) writeJson(lastCaptureFile(machine), { at: new Date().toISOString() });
 
@@ -140,12 +134,12 @@ export async function captureQuiet(book: WritableBook): Promise<string[]> {
   );
 
   // A session that ended before its first prompt never had a transcript.
-  const failed = results.find(({ unreadable, transcript }) => unreadable && fs.existsSync(transcript));
-  if (failed) reportProblem(machine, 'capture', `${failed.transcript} was not captured. ${failed.skipped}`);
+  const failed = results.filter(({ unreadable, transcript }) => unreadable && fs.existsSync(transcript));
+  if (failed[0]) reportProblem(machine, 'capture', `${failed[0].transcript} was not captured. ${failed[0].skipped}`);
   else clearProblem(machine, 'capture');
   for (const pending of due) {
-    if (pending.transcript !== failed?.transcript)
-      settlePending(machine, pending, { finished: isQuiet(machine, pending) });
+    if (failed.some(({ transcript }) => transcript === pending.transcript)) continue;
+    settlePending(machine, pending, { finished: isQuiet(machine, pending) });
   }
   return results.flatMap(({ slices }) => slices);
 }

@@ -20,6 +20,10 @@ const NEVER_RAN = /^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled:
 const REJECTION_COMMENT = /the user said:|reason for the rejection:/;
 const READS_LESSONS = /(?:^|[\s;&|/])casebook(?:\.cjs)?\s|Casebook\/(?:notes|raw|topics|projects|knowledge|gotchas)/;
 
+/** An edit to one of these may hold a bare value, with no name to tell that it is a secret. */
+const FILE_OF_SECRETS =
+  /(?:\.env(?:\.\w{1,20})?|\.pem|\.key|\.netrc|\.pgpass|credentials|secrets?\.(?:json|ya?ml|toml))$/i;
+
 export const isSubagent = (tool: string): boolean => tool === 'Agent' || tool === 'Task';
 
 /** Prose is kept whole. */
@@ -36,6 +40,7 @@ function subjectOf(input: Fields, root: string): string {
 }
 
 function editsOf(input: Fields): string {
+  if (FILE_OF_SECRETS.test(stringOf(input.file_path))) return '';
   const edits = Array.isArray(input.edits) ? input.edits.slice(0, EDITS_SHOWN).map(fieldsOf) : [input];
   return edits.flatMap((edit) => editExcerpt(stringOf(edit.old_string), stringOf(edit.new_string)) || []).join('\n');
 }

@@ -19,15 +19,25 @@ function namesOf({ userHome }: Machine, entry: string): string[] {
   return root === realFolder(name) ? [name, root, key] : [name, realFolder(name)];
 }
 
-/** By the `exclude` and `allow` settings. An entry also covers everything below it. */
+/** Whether one of the entries names the folder, or something above it. */
+export function isListed(machine: Machine, folder: string, entries: string[]): boolean {
+  if (!folder || entries.length === 0) return false;
+  const names = [folder, realFolder(folder), locateProject(folder, machine.userHome).key];
+  const parents = entries.flatMap((entry) => namesOf(machine, entry));
+  return parents.some((parent) => names.some((name) => isWithin(name, parent)));
+}
+
+/** A bare name is too vague to allow a project, but whoever excludes one means every project of or below that name. */
+function isNamed({ userHome }: Machine, folder: string, entries: string[]): boolean {
+  if (!folder || entries.length === 0) return false;
+  const { key, root } = locateProject(folder, userHome);
+  const parts = [key, root].flatMap((name) => spelling(name).split('/'));
+  return entries.some((entry) => parts.includes(spelling(entry)));
+}
+
+/** By the `exclude` and `allow` settings. */
 export function isExcluded(machine: Machine, folder: string): boolean {
   const { exclude, allow } = machine.config;
-  if (exclude.length + allow.length === 0) return false;
-  const names = folder ? [folder, realFolder(folder), locateProject(folder, machine.userHome).key] : [];
-  const covers = (entry: string): boolean =>
-    namesOf(machine, entry).some((parent) => names.some((name) => isWithin(name, parent)));
-  // A bare name is too vague to allow a project, but whoever excludes one means every folder of that name.
-  const isPartOfName = (entry: string): boolean =>
-    names.some((name) => spelling(name).split('/').includes(spelling(entry)));
-  return exclude.some((entry) => covers(entry) || isPartOfName(entry)) || (allow.length > 0 && !allow.some(covers));
+  if (isListed(machine, folder, exclude) || isNamed(machine, folder, exclude)) return true;
+  return allow.length > 0 && !isListed(machine, folder, allow);
 }

@@ -31,9 +31,11 @@ export const withoutColours = (output: string): string => output.replace(COLOUR_
 /** Where the first sign of a failure stands in an output without colours, or -1. */
 export const findFailure = (output: string): number => output.search(FAILURE_SIGN);
 
+export const onlyReads = (command: string): boolean => ONLY_READS.test(command);
+
 /** For a command that exited 0: whether a part of it failed unseen, as in `npm test | tail`. */
 export function looksFailed(command: string, output: string): boolean {
-  if (!HIDES_EXIT_CODE.test(command) || ONLY_READS.test(command)) return false;
+  if (!HIDES_EXIT_CODE.test(command) || onlyReads(command)) return false;
   const isLong = output.length > 2 * EDGE_CHARACTERS;
   const edges = isLong ? `${output.slice(0, EDGE_CHARACTERS)}\n${output.slice(-EDGE_CHARACTERS)}` : output;
   return findFailure(withoutColours(edges)) >= 0;

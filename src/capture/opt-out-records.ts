@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import { namesIn, readJson } from '../machine/files';
-import { statePath } from '../machine/machine';
+import { statePath, type Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { DAY_MS } from '../text/dates';
-import type { Book } from '../vault/book';
+import { openBook, type Book } from '../vault/book';
 import { appendRecord, readRecords } from '../vault/records';
 import { logPause, readPauses, type PauseEvent } from './consent';
 import { fingerprint } from './fingerprint';
@@ -83,4 +83,10 @@ export async function recordOptOuts(book: Book): Promise<Withheld[]> {
   );
   await recordMarks(book, withheld);
   return withheld;
+}
+
+/** Right after an opt-out. It holds on this machine already, so a vault that is away can get it at the next capture. */
+export async function backUpOptOuts(machine: Machine): Promise<void> {
+  const book = machine.config.vault ? openBook(machine) : undefined;
+  if (book && fs.existsSync(book.root)) await recordOptOuts(book);
 }

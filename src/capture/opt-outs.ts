@@ -1,12 +1,12 @@
 import type { Machine } from '../machine/machine';
 import type { Book } from '../vault/book';
 import { EXCLUDED, MEMORY_RUN, OPTED_OUT, readPauses } from './consent';
-import { isExcluded } from './exclusions';
+import { isExcluded, isListed } from './exclusions';
 import { fingerprint } from './fingerprint';
 import { isMemoryToolFolder } from './memory-run';
 import { recordOptOuts } from './opt-out-records';
 import { readMark } from './session-marks';
-import { stringOf, type Line } from './transcript-lines';
+import { fieldsOf, stringOf, type Fields, type Line } from './transcript-lines';
 
 /** Everything that the user has ever kept from Casebook. Unlike `mayCapture`, it judges the past. */
 export interface OptOuts {
@@ -18,13 +18,17 @@ export interface OptOuts {
   offSince(line: Line): number | undefined;
 }
 
+function remembering(judge: (folder: string) => boolean): (folder: string) => boolean {
+  const verdicts = new Map<string, boolean>();
+  return (folder) => verdicts.get(folder) ?? verdicts.set(folder, judge(folder)).get(folder) === true;
+}
+
+/** In the order of the log and not of its times, or a clock that was set back could leave a pause open for ever. */
 function pausedSpans(machine: Machine): { from: number; to: number }[] {
-  return readPauses(machine)
-    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at))
-    .flatMap(({ event, at }, index, events) => {
-      const end = events[index + 1];
-      return event === 'paused' ? { from: Date.parse(at), to: end ? Date.parse(end.at) : Infinity } : [];
-    });
+  return readPauses(machine).flatMap(({ event, at }, index, events) => {
+    const end = events[index + 1];
+    return event === 'paused' ? { from: Date.parse(at), to: end ? Date.parse(end.at) : Infinity } : [];
+  });
 }
 
 export async function readOptOuts(book: Book): Promise<OptOuts> {
@@ -34,11 +38,12 @@ export async function readOptOuts(book: Book): Promise<OptOuts> {
   const partlyWithheld = new Set(records.map(({ session }) => session));
   const off = new Map(records.flatMap(({ session, offSince }) => (offSince ? [[session, Date.parse(offSince)]] : [])));
   const sessionOfLine = new Map(records.flatMap(({ session, lines }) => lines.split(' ').map((id) => [id, session])));
-  const excluded = new Map<string, boolean>();
+  const excludes = remembering((folder) => isExcluded(machine, folder));
+  const isOnExcludeList = remembering((folder) => isListed(machine, folder, machine.config.exclude));
 
-  function excludes(folder: string): boolean {
-    if (!excluded.has(folder)) excluded.set(folder, isExcluded(machine, folder));
-    return excluded.get(folder) === true;
+  function touchesExcludedFile({ input }: Fields): boolean {
+    const file = stringOf(fieldsOf(input).file_path);
+    return file !== '' && machine.config.exclude.length > 0 && isOnExcludeList(file.replace(/[\\/][^\\/]*$/, ''));
   }
 
   function wasPaused({ fields }: Line): boolean {
@@ -58,7 +63,11 @@ export async function readOptOuts(book: Book): Promise<OptOuts> {
       return excludes(cwd) ? EXCLUDED : undefined;
     },
     excludes,
-    withholds: (line) => sessionOfLine.has(line.id) || wasPaused(line) || isSubagentOfWithheld(line),
+    withholds: (line) =>
+      sessionOfLine.has(line.id) ||
+      wasPaused(line) ||
+      isSubagentOfWithheld(line) ||
+      line.blocks.some(touchesExcludedFile),
     offSince: ({ id }) => off.get(sessionOfLine.get(id) ?? ''),
   };
 }

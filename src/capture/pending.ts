@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import { ifPresent, namesIn, readJson, writeJson } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { mayCapture } from './consent';
+import { fingerprint } from './fingerprint';
+import { isMemoryToolFolder } from './memory-run';
 import { closeSpan, readMark, sessionFile, sizeOf, withholdSpan } from './session-marks';
 
 export interface Session {
@@ -17,14 +19,21 @@ export interface Pending extends Session {
   size: number;
   /** The session has ended or was compacted, so there is no reason to wait for quiet. */
   due?: boolean;
+  /** Of the reply that the transcript will end with once it has caught up. */
+  replyMark?: string;
 }
+
+const REPLY_END_CHARACTERS = 32;
+
+export const replyMark = (reply: string): string => fingerprint(reply.trim().slice(-REPLY_END_CHARACTERS));
 
 /**
  * All that Stop does, at a cost that does not depend on the transcript. If the session may not be captured at this
  * moment, the result is false, and what it has said since its last mark is withheld for good.
  */
-export function markPending(machine: Machine, session: Session & { due?: boolean }): boolean {
-  const { sessionId, transcript, cwd, due } = session;
+export function markPending(machine: Machine, session: Session & { due?: boolean; reply?: string }): boolean {
+  const { sessionId, transcript, cwd, due, reply } = session;
+  if (isMemoryToolFolder(machine, cwd)) return false;
   if (!mayCapture(machine, session)) {
     withholdSpan(machine, sessionId, transcript, true);
     return false;
@@ -36,6 +45,7 @@ export function markPending(machine: Machine, session: Session & { due?: boolean
     due,
     size: sizeOf(transcript),
     markedAt: new Date().toISOString(),
+    replyMark: reply ? replyMark(reply) : undefined,
   };
   const mark = readMark(machine, sessionId);
   if (mark) closeSpan(machine, mark, pending.size);

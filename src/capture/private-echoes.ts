@@ -1,13 +1,22 @@
+import { REDACTED, secretsIn } from '../text/redact';
 import { splitPrivate } from './private';
 import { userWords } from './prompt';
 import type { TranscriptEvent } from './transcript-events';
-import { textOf, type Line } from './transcript-lines';
+import { isInjected, textOf, type Line } from './transcript-lines';
 
 /** Anything shorter would also match innocent text. */
 const SHORTEST_ECHO = 6;
 const MOST_PASSAGES = 100;
 
-/** Claude has read what the user marked `<private>`, and may repeat it in a reply or a command. */
+const isValue = (word: string): boolean => /[\d@_!#$%]/.test(word);
+
+/** Names, numbers and addresses are also repeated without the words around them. */
+function partsOf(passage: string): string[] {
+  const values = (passage.match(/[\w@.+/-]+/g) ?? []).filter(isValue).map((value) => value.replace(/\.$/, ''));
+  return [...passage.split('\n').map((line) => line.trim()), ...values];
+}
+
+/** Claude has read the user's `<private>` text and passwords, and may repeat them where nothing marks them as such. */
 export class PrivateEchoes {
   private passages: string[] = [];
 
@@ -19,26 +28,24 @@ export class PrivateEchoes {
     if (line.role !== 'user' && line.role !== 'queued') return undefined;
     const text = textOf(line.blocks);
     const { hidden } = splitPrivate(text);
-    if (hidden.length === 0) return undefined;
-    const parts = hidden.flatMap((passage) => passage.split('\n')).map((part) => part.trim());
-    // Names, numbers and addresses are also repeated without the words around them.
-    const values = parts.flatMap((part) => part.match(/[\w@.+/-]+/g) ?? []).filter((word) => /[\d@_]/.test(word));
-    const passages = [...parts, ...values.map((value) => value.replace(/\.$/, ''))];
-    this.passages = [...passages.filter(({ length }) => length >= SHORTEST_ECHO), ...this.passages].slice(
-      0,
-      MOST_PASSAGES,
-    );
-    return userWords(text) === undefined ? 'all private' : undefined;
+    const secrets = isInjected(line) ? [] : secretsIn(text).filter(isValue);
+    const found = [...hidden.flatMap(partsOf), ...secrets].filter(({ length }) => length >= SHORTEST_ECHO);
+    if (found.length > 0) this.passages = [...new Set([...found, ...this.passages])].slice(0, MOST_PASSAGES);
+    return hidden.length > 0 && userWords(text) === undefined ? 'all private' : undefined;
   }
 
   hide(event: TranscriptEvent): TranscriptEvent {
-    if (this.isEmpty || event.type === 'prompt') return event;
-    const hidden = (text: string): string =>
-      this.passages.reduce((rest, part) => rest.replaceAll(part, '[private]'), text);
-    if (event.type !== 'call') return { ...event, text: hidden(event.text) };
-    const input = JSON.parse(JSON.stringify(event.input), (_, value: unknown) =>
-      typeof value === 'string' ? hidden(value) : value,
-    ) as typeof event.input;
-    return { ...event, input, output: hidden(event.output) };
+    if (this.isEmpty) return event;
+    const hideInText = (_: string, value: unknown): unknown =>
+      typeof value === 'string' ? this.passages.reduce((rest, part) => rest.replaceAll(part, REDACTED), value) : value;
+    const { id, at, cwd, sessionId, type } = event;
+    return {
+      ...(JSON.parse(JSON.stringify(event, hideInText)) as object),
+      id,
+      at,
+      cwd,
+      sessionId,
+      type,
+    } as TranscriptEvent;
   }
 }

@@ -3,6 +3,7 @@ import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { locateProject } from '../machine/project-key';
 import { CasebookError } from '../text/errors';
+import { counted } from '../text/shorten';
 import { FOLDER, openBook, readFile } from '../vault/book';
 import { withProperties } from '../vault/frontmatter';
 import type { WritableBook } from '../vault/writer';
@@ -93,9 +94,10 @@ export async function saveSession(book: WritableBook, which: Partial<Session> = 
   const refused = refusal(book.machine, { sessionId, cwd });
   if (refused) return { slices: [], message: `Nothing was saved. ${refused}` };
 
-  await awaitFinalReply(transcript, readPending(book.machine, sessionId)?.markedAt);
+  await awaitFinalReply(transcript, readPending(book.machine, sessionId));
   const result = await captureTranscript(book, transcript, { arrival: 'saved' });
   const slices = result.skipped === NOTHING_NEW ? await promoteLastSlice(book, sessionId) : result.slices;
-  if (slices.length > 0) return { slices, message: `Saved to ${slices.map((file) => `${FOLDER}/${file}`).join(', ')}` };
+  const earlier = slices.length > 1 ? `, and ${counted(slices.length - 1, 'slice')} before it` : '';
+  if (slices.length > 0) return { slices, message: `Saved to ${FOLDER}/${slices.at(-1)}${earlier}` };
   return { slices, message: sizeOf(transcript) > 0 ? `Nothing was saved. ${result.skipped}` : NOTHING_YET };
 }

@@ -1,6 +1,6 @@
 import { localDay, localTime } from '../text/dates';
 import { inert, plain } from '../text/inert';
-import { clip, oneLine } from '../text/shorten';
+import { oneLine } from '../text/shorten';
 import { FORMAT } from '../vault/book';
 import { formatMarkdown, type MarkdownFile } from '../vault/frontmatter';
 import { asChoice, asText } from '../vault/values';
@@ -48,7 +48,13 @@ function formatTurn({ speaker, text, call }: Turn): string {
 
 export function titleOf(turns: Turn[]): string {
   const opening = turns.find(({ speaker }) => speaker === 'user') ?? turns.find(({ text }) => text);
-  return clip(oneLine(opening?.text.slice(0, TITLE_CHARACTERS * 20) ?? ''), TITLE_CHARACTERS) || 'Conversation';
+  const characters = [...oneLine(opening?.text.slice(0, TITLE_CHARACTERS * 20) ?? '')];
+  return characters.slice(0, TITLE_CHARACTERS).join('').trim() || 'Conversation';
+}
+
+export function slicePath(date: string, suffix: string): string {
+  const [day, time] = [localDay(new Date(date)), localTime(new Date(date))];
+  return `raw/${day}/${day}-${time.slice(0, 5).replace(':', '')}-${suffix}.md`;
 }
 
 /** The turns must be redacted already. */

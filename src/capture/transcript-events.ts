@@ -131,10 +131,11 @@ export class EventAssembler {
   }
 
   /** Gives up waiting. At the end of the file, a call that nothing has followed is left for the next reading. */
-  *unpaired({ atEnd }: { atEnd: boolean }): Generator<TranscriptEvent> {
-    for (const use of this.uses.values()) if (!atEnd || !this.stillRunning.has(use)) yield joined(use);
-    for (const result of this.results.values()) if (!atEnd && result.block.is_error) yield joined(result, result);
+  unpaired({ atEnd }: { atEnd: boolean }): TranscriptEvent[] {
+    const uses = [...this.uses.values()].filter((use) => !atEnd || !this.stillRunning.has(use));
+    const failures = [...this.results.values()].filter(({ block }) => !atEnd && block.is_error);
     for (const waiting of [this.uses, this.results, this.stillRunning]) waiting.clear();
+    return [...uses.map((use) => joined(use)), ...failures.map((result) => joined(result, result))];
   }
 
   private *takeUse(use: Half): Generator<TranscriptEvent> {

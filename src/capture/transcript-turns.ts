@@ -43,7 +43,7 @@ export function* passagesOf(reader: TranscriptReader, optOuts: OptOuts, settings
     if (event.type === 'call' && event.bySubagent) inlineUsedWeb ||= readsWeb(event);
     if (event.type === 'call' && isSubagent(event.tool)) {
       const { traps, usedWeb } = inspectSubagent(event, reader.file, optOuts);
-      yield* traps.map((trap) => passage(trap, false));
+      yield* traps.map((trap) => passage(reader.echoes.hide(trap), false));
       yield passage(event, usedWeb || inlineUsedWeb);
     } else {
       yield passage(event, event.bySubagent && inlineUsedWeb);

@@ -31,19 +31,19 @@ export class TranscriptReader {
   recognised = false;
   cursor?: Cursor;
   root = '';
+  readonly echoes = new PrivateEchoes();
 
   /** A cursor that no longer fits the file is ignored. */
   constructor(
     readonly file: string,
     private readonly optOuts: OptOuts,
-    from?: Cursor,
-  ) {
-    if (from && isStillAt(file, from)) [this.cursor, this.root] = [from, from.root];
-  }
+    private readonly from?: Cursor,
+  ) {}
 
   *events(): Generator<TranscriptEvent> {
+    if (this.from && isStillAt(this.file, this.from)) [this.cursor, this.root] = [this.from, this.from.root];
     const assembler = new EventAssembler();
-    const echoes = new PrivateEchoes();
+    const { echoes } = this;
     const place = { at: '', cwd: this.root, sessionId: path.basename(this.file, '.jsonl') };
     let withholding = false;
 
@@ -57,14 +57,15 @@ export class TranscriptReader {
       this.recognised = true;
 
       if (opensExchange(line)) {
-        for (const event of assembler.unpaired({ atEnd: false })) yield echoes.hide(event);
+        const unpaired = assembler.unpaired({ atEnd: false });
+        if (!withholding) for (const event of unpaired) yield echoes.hide(event);
         // Private text is never stored, so a later reading has to meet it again to know it.
         if (echoes.isEmpty) this.cursor = { offset: line.offset, lineId: line.id, root: this.root };
         withholding = false;
       }
       // What Claude says next may repeat what was withheld, so the rest of the exchange is withheld with it.
-      withholding ||= echoes.notice(line) === 'all private' || this.optOuts.withholds(line);
-      withholding ||= this.optOuts.excludes(place.cwd);
+      const isAllPrivate = echoes.notice(line) === 'all private';
+      withholding ||= isAllPrivate || this.optOuts.withholds(line) || this.optOuts.excludes(place.cwd);
       if (withholding) continue;
       const { at, cwd, sessionId } = place;
       const origin = { id: line.id, at, cwd, sessionId, bySubagent: line.fields.isSidechain === true };

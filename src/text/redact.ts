@@ -1,11 +1,11 @@
 import { SECRET_RULES, type SecretRule } from './secret-rules';
 
-const MARK = '[REDACTED]';
+export const REDACTED = '[REDACTED]';
 
 /** A value that was passed over may itself hold a name and a value, as a query string does. This much is read again. */
 const REREAD_CHARACTERS = 200;
 
-function applyRule(text: string, { pattern, accepts }: SecretRule): string {
+function applyRule(text: string, { pattern, accepts }: SecretRule, secrets?: string[]): string {
   let result = '';
   let copied = 0;
   pattern.lastIndex = 0;
@@ -15,8 +15,9 @@ function applyRule(text: string, { pattern, accepts }: SecretRule): string {
     const value = found.slice(quote.length, quote && found.endsWith(quote) ? -1 : undefined);
     const start = match.index + lead.length + quote.length;
     if (value && accepts(value, { lead, quoted: quote !== '' })) {
-      result += text.slice(copied, start) + MARK;
+      result += text.slice(copied, start) + REDACTED;
       copied = start + value.length;
+      secrets?.push(value);
     } else {
       pattern.lastIndex = Math.max(match.index + 1, start, pattern.lastIndex - REREAD_CHARACTERS);
     }
@@ -25,6 +26,12 @@ function applyRule(text: string, { pattern, accepts }: SecretRule): string {
 }
 
 /** Replaces keys, tokens and passwords, and keeps their names. Call it before clipping: half a secret has no shape. */
-export const redact = (text: string): string => SECRET_RULES.reduce(applyRule, text);
+export const redact = (text: string): string => SECRET_RULES.reduce((rest, rule) => applyRule(rest, rule), text);
+
+export function secretsIn(text: string): string[] {
+  const secrets: string[] = [];
+  SECRET_RULES.reduce((rest, rule) => applyRule(rest, rule, secrets), text);
+  return secrets;
+}
 
 export const holdsSecret = (text: string): boolean => redact(text) !== text;

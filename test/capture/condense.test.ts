@@ -106,17 +106,30 @@ test('leaves out recalled text, however it reached the session', async () => {
   expect(said(turns, 'user')).toEqual(['Go on.', 'next']);
 });
 
+test('hides a password that the user gave when it comes up again without its name', async () => {
+  const session = transcript()
+    .user('The password is hunter22.')
+    .bash('./login kim hunter22')
+    .assistant('hunter22 works');
+  expect(JSON.stringify(await turnsOf(session))).not.toContain('hunter22');
+});
+
+test('shows nothing of an edit to a file of secrets', async () => {
+  const [, turn] = await turnsOf(asked().edit('config/.env.local', 'oldvalue', 'newvalue'));
+  expect(turn).toMatchObject({ text: '', call: { input: 'config/.env.local' } });
+});
+
 test('stores no part of a secret, wherever it stood and wherever a clip falls', async () => {
   const box = await scratch();
   const session = transcript();
   for (const { text, secret } of SECRETS) {
     /** Puts the secret across the character at which a clip would cut. */
     const across = (limit) => `${'.'.repeat(Math.max(0, limit - 10 - text.indexOf(secret)))} ${text}\n`;
+    await capture(box, transcript().user(across(50)));
     session
-      .user(across(50))
       .assistant(text)
       .bash(across(300), across(388) + '.'.repeat(3000), true)
-      .edit('.env', 'x', across(100))
+      .edit('a.txt', 'x', across(100))
       .call('WebFetch', { url: text }, across(1500))
       .call('Agent', { description: text }, across(6000) + '.'.repeat(9000));
   }

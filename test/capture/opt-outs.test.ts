@@ -152,7 +152,7 @@ test('stores no private text, nor what Claude repeats of it in a later slice', a
   session.bash('login agent-7731', 'no agent-7731', true).assistant('Used agent-7731. <private>more</private>');
   await capture(box, session);
   expect(storedText(box)).not.toMatch(/7731|please|more/);
-  expect(rawText(box)).toContain('Used [private].');
+  expect(rawText(box)).toContain('Used [REDACTED].');
 });
 
 test('leaves out the answer to a prompt that was private as a whole', async () => {

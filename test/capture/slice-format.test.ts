@@ -12,7 +12,7 @@ test('carries the properties of standard notes and of saved conversations', () =
   expect(properties).toMatchObject({ status: 'reviewing', source: 'claude-code', session_id: 's1', casebook: 1 });
   expect(properties).toMatchObject({ tags: ['llm-conversation'], os: 'linux', project: 'example.com/a/b' });
   expect(`${properties.date} ${properties.saved_at}`).toMatch(/^2026-04-\d\d \d\d:\d\d:00$/);
-  expect(properties.title).toMatch(/^Why does it fail\? x{31}…$/);
+  expect(properties.title).toMatch(/^Why does it fail\? x{32}$/);
 });
 
 test('gives back its turns, whatever their text pretends to be', () => {

@@ -1,7 +1,6 @@
 import { resumeCapture } from '../../capture/consent';
-import { recordOptOuts } from '../../capture/opt-out-records';
+import { backUpOptOuts } from '../../capture/opt-out-records';
 import { openMachine } from '../../machine/machine';
-import { openBook } from '../../vault/book';
 import { print, type Define } from '../command';
 
 export const define: Define = (command) => {
@@ -9,6 +8,6 @@ export const define: Define = (command) => {
     const machine = openMachine();
     resumeCapture(machine);
     print('Capture is on.');
-    await recordOptOuts(openBook(machine));
+    await backUpOptOuts(machine);
   });
 };

@@ -101,8 +101,8 @@ export function undo(library: Library, lesson?: Lesson): Promise<Undone | undefi
         (lesson ? id === lesson.id : !automatic && device === book.machine.config.device && library.byId(id)),
     );
     if (!last) return undefined;
-    // The link to a successor is left for `settleSupersession`, which reads it as "the user brought this one back".
-    const before = Object.entries(last.before).filter(([name]) => name !== 'superseded_by');
+    // The marks of supersession are left for `settleSupersession`, which reads them as "the user brought this one back".
+    const before = Object.entries(last.before).filter(([name]) => name !== 'superseded_by' && name !== 'tags');
     const change = Object.fromEntries(before.map(([name, value]) => [name, value ?? undefined]));
     const restored = await changeNote(library, await currentNote(library, last.id), change);
     record(book, { event: 'undone', change: last.change });

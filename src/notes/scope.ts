@@ -49,32 +49,34 @@ async function adoptKey(library: Library, key: string): Promise<void> {
   library.reloadProjects();
 }
 
-async function mendScope(library: Library, lesson: Lesson): Promise<void> {
-  const { project: name, learnedIn, filing } = lesson;
-  if (name === undefined) {
-    const home = confidentialHome(library, learnedIn);
-    if (!home || home.problem) return;
-    const cause = { action: 'kept in its confidential project', automatic: true };
-    return void (await setProperties(library, lesson, scopeProperties(library, home, learnedIn), cause));
-  }
+async function confine(library: Library, lesson: Lesson): Promise<void> {
+  const home = confidentialHome(library, lesson.learnedIn);
+  // A hub that is only being edited must not cost its project's global lessons their scope for good.
+  if (!home || home.problem) return;
+  const cause = { action: 'kept in its confidential project', automatic: true };
+  await setProperties(library, lesson, scopeProperties(library, home, lesson.learnedIn), cause);
+}
+
+async function mendProjectLink(library: Library, lesson: Lesson, name: string): Promise<void> {
+  const { managed, project: written = '', projectKey } = lesson.filing;
   const named = library.projects.find(name);
-  const isLinked = leadsInto('projects', filing.project ?? '');
-  if (!isLinked && !(named && filing.managed)) return named || !isKey(name) ? undefined : adoptKey(library, name);
+  const isLinked = leadsInto('projects', written);
+  if (!isLinked && !named && isKey(name)) return adoptKey(library, name);
+  if (!isLinked && !(named && managed)) return;
+
   // Under a dead link, the key tells a hub that was renamed from one that was deleted and must be made again.
-  const project = named ?? (await projectFor(library, filing.projectKey ?? name, name));
-  const isMoved =
-    filing.managed &&
-    filing.projectKey !== undefined &&
-    !sameProject(library.projects, filing.projectKey, project.name);
-  if (project.name !== name || isMoved || (!isLinked && isLinkable(project.path)))
-    await setProperties(library, lesson, scopeProperties(library, project, learnedIn));
+  const project = named ?? (await projectFor(library, projectKey ?? name, name));
+  const isMoved = managed && projectKey !== undefined && !sameProject(library.projects, projectKey, project.name);
+  if (project.name !== name || isMoved || (!isLinked && isLinkable(project.path))) {
+    await setProperties(library, lesson, scopeProperties(library, project, lesson.learnedIn));
+  }
 }
 
 /** Keeps each lesson's project link alive, and the lessons of a confidential project inside it. */
 export async function mendScopes(library: Library): Promise<void> {
   const pace = pacer();
   for (const lesson of library.lessons.filter(({ project, learnedIn }) => project ?? learnedIn)) {
-    await mendScope(library, lesson);
+    await (lesson.project ? mendProjectLink(library, lesson, lesson.project) : confine(library, lesson));
     const pause = pace();
     if (pause) await pause;
   }

@@ -1,8 +1,10 @@
 import { pacer } from '../machine/pace';
+import type { Properties } from '../vault/frontmatter';
 import { sameItems, setProperties } from './edit';
 import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { isDeadNoteLink, linkedLesson, linksTo } from './links/link';
+import { tagFor, tagsOf } from './tags';
 
 /** It waited so long that it left the inbox: nobody has accepted it, and nobody has refused it. */
 export const hasLapsed = ({ status, reviewReason }: Lesson): boolean =>
@@ -18,31 +20,78 @@ export function replacedBy(library: Library, { replaces, filing }: Lesson): Less
   return [...new Set([...found, ...linked.filter((old) => !old.filing.managed)])];
 }
 
-/** Returns false when the user has made the old lesson active again, which ends the matter. */
-async function settleOld(library: Library, old: Lesson, successors: Lesson[]): Promise<boolean> {
-  const { status, filing } = old;
-  const link = filing.supersededBy;
-  const active = successors.filter((successor) => successor.status === 'active');
-  const accepted = [...active, ...successors.filter(wasAccepted)];
-  const target = link === undefined ? undefined : linkedLesson(library, link);
-  const isDead = link !== undefined && isDeadNoteLink(library, link);
-  const isSuccessor = ({ id }: Lesson): boolean => id === target?.id;
+/** A lesson that is, was or may become superseded, and the notes that claim to replace it. */
+interface Succession {
+  old: Lesson;
+  heirs: Lesson[];
+  /** The heir that its `superseded_by` names. */
+  linked?: Lesson;
+  hasDeadLink: boolean;
+}
 
-  if (status === 'active' || status === 'review') {
-    if (link !== undefined) return !isDead && !successors.some(isSuccessor);
-    const change = { status: 'superseded', superseded_by: linksTo(active)[0] };
-    if (active.length > 0) await setProperties(library, old, change, { action: 'superseded', automatic: true });
-  } else if (status === 'superseded' && accepted.length === 0 && successors.length > 0) {
-    // The acceptance was taken back.
-    const change = { status: old.reviewReason === undefined ? 'active' : 'review', superseded_by: undefined };
-    if (isDead || successors.some(isSuccessor)) await setProperties(library, old, change);
-  } else {
-    const wanted = status === 'superseded' ? linksTo([...accepted.filter(isSuccessor), ...accepted])[0] : undefined;
-    const isStale =
-      isDead || (wanted !== undefined && wanted !== link && (link === undefined || accepted.some(isSuccessor)));
-    if (isStale) await setProperties(library, old, { superseded_by: wanted });
+function successions(library: Library, claimants: Lesson[]): Succession[] {
+  const heirsOf = new Map<Lesson, Lesson[]>();
+  for (const heir of claimants) {
+    for (const old of replacedBy(library, heir)) heirsOf.set(old, [...(heirsOf.get(old) ?? []), heir]);
   }
-  return true;
+  const olds = new Set([...heirsOf.keys(), ...library.lessons.filter(({ filing }) => filing.supersededBy)]);
+  return [...olds].map((old) => {
+    const link = old.filing.supersededBy ?? '';
+    const target = linkedLesson(library, link);
+    // A note without an id that was renamed outside Obsidian has only its own link to go by.
+    const lost = target && !old.filing.managed && target.replaces.length > 0 ? [target] : [];
+    const heirs = (heirsOf.get(old) ?? lost).filter(({ id }) => id !== old.id);
+    return {
+      old,
+      heirs,
+      linked: heirs.find(({ id }) => id === target?.id),
+      hasDeadLink: isDeadNoteLink(library, link),
+    };
+  });
+}
+
+const isInUse = ({ status }: Lesson): boolean => status === 'active' || status === 'review';
+
+/** The user has set its status back, and it still bears a mark of having been superseded. */
+const isRevived = ({ old, linked, hasDeadLink }: Succession): boolean =>
+  isInUse(old) && (linked !== undefined || hasDeadLink || old.filing.tags.includes(tagFor('superseded')));
+
+const withoutMarks = ({ filing }: Lesson): Properties => ({
+  superseded_by: undefined,
+  tags: filing.tags.filter((tag) => tag !== tagFor('superseded')),
+});
+
+async function settleOld(library: Library, { old, heirs, linked, hasDeadLink }: Succession): Promise<void> {
+  const active = heirs.filter(({ status }) => status === 'active');
+  const accepted = [...(linked ? [linked] : []), ...active, ...heirs].filter(wasAccepted);
+  const isOurLink = linked !== undefined || hasDeadLink;
+
+  if (isInUse(old)) {
+    if (active.length === 0) return;
+    const status = 'superseded';
+    const change = { status, superseded_by: linksTo(active)[0], tags: tagsOf({ ...old, status }, old.filing.tags) };
+    await setProperties(library, old, change, { action: status, automatic: true });
+  } else if (old.status === 'superseded' && isOurLink && heirs.length > 0 && accepted.length === 0) {
+    // The acceptance was taken back.
+    const status = old.reviewReason === undefined ? 'active' : 'review';
+    await setProperties(library, old, { status, ...withoutMarks(old) });
+  } else if (isOurLink || old.filing.supersededBy === undefined) {
+    const link = old.status === 'superseded' ? linksTo(accepted)[0] : undefined;
+    if (link !== old.filing.supersededBy) await setProperties(library, old, { superseded_by: link });
+  }
+}
+
+async function settleHeir(library: Library, heir: Lesson, olds: Lesson[]): Promise<void> {
+  // Sync may still bring a note that is not here. A path, though, would match the next note written under that name.
+  const awaited = heir.replaces.filter((id) => !library.byId(id) && (!id.startsWith('notes/') || library.has(id)));
+  const replaces = [...olds.map(({ id }) => id), ...awaited];
+  const supersedes = linksTo(olds);
+  if (
+    sameItems(replaces.toSorted(), heir.replaces.toSorted()) &&
+    sameItems(supersedes.toSorted(), heir.filing.supersedes.toSorted())
+  )
+    return;
+  await setProperties(library, heir, { replaces, supersedes });
 }
 
 /**
@@ -51,41 +100,22 @@ async function settleOld(library: Library, old: Lesson, successors: Lesson[]): P
  */
 export async function settleSupersession(library: Library): Promise<void> {
   const pace = pacer();
-  const heirs = library.lessons.filter(({ replaces, filing }) => filing.managed && replaces.length > 0);
-  // By id, so that every machine links a note with two successors to the same one.
-  heirs.sort((a, b) => (a.id < b.id ? -1 : 1));
-  const predecessors = new Map(
-    heirs.map((heir) => [heir, replacedBy(library, heir).filter(({ id }) => id !== heir.id)]),
-  );
-  const successors = new Map(
-    library.lessons.filter(({ filing }) => filing.supersededBy).map((old): [Lesson, Lesson[]] => [old, []]),
-  );
-  for (const [heir, olds] of predecessors)
-    for (const old of olds) successors.set(old, [...(successors.get(old) ?? []), heir]);
+  // By id, so that every machine links a note with two heirs to the same one.
+  const claimants = library.lessons
+    .filter(({ replaces, filing }) => filing.managed && replaces.length > 0)
+    .sort((a, b) => (a.id < b.id ? -1 : 1));
+  const all = successions(library, claimants);
+  const oldsOf = new Map<string, Lesson[]>();
 
-  const revived = new Set<Lesson>();
-  for (const [old, heirsOfOld] of successors) {
-    if (!(await settleOld(library, old, heirsOfOld))) revived.add(old);
+  for (const succession of all.filter((one) => !isRevived(one))) {
+    await settleOld(library, succession);
+    for (const { id } of succession.heirs) oldsOf.set(id, [...(oldsOf.get(id) ?? []), succession.old]);
     await pace();
   }
-  for (const [heir, olds] of predecessors) {
-    const kept = olds.filter((old) => !revived.has(old));
-    // The id of a note that is not here stays: sync may still bring it.
-    const replaces = [...new Set([...heir.replaces, ...kept.map(({ id }) => id)])].filter(
-      (id) => !olds.some((old) => old.id === id && revived.has(old)),
-    );
-    const supersedes = linksTo(kept);
-    if (
-      !sameItems(replaces, heir.replaces) ||
-      !sameItems(
-        supersedes.map((link) => link.normalize('NFC')),
-        heir.filing.supersedes,
-      )
-    ) {
-      await setProperties(library, heir, { replaces, supersedes });
-    }
+  for (const heir of claimants) {
+    await settleHeir(library, heir, oldsOf.get(heir.id) ?? []);
     await pace();
   }
-  // Last, because this link is what tells a revived lesson from one that is yet to be superseded.
-  for (const old of revived) await setProperties(library, old, { superseded_by: undefined });
+  // Last, because the marks are what tells a revived lesson from one that is yet to be superseded.
+  for (const { old } of all.filter(isRevived)) await setProperties(library, old, withoutMarks(old));
 }

@@ -30,6 +30,10 @@ describe('supersession', () => {
 
   it.each([
     ['its status property', ({ set, old }) => set(old.path, { status: 'active' })],
+    [
+      'its status, taking the link out too',
+      ({ set, old }) => set(old.path, { status: 'active', superseded_by: undefined }),
+    ],
     ['undo', ({ library, old }) => undo(library, old)],
   ])('leaves a lesson active that the user brought back with %s', async (_, revive) => {
     const vault = await contradicted();
@@ -67,6 +71,19 @@ describe('supersession', () => {
     box.write(file(old.path), text);
     await tend();
     expect(now(old).status).toBe('superseded');
+  });
+
+  it('follows a hand-written note that is renamed, and spares a new one under its old name', async () => {
+    const { box, library, learn, move, now, tend } = await shelf();
+    box.note('Mine', 'First words.');
+    await tend();
+    const heir = await learn('Newer', {}, { replaces: library.find('Mine') });
+    move('notes/Mine.md', 'notes/Archive.md');
+    await tend();
+    box.note('Mine', 'Other words.');
+    await tend();
+    expect(now(heir).filing.supersedes).toEqual(['[[Casebook/notes/Archive|Archive]]']);
+    expect(library.at('notes/Mine.md').status).toBe('active');
   });
 
   it('changes only the properties of a hand-written note, and restores it on undo', async () => {

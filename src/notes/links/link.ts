@@ -11,7 +11,7 @@ export const isLinkable = (file: string): boolean => !/[#|^[\]<\n]|%%|\.md\.md$/
 export const referenceTo = (file: string): string => (isLinkable(file) ? linkTo(file) : inert(file));
 
 export const linksTo = (lessons: Lesson[]): string[] =>
-  lessons.flatMap(({ path }) => (isLinkable(path) ? linkTo(path) : []));
+  lessons.flatMap(({ path }) => (isLinkable(path) ? linkTo(path).normalize('NFC') : []));
 
 /** Whether it is a link by full path into one of Casebook's folders. Any other link is the user's business. */
 export const leadsInto = (folder: string, link: string): boolean => link.startsWith(`[[${FOLDER}/${folder}/`);

@@ -1,4 +1,4 @@
-import { countIn, entryIn, lengthAt, LENGTH_STEPS, stepIn } from './index/format';
+import { ENTRY_MASK, STRENGTH_MASK, STRENGTH_SHIFT, STRENGTH_UNIT } from './index/format';
 import type { View } from './index/view';
 
 const K1 = 1.2;
@@ -18,67 +18,65 @@ export const saturation = (count: number, length: number): number =>
 export const rarity = (holders: number, lessons: number): number =>
   Math.log(1 + (lessons - holders + 0.5) / (holders + 0.5));
 
+// The loops below unpack postings by hand. A cold hook runs them in the interpreter, where a call costs more than they do.
+
 /** The lessons in scope that hold one term. */
 export class Holders {
-  readonly count: number = 0;
-  private readonly lists: Int32Array[];
+  readonly count: number;
+  /** The postings of each segment, and the number of its first entry. */
+  readonly lists: { postings: Int32Array; offset: number }[] = [];
 
-  constructor(
-    private readonly view: View,
-    term: number,
-  ) {
-    const { visible, parts } = view;
-    this.lists = parts.map(({ segment }) => segment.postings(term));
+  constructor({ visible, parts }: View, term: number) {
     let count = 0;
-    this.lists.forEach((list, part) => {
-      const { offset } = parts[part]!;
-      for (let at = 0; at < list.length; at++) count += visible[offset + entryIn(list[at]!)]!;
-    });
+    for (const { segment, offset, isWhole } of parts) {
+      const postings = segment.postings(term);
+      const { length } = postings;
+      if (length > 0) this.lists.push({ postings, offset });
+      if (isWhole) count += length;
+      else for (let at = 0; at < length; at++) count += visible[offset + (postings[at]! & ENTRY_MASK)]!;
+    }
     this.count = count;
   }
 
   /** The posting of one entry, or zero. */
   postingOf(entry: number): number {
-    const part = this.view.parts.findLastIndex(({ offset }) => offset <= entry);
-    const list = this.lists[part]!;
-    const wanted = entry - this.view.parts[part]!.offset;
-    let low = 0;
-    for (let high = list.length; low < high;) {
+    let list = this.lists.length - 1;
+    while (list >= 0 && this.lists[list]!.offset > entry) list--;
+    if (list < 0) return 0;
+    const { postings, offset } = this.lists[list]!;
+    for (let low = 0, high = postings.length; low < high;) {
       const middle = (low + high) >> 1;
-      if (entryIn(list[middle]!) < wanted) low = middle + 1;
+      const found = offset + (postings[middle]! & ENTRY_MASK);
+      if (found === entry) return postings[middle]!;
+      if (found < entry) low = middle + 1;
       else high = middle;
     }
-    return low < list.length && entryIn(list[low]!) === wanted ? list[low]! : 0;
-  }
-
-  addTo(scores: Float32Array, weight: number, lengths: Float64Array): void {
-    this.lists.forEach((list, part) => {
-      const { offset } = this.view.parts[part]!;
-      for (let at = 0; at < list.length; at++) {
-        const posting = list[at]!;
-        scores[offset + entryIn(posting)]! += weight * saturation(countIn(posting), lengths[stepIn(posting)]!);
-      }
-    });
+    return 0;
   }
 }
 
-/** The best `limit` visible entries by their scores, best first. */
-function best({ visible }: View, scores: Float32Array, limit: number): Hit[] {
-  let hits: Hit[] = [];
+/** The best `limit` visible entries, best first. */
+export function bm25({ visible }: View, terms: { holders: Holders; weight: number }[], limit: number): Hit[] {
+  const scores = new Float32Array(visible.length);
+  // Scores only grow, so an entry that has not reached the last of the best so far need not be looked at again.
+  let leaders = new Set<number>();
   let floor = 0;
-  const trim = (): Hit[] => hits.sort((a, b) => b.score - a.score).slice(0, limit);
-  for (let entry = 0; entry < scores.length; entry++) {
-    if (scores[entry]! <= floor || !visible[entry]) continue;
-    if (hits.push({ entry, score: scores[entry]! }) < 2 * limit) continue;
-    hits = trim();
-    floor = hits.at(-1)?.score ?? 0;
-  }
-  return trim();
-}
+  const best = (): number[] => [...leaders].sort((a, b) => scores[b]! - scores[a]! || a - b).slice(0, limit);
 
-export function bm25(view: View, terms: { holders: Holders; weight: number }[], limit: number): Hit[] {
-  const lengths = new Float64Array(LENGTH_STEPS).map((_, step) => lengthAt(step));
-  const scores = new Float32Array(view.visible.length);
-  for (const { holders, weight } of terms) holders.addTo(scores, weight, lengths);
-  return best(view, scores, limit);
+  // Rare terms come first: they raise the floor soonest.
+  for (const { holders, weight } of terms.toSorted((a, b) => b.weight - a.weight)) {
+    const unit = weight * STRENGTH_UNIT;
+    for (const { postings, offset } of holders.lists) {
+      for (let at = 0, { length } = postings; at < length; at++) {
+        const posting = postings[at]!;
+        const entry = offset + (posting & ENTRY_MASK);
+        if ((scores[entry]! += unit * ((posting >> STRENGTH_SHIFT) & STRENGTH_MASK)) <= floor) continue;
+        if (!visible[entry] || leaders.add(entry).size < 3 * limit) continue;
+        const kept = best();
+        leaders = new Set(kept);
+        floor = scores[kept.at(-1)!]!;
+      }
+    }
+  }
+  return best().map((entry) => ({ entry, score: scores[entry]! }));
 }

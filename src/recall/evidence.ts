@@ -1,7 +1,7 @@
 // BM25 says which lesson fits best, but not whether any fits. This measures how much a lesson has in common with a
 // text, on a scale that does not depend on the size of the vault.
-import { saturation, USUAL_LENGTH, type Holders } from './bm25';
-import { countIn, lengthAt, stepIn } from './index/format';
+import { USUAL_LENGTH, type Holders } from './bm25';
+import { lengthIn, strengthIn } from './index/format';
 import type { QueryWord } from './query';
 import { isEveryday } from './word-lists';
 
@@ -32,52 +32,53 @@ const isEastAsian = ({ word }: QueryWord): boolean => word.stem >= '\u3041';
 /** How many times more notes the vault has than an empty one is imagined to have, as a logarithm. */
 export const crowding = (lessons: number): number => Math.log(1 + lessons / IMAGINED_NOTES);
 
-const wordWeight = (stem: string, { count }: Holders, lessons: number): number =>
-  Math.min(Math.log((lessons + IMAGINED_NOTES) / (count + 1)), isEveryday(stem) ? EVERYDAY_WORD : RARE_WORD);
+interface WeighedTerm {
+  holders: Holders;
+  weight: number;
+}
 
-/** The text's whole weight, and a function that weighs any entry against it. */
-export function weigher(query: QueryWord[], lessons: number): { total: number; weigh: (entry: number) => Evidence } {
-  const isMixed = query.some(isEastAsian);
-  const words = query.map((queryWord) => {
-    const { word, whole, parts } = queryWord;
-    const scale = isMixed && !isEastAsian(queryWord) ? BORROWED_WORD : 1;
-    const term = (holders: Holders, share: number): [Holders, number] => [
-      holders,
-      share * scale * wordWeight(word.stem, holders, lessons),
-    ];
-    const span = parts.length > 1 && !isEastAsian(queryWord) && whole.count > 0 ? IDENTIFIER_WORDS : 1;
-    return {
-      whole: term(whole, span),
-      span,
-      parts: parts.map((part) => term(part, 1 / parts.length)),
-      isSpecific: !isEveryday(word.stem),
-      // Notes in another language could not hold it, so its absence says nothing.
-      isForeign: whole.count === 0 && isEastAsian(queryWord),
-    };
-  });
-  const total = words.reduce((sum, { whole, isForeign }) => sum + (isForeign ? 0 : whole[1]), 0);
+/** Weighs lessons against one text. */
+export class Scales {
+  /** The weight of all of the text's words. */
+  readonly total: number = 0;
+  private readonly words: { whole: WeighedTerm; parts: WeighedTerm[]; span: number; isSpecific: boolean }[] = [];
 
-  function weigh(entry: number): Evidence {
-    const evidence = { strength: 0, coverage: 0, words: 0, specificWords: 0 };
-    let length = USUAL_LENGTH;
-    for (const { whole, parts, span, isSpecific } of words) {
-      const isWhole = whole[0].postingOf(entry) !== 0;
-      const terms = isWhole ? [whole] : parts;
-      let held = 0;
-      for (const [holders, weight] of terms) {
-        const posting = holders.postingOf(entry);
-        if (!posting) continue;
-        length = lengthAt(stepIn(posting));
-        evidence.strength += weight * saturation(countIn(posting), length);
-        evidence.coverage = Math.min(1, evidence.coverage + weight / total);
-        held++;
-      }
-      if (held === 0 || held < terms.length / 2) continue;
-      evidence.words += isWhole ? span : 1;
-      evidence.specificWords += Number(isSpecific);
+  constructor(query: QueryWord[], lessons: number) {
+    const isMixed = query.some(isEastAsian);
+    for (const queryWord of query) {
+      const { word, whole, parts } = queryWord;
+      const isAsian = isEastAsian(queryWord);
+      const isSpecific = !isEveryday(word.stem);
+      const weighed = (holders: Holders, share: number): WeighedTerm => {
+        const rarity = Math.log((lessons + IMAGINED_NOTES) / (holders.count + 1));
+        const weight = Math.min(rarity, isSpecific ? RARE_WORD : EVERYDAY_WORD);
+        return { holders, weight: share * weight * (isMixed && !isAsian ? BORROWED_WORD : 1) };
+      };
+      const span = parts.length > 1 && !isAsian && whole.count > 0 ? IDENTIFIER_WORDS : 1;
+      const term = weighed(whole, span);
+      this.words.push({ whole: term, parts: parts.map((part) => weighed(part, 1 / parts.length)), span, isSpecific });
+      // Notes in another language could not hold the word, so its absence says nothing.
+      if (whole.count > 0 || !isAsian) this.total += term.weight;
     }
+  }
+
+  weigh(entry: number): Evidence {
+    const evidence = { strength: 0, coverage: 0, words: 0, specificWords: 0 };
+    let length = 0;
+    const add = ({ holders, weight }: WeighedTerm): boolean => {
+      const posting = holders.postingOf(entry);
+      if (!posting) return false;
+      length ||= lengthIn(posting);
+      evidence.strength += weight * strengthIn(posting);
+      evidence.coverage = Math.min(1, evidence.coverage + weight / this.total);
+      return true;
+    };
+    this.words.forEach(({ whole, parts, span, isSpecific }) => {
+      const held = add(whole) ? span : Number(parts.length > 0 && parts.filter(add).length >= parts.length / 2);
+      evidence.words += held;
+      if (held > 0 && isSpecific) evidence.specificWords++;
+    });
     evidence.strength -= LENGTH_PENALTY * Math.log(Math.max(1, length / USUAL_LENGTH));
     return evidence;
   }
-  return { total, weigh };
 }

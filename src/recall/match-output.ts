@@ -1,5 +1,5 @@
 import { errorLines, stableWords } from './error-lines';
-import { weigher } from './evidence';
+import { Scales } from './evidence';
 import { showsError, sharedPhrase } from './phrases';
 import type { Searcher } from './query';
 import { analyse } from './tokens';
@@ -36,7 +36,7 @@ export function matchOutput(searcher: Searcher, { output, failed }: ToolOutput):
 
   const lines = telling.map(stableWords);
   const query = searcher.lookUp(lines.flat().map(analyse));
-  const { total, weigh } = weigher(query, view.size);
+  const scales = new Scales(query, view.size);
   // A known error may be one line of a noisy log, so each failure also searches alone.
   const hits = [
     ...searcher.rank(query, CANDIDATES),
@@ -51,7 +51,7 @@ export function matchOutput(searcher: Searcher, { output, failed }: ToolOutput):
     if (error && showsError(all, error, isFailure)) return { entry, margin: Infinity };
     const bar = view.isDirective(entry) ? bars.directive : bars.fact;
     if (bar === Infinity) return [];
-    const overlap = (OVERLAP_WEIGHT * weigh(entry).strength) / Math.max(total, LEAST_TOTAL);
+    const overlap = (OVERLAP_WEIGHT * scales.weigh(entry).strength) / Math.max(scales.total, LEAST_TOTAL);
     const lead = entry === first?.entry && second ? LEAD_WEIGHT * Math.min(1, first.score / second.score - 1) : 0;
     return { entry, margin: lead + overlap + sharedPhrase(lines, stableWords(`${error}\n${view.text(entry)}`)) - bar };
   });

@@ -1,4 +1,4 @@
-import { crowding, weigher, type Evidence } from './evidence';
+import { crowding, Scales, type Evidence } from './evidence';
 import type { Searcher } from './query';
 import { wordsOf } from './tokens';
 
@@ -32,11 +32,11 @@ const isAboutSomething = ({ words, specificWords, coverage }: Evidence): boolean
 export function candidatesFor(searcher: Searcher, question: string): Candidate[] {
   const { view } = searcher;
   const query = searcher.lookUp(wordsOf(question));
-  const { total, weigh } = weigher(query, view.size);
-  const wordiness = Math.log(Math.max(1, total / USUAL_WEIGHT));
+  const scales = new Scales(query, view.size);
+  const wordiness = Math.log(Math.max(1, scales.total / USUAL_WEIGHT));
   const bar = BAR + BAR_PER_CROWDING * crowding(view.size) + BAR_PER_WORDINESS * wordiness;
   return searcher.rank(query, CANDIDATES).flatMap(({ entry }) => {
-    const evidence = weigh(entry);
+    const evidence = scales.weigh(entry);
     if (!isAboutSomething(evidence)) return [];
     const covered = Math.max(0, evidence.coverage - COVERAGE_FROM) / (1 - COVERAGE_FROM);
     const bonus = COVERAGE_BONUS * covered + (view.isDirective(entry) ? DIRECTIVE_BONUS : 0);

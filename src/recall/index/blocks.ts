@@ -11,10 +11,8 @@ export const damaged = (): Error =>
 /** Starts from the block's number, so that a damaged offset cannot pass another block off as this one. */
 function checksum(block: number, content: Int32Array): number {
   let sum = ~block ^ (content.length << 12);
-  for (let at = 0; at < content.length; at++) {
-    sum = Math.imul(sum ^ content[at]!, 0x9e3779b1);
-    sum ^= sum >>> 15;
-  }
+  // Shifts and sums alone, which are cheap in the interpreter. Each step can be undone, so one wrong word always shows.
+  for (let at = 0, { length } = content; at < length; at++) sum = (((sum << 7) | (sum >>> 25)) + content[at]!) ^ at;
   return sum;
 }
 

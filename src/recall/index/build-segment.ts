@@ -3,9 +3,10 @@ import type { Lesson } from '../../notes/lesson';
 import { rankLessons } from '../../notes/rank';
 import type { ReadFile } from '../../notes/read-entry';
 import type { FileEntry } from '../../vault/listing';
+import { saturation } from '../bm25';
 import { jsonBlock, packBlocks } from './blocks';
 import { keysOf, recordOf, storedTextOf, termCounter } from './describe';
-import { bucketOf, keyOf, lengthStep, postingOf, type Range, type SegmentHeader } from './format';
+import { bucketOf, keyOf, postingBase, withStrength, type Range, type SegmentHeader } from './format';
 
 const TERMS_PER_BUCKET = 4;
 
@@ -63,8 +64,8 @@ export async function buildSegment(notes: ReadFile[]): Promise<{ bytes: Uint8Arr
     ranges.push({ project, learnedIn, platform, directive, from: files.length, to: files.length + lessons.length });
     for (const lesson of lessons) {
       const { counts, length } = countTerms(lesson);
-      const step = lengthStep(length);
-      counts.forEach((count, term) => post(term, postingOf(files.length, count, step)));
+      const base = postingBase(files.length, length);
+      counts.forEach((count, term) => post(term, withStrength(base, saturation(count, length))));
       addEntry(recordOf(lesson, fileAt.get(lesson.path)!), keysOf(lesson), storedTextOf(lesson));
       await pace();
     }

@@ -4,7 +4,7 @@ import type { Lesson, Platform } from '../../notes/lesson';
 import type { FileEntry } from '../../vault/listing';
 
 /** Raise it with any change to the layout or to how text becomes terms. */
-export const INDEX_FORMAT = 2;
+export const INDEX_FORMAT = 3;
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson
@@ -84,18 +84,20 @@ export const fileKey = (file: string): number => keyOf('file', file.replaceAll('
 /** The words of a command line or an `avoid`, cut so finely that quoting and paths make no difference. */
 export const commandWords = (command: string): string[] => command.toLowerCase().match(/[a-z\d_]+/g) ?? [];
 
-// A posting is one word: the entry (16 bits), the term's count (6) and the note's length (8).
-const ENTRY_MASK = 0xffff;
-const MAX_COUNT = 63;
-export const LENGTH_STEPS = 256;
-const STEPS_PER_DOUBLING = 16;
+// A posting is one word: the entry (16 bits), the term's strength in the note (8), and the note's length (8).
+export const ENTRY_MASK = 0xffff;
+export const STRENGTH_SHIFT = 16;
+export const STRENGTH_MASK = 0xff;
+export const STRENGTH_UNIT = 0.01;
+const LENGTH_SHIFT = 24;
+const STEPS_PER_DOUBLING = 12;
 
-export const lengthStep = (length: number): number =>
-  Math.min(LENGTH_STEPS - 1, Math.round(Math.log2(length + 1) * STEPS_PER_DOUBLING));
-export const lengthAt = (step: number): number => 2 ** (step / STEPS_PER_DOUBLING) - 1;
+/** The part that all of a note's postings share. */
+export const postingBase = (entry: number, length: number): number =>
+  entry | (Math.round(Math.log2(length + 1) * STEPS_PER_DOUBLING) << LENGTH_SHIFT);
+export const withStrength = (base: number, strength: number): number =>
+  base | (Math.ceil(strength / STRENGTH_UNIT) << STRENGTH_SHIFT);
 
-export const postingOf = (entry: number, count: number, step: number): number =>
-  entry | (Math.min(count, MAX_COUNT) << 16) | (step << 22);
 export const entryIn = (posting: number): number => posting & ENTRY_MASK;
-export const countIn = (posting: number): number => (posting >> 16) & MAX_COUNT;
-export const stepIn = (posting: number): number => (posting >> 22) & (LENGTH_STEPS - 1);
+export const strengthIn = (posting: number): number => ((posting >> STRENGTH_SHIFT) & STRENGTH_MASK) * STRENGTH_UNIT;
+export const lengthIn = (posting: number): number => 2 ** ((posting >>> LENGTH_SHIFT) / STEPS_PER_DOUBLING) - 1;

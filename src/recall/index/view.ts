@@ -7,6 +7,8 @@ import type { Store } from './store';
 export interface Part {
   segment: Segment;
   offset: number;
+  /** Every lesson in it is visible, as is usual in a vault without projects. */
+  isWhole: boolean;
 }
 
 /** The index as one scope sees it. Lessons are reached only through a view, so nothing outside the scope is served. */
@@ -26,8 +28,8 @@ export class View {
     this.visible = new Uint8Array(segments.reduce((total, { header }) => total + header.entries, 0));
     let offset = 0;
     for (const segment of segments) {
-      for (const range of segment.header.ranges) {
-        if (!this.admits(range)) continue;
+      const ranges = segment.header.ranges.filter((range) => this.admits(range));
+      for (const range of ranges) {
         this.visible.fill(1, offset + range.from, offset + range.to);
         this.size += range.to - range.from;
       }
@@ -35,7 +37,8 @@ export class View {
         this.size -= this.visible[offset + entry]!;
         this.visible[offset + entry] = 0;
       }
-      this.parts.push({ segment, offset });
+      const isWhole = ranges.length === segment.header.ranges.length && segment.dropped.length === 0;
+      this.parts.push({ segment, offset, isWhole });
       offset += segment.header.entries;
     }
   }

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { appendLine, ifPresent, parseJson } from '../machine/files';
+import { appendLine, parseJson } from '../machine/files';
 import { statePath } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
@@ -35,7 +35,7 @@ export const dropCache = (book: Book): void => fs.rmSync(cacheFile(book), { forc
 
 /** A line that is lost or damaged only means that its note is read again. */
 export async function loadCache(book: Book): Promise<Map<string, ReadFile>> {
-  const log = ifPresent(() => fs.readFileSync(cacheFile(book))) ?? Buffer.alloc(0);
+  const log = await fs.promises.readFile(cacheFile(book)).catch(() => Buffer.alloc(0));
   const files = new Map<string, ReadFile>();
   const pace = pacer();
   let lines = 0;

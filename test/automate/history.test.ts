@@ -74,6 +74,15 @@ describe('history', () => {
     expect(stored(box)).not.toMatch(/Ab1x|salary|hunter22/);
   });
 
+  it('hides a private value that Claude repeats after the transcript was first read', async () => {
+    const box = await scratch();
+    const { builder } = session(box, ['note the host <private>db7.internal</private>', 'thanks']);
+    await episodes(box);
+    play(builder, ['ping it', bash('ping db7.internal')]).write(box);
+    expect(await prompts(box)).toHaveLength(3);
+    expect(stored(box)).not.toContain('db7');
+  });
+
   it('never reads a paused span', async () => {
     const box = await scratch();
     session(box, ['before']);

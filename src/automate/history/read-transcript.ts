@@ -38,7 +38,7 @@ export async function readTranscript(
   for (const event of reader.events()) {
     const offset = reader.cursor?.offset ?? 0;
     let episode = episodes.at(-1);
-    if (!episode || episode.offset !== offset || event.type === 'prompt') {
+    if (!episode || episode.offset !== offset || event.type === 'prompt' || event.type === 'command') {
       const { id, sessionId: session, at, cwd } = event;
       const prompt = event.type === 'prompt' ? keptPrompt(config, event.text) : undefined;
       episodes.push((episode = { id, offset, session, at, cwd, root: reader.root, prompt, steps: [] }));

@@ -44,6 +44,14 @@ describe('history', () => {
     }
   });
 
+  it('starts over when a transcript was replaced', async () => {
+    const box = await scratch();
+    const { file } = session(box, ['commit', ...COMMIT, 'push']);
+    await episodes(box);
+    fs.renameSync(session(box, ['deploy', ...COMMIT, ...COMMIT]).file, file);
+    expect(await prompts(box)).toEqual(['deploy']);
+  });
+
   it('counts a fork once, and a prompt that is also in the log once', async () => {
     const box = await scratch();
     const { builder, sessionId } = session(box, ['commit', ...COMMIT]);

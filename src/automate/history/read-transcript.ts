@@ -31,8 +31,7 @@ export async function readTranscript(
 ): Promise<{ reading: Reading; bytesRead: number }> {
   const pace = pacer();
   const reader = new TranscriptReader(file.transcript, optOuts, earlier?.cursor);
-  const from = reader.cursor?.offset ?? 0;
-  const episodes = earlier?.episodes.filter(({ offset }) => offset < from) ?? [];
+  const episodes: ReadEpisode[] = [];
   const seen = new Set<string>();
 
   for (const event of reader.events()) {
@@ -53,7 +52,13 @@ export async function readTranscript(
     const pause = pace();
     if (pause) await pause;
   }
-  const kept = reader.skipped ? [] : episodes.filter(({ prompt, steps }) => prompt ?? steps.length > 0);
+  // The reader starts over when the cursor no longer fits the file.
+  const resumeAt = earlier?.cursor?.offset ?? 0;
+  const from = ((episodes[0] ?? reader.cursor)?.offset ?? 0) >= resumeAt ? resumeAt : 0;
+  const settled = earlier?.episodes.filter(({ offset }) => offset < from) ?? [];
+  const kept = reader.skipped
+    ? []
+    : [...settled, ...episodes].filter(({ prompt, steps }) => prompt ?? steps.length > 0);
   return {
     reading: { ...file, cursor: reader.skipped ? undefined : reader.cursor, episodes: kept },
     bytesRead: file.size - from,

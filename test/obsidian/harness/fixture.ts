@@ -16,5 +16,3 @@ export function useObsidian() {
     return obsidian;
   };
 }
-
-export const eventually = (read) => expect.poll(read, { timeout: 60_000 });

@@ -9,7 +9,7 @@ import which from 'which';
 import { CHECKOUT, DUMMY_KEY } from '../../support/sandbox';
 
 const HARNESS = path.join(CHECKOUT, 'test/obsidian/harness');
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 25_000;
 
 /** The state of an Obsidian whose user has given Casebook the sandbox's key. */
 export const WITH_KEY = { secrets: { anthropic: DUMMY_KEY }, localStorage: { 'casebook-secret': 'anthropic' } };

@@ -85,6 +85,7 @@ export class Workspace extends mock.Events {
   }
   async revealLeaf(leaf) {
     this.activeLeaf = leaf;
+    this.trigger('active-leaf-change', leaf);
     const pane = this.panes[leaf.side];
     if (!leaf.view.containerEl.isConnected) pane.replaceChildren(createDiv('workspace-tabs'), leaf.view.containerEl);
     pane.firstChild.empty();

@@ -1,0 +1,220 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { readProjects } from '../../src/notes/projects';
+import { openIndex } from '../../src/recall/note-index';
+import { addSlice, queueBox, trap } from '../distill/queue-support';
+import { filesUnder } from '../support/sandbox';
+import { scratch } from '../support/scratch';
+import { eventually } from '../support/wait';
+import { useObsidian } from './harness/fixture';
+import { WITH_KEY } from './harness/launch';
+
+const open = useObsidian();
+
+/** Through the Vault API, as Obsidian's editor and file explorer do it. */
+const inVault = ({ page }, method, file, argument?) =>
+  page.evaluate(
+    ([name, target, value]) =>
+      void harness.app.vault[name](harness.app.vault.getFileByPath(`Casebook/${target}`), value),
+    [method, file, argument],
+  );
+
+async function fromMenu(obsidian, file, name) {
+  await eventually(() =>
+    obsidian.page.evaluate((target) => Boolean(harness.app.vault.getAbstractFileByPath(target)), file),
+  ).toBe(true);
+  await obsidian.page.getByLabel('Pause capture').waitFor();
+  await obsidian.fileMenu(file);
+  await obsidian.page.getByRole('menuitem', { name }).click();
+}
+
+function indexed(box, query) {
+  const index = openIndex(box.book());
+  const found = index?.search(query, 'everywhere', 5).map((lesson) => lesson.path);
+  index?.close();
+  return found;
+}
+
+describe('upkeep', () => {
+  it('has the digests and the index follow an edit, a rename and a deletion', async () => {
+    const box = await scratch();
+    box.note('Staging port', 'It is 5432.');
+    const obsidian = await open(box);
+    await eventually(() => box.read('knowledge.md')).toContain('5432');
+
+    await inVault(obsidian, 'modify', 'notes/Staging port.md', '# Staging port\n\nIt is kestrel.\n');
+    await eventually(() => indexed(box, 'kestrel')).toEqual(['notes/Staging port.md']);
+    expect(box.read('knowledge.md')).toContain('kestrel');
+    await inVault(obsidian, 'rename', 'notes/Staging port.md', 'Casebook/notes/Ports.md');
+    await eventually(() => indexed(box, 'kestrel')).toEqual(['notes/Ports.md']);
+    expect(box.read('knowledge.md')).toContain('notes/Ports');
+    await inVault(obsidian, 'trash', 'notes/Ports.md');
+    await eventually(() => indexed(box, 'kestrel')).toEqual([]);
+    expect(box.read('knowledge.md')).not.toContain('kestrel');
+  });
+
+  it('waits until the user has left a digest before it makes a note of what was typed there', async () => {
+    const box = await scratch();
+    box.note('First', 'One.');
+    const obsidian = await open(box);
+    await eventually(() =>
+      obsidian.page.evaluate(() => harness.app.vault.getMarkdownFiles().map(({ name }) => name)),
+    ).toContain('knowledge.md');
+    await obsidian.open('Casebook/knowledge.md');
+    const digest = box.read('knowledge.md');
+    const type = async (text) => {
+      await obsidian.page.evaluate(() =>
+        harness.app.workspace.trigger('editor-change', null, harness.app.workspace.activeEditor),
+      );
+      await inVault(obsidian, 'modify', 'knowledge.md', `${digest}\n${text}\n`);
+    };
+    await type('Never deploy');
+    box.note('Second', 'A kestrel.');
+    await eventually(() => indexed(box, 'kestrel')).toHaveLength(1);
+    await type('Never deploy on Fridays');
+    await obsidian.open('Casebook/notes/First.md');
+    await eventually(() => box.list('notes')).toEqual([
+      'notes/First.md',
+      'notes/Never deploy on Fridays.md',
+      'notes/Second.md',
+    ]);
+  });
+
+  it('writes correctly while Obsidian’s list of files lags behind the disk, both ways', async () => {
+    const box = await queueBox();
+    box.note('First', 'One.', { kind: 'knowledge' });
+    await box.cli(['reindex']);
+    const obsidian = await open(box, WITH_KEY);
+    await obsidian.page.getByLabel('Pause capture').waitFor();
+    await obsidian.lag(true);
+    fs.rmSync(path.join(box.folder, 'knowledge.md'));
+    addSlice(box, 1);
+    await obsidian.command('distil');
+    await obsidian.sees(trap(1).title, '.notice');
+    expect(box.read('knowledge.md')).toContain('First');
+    expect(box.read('projects/shop.md')).toContain(trap(1).title);
+  });
+
+  it('lists a note whose properties are broken, and opens it', async () => {
+    const box = await scratch();
+    box.write(path.join(box.folder, 'notes/Broken.md'), '---\nproject: [shop\n---\nText.\n');
+    const obsidian = await open(box);
+    await obsidian.command('sidebar');
+    await obsidian.sees('1 note withheld');
+    await (await obsidian.sees('notes/Broken.md')).click();
+    await obsidian.sees('project: [shop', '.markdown-source-view');
+  });
+});
+
+describe('lessons', () => {
+  it('makes a new one, retires it and takes that back', async () => {
+    const box = await scratch();
+    const obsidian = await open(box);
+    await fromMenu(obsidian, 'Casebook', 'New lesson');
+    await obsidian.click('Create');
+    await obsidian.sees('There is nothing to remember', '.modal');
+    await obsidian.page.getByLabel('Lesson', { exact: true }).fill('Never force-push to main');
+    await obsidian.setting('Kind').locator('select').selectOption('gotcha');
+    expect(await obsidian.isAvailable('retire')).toBe(false);
+    await obsidian.click('Create');
+    await obsidian.sees('# Never force-push to main', '.markdown-source-view');
+    await eventually(() => box.read('gotchas.md')).toContain('force-push');
+
+    await obsidian.command('retire');
+    await eventually(() => box.read('gotchas.md')).not.toContain('force-push');
+    await obsidian.click('Undo');
+    await eventually(() => box.read('gotchas.md')).toContain('force-push');
+  });
+
+  it('opens the slice that a lesson came from', async () => {
+    const box = await queueBox();
+    addSlice(box, 1);
+    await box.cli(['distill']);
+    const obsidian = await open(box);
+    await fromMenu(obsidian, `Casebook/notes/${trap(1).title}.md`, 'Open the evidence');
+    await obsidian.sees('The build is broken, please fix it.', '.markdown-source-view');
+    expect(await obsidian.isAvailable('open-evidence')).toBe(false);
+  });
+
+  it('links, protects, merges and, after a preview, forgets a project', async () => {
+    const box = await queueBox();
+    addSlice(box, 1);
+    addSlice(box, 2, { project: 'example.com/till' });
+    await box.cli(['distill']);
+    const projects = () => readProjects(box.book()).all;
+    const obsidian = await open(box);
+    await fromMenu(obsidian, 'Casebook/projects/shop.md', 'Link a folder');
+    await obsidian.setting('Folder').locator('input').fill(box.project);
+    await obsidian.click('Link');
+    await eventually(() => projects()[0].keys).toContain(box.project);
+    await fromMenu(obsidian, 'Casebook/projects/shop.md', 'confidential');
+    await eventually(() => projects()[0].confidential).toBe(true);
+
+    await obsidian.command('merge-project');
+    await (await obsidian.sees(/^till$/, '.prompt')).click();
+    await (await obsidian.sees(/^shop$/, '.prompt')).click();
+    await obsidian.click('Merge');
+    await eventually(() => box.list('projects')).toEqual(['projects/shop.md']);
+
+    await fromMenu(obsidian, 'Casebook/projects/shop.md', 'Forget a project');
+    await obsidian.sees(trap(2).title, '.modal');
+    expect(box.list('notes')).toHaveLength(2);
+    await obsidian.click('Move to trash');
+    await eventually(() => ['notes', 'raw', 'projects'].flatMap(box.list)).toEqual([]);
+    expect(filesUnder(path.join(box.vault, '.trash')).join()).toContain(trap(2).title);
+  });
+});
+
+describe('the graph and the tables', () => {
+  it('adds a filter and colours to the user’s own, and takes them out when the graph is closed', async () => {
+    const box = await queueBox();
+    addSlice(box, 1);
+    await box.cli(['distill']);
+    const { page, command } = await open(box);
+    const own = {
+      search: '-path:Archive',
+      colorGroups: [{ query: 'tag:#casebook/gotcha', color: { a: 1, rgb: 0x123456 } }],
+    };
+    await page.evaluate((options) => (harness.app.graphOptions = options), own);
+    await command('graph');
+    const nodes = () =>
+      page
+        .locator('circle')
+        .evaluateAll((all) => Object.fromEntries(all.map((one) => [one.dataset.path, one.getAttribute('fill')])));
+    await eventually(nodes).toEqual({
+      [`Casebook/notes/${trap(1).title}.md`]: '#123456',
+      'Casebook/projects/shop.md': '#f08c2e',
+    });
+    await page.evaluate(() => harness.app.workspace.activeLeaf.detach());
+    expect(await page.evaluate(() => harness.app.graphOptions)).toEqual(own);
+  });
+
+  it('shows the queries to paste where the graph cannot be set', async () => {
+    const obsidian = await open(await scratch());
+    await obsidian.page.evaluate(() => {
+      const { creators } = harness.app.workspace;
+      const create = creators.get('graph');
+      creators.set('graph', (leaf) => Object.assign(create(leaf), { dataEngine: undefined }));
+    });
+    await obsidian.command('graph');
+    expect(await obsidian.page.innerText('.modal pre')).toMatch(/-path:"Casebook\/raw\/"[^]*tag:#casebook\/superseded/);
+  });
+
+  it('writes the tables once, and leaves the user’s changes to them', async () => {
+    const box = await scratch();
+    const obsidian = await open(box);
+    await obsidian.command('tables');
+    await obsidian.sees('file.inFolder');
+    expect(parse(box.read('Lessons.base')).views.map(({ name }) => name)).toEqual([
+      'By project',
+      'By kind',
+      'By recurrence',
+      'By review state',
+    ]);
+    box.write(path.join(box.folder, 'Lessons.base'), 'views: []\n');
+    await obsidian.command('tables');
+    await obsidian.sees('views: []');
+  });
+});

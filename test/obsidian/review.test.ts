@@ -1,0 +1,106 @@
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { scratch } from '../support/scratch';
+import { eventually } from '../support/wait';
+import { useObsidian } from './harness/fixture';
+
+const open = useObsidian();
+const waiting = (more = {}) => ({ kind: 'gotcha', status: 'review', casebook: 1, ...more });
+
+async function reviewing(box, options?) {
+  const obsidian = await open(box, options);
+  await obsidian.command('review');
+  await obsidian.page.locator('.casebook-review-bar').waitFor();
+  const press = async (key, result) => {
+    await obsidian.page.keyboard.press(key);
+    await obsidian.sees(result, '.casebook-review-bar');
+  };
+  return { ...obsidian, press };
+}
+
+it('shows a lesson beside its quote and what it would replace, and accepts and undoes with a key each', async () => {
+  const box = await scratch();
+  box.note('Install with npm', 'The lockfile is npm’s.', { id: 'old', kind: 'gotcha' });
+  box.note(
+    'Install with pnpm',
+    'We moved.\n\n## Evidence\n\n> use pnpm from now on',
+    waiting({ id: 'new', replaces: ['old'], avoid: ['npm install'] }),
+  );
+  const { page, press } = await reviewing(box);
+  expect(await page.getByRole('region', { name: 'Quote' }).innerText()).toContain('use pnpm from now on');
+  expect(await page.getByRole('region', { name: 'It would replace' }).innerText()).toContain('Install with npm');
+  expect(await page.getByRole('region', { name: 'Commands that it would stop' }).innerText()).toContain('npm install');
+
+  await press('a', 'Accepted: Install with pnpm');
+  await eventually(() => box.read('gotchas.md')).toContain('Install with pnpm');
+  expect(box.read('notes/Install with npm.md')).toContain('status: superseded');
+  expect(await page.innerText('.casebook-review-panes')).toBe('No lesson is waiting for review.');
+
+  await press('u', 'Undone: Install with pnpm');
+  await eventually(() => box.read('gotchas.md')).toContain('Install with npm');
+  expect(box.read('notes/Install with pnpm.md')).toContain('status: review');
+});
+
+it('moves, pins, changes scope, rejects and edits from the keyboard', async () => {
+  const box = await scratch();
+  box.write(path.join(box.folder, 'projects/shop.md'), '---\nkeys: [example.com/shop]\n---\n');
+  box.note('First', 'One.', waiting({ id: 'first', seen: 9 }));
+  box.note('Second', 'Two.', waiting({ id: 'second' }));
+  const { page, press, sees } = await reviewing(box);
+  await page.keyboard.press('j');
+  await press('p', 'Pinned: Second');
+  await page.keyboard.press('s');
+  await sees('shop', '.prompt');
+  await page.keyboard.type('shop');
+  await press('Enter', 'Scope changed: Second');
+  await press('r', 'Rejected: Second');
+  for (const property of [/pinned: true/, /project: .*shop/, /status: rejected/])
+    expect(box.read('notes/Second.md')).toMatch(property);
+
+  await page.keyboard.press('e');
+  await sees('# First', '.markdown-source-view');
+  expect(box.read('notes/First.md')).toContain('status: review');
+});
+
+it('decides one lesson, however long the key is held', async () => {
+  const box = await scratch();
+  for (const title of ['First', 'Second']) box.note(title, 'Text.', waiting({ id: title }));
+  const { page, sees } = await reviewing(box);
+  await page.keyboard.down('a');
+  await sees('Accepted: First');
+  await page.keyboard.down('a');
+  await eventually(() => box.read('gotchas.md')).toContain('First');
+  expect(box.read('notes/Second.md')).toContain('status: review');
+});
+
+it('shows captured HTML as text in every view', async () => {
+  const box = await scratch();
+  const html = '<img src=x onerror="window.ran=true"><b id="bold">kestrel</b>';
+  box.note(`Waiting ${html}`, `**Cause:** ${html}\n\n## Evidence\n\n> ${html}`, waiting({ review_reason: html }), 'a');
+  box.note(`Active ${html}`, `The kestrel staging port ${html}`, { kind: 'knowledge' }, 'b');
+  const obsidian = await reviewing(box);
+  const { page } = obsidian;
+  const showsAsText = async (selector) => {
+    await obsidian.sees('<b id="bold">kestrel</b>', selector);
+    expect(await page.locator('img, #bold').count()).toBe(0);
+  };
+  await showsAsText('.casebook-quote');
+  await obsidian.command('sidebar');
+  await showsAsText('.casebook-sidebar');
+  await obsidian.command('search');
+  await showsAsText('.prompt');
+  await page.keyboard.press('Escape');
+  await obsidian.command('preview');
+  await page.getByLabel('Prompt').fill('what is the kestrel staging port?');
+  await showsAsText('.casebook-injected');
+  expect(await page.evaluate(() => window.ran)).toBeUndefined();
+});
+
+it('speaks Korean when Obsidian does', async () => {
+  const box = await scratch();
+  box.note('배포 전에 마이그레이션을 실행한다', '본문.', waiting({ id: 'one' }));
+  const obsidian = await reviewing(box, { language: 'ko' });
+  await obsidian.click('수락');
+  await obsidian.sees('검토를 기다리는 교훈이 없습니다.');
+  expect(box.read('notes/배포 전에 마이그레이션을 실행한다.md')).toContain('status: active');
+});

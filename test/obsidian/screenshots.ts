@@ -1,0 +1,127 @@
+// npm run screenshots [-- --all DIR]
+// Renders the demo vault in the harness. With --all, every scene goes to DIR in both themes and both languages.
+import fs from 'node:fs';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { buildDemoVault } from '../../demo/build';
+import { openLibrary } from '../../src/notes/library';
+import { bash, COMMIT, failing, sessions } from '../automate/sessions';
+import { CHECKOUT, openSandbox } from '../support/sandbox';
+import { openBrowser, openObsidian, WITH_KEY } from './harness/launch';
+
+const { values: options } = parseArgs({ options: { all: { type: 'string' } } });
+const folder = options.all ?? path.join(CHECKOUT, 'docs/images');
+const PROMPT = 'why do the tide times show up on the wrong day?';
+
+const appears = ({ page }, selector) => page.locator(selector).first().waitFor();
+
+const SCENES = {
+  async connect(obsidian) {
+    await obsidian.command('connect');
+    await appears(obsidian, '.modal .casebook-code');
+  },
+  async graph(obsidian) {
+    await obsidian.command('graph');
+    await appears(obsidian, '.graph circle');
+  },
+  async review(obsidian) {
+    await obsidian.command('review');
+    await appears(obsidian, '.casebook-quote');
+  },
+  async search(obsidian) {
+    await obsidian.command('search');
+    await obsidian.page.locator('.prompt-input').pressSequentially('test');
+    await appears(obsidian, '.suggestion-item');
+  },
+  async preview(obsidian) {
+    await obsidian.command('preview');
+    await obsidian.page.locator('.modal select').selectOption({ index: 2 });
+    await obsidian.page.locator('.modal textarea').fill(PROMPT);
+    await appears(obsidian, '.modal .casebook-note');
+  },
+  async suggestions(obsidian) {
+    await obsidian.command('suggest');
+    await obsidian.page.locator('.casebook-row input').first().check();
+    await obsidian.page.locator('.casebook-buttons .mod-cta').click();
+    await appears(obsidian, '.modal .casebook-code');
+  },
+  async backfill(obsidian) {
+    await obsidian.command('backfill');
+    await appears(obsidian, '.modal .setting-item');
+  },
+  settings: (obsidian) => obsidian.openSettings(),
+};
+
+const SHIPPED = [
+  ['connect', 'light', 'en'],
+  ['graph', 'dark', 'en'],
+  ['review', 'light', 'en'],
+  ['review', 'dark', 'ko'],
+  ['search', 'dark', 'en'],
+  ['preview', 'light', 'en'],
+  ['suggestions', 'light', 'en'],
+];
+const EVERY = Object.keys(SCENES).flatMap((scene) =>
+  ['light', 'dark'].flatMap((theme) => ['en', 'ko'].map((language) => [scene, theme, language])),
+);
+
+/** The demo vault, a history of repeated work, and a few recalls made by the real hook. */
+async function prepare() {
+  const box = await openSandbox({ vaultName: 'Notes' });
+  await buildDemoVault(box);
+  await box.cli(['init', '--vault', box.vault, '--backend', 'api', '--yes']);
+  sessions(box, 6, ['commit this', ...COMMIT, 'go on', failing('pnpm test', "error: unknown command 'test'")]);
+  sessions(box, 4, ['deploy to staging', bash('make build'), bash('make deploy-staging')]);
+  const { lessons } = await openLibrary(box.book());
+  for (const { triggers } of lessons.filter(({ project }) => !project).slice(0, 4)) {
+    await box.hook('UserPromptSubmit', { prompt: triggers[0] });
+  }
+  return box;
+}
+
+/** The sandbox's random folder name would make every run's images differ. */
+const shortenPaths = ({ page }, box) =>
+  page.evaluate(
+    (folders) => {
+      const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+      while (texts.nextNode()) {
+        const node = texts.currentNode;
+        node.textContent = folders.reduce((text, long) => text.replaceAll(long, '~'), node.textContent);
+      }
+    },
+    [box.home, box.root, path.resolve(CHECKOUT)],
+  );
+
+const [chromium, demo, fresh] = await Promise.all([
+  openBrowser(),
+  prepare(),
+  openSandbox({ connected: false, vaultName: 'Notes' }),
+]);
+try {
+  fs.mkdirSync(folder, { recursive: true });
+  for (const [scene, theme, language] of options.all ? EVERY : SHIPPED) {
+    const box = scene === 'connect' ? fresh : demo;
+    const env = { ANTHROPIC_BASE_URL: undefined };
+    const obsidian = await openObsidian(chromium, box, {
+      ...WITH_KEY,
+      theme,
+      language,
+      env,
+      viewport: { width: 1280, height: 860 },
+    });
+    await obsidian.command('sidebar');
+    await appears(obsidian, box === demo ? '.casebook-chart' : '.casebook-sidebar .mod-cta');
+    await SCENES[scene](obsidian);
+    await obsidian.page.locator('.casebook-job').waitFor({ state: 'detached' });
+    await shortenPaths(obsidian, box);
+    const file = path.join(folder, `${scene}-${theme}${language === 'ko' ? '-ko' : ''}.png`);
+    await obsidian.page.screenshot({ path: file });
+    await obsidian.close();
+    if (obsidian.errors.length > 0) throw new Error(obsidian.errors[0]);
+    console.log(path.relative('.', file));
+  }
+} finally {
+  await chromium.browser.close();
+  demo.close();
+  fresh.close();
+}

@@ -1,0 +1,66 @@
+import path from 'node:path';
+import { expect, it } from 'vitest';
+import { readActivity } from '../../src/machine/activity';
+import { scratch } from '../support/scratch';
+import { eventually } from '../support/wait';
+import { useObsidian } from './harness/fixture';
+
+const open = useObsidian();
+
+async function stocked() {
+  const box = await scratch();
+  box.write(path.join(box.folder, 'projects/shop.md'), `---\nkeys: [${box.project}]\n---\n`);
+  box.note('Run migrations first', 'Before any deploy.', { kind: 'procedure' });
+  box.note('The kestrel database locks', 'A migration holds its lock.', { kind: 'gotcha', project: 'shop' });
+  box.note('Migrate by hand', 'No longer.', { kind: 'procedure', status: 'superseded' });
+  box.write(path.join(box.vault, 'Today.md'), '');
+  return box;
+}
+
+it('searches as you type, filters from the keyboard, and opens the note', async () => {
+  const obsidian = await open(await stocked());
+  const { keyboard } = obsidian.page;
+  const titles = () => obsidian.page.locator('.suggestion-title').allInnerTexts();
+  await obsidian.command('search');
+  await obsidian.page.locator('.prompt-input').pressSequentially('migr');
+  await eventually(titles).toEqual(['Run migrations first', 'The kestrel database locks', 'Migrate by hand']);
+  await keyboard.press('Control+p');
+  await eventually(titles).toEqual(['Run migrations first', 'Migrate by hand']);
+  await obsidian.page.getByLabel('Any project').selectOption('');
+  await keyboard.press('Control+k');
+  await keyboard.press('Control+k');
+  await eventually(titles).toEqual(['The kestrel database locks']);
+  await keyboard.press('Enter');
+  await obsidian.sees('A migration holds its lock.', '.markdown-source-view');
+});
+
+it('inserts a link into the open note', async () => {
+  const obsidian = await open(await stocked());
+  await obsidian.open('Today.md');
+  await obsidian.command('search');
+  await obsidian.page.locator('.prompt-input').fill('kestrel');
+  await obsidian.sees('The kestrel database locks');
+  await obsidian.page.keyboard.press('Shift+Enter');
+  const typed = await obsidian.page.evaluate(() => harness.app.workspace.activeEditor.editor.getValue());
+  expect(typed).toBe('[[The kestrel database locks]]');
+});
+
+it('shows exactly what the hook injects, only in the lesson’s project, and lists that recall with its reason', async () => {
+  const box = await stocked();
+  const prompt = 'why does the kestrel database lock?';
+  const obsidian = await open(box);
+  await obsidian.command('preview');
+  await obsidian.page.getByLabel('Prompt').fill(prompt);
+  await obsidian.sees('Nothing would be added');
+  await obsidian.page.locator('.modal select').selectOption('shop');
+  const shown = await obsidian.page.locator('.casebook-injected').textContent();
+  expect(readActivity(box.machine())).toEqual([]);
+  expect(shown).toBe((await box.hook('UserPromptSubmit', { prompt })).context);
+
+  await obsidian.click('Close');
+  await obsidian.command('sidebar');
+  await obsidian.page.evaluate(() => window.dispatchEvent(new Event('focus')));
+  await obsidian.sees('Matched a prompt · shop · Just now');
+  expect(await obsidian.page.getByLabel(/^Recalls, .*: 1$/).count()).toBe(1);
+  expect(await obsidian.page.getByRole('region', { name: 'Lessons by project' }).innerText()).toMatch(/shop\s+1/);
+});

@@ -63,19 +63,31 @@ export function runChild(program: string, args: string[], options: ChildOptions)
     child.stdin?.on('error', () => {}).end(stdin);
 
     let grace: ReturnType<typeof setTimeout> | undefined;
+    const afterGrace = (act: () => void): void => {
+      clearTimeout(grace);
+      grace = setTimeout(act, GRACE_MS);
+    };
     const stopListening = onAbort(signal, () => {
       if (WINDOWS) return guard.end();
       child.kill('SIGTERM');
-      grace = setTimeout(() => guard.end(), GRACE_MS);
+      afterGrace(() => child.kill('SIGKILL'));
     });
-    const finish = (): void => {
+    const cleanUp = (): void => {
       clearTimeout(grace);
       stopListening();
       guard.end();
     };
-    child.on('exit', finish).on('close', (code) => resolve({ code, ...output }));
+    child.on('exit', () => {
+      cleanUp();
+      // A descendant that left the process group would keep the pipes open, and this call waiting, for ever.
+      afterGrace(() => [child.stdout, child.stderr].forEach((pipe) => pipe?.destroy()));
+    });
+    child.on('close', (code) => {
+      cleanUp();
+      resolve({ code, ...output });
+    });
     child.on('error', (error) => {
-      finish();
+      cleanUp();
       reject(error);
     });
   });

@@ -85,7 +85,7 @@ export function pinPayer(machine: Machine, backend: Backend, options: { endpoint
 }
 
 /** The environment's key, if it is the one that was pinned. */
-export function pinnedKey({ config, env }: Machine): string | undefined {
+function pinnedKey({ config, env }: Machine): string | undefined {
   const key = config.payer === 'key' ? keyIn(env) : undefined;
   return key && contentHash(key) === config.keyFingerprint ? key : undefined;
 }

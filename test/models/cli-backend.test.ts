@@ -7,6 +7,7 @@ import { priceOf, costOf } from '../../src/models/prices';
 import { DUMMY_KEY, filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 import { httpError, requestText, stopped, structured } from '../support/scripted-api';
+import { eventually } from '../support/wait';
 import { ask, fakeClient, hangingClient, isAlive, signIn } from './support';
 
 async function subscribed(config = {}) {
@@ -103,12 +104,23 @@ describe.skipIf(process.platform === 'win32')('a stand-in client', () => {
     expect(env).not.toHaveProperty('ANTHROPIC_API_KEY');
   });
 
+  it('is not waited for beyond its exit when a daemon of its own holds its output open', async () => {
+    const box = await subscribed();
+    const script = `const daemon = require('node:child_process').spawn('sleep', ['100'], { stdio: 'inherit', detached: true });
+      daemon.unref();
+      console.log(JSON.stringify({ structured_output: { lessons: [daemon.pid] } }));`;
+    configure(box.machine(), { claudePath: fakeClient(box, script) });
+    const [daemon] = (await ask(box)).lessons;
+    expect(isAlive(daemon)).toBe(true);
+    process.kill(daemon);
+  });
+
   it('is killed with its children when it hangs', async () => {
     const box = await subscribed({ timeoutSeconds: 3 });
     const { claudePath, pids } = hangingClient(box);
     configure(box.machine(), { claudePath });
     await expect(ask(box)).rejects.toMatchObject({ code: 'timeout' });
     expect(pids()).toHaveLength(2);
-    await expect.poll(() => pids().filter(isAlive)).toEqual([]);
+    await eventually(() => pids().filter(isAlive)).toEqual([]);
   });
 });

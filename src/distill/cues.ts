@@ -13,7 +13,7 @@ export const RULE = cue(
 );
 
 /** Something that went wrong, told in prose. */
-export const TROUBLE = cue(
+const TROUBLE = cue(
   `errors?, fail\\w{0,4}, broke\\w?, breaks?, crash\\w{0,3}, bugs?, issues?, problems?, hangs?, flaky, regress\\w{0,4},
    reject\\w{0,3}, denied, missing, unsupported, deprecated, time[ds]? ?outs?, (?:does|did|is|was|wo|ca|are|do)n't, cannot,
    not (?:work|support|allow|found|exist)\\w{0,3}`,
@@ -28,7 +28,7 @@ export const CAUSE = cue(
 );
 
 /** A choice being weighed, or a limit on what holds. */
-export const REASONING = cue(
+const REASONING = cue(
   `since, reason, why, so, means, otherwise, trade-?offs?, decid\\w{1,3}, decision, chose, go with, instead, rather than,
    versus, vs, intentional\\w{0,2}, actually, unless, by default, only, requires?, needs?, ignores?, but, however, limit\\w{0,6}`,
   '이유, 결정, 선택, 하기로, 가기로, 대신, 장단점, 트레이드, 므로, 라서, 니까, 지만, 기본값',

@@ -1,4 +1,4 @@
-import type { ToolCall, Turn } from '../capture/turn';
+import { STOPPED_BY_USER, type ToolCall, type Turn } from '../capture/turn';
 import { matchesAvoid } from '../recall/guard/match';
 import { simpleCommands, type Shell } from '../recall/guard/shell-words';
 
@@ -55,8 +55,9 @@ export function recoveries(turns: Turn[]): Map<Turn, Turn> {
 
 /** A command prefix may become a guard only if the source shows it failing, and nothing that it matches succeeding. */
 export function alwaysFailed(prefix: string, turns: Turn[]): boolean {
-  const matching = turns.flatMap(({ call }) =>
-    call && isShell(call) && matchesAvoid(call.input, prefix, shellOf(call)) ? call : [],
+  const matching = turns.filter(
+    ({ call, text }) =>
+      call && isShell(call) && text !== STOPPED_BY_USER && matchesAvoid(call.input, prefix, shellOf(call)),
   );
-  return matching.length > 0 && matching.every(({ failed }) => failed);
+  return matching.length > 0 && matching.every(({ call }) => call?.failed);
 }

@@ -1,7 +1,7 @@
 // The free stand-in for triage. Prose stays unless it is plainly routine, because many lessons show nowhere else.
 import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
-import { CAUSE, hasCue, REAL_CAUSE, RETRACTION, TROUBLE } from './cues';
+import { CAUSE, hasCue, REAL_CAUSE, RETRACTION } from './cues';
 import type { Passage } from './passages';
 import { recoveries } from './recovery';
 
@@ -12,7 +12,7 @@ const SHORT_REPORT = 1500;
 const PLAN_OPENING = 900;
 
 const ANNOUNCEMENT =
-  /^(?:[\w ]{1,20}[!.,] )?(?:(?:now|next|first|finally),? )?(?:let me|let['’]s|i['’]ll|i will) (?:[^.!?—]|[.!?](?! )){1,160}$/i;
+  /^(?:(?:good|great|perfect|excellent|ok|okay|sure|done)[!.,] )?(?:(?:now|next|first|finally),? )?(?:let me|let['’]s|i['’]ll|i will) (?:[^.!?—]|[.!?](?! )){1,160}$/i;
 /** A closing sentence that only says where the assistant will look next. */
 const NEXT_LOOK =
   /(?<=[.!]) (?:Now )?let me (?:also |now |first )?(?:check|read|look|see|verify|run|search|find|examine|explore)\b(?:[^.!?—]|\.(?! )){0,100}$/i;
@@ -51,8 +51,8 @@ function proseFilter(text: string): LineFilter {
   return (line) => {
     if (FENCE.test(line)) isCode = !isCode;
     if (isCode || FENCE.test(line)) return explains(line);
-    if (ANNOUNCEMENT.test(line)) return explains(line) || TROUBLE.test(line);
-    return !(isRecap && LIST_ITEM.test(line)) || hasCue(line);
+    const isRoutine = ANNOUNCEMENT.test(line) || (isRecap && LIST_ITEM.test(line));
+    return !isRoutine || hasCue(line);
   };
 }
 

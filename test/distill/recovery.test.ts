@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { STOPPED_BY_USER } from '../../src/capture/turn';
 import { alwaysFailed, recoveries } from '../../src/distill/recovery';
 import { call, failed, ran } from './teaching';
 
@@ -24,4 +25,8 @@ test.each([
 test('a prefix always failed only if it was run, and never with success', () => {
   const turns = [failed('rtk bun test', ''), ran('rtk git status'), ran('echo "rtk bun"')];
   expect(['rtk bun', 'rtk', 'rtk cargo', ''].filter((prefix) => alwaysFailed(prefix, turns))).toEqual(['rtk bun']);
+});
+
+test('a command that the user stopped has not failed', () => {
+  expect(alwaysFailed('npm test', [failed('npm test', STOPPED_BY_USER)])).toBe(false);
 });

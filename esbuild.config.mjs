@@ -10,6 +10,20 @@ const bundling = { bundle: true, mainFields: ['module', 'main'] };
 /** These run in a new process on every event or prompt, so each is one file that needs no other. */
 const HOT = { hook: 'hook/main.ts', 'hook-recall-events': 'hook/recall-events.ts' };
 
+/** A plugin that answers the imports matching `filter` with the code that `contents` gives for them. */
+const virtual = (name, filter, contents) => ({
+  name,
+  setup(build) {
+    build.onResolve({ filter }, (request) =>
+      request.namespace === name ? null : { path: request.path, namespace: name },
+    );
+    build.onLoad({ filter: /./, namespace: name }, (request) => ({
+      contents: contents(request.path),
+      resolveDir: '.',
+    }));
+  },
+});
+
 /** Builds the hot files, and returns the modules that they load lazily. */
 async function buildHot() {
   const lazy = {};
@@ -18,16 +32,25 @@ async function buildHot() {
       if (kind !== 'dynamic-import') return null;
       const file = path.relative('.', path.resolve(resolveDir, imported)).replaceAll('\\', '/');
       const name = file.replace(/^src\//, '').replaceAll('/', '-');
-      if (!(name in HOT)) lazy[name] = `${file}.ts`;
+      if (name in HOT) return build.resolve(`cached:${name}`, { kind });
+      lazy[name] = `${file}.ts`;
       return { path: `./${name}.cjs`, external: true };
     });
+  const cached = (id) =>
+    `module.exports = require('./hook/code-cache').requireCached('${id.slice('cached:'.length)}', globalRequire)`;
   await esbuild.build({
     ...commonJs,
     ...bundling,
     entryPoints: HOT,
     outdir: 'dist',
     outExtension: { '.js': '.cjs' },
-    plugins: [{ name: 'lazy', setup: leaveLazyImports }],
+    banner: { js: 'const globalRequire = require;' },
+    plugins: [
+      { name: 'lazy', setup: leaveLazyImports },
+      virtual('cached', /^cached:/, cached),
+      // esbuild would copy every property of these for each module that imports them, and some load more of Node.
+      virtual('direct', /^node:(fs|path|os)$/, (id) => `export default require('${id}')`),
+    ],
   });
   return lazy;
 }
@@ -67,19 +90,14 @@ async function buildObsidianPlugin() {
     .filter((name) => fs.statSync(`dist/${name}`).isFile())
     .sort()
     .map((name) => [name.replaceAll('\\', '/'), fs.readFileSync(`dist/${name}`, 'utf8')]);
-  const provideCompanion = (build) => {
-    build.onResolve({ filter: /^casebook:companion$/ }, () => ({ path: 'companion', namespace: 'casebook' }));
-    build.onLoad({ filter: /./, namespace: 'casebook' }, () => ({
-      contents: `export default ${JSON.stringify(Object.fromEntries(files))}`,
-    }));
-  };
+  const companion = () => `export default ${JSON.stringify(Object.fromEntries(files))}`;
   await esbuild.build({
     ...commonJs,
     ...bundling,
     entryPoints: ['src/main.ts'],
     outfile: 'main.js',
     external: ['obsidian', 'electron'],
-    plugins: [{ name: 'companion', setup: provideCompanion }],
+    plugins: [virtual('companion', /^casebook:companion$/, companion)],
   });
 }
 

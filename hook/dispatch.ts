@@ -54,7 +54,12 @@ async function handle(host: Host, input: HookInput): Promise<HookOutput | undefi
     return event === 'SessionStart' ? (await import('./notices')).notConnected(machine) : undefined;
   }
   if (isBoundary && event !== 'SessionEnd')
-    markPending(machine, { sessionId, transcript, cwd: sessionFolder(host.env, input) });
+    markPending(machine, {
+      sessionId,
+      transcript,
+      cwd: sessionFolder(host.env, input),
+      reply: input.last_assistant_message,
+    });
   return route(machine, input, host);
 }
 

@@ -42,9 +42,8 @@ export function gitFolderOf(root: string): string | undefined {
 }
 
 /** Reads git's files instead of starting git, which would cost more than the rest of a hook. */
-export function locateProject(folder: string, userHome?: string): ProjectLocation {
-  const start = ifPresent(() => fs.realpathSync.native(folder));
-  if (start === undefined) return { key: folderKey(folder), root: folder };
+function locateOnDisk(folder: string, userHome?: string): ProjectLocation {
+  const start = fs.realpathSync.native(folder);
   // A home folder kept in git, for its dotfiles, does not make one project of everything below it.
   const home = userHome && ifPresent(() => fs.realpathSync.native(userHome));
 
@@ -55,4 +54,13 @@ export function locateProject(folder: string, userHome?: string): ProjectLocatio
     return { key: remoteOf(readText(path.join(gitFolder, 'config')) ?? '') ?? folderKey(mainRoot), root };
   }
   return { key: folderKey(start), root: start };
+}
+
+/** A transcript may name a folder that is gone, closed to this process or on another machine. Its path is then its key. */
+export function locateProject(folder: string, userHome?: string): ProjectLocation {
+  try {
+    return locateOnDisk(folder, userHome);
+  } catch {
+    return { key: folderKey(folder), root: folder };
+  }
 }

@@ -28,13 +28,13 @@ export type FullLesson = Omit<FoundLesson, 'summary'> &
 
 const scopeOf = ({ place, everywhere }: Lookup): Scope => (everywhere ? 'everywhere' : place);
 
-async function consult<T>(book: Book, { refresh }: Lookup, ask: (index: NoteIndex) => T): Promise<T> {
+async function consult<T>(book: Book, { refresh }: Lookup, ask: (index: NoteIndex) => T | Promise<T>): Promise<T> {
   const attempt = async (): Promise<T> => {
     await (refresh ? refresh() : (await import('./update-index')).updateIndex(book));
     const index = openIndex(book);
     if (!index) throw damaged();
     try {
-      return ask(index);
+      return await ask(index);
     } finally {
       index.close();
     }
@@ -52,8 +52,19 @@ const found = (index: NoteIndex, lessons: IndexedLesson[]): FoundLesson[] =>
       return { title, path: absolute(index.book, file), id, kind, project, date, summary };
     });
 
-export const searchLessons = (book: Book, query: string, lookup: Lookup & { limit?: number }): Promise<FoundLesson[]> =>
-  consult(book, lookup, (index) => found(index, index.search(query, scopeOf(lookup), lookup.limit ?? DEFAULT_LIMIT)));
+/** With `startHelper`, it waits for the embedding model. Without, it uses the model only if that is loaded. */
+export function searchLessons(
+  book: Book,
+  query: string,
+  { limit = DEFAULT_LIMIT, startHelper, ...lookup }: Lookup & { limit?: number; startHelper?: () => void },
+): Promise<FoundLesson[]> {
+  const { machine } = book;
+  return consult(book, lookup, async (index) => {
+    const client = machine.config.embeddings ? await import('./meaning/client') : undefined;
+    const meaning = await client?.meaningOfQuery(machine, query, startHelper);
+    return found(index, index.search(query, scopeOf(lookup), limit, meaning));
+  });
+}
 
 /** A relative `file` starts at the project's root. */
 export const relatedToFile = (book: Book, file: string, lookup: Lookup): Promise<FoundLesson[]> =>

@@ -1,3 +1,4 @@
+import { onlyReads } from '../capture/failure';
 import { errorLines, stableWords } from './error-lines';
 import { Scales } from './evidence';
 import { showsError, sharedPhrase } from './phrases';
@@ -28,10 +29,10 @@ export interface ToolOutput {
 }
 
 /** The entries whose `error` shows in the output, then those whose text quotes or describes it. */
-export function matchOutput(searcher: Searcher, { output, failed }: ToolOutput): number[] {
+export function matchOutput(searcher: Searcher, { command, output, failed }: ToolOutput): number[] {
   const { view } = searcher;
   const { failures, telling, all } = errorLines(output);
-  const isFailure = failed === true || failures.length > 0;
+  const isFailure = failed === true || (failures.length > 0 && !onlyReads(command));
   const bars = isFailure ? BARS.failure : BARS.success;
 
   const lines = telling.map(stableWords);

@@ -1,22 +1,34 @@
 import { crowding, Scales, type Evidence } from './evidence';
+import { matchOutput } from './match-output';
+import { closenessOf, type Closeness, type Meaning } from './meaning/closeness';
 import type { Searcher } from './query';
+import { questionsIn } from './questions';
 import { wordsOf } from './tokens';
+import { isEveryday } from './word-lists';
 
-export const MAX_RECALLED = 5;
+const MAX_RECALLED = 5;
 const CANDIDATES = 24;
 
-// These were chosen on half of the labelled prompts and checked on the other half; docs/search.md has the curve.
-/** The evidence that a lesson needs in an empty vault, and how it rises as the vault fills. */
-const BAR = 11;
-const BAR_PER_CROWDING = 0.3;
+interface Standard {
+  /** The evidence that a lesson needs in an empty vault, and how it rises as the vault fills. */
+  bar: number;
+  perCrowding: number;
+  /** Missing a trap, a rule or a procedure costs more than missing a fact, which Claude can look up. */
+  directiveBonus: number;
+}
+
+// docs/search.md has the recall and silence that other bars would give.
+const BY_WORDS: Standard = { bar: 11, perCrowding: 0.3, directiveBonus: 3 };
+const WITH_MEANING: Standard = { bar: 18, perCrowding: 2.1, directiveBonus: 6 };
+/** What a cosine of 1 counts for. */
+const MEANING_WEIGHT = 30;
+
 /** A text that weighs more than a usual sentence has more chances to match. */
 const USUAL_WEIGHT = 30;
 const BAR_PER_WORDINESS = 6;
 /** A short question that a lesson covers whole needs few words. */
 const COVERAGE_FROM = 0.6;
 const COVERAGE_BONUS = 6;
-/** Missing a trap, a rule or a procedure costs more than missing a fact, which Claude can look up. */
-export const DIRECTIVE_BONUS = 3;
 
 export interface Candidate {
   entry: number;
@@ -24,29 +36,45 @@ export interface Candidate {
   margin: number;
 }
 
-/** Small talk is made of everyday words, and one shared word is chance unless it is all that was asked. */
-const isAboutSomething = ({ words, specificWords, coverage }: Evidence): boolean =>
+/** One shared word is chance, unless it is all that was asked. */
+const sharesASubject = ({ words, specificWords, coverage }: Evidence): boolean =>
   specificWords > 0 && (words > 1 || coverage > 0.99);
 
-/** The lessons that rank best for one question, best first. */
-export function candidatesFor(searcher: Searcher, question: string): Candidate[] {
+function candidatesFor(searcher: Searcher, question: string, closeness: Closeness | undefined): Candidate[] {
   const { view } = searcher;
-  const query = searcher.lookUp(wordsOf(question));
+  const words = wordsOf(question);
+  // Small talk is made of everyday words.
+  if (words.every(({ stem, isStop }) => isStop || isEveryday(stem))) return [];
+  const query = searcher.lookUp(words);
   const scales = new Scales(query, view.size);
-  const wordiness = Math.log(Math.max(1, scales.total / USUAL_WEIGHT));
-  const bar = BAR + BAR_PER_CROWDING * crowding(view.size) + BAR_PER_WORDINESS * wordiness;
-  return searcher.rank(query, CANDIDATES).flatMap(({ entry }) => {
+  const wordiness = BAR_PER_WORDINESS * Math.log(Math.max(1, scales.total / USUAL_WEIGHT));
+
+  const byWords = searcher.rank(query, CANDIDATES).map(({ entry }) => entry);
+  return [...new Set([...byWords, ...(closeness?.nearest(CANDIDATES) ?? [])])].flatMap((entry) => {
     const evidence = scales.weigh(entry);
-    if (!isAboutSomething(evidence)) return [];
+    const cosine = closeness?.of(entry);
+    if (cosine === undefined && !sharesASubject(evidence)) return [];
+    const { bar, perCrowding, directiveBonus } = cosine === undefined ? BY_WORDS : WITH_MEANING;
     const covered = Math.max(0, evidence.coverage - COVERAGE_FROM) / (1 - COVERAGE_FROM);
-    const bonus = COVERAGE_BONUS * covered + (view.isDirective(entry) ? DIRECTIVE_BONUS : 0);
-    return { entry, margin: evidence.strength + bonus - bar };
+    const bonus = COVERAGE_BONUS * covered + (view.isDirective(entry) ? directiveBonus : 0);
+    const score = evidence.strength + MEANING_WEIGHT * (cosine ?? 0) + bonus;
+    return { entry, margin: score - bar - perCrowding * crowding(view.size) - wordiness };
   });
 }
 
-/** The entries that pass the bar, the clearest first. */
-export const passing = (candidates: Candidate[]): number[] =>
-  candidates
-    .filter(({ margin }) => margin > 0)
+/** The lessons that come closest to any question in a prompt, the clearest first, each once. */
+export function weighPrompt(searcher: Searcher, prompt: string, meaning?: Meaning): Candidate[] {
+  const seen = new Set<number>();
+  return questionsIn(prompt)
+    .flatMap((question) => candidatesFor(searcher, question, closenessOf(searcher.view, question, meaning)))
     .sort((a, b) => b.margin - a.margin)
-    .map(({ entry }) => entry);
+    .filter(({ entry }) => !seen.has(entry) && seen.add(entry))
+    .slice(0, MAX_RECALLED);
+}
+
+/** The entries whose error was pasted, then those that the prompt is about. */
+export function matchPrompt(searcher: Searcher, prompt: string, meaning?: Meaning): number[] {
+  const pasted = prompt.trim().includes('\n') ? matchOutput(searcher, { command: '', output: prompt }) : [];
+  const asked = weighPrompt(searcher, prompt, meaning).flatMap(({ entry, margin }) => (margin > 0 ? entry : []));
+  return [...new Set([...pasted, ...asked])].slice(0, MAX_RECALLED);
+}

@@ -12,10 +12,10 @@ import { commandWords, fileKey, keyOf, type Audience, type IndexedLesson } from 
 import { closeStore, discardStore, openStore, stampOf, type Store } from './index/store';
 import { View } from './index/view';
 import { matchOutput, type ToolOutput } from './match-output';
-import { candidatesFor, MAX_RECALLED, passing } from './match-prompt';
+import { matchPrompt } from './match-prompt';
+import { closenessOf, type Meaning } from './meaning/closeness';
 import type { Place, Scope } from './place';
 import { Searcher } from './query';
-import { questionsIn } from './questions';
 import { wordsOf } from './tokens';
 
 export type { IndexedLesson } from './index/format';
@@ -49,22 +49,14 @@ export class NoteIndex {
   ) {}
 
   /** Best first, however weak the match. */
-  search(query: string, scope: Scope, limit: number): IndexedLesson[] {
+  search(query: string, scope: Scope, limit: number, meaning?: Meaning): IndexedLesson[] {
     const words = wordsOf(query.slice(0, MAX_QUERY));
-    return this.select(scope, (view) => {
-      const searcher = new Searcher(view);
-      return searcher.rank(searcher.lookUp(words), limit).map(({ entry }) => entry);
-    });
+    return this.select(scope, (view) => new Searcher(view).search(words, limit, closenessOf(view, query, meaning)));
   }
 
   /** Up to five lessons that the prompt is about, or none. */
-  forPrompt(prompt: string, place: Place): IndexedLesson[] {
-    return this.select(place, (view) => {
-      const searcher = new Searcher(view);
-      const pasted = prompt.trim().includes('\n') ? matchOutput(searcher, { command: '', output: prompt }) : [];
-      const asked = passing(questionsIn(prompt).flatMap((question) => candidatesFor(searcher, question)));
-      return [...new Set([...pasted, ...asked])].slice(0, MAX_RECALLED);
-    });
+  forPrompt(prompt: string, place: Place, meaning?: Meaning): IndexedLesson[] {
+    return this.select(place, (view) => matchPrompt(new Searcher(view), prompt, meaning));
   }
 
   /** The lessons whose error shows in a tool's output. */

@@ -1,10 +1,14 @@
 import { bm25, Holders, rarity, type Hit } from './bm25';
 import { termOf } from './index/format';
 import type { View } from './index/view';
+import type { Closeness } from './meaning/closeness';
 import type { Word } from './tokens';
 
 /** More distinct words than this add cost and no meaning. */
 const MAX_WORDS = 64;
+/** Reciprocal rank fusion: how far past the limit each ranking is read, and how much first places are evened out. */
+const FUSED = 30;
+const RANK_OFFSET = 5;
 
 /** A distinct word of a query, with the lessons that hold all of it and those that hold each of its parts. */
 export interface QueryWord {
@@ -39,6 +43,17 @@ export class Searcher {
       ...parts.map((part) => weighed(part, 1 / parts.length)),
     ]);
     return bm25(this.view, terms, limit);
+  }
+
+  /** The ranking by words, fused with that by meaning when there is one. */
+  search(words: Word[], limit: number, closeness?: Closeness): number[] {
+    const byWords = this.rank(this.lookUp(words), closeness ? limit + FUSED : limit).map(({ entry }) => entry);
+    if (!closeness) return byWords;
+    const scores = new Map<number, number>();
+    for (const ranking of [byWords, closeness.nearest(limit + FUSED)]) {
+      ranking.forEach((entry, place) => scores.set(entry, (scores.get(entry) ?? 0) + 1 / (place + RANK_OFFSET)));
+    }
+    return [...scores.keys()].sort((a, b) => scores.get(b)! - scores.get(a)!).slice(0, limit);
   }
 
   private holdersOf(term: string): Holders {

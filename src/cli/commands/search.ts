@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { formatFound } from '../../recall/format-lessons';
 import { searchLessons } from '../../recall/lookup';
+import { HELPER_COMMAND } from '../../recall/meaning/models';
 import { print, printJson, type Define } from '../command';
 import { lookupHere, withLookupOptions, type LookupOptions } from '../lookup-options';
 
@@ -15,7 +16,11 @@ export const define: Define = (command) => {
     .option('--limit <n>', 'the most lessons to list (default: 10)', parseLimit)
     .action(async (query: string[], options: LookupOptions & { limit?: number }) => {
       const { book, lookup } = lookupHere(options);
-      const lessons = await searchLessons(book, query.join(' '), { ...lookup, limit: options.limit });
+      const startHelper = (): void =>
+        void import('../../../hook/start-runner').then(({ startDetached }) =>
+          startDetached(book.machine, HELPER_COMMAND),
+        );
+      const lessons = await searchLessons(book, query.join(' '), { ...lookup, limit: options.limit, startHelper });
       if (options.json) printJson(lessons);
       else print(formatFound(lessons));
     });

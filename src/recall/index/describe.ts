@@ -68,4 +68,5 @@ export function recordOf(lesson: Lesson, file: FileEntry): IndexedLesson {
   };
 }
 
-export const storedTextOf = ({ title, text }: Lesson): string => clip(`${title}\n${text}`, MAX_STORED_TEXT);
+export const storedTextOf = ({ title, triggers, text }: Lesson): string =>
+  clip([title, ...triggers, text].join('\n'), MAX_STORED_TEXT);

@@ -36,7 +36,7 @@ export class Segment {
     return this.blocks.json(recordBlock(this.header.buckets, entry));
   }
 
-  /** The start of the lesson's text, in which an error is looked for. */
+  /** The start of the lesson's text, for finding an error in it and for embedding. */
   text(entry: number): string {
     return this.blocks.json(textBlock(this.header.buckets, entry));
   }

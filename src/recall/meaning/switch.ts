@@ -1,0 +1,48 @@
+import fs from 'node:fs';
+import { configure, type Machine } from '../../machine/machine';
+import { clearProblem } from '../../machine/problems';
+import { readFile, type Book } from '../../vault/book';
+import { isMarkdown, listFiles } from '../../vault/listing';
+import { updateIndex } from '../update-index';
+import { stopHelper } from './client';
+import { loadEmbedder } from './embedder';
+import { install } from './install';
+import { AREA, embeddingsPath, isLatin, type ModelName } from './models';
+import { refreshVectors } from './note-vectors';
+
+const SAMPLED_NOTES = 200;
+const FOREIGN_NOTES = 0.05;
+
+/** The English model is smaller and better at English, so the other is for those who write another script. */
+export async function suitableModel(book: Book): Promise<ModelName> {
+  const { config, env } = book.machine;
+  if ([config.language, env.CASEBOOK_LANG, env.LANG].some((name) => name?.startsWith('ko'))) return 'multilingual';
+  const notes = (await listFiles(book, 'notes')).filter(({ path }) => isMarkdown(path));
+  const sample = notes.filter((_, number) => number % Math.ceil(notes.length / SAMPLED_NOTES) === 0);
+  const foreign = sample.filter(({ path }) => !isLatin(readFile(book, path)?.normalize('NFC') ?? ''));
+  return foreign.length > FOREIGN_NOTES * sample.length ? 'multilingual' : 'english';
+}
+
+/** The setting changes only once the model has been seen to work. */
+export async function turnOn(
+  book: Book,
+  name: ModelName,
+  { from, onProgress }: { from?: string; onProgress?: (done: number, total: number) => void },
+): Promise<void> {
+  const { machine } = book;
+  await stopHelper(machine);
+  await install(machine, name, from);
+  const embed = await loadEmbedder(machine, name);
+  configure(machine, { embeddings: name });
+  clearProblem(machine, AREA);
+  await updateIndex(book);
+  await refreshVectors(book, { embed, onProgress });
+}
+
+/** Also removes the engine, the models and the vectors. */
+export async function turnOff(machine: Machine): Promise<void> {
+  configure(machine, { embeddings: '' });
+  await stopHelper(machine);
+  fs.rmSync(embeddingsPath(machine), { recursive: true, force: true, maxRetries: 10 });
+  clearProblem(machine, AREA);
+}

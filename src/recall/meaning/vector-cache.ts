@@ -1,0 +1,65 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ifPresent, writeAtomically } from '../../machine/files';
+import type { Book } from '../../vault/book';
+import { indexFolder } from '../index/store';
+import { VECTOR_LENGTH } from './embedder';
+import { DIMENSIONS, embeddingsPath } from './models';
+
+const HASH_BYTES = 8;
+const RECORD_BYTES = HASH_BYTES + DIMENSIONS;
+const LENGTH_TOLERANCE = 0.1;
+
+const recordOf = (hash: string, vector: Int8Array): Buffer =>
+  Buffer.concat([Buffer.from(hash, 'hex'), new Uint8Array(vector)]);
+
+/** Every vector has the same length, which damage seldom keeps. */
+function isSound(vector: Int8Array): boolean {
+  let squares = 0;
+  for (let at = 0; at < DIMENSIONS; at++) squares += vector[at]! ** 2;
+  return Math.abs(Math.sqrt(squares) / VECTOR_LENGTH - 1) < LENGTH_TOLERANCE;
+}
+
+/** One model's vectors by the hash of their text, in an append-only file. Writers hold the `vectors` lock. */
+export class VectorCache {
+  readonly vectors = new Map<string, Int8Array>();
+  private readonly file: string;
+  private stamp?: number;
+
+  constructor(book: Book) {
+    const { machine } = book;
+    this.file = embeddingsPath(machine, machine.config.embeddings, `${path.basename(indexFolder(book))}.vectors`);
+  }
+
+  /** Takes in what another process has written since the last call. */
+  read(): void {
+    const stamp = this.modified();
+    if (stamp === this.stamp) return;
+    this.stamp = stamp;
+    this.vectors.clear();
+    const bytes = ifPresent(() => fs.readFileSync(this.file)) ?? Buffer.alloc(0);
+    for (let at = 0; at + RECORD_BYTES <= bytes.length; at += RECORD_BYTES) {
+      const vector = new Int8Array(bytes.buffer, bytes.byteOffset + at + HASH_BYTES, DIMENSIONS);
+      if (isSound(vector)) this.vectors.set(bytes.toString('hex', at, at + HASH_BYTES), vector);
+    }
+  }
+
+  add(hash: string, vector: Int8Array): void {
+    // A record torn by a crash would shift all later ones.
+    const size = fs.statSync(this.file, { throwIfNoEntry: false })?.size ?? 0;
+    if (size % RECORD_BYTES !== 0) fs.truncateSync(this.file, size - (size % RECORD_BYTES));
+    fs.appendFileSync(this.file, recordOf(hash, vector));
+    this.vectors.set(hash, vector);
+    this.stamp = this.modified();
+  }
+
+  keepOnly(hashes: Set<string>): void {
+    for (const hash of this.vectors.keys()) if (!hashes.has(hash)) this.vectors.delete(hash);
+    writeAtomically(this.file, Buffer.concat([...this.vectors].map(([hash, vector]) => recordOf(hash, vector))));
+    this.stamp = this.modified();
+  }
+
+  private modified(): number | undefined {
+    return fs.statSync(this.file, { throwIfNoEntry: false })?.mtimeMs;
+  }
+}

@@ -56,7 +56,9 @@ function rejectionComment(output: string): Turn[] {
 function answers({ output, details }: Call): Turn[] {
   const pairs = details?.answers
     ? Object.entries(fieldsOf(details.answers))
-    : [...output.matchAll(/"([^"]{1,2000})"="([^]{0,4000}?)"(?=, "|\. |\.?$)/g)].map(([, ...pair]) => pair);
+    : [...output.slice(0, REPORT_CHARACTERS).matchAll(/"([^"]{1,2000})"="([^]{0,4000}?)"(?=, "|\. |\.?$)/g)].map(
+        ([, ...pair]) => pair,
+      );
   return pairs.flatMap(([question, answer]) => {
     const notes = stringOf(fieldsOf(fieldsOf(details?.annotations)[stringOf(question)]).notes);
     const words = `${[answer].flat().map(stringOf).join(', ')}\n${notes}`;

@@ -37,7 +37,7 @@ export function withoutAddedContext(text: string): string {
 }
 
 /** A message from Telegram or another channel arrives as `<channel source="…">text</channel>`. */
-export const isFromChannel = (text: string): boolean => /^<channel[\s>]/.test(text);
+const isFromChannel = (text: string): boolean => /^<channel[\s>]/.test(text);
 
 /** What the user typed, without `<private>` text. Undefined if nothing is left, or if a machine wrote the prompt. */
 export function userWords(prompt: string): string | undefined {

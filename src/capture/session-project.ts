@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { Machine } from '../machine/machine';
-import { gitFolderOf, locateProject } from '../machine/project-key';
+import { gitFolderOf, locateProject, type ProjectLocation } from '../machine/project-key';
 import { isWithin } from './exclusions';
 
 /** Claude Code removes the worktrees that it makes here, often before the session is captured. */
@@ -8,7 +8,7 @@ const OWN_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*/;
 
 /** The key of the project that a session begun in `root` is working on while it is in `cwd`. */
 export function projectAt({ userHome }: Machine, root: string, cwd: string): string | undefined {
-  const locate = (folder: string) => locateProject(folder.replace(OWN_WORKTREE, ''), userHome);
+  const locate = (folder: string): ProjectLocation => locateProject(folder.replace(OWN_WORKTREE, ''), userHome);
   if (!cwd) return undefined;
   const here = locate(cwd);
   return isWithin(cwd, root) && !gitFolderOf(here.root) ? locate(root).key : here.key;

@@ -138,19 +138,23 @@ export class EventAssembler {
     return [...uses.map((use) => joined(use)), ...failures.map((result) => joined(result, result))];
   }
 
-  private *takeUse(use: Half): Generator<TranscriptEvent> {
+  private takeUse(use: Half): TranscriptEvent[] {
     const result = this.results.get(use.block.id);
     this.results.delete(use.block.id);
-    if (result) return yield joined(use, result);
+    if (result) return [joined(use, result)];
     this.uses.set(use.block.id, use);
     this.stillRunning.add(use);
+    return [];
   }
 
-  private *takeResult(result: Half): Generator<TranscriptEvent> {
+  private takeResult(result: Half): TranscriptEvent[] {
     const use = this.uses.get(result.block.tool_use_id);
-    if (!use) return void this.results.set(result.block.tool_use_id, result);
+    if (!use) {
+      this.results.set(result.block.tool_use_id, result);
+      return [];
+    }
     this.uses.delete(result.block.tool_use_id);
     this.stillRunning.delete(use);
-    yield joined(use, result);
+    return [joined(use, result)];
   }
 }

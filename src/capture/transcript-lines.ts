@@ -32,7 +32,8 @@ export interface Line {
 }
 
 // Most of a transcript is bookkeeping, which shows in the first bytes of a line and so need not be parsed.
-const BOOKKEEPING = /^\{[^{]*?"(?:type":"(?!(?:user|assistant|attachment)")|attachment":\{"type":"(?!queued_command"))/;
+const BOOKKEEPING =
+  /^\{[^{]*?"(?:type":"(?!(?:user|assistant|attachment)")|attachment":\{"type":"(?!queued_command"))[\w-]+"/;
 const HEAD_BYTES = 400;
 const SAMPLE_CHARACTERS = 48;
 

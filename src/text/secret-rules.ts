@@ -12,21 +12,21 @@ const rule = (lead: RegExp, value: RegExp, flags = '', accepts: SecretRule['acce
   accepts,
 });
 
-// Every repeat in this file is bounded or ends its pattern, which keeps the time linear in the length of the text.
+// Every repeat in this file is bounded, which keeps the time linear and the stack shallow on a line of any length.
 const VENDOR_TOKEN = anyOf(
-  /sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,}/, // Anthropic, OpenAI and their imitators
-  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|sbp|shp(?:at|ss|ca|pa)|do[opr]_v1|lin_api|ntn|secret)_[A-Za-z\d]{24,}/,
-  /(?:github_pat|[sr]k_(?:live|test)|sb_secret|dckr_pat|sntry[su]|glsa|figd|pscale_(?:tkn|pw))_[\w-]{16,}/,
-  /(?:gl(?:pat|ptt|rt|dt)|xox[abeoprs]|xapp|GOCSPX|PMAK|sq0(?:atp|csp)|tskey|AGE-SECRET-KEY)-[\w-]{16,}/,
-  /(?:xai|pplx|tvly|nvapi)-(?=[\w-]{0,30}[A-Z])[\w-]{24,}|pypi-AgE[\w-]{20,}/,
+  /sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,8192}/, // Anthropic, OpenAI and their imitators
+  /(?:gh[pousr]|npm|hf|gsk|r8|whsec|sbp|shp(?:at|ss|ca|pa)|do[opr]_v1|lin_api|ntn|secret)_[A-Za-z\d]{24,8192}/,
+  /(?:github_pat|[sr]k_(?:live|test)|sb_secret|dckr_pat|sntry[su]|glsa|figd|pscale_(?:tkn|pw))_[\w-]{16,8192}/,
+  /(?:gl(?:pat|ptt|rt|dt)|xox[abeoprs]|xapp|GOCSPX|PMAK|sq0(?:atp|csp)|tskey|AGE-SECRET-KEY)-[\w-]{16,8192}/,
+  /(?:xai|pplx|tvly|nvapi)-(?=[\w-]{0,30}[A-Z])[\w-]{24,8192}|pypi-AgE[\w-]{20,8192}/,
   /(?:AKIA|ASIA)[A-Z\d]{16}\b/, // AWS
-  /AIza[\w-]{30,}|ya29\.[\w.-]{20,}/, // Google
-  /(?:SG|hv[sb]|dp\.(?:pt|st))\.(?=[\w-]{0,22}[\d.])[\w.-]{32,}/, // SendGrid, Vault, Doppler
+  /AIza[\w-]{30,8192}|ya29\.[\w.-]{20,8192}/, // Google
+  /(?:SG|hv[sb]|dp\.(?:pt|st))\.(?=[\w-]{0,22}[\d.])[\w.-]{32,8192}/, // SendGrid, Vault, Doppler
   /(?:SK|key-|dapi)[a-f\d]{32}\b/, // Twilio, Mailgun, Databricks
-  /ATATT[\w=-]{30,}/, // Atlassian
-  /eyJ[\w-]{8,2000}\.[\w.-]{8,}/, // JWT
-  /(?:bot)?\d{8,10}:AA[\w-]{30,}/, // Telegram
-  /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,}/, // Discord
+  /ATATT[\w=-]{30,8192}/, // Atlassian
+  /eyJ[\w-]{8,2000}\.[\w.-]{8,8192}/, // JWT
+  /(?:bot)?\d{8,10}:AA[\w-]{30,8192}/, // Telegram
+  /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,8192}/, // Discord
 );
 
 const PEM_BLOCK = inOrder(
@@ -81,7 +81,7 @@ const assigned =
 /** A password may be any word. A key's name is also common in code and prose, so its value must look random. */
 const isPassword: Check = (value, { lead, quoted }) =>
   looksRandom(value) || quoted || /^\d+$/.test(value) || lead.endsWith('=');
-const isKey: Check = (value) => value.length >= 8 && (looksRandom(value) || /^[a-z]{20,}$/i.test(value));
+const isKey: Check = (value) => value.length >= 8 && (looksRandom(value) || /^[a-z]{20,8192}$/i.test(value));
 
 const isPasswordInProse: Check = (value, { lead, quoted }) =>
   value.length >= 4 &&
@@ -104,14 +104,14 @@ export const SECRET_RULES: SecretRule[] = [
   rule(/\b|\\n|_|%3D/, VENDOR_TOKEN),
   rule(/:\/\/[^\s:/@"']{0,100}:/, /[^\s/"']{1,200}(?=@[\w[\u200b])/, '', isLiteral),
   rule(/:\/\//, /\w{32,200}(?=@)/),
-  rule(/hooks\.slack\.com\/\w{1,12}\/|discord(?:app)?\.com\/api\/webhooks\//, /[\w/-]{20,}/),
+  rule(/hooks\.slack\.com\/\w{1,12}\/|discord(?:app)?\.com\/api\/webhooks\//, /[\w/-]{20,8192}/),
   rule(
     /authorization\\?["']?[:=] ?\\?["']?(?:[a-z]{3,10} )?|bearer |[?&](?:sig|(?:x-amz-)?signature|key)=/,
-    /[\w.~+/=%-]{12,}/,
+    /[\w.~+/=%-]{12,8192}/,
     'i',
     (value) => isLiteral(value) && (looksRandom(value) || value.endsWith('=')),
   ),
-  rule(/cookie: /, /[\w.-]{1,60}=[^\n"']{8,}/, 'i'),
+  rule(/cookie: /, /[\w.-]{1,60}=[^\n"']{8,8192}/, 'i'),
   rule(PASSWORD_OPTION, VALUE, '', (value) => isLiteral(value) && !value.startsWith('-')),
   rule(/_KEY=/, VALUE, '', isKeyInProse),
   rule(/<password>/, /[^<\n]{4,200}(?=<)/, 'i', isLiteral),

@@ -57,6 +57,13 @@ test.each([
   expect(await turnsOf(box.write('varied.jsonl', vary(session.text())))).toEqual(await turnsOf(session));
 });
 
+test('reads a line wherever in it the type stands', async () => {
+  const session = transcript();
+  for (let length = 0; length < 500; length++)
+    session.line({ slug: 'x'.repeat(length), type: 'user', message: { content: 'Hi' } });
+  expect(await turnsOf(session)).toHaveLength(500);
+});
+
 test('pairs a result that was written before its call, and keeps a call that never got one', async () => {
   const session = transcript()
     .user('Go on.')

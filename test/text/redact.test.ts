@@ -48,3 +48,7 @@ test('finds a secret whatever lines surround it', () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('redacts a token that runs on for ten megabytes', () => {
+  expect(redact(`Bearer 1${'a'.repeat(10_000_000)}`)).toMatch(/^Bearer \[REDACTED\]/);
+});

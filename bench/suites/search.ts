@@ -1,0 +1,103 @@
+// Building, updating and searching the index, beside flexsearch on the same notes and beside starting Node.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Index } from 'flexsearch';
+import { meaningOfQuery, stopHelper } from '../../src/recall/meaning/client';
+import { VECTOR_LENGTH } from '../../src/recall/meaning/embedder';
+import { DIMENSIONS } from '../../src/recall/meaning/models';
+import { refreshVectors } from '../../src/recall/meaning/note-vectors';
+import { openIndex } from '../../src/recall/note-index';
+import { placeOf } from '../../src/recall/place';
+import { tokenize } from '../../src/recall/tokens';
+import { updateIndex } from '../../src/recall/update-index';
+import { messageOf } from '../../src/text/errors';
+import { prompt } from '../../test/support/events';
+import { startServer } from '../../test/support/mcp-client';
+import { filesUnder, openSandbox } from '../../test/support/sandbox';
+import { beside, nodeStart } from '../measure';
+import { lendModel } from '../real-models';
+import { syntheticNote, writeSyntheticNotes } from '../synthetic-notes';
+
+const ROUNDS = 21;
+const HYBRID_SIZE = 10_000;
+
+/** Comparing with a vector costs the same whatever it holds, and embedding every note would take minutes. */
+const randomVector = async () =>
+  Int8Array.from(
+    { length: DIMENSIONS },
+    () => (Math.sign(Math.random() - 0.5) * VECTOR_LENGTH) / Math.sqrt(DIMENSIONS),
+  );
+
+async function* hybrid(box, noteFor) {
+  for (const model of ['english', 'multilingual']) {
+    const name = `MCP: warm prompt with the ${model} model`;
+    const failure = await lendModel(box, model).catch(messageOf);
+    if (failure) return yield { name, value: `not run: ${failure}` };
+    await refreshVectors(box.book(), { embed: randomVector });
+    const server = await startServer(box);
+    if (!(await meaningOfQuery(box.machine(), 'ready?', () => {}))) throw new Error('The helper did not start.');
+    // Lets the server's first comparison and tending of the notes finish.
+    await sleep(10_000);
+    yield { name, ...(await beside(nodeStart(box), (round) => server.hook(...prompt(noteFor(round).prompt)), ROUNDS)) };
+    await server.close();
+    await stopHelper(box.machine());
+  }
+}
+
+async function* atSize(box, size, withModels) {
+  writeSyntheticNotes(box.folder, size);
+  const book = box.book();
+  const place = placeOf(book.machine, box.project);
+  const noteFor = (round) => syntheticNote((round * 7919) % size);
+
+  const peer = new Index({ encode: tokenize });
+  const fillPeer = () =>
+    filesUnder(path.join(box.folder, 'notes')).forEach((file, id) => peer.add(id, fs.readFileSync(file, 'utf8')));
+  const build = await beside(fillPeer, () => updateIndex(book, { rebuild: true }), 1);
+  yield { name: 'Build and save the index', ...build, baseline: 'flexsearch, unsaved and without properties' };
+  const bytes = filesUnder(path.join(book.machine.home, 'index')).reduce(
+    (sum, file) => sum + fs.statSync(file).size,
+    0,
+  );
+  yield { name: 'Size of the index', value: `${(bytes / 2 ** 20).toFixed(1)} MB` };
+
+  const search = (round) => {
+    const index = openIndex(book);
+    index.search(noteFor(round).prompt, place, 10);
+    index.close();
+  };
+  const searchPeer = (round) => peer.search(noteFor(round).prompt, { limit: 10, suggest: true });
+  yield {
+    name: 'Open and search',
+    ...(await beside(searchPeer, search, 201)),
+    baseline: 'flexsearch, already in memory',
+  };
+
+  const edit = (round) => {
+    fs.appendFileSync(path.join(box.folder, noteFor(round).path), 'One more line.\n');
+    return updateIndex(book, { changed: [noteFor(round).path] });
+  };
+  const timed = async (name, work, rounds = ROUNDS) => ({ name, ...(await beside(nodeStart(box), work, rounds)) });
+  yield timed('Take in one edited note', edit);
+  yield timed('Compare every note with the index', () => updateIndex(book), 3);
+  yield timed('Command line: search', (round) => box.cli(['search', noteFor(round).prompt]), 5);
+  yield timed('Command line: get', (round) => box.cli(['get', noteFor(round).title]), 5);
+  yield timed('Command line: related', () => box.cli(['related', '--file', 'src/index.ts']), 5);
+  if (withModels) yield* hybrid(box, noteFor);
+}
+
+/** The models are a large download, so they are timed only in a run that names a corpus, as their recall is. */
+export default async function* search({ sizes, data }) {
+  for (const size of sizes) {
+    const box = await openSandbox();
+    try {
+      for await (const row of atSize(box, size, data && size === HYBRID_SIZE)) {
+        yield { ...row, name: `${row.name}, ${size.toLocaleString('en')} notes` };
+      }
+    } finally {
+      await stopHelper(box.machine());
+      box.close();
+    }
+  }
+}

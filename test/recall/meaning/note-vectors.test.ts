@@ -1,0 +1,51 @@
+import fs from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import { embeddingsPath } from '../../../src/recall/meaning/models';
+import { NoteVectors, refreshVectors } from '../../../src/recall/meaning/note-vectors';
+import { filesUnder } from '../../support/sandbox';
+import { indexed } from '../index-support';
+
+async function embedded() {
+  const vault = await indexed([
+    ['Kestrel', 'One.'],
+    ['Osprey', 'Two.'],
+  ]);
+  const { book } = vault;
+  const embed = vi.fn(async () => new Int8Array(384).fill(13));
+  async function refresh(model = 'english') {
+    book.machine.config.embeddings = model;
+    fs.mkdirSync(embeddingsPath(book.machine, model), { recursive: true });
+    embed.mockClear();
+    await refreshVectors(book, { embed });
+    return embed.mock.calls.map(([text]) => text);
+  }
+  await refresh();
+  return { ...vault, refresh, file: filesUnder(embeddingsPath(book.machine))[0] };
+}
+
+test('embeds a text once for each model, whatever becomes of the index', async () => {
+  const { box, update, refresh } = await embedded();
+  box.note('Osprey', 'Edited.');
+  await update({ rebuild: true });
+  expect(await refresh()).toEqual(['Osprey\nEdited.']);
+  expect(await refresh('multilingual')).toHaveLength(2);
+});
+
+test('prunes the vector of a lesson that is gone', async () => {
+  const { box, update, refresh, file } = await embedded();
+  const { size } = fs.statSync(file);
+  box.note('Osprey', 'Two.', { status: 'retired' });
+  await update();
+  await refresh();
+  expect(fs.statSync(file).size).toBe(size / 2);
+});
+
+test.each([
+  ['torn', (bytes) => bytes.subarray(0, -100)],
+  ['damaged', (bytes) => bytes.fill(0, bytes.length - 200)],
+])('embeds again only the vector that was %s', async (_, spoil) => {
+  const { book, refresh, file } = await embedded();
+  fs.writeFileSync(file, spoil(fs.readFileSync(file)));
+  expect(await refresh()).toHaveLength(1);
+  expect(new NoteVectors(book).follow().missing).toBe(0);
+});

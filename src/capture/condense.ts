@@ -1,5 +1,5 @@
-import { clip, oneLine } from '../text/shorten';
-import { clean, edges, editExcerpt, failureExcerpt } from './excerpt';
+import { clip } from '../text/shorten';
+import { clean, edges, editExcerpt, failureExcerpt, firstWords } from './excerpt';
 import { findFailure, looksFailed, withoutColours } from './failure';
 import type { Call } from './transcript-events';
 import { fieldsOf, stringOf, type Fields } from './transcript-lines';
@@ -91,8 +91,7 @@ export function condenseCall(call: Call, root = ''): Turn[] {
   if (tool === 'AskUserQuestion' && !isError) return answers(call);
 
   const isPlan = tool === 'ExitPlanMode';
-  const subject = isPlan ? '' : clean(subjectOf(input, root));
-  const line = clip(oneLine(subject.slice(0, INPUT_CHARACTERS * 4)), INPUT_CHARACTERS);
+  const line = isPlan ? '' : firstWords(subjectOf(input, root), INPUT_CHARACTERS);
   const turn = (speaker: Speaker, text: string, failed = false): Turn => ({
     speaker,
     text,

@@ -16,6 +16,13 @@ const CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f\u200b]/g;
 export const clean = (text: string): string =>
   redact(withoutColours(withoutPrivate(withoutAddedContext(text))).replace(CONTROL, '')).trim();
 
+/** The start of a text, on one line. Only whole lines are left unread, so no secret is cut before it is redacted. */
+export function firstWords(text: string, limit: number): string {
+  const open = withoutPrivate(withoutAddedContext(text));
+  const end = open.indexOf('\n', limit * 2);
+  return clip(oneLine(clean(end < 0 ? open : open.slice(0, end)).slice(0, limit * 4)), limit);
+}
+
 const lastOf = (text: string, length: number): string => text.slice(-length).replace(/^[\udc00-\udfff]/, '');
 
 /** The start and the end, where a report has its subject and its conclusion. */
@@ -51,6 +58,6 @@ export function editExcerpt(before: string, after: string): string {
   if (!before && !after) return '';
   const [removed, added] = changedLines(withoutPrivate(before).split('\n'), withoutPrivate(after).split('\n'));
   const side = (label: string, text: string): string[] =>
-    text.trim() ? [`${label}: ${clip(oneLine(clean(text).slice(0, EDIT_CHARACTERS * 4)), EDIT_CHARACTERS)}`] : [];
+    text.trim() ? [`${label}: ${firstWords(text, EDIT_CHARACTERS)}`] : [];
   return [...side('before', removed), ...side('after', added)].join('\n');
 }

@@ -43,7 +43,8 @@ export const onPrompt: Handler = async (machine, input, host) => {
   noteRequest(machine, session, words ?? '');
   if (!words) return undefined;
 
-  const lessons = await find(session, (index) => index.forPrompt(words, session.place));
+  const meaning = machine.config.embeddings ? await (await import('./meaning')).meaningOf(machine, words) : undefined;
+  const lessons = await find(session, (index) => index.forPrompt(words, session.place, meaning));
   const output = asContext(input, deliver(session, { prompt: lessons }));
   const notice = await logPrompt(session.book, { prompt, sessionId, cwd: sessionFolder(machine.env, input) });
   return notice ? { ...output, systemMessage: [output?.systemMessage, notice].filter(Boolean).join('\n') } : output;

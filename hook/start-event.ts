@@ -26,6 +26,7 @@ export const onSessionStart: Handler = async (machine, input, host) => {
   if (input.source === 'compact') noteInSession(machine, session, { event: 'compacted' });
   if (input.source === 'startup') rememberLatestSession(machine, input.session_id);
   catchUp(machine);
+  if (machine.config.embeddings) (await import('./meaning')).warmUp(machine);
   await noticeFolder(book, placeOf(machine, sessionFolder(machine.env, input)));
 
   const mismatch = versionMismatch(machine.config.vault);

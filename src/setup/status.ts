@@ -8,6 +8,7 @@ import { spendByDay, spentToday } from '../models/ledger';
 import { describePayer } from '../models/payer';
 import { STATUSES, type Status as LessonStatus } from '../notes/lesson';
 import type { Library } from '../notes/library';
+import { meaningStatus } from '../recall/meaning/status';
 import { captureGap } from './capture-gap';
 
 export interface Status {
@@ -21,6 +22,8 @@ export interface Status {
   captureGap?: string;
   queue: QueueStatus;
   lessons: Record<LessonStatus, number>;
+  /** How prompts are matched now. */
+  matching: string;
   withheld: Library['withheld'];
   /** On this machine, since it was connected. */
   counts: { recalls: number; commandsStopped: number; repeats: number };
@@ -52,6 +55,7 @@ export async function readStatus(library: Library, { apiKey }: { apiKey?: string
     captureGap: await captureGap(machine),
     queue: await queueStatus(book, { library, apiKey }),
     lessons: Object.fromEntries(STATUSES.map((status) => [status, withStatus(status)])) as Status['lessons'],
+    matching: meaningStatus(machine).text,
     withheld: library.withheld,
     counts: countsOf(readActivity(machine)),
     spend: {

@@ -21,6 +21,7 @@ export const define: Define = (command) => {
 
       const { refreshVault } = await import('../../setup/refresh');
       const { lessons, withheld } = await refreshVault(book, { rebuild: !changed });
+      if (!changed) await (await import('../../recall/meaning/note-vectors')).refreshVectors(book);
       if (json) return printJson({ notes: lessons.length, withheld });
       for (const { path, reason } of withheld) warn(`Withheld ${path}. ${reason}`);
       print(`Indexed ${counted(lessons.length, 'note')}.`);

@@ -12,17 +12,8 @@ const LISTED = 5;
 
 const when = (at: string): string => `${localDay(new Date(at))} ${localTime(new Date(at)).slice(0, 5)}`;
 
-function summary({
-  vault,
-  payer,
-  paused,
-  lastCapture,
-  pendingSessions,
-  queue,
-  lessons,
-  counts,
-  spend,
-}: Status): string[] {
+function summary(status: Status): string[] {
+  const { vault, payer, paused, lastCapture, pendingSessions, queue, lessons, counts, spend } = status;
   const waiting = queue.waiting.reduce((sum, { count }) => sum + count, 0);
   return Object.entries({
     Vault: vault,
@@ -30,9 +21,10 @@ function summary({
     Queue: `${waiting} waiting, ${queue.parked.length} parked, ${queue.skipped.length} skipped${queue.running ? ', distilling now' : ''}`,
     Lessons: `${lessons.active} active, ${lessons.review} to review, ${lessons.superseded} superseded`,
     Recall: `${counted(counts.recalls, 'recall')}, ${counted(counts.commandsStopped, 'command')} stopped, ${counted(counts.repeats, 'repeat')} got through`,
+    Matching: status.matching,
     Spend: `${dollars(spend.today)} of ${dollars(spend.cap)} today, ${dollars(spend.total)} in all`,
     Payer: payer,
-  }).map(([label, value]) => label.padEnd(9) + value);
+  }).map(([label, value]) => label.padEnd(10) + value);
 }
 
 const attention = ({ captureGap, problems, queue, withheld }: Status): string[] => [

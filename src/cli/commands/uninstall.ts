@@ -1,14 +1,16 @@
 import { openMachine } from '../../machine/machine';
+import { stopHelper } from '../../recall/meaning/client';
 import { disconnect } from '../../setup/disconnect';
 import { print, type Define } from '../command';
 
 export const define: Define = (command) => {
   command
     .option('-y, --yes', 'accepted for scripts; nothing is asked, since nothing of yours is deleted')
-    .action(() => {
+    .action(async () => {
       const machine = openMachine();
       const { vault } = machine.config;
       disconnect(machine);
+      await stopHelper(machine);
       print('Claude Code is disconnected, and its files are as they were.');
       if (vault)
         print(`Your notes are still in ${vault}. The Obsidian plugin is removed under Settings → Community plugins.`);

@@ -1,5 +1,6 @@
 import { userWords } from '../../capture/prompt';
 import type { Book } from '../../vault/book';
+import { meaningOfPrompt } from '../meaning/client';
 import type { Place } from '../place';
 import { updateIndex } from '../update-index';
 import { consult, type Upkeep } from './consult';
@@ -9,9 +10,10 @@ import { EVENT_BUDGET, frame } from './injection';
 export async function previewPrompt(book: Book, prompt: string, place: Place): Promise<string> {
   const words = userWords(prompt);
   if (!words) return '';
+  const meaning = book.machine.config.embeddings ? await meaningOfPrompt(book.machine, words, () => {}) : undefined;
   const upkeep: Upkeep = {
     isBehind: (index) => index.isStale(),
     catchUp: async (changed) => void (await updateIndex(book, { changed })),
   };
-  return frame(await consult(book, upkeep, (index) => index.forPrompt(words, place)), EVENT_BUDGET).text;
+  return frame(await consult(book, upkeep, (index) => index.forPrompt(words, place, meaning)), EVENT_BUDGET).text;
 }

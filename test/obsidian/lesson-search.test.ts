@@ -7,7 +7,7 @@ const lesson = (title, text = '') => readNote(`notes/${title}.md`, `# ${title}\n
 async function searching(...lessons) {
   const search = new LessonSearch();
   await search.update(lessons);
-  return { search, titles: (query) => search.find(query).map(({ title }) => title) };
+  return { search, titles: (query) => search.find(query, 10, () => true).map(({ title }) => title) };
 }
 
 it.each([

@@ -46,13 +46,13 @@ describe('upkeep', () => {
 
     await inVault(obsidian, 'modify', 'notes/Staging port.md', '# Staging port\n\nIt is kestrel.\n');
     await eventually(() => indexed(box, 'kestrel')).toEqual(['notes/Staging port.md']);
-    expect(box.read('knowledge.md')).toContain('kestrel');
+    await eventually(() => box.read('knowledge.md')).toContain('kestrel');
     await inVault(obsidian, 'rename', 'notes/Staging port.md', 'Casebook/notes/Ports.md');
     await eventually(() => indexed(box, 'kestrel')).toEqual(['notes/Ports.md']);
-    expect(box.read('knowledge.md')).toContain('notes/Ports');
+    await eventually(() => box.read('knowledge.md')).toContain('notes/Ports');
     await inVault(obsidian, 'trash', 'notes/Ports.md');
     await eventually(() => indexed(box, 'kestrel')).toEqual([]);
-    expect(box.read('knowledge.md')).not.toContain('kestrel');
+    await eventually(() => box.read('knowledge.md')).not.toContain('kestrel');
   });
 
   it('waits until the user has left a digest before it makes a note of what was typed there', async () => {
@@ -94,7 +94,7 @@ describe('upkeep', () => {
     await obsidian.command('distil');
     await obsidian.sees(trap(1).title, '.notice');
     expect(box.read('knowledge.md')).toContain('First');
-    expect(box.read('projects/shop.md')).toContain(trap(1).title);
+    expect(box.read('projects/shop (example.com).md')).toContain(trap(1).title);
   });
 
   it('lists a note whose properties are broken, and opens it', async () => {
@@ -145,20 +145,20 @@ describe('lessons', () => {
     await box.cli(['distill']);
     const projects = () => readProjects(box.book()).all;
     const obsidian = await open(box);
-    await fromMenu(obsidian, 'Casebook/projects/shop.md', 'Link a folder');
+    await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'Link a folder');
     await obsidian.setting('Folder').locator('input').fill(box.project);
     await obsidian.click('Link');
     await eventually(() => projects()[0].keys).toContain(box.project);
-    await fromMenu(obsidian, 'Casebook/projects/shop.md', 'confidential');
+    await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'confidential');
     await eventually(() => projects()[0].confidential).toBe(true);
 
     await obsidian.command('merge-project');
-    await (await obsidian.sees(/^till$/, '.prompt')).click();
-    await (await obsidian.sees(/^shop$/, '.prompt')).click();
+    await (await obsidian.sees(/^till \(/, '.prompt')).click();
+    await (await obsidian.sees(/^shop \(/, '.prompt')).click();
     await obsidian.click('Merge');
-    await eventually(() => box.list('projects')).toEqual(['projects/shop.md']);
+    await eventually(() => box.list('projects')).toEqual(['projects/shop (example.com).md']);
 
-    await fromMenu(obsidian, 'Casebook/projects/shop.md', 'Forget a project');
+    await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'Forget a project');
     await obsidian.sees(trap(2).title, '.modal');
     expect(box.list('notes')).toHaveLength(2);
     await obsidian.click('Move to trash');
@@ -185,7 +185,7 @@ describe('the graph and the tables', () => {
         .evaluateAll((all) => Object.fromEntries(all.map((one) => [one.dataset.path, one.getAttribute('fill')])));
     await eventually(nodes).toEqual({
       [`Casebook/notes/${trap(1).title}.md`]: '#123456',
-      'Casebook/projects/shop.md': '#f08c2e',
+      'Casebook/projects/shop (example.com).md': '#f08c2e',
     });
     await page.evaluate(() => harness.app.workspace.activeLeaf.detach());
     expect(await page.evaluate(() => harness.app.graphOptions)).toEqual(own);

@@ -4,8 +4,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildDemoVault } from '../../demo/build';
+import { captureTranscript } from '../../src/capture/capture';
 import { openLibrary } from '../../src/notes/library';
 import { bash, COMMIT, failing, sessions } from '../automate/sessions';
+import { transcript } from '../capture/transcript-builder';
 import { CHECKOUT, openSandbox } from '../support/sandbox';
 import { openBrowser, openObsidian, WITH_KEY } from './harness/launch';
 
@@ -30,12 +32,12 @@ const SCENES = {
   },
   async search(obsidian) {
     await obsidian.command('search');
-    await obsidian.page.locator('.prompt-input').pressSequentially('test');
+    await obsidian.page.locator('.prompt-input').pressSequentially('d');
     await appears(obsidian, '.suggestion-item');
   },
   async preview(obsidian) {
     await obsidian.command('preview');
-    await obsidian.page.locator('.modal select').selectOption({ index: 2 });
+    await obsidian.page.locator('.modal select').selectOption({ index: 1 });
     await obsidian.page.locator('.modal textarea').fill(PROMPT);
     await appears(obsidian, '.modal .casebook-note');
   },
@@ -72,6 +74,8 @@ async function prepare() {
   await box.cli(['init', '--vault', box.vault, '--backend', 'api', '--yes']);
   sessions(box, 6, ['commit this', ...COMMIT, 'go on', failing('pnpm test', "error: unknown command 'test'")]);
   sessions(box, 4, ['deploy to staging', bash('make build'), bash('make deploy-staging')]);
+  const greeting = transcript({ cwd: box.project }).user('Good morning').assistant('Good morning.');
+  await captureTranscript(box.book(), greeting.write(box), { arrival: 'live' });
   const { lessons } = await openLibrary(box.book());
   for (const { triggers } of lessons.filter(({ project }) => !project).slice(0, 4)) {
     await box.hook('UserPromptSubmit', { prompt: triggers[0] });
@@ -89,7 +93,7 @@ const shortenPaths = ({ page }, box) =>
         node.textContent = folders.reduce((text, long) => text.replaceAll(long, '~'), node.textContent);
       }
     },
-    [box.home, box.root, path.resolve(CHECKOUT)],
+    [box.home, box.root],
   );
 
 const [chromium, demo, fresh] = await Promise.all([
@@ -107,7 +111,7 @@ try {
       theme,
       language,
       env,
-      viewport: { width: 1280, height: 860 },
+      viewport: { width: 1400, height: scene === 'connect' ? 960 : 800 },
     });
     await obsidian.command('sidebar');
     await appears(obsidian, box === demo ? '.casebook-chart' : '.casebook-sidebar .mod-cta');

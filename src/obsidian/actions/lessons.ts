@@ -1,4 +1,4 @@
-import { Notice, Setting } from 'obsidian';
+import { Notice, Setting, type TFile } from 'obsidian';
 import { KINDS, type Kind, type Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
 import { sourceLinks } from '../../notes/links/sources';
@@ -59,7 +59,7 @@ export async function openEvidence({ app, connection, dialogs }: Services, path:
   const links = sourceLinks(lesson).map(linkTarget);
   // Obsidian shortens a link when it rewrites it after a rename.
   const files = links.flatMap((link) => {
-    const find = (target: string) => app.metadataCache.getFirstLinkpathDest(target, '');
+    const find = (target: string): TFile | null => app.metadataCache.getFirstLinkpathDest(target, '');
     return find(`${FOLDER}/${link}`) ?? find(link) ?? [];
   });
   const choices = files.map((file) => ({

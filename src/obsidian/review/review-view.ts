@@ -1,7 +1,7 @@
 import { ItemView, Scope, type App, type WorkspaceLeaf } from 'obsidian';
 import type { Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
-import { accept, inbox, reject, setPinned, setScope, undo } from '../../notes/review';
+import { accept, inbox, INBOX_LIMIT, reject, setPinned, setScope, undo } from '../../notes/review';
 import { openFile } from '../platform/open-file';
 import { t } from '../strings';
 import { attempt, button, redraw, row } from '../ui/elements';
@@ -23,6 +23,7 @@ type Decision = keyof typeof KEYS;
 export class ReviewView extends ItemView {
   private waiting: Lesson[] = [];
   private selected?: Lesson;
+  private drawnId?: string;
   private lastResult = '';
   private isDeciding = false;
 
@@ -45,9 +46,17 @@ export class ReviewView extends ItemView {
     bind('U', () => this.undo());
   }
 
-  getViewType = (): string => REVIEW;
-  getDisplayText = (): string => t.review.title;
-  override getIcon = (): string => 'inbox';
+  getViewType(): string {
+    return REVIEW;
+  }
+
+  getDisplayText(): string {
+    return t.review.title;
+  }
+
+  override getIcon(): string {
+    return 'inbox';
+  }
 
   protected override async onOpen(): Promise<void> {
     this.contentEl.addClass('casebook-review');
@@ -127,13 +136,14 @@ export class ReviewView extends ItemView {
       return contentEl.replaceChildren(createDiv({ cls: 'casebook-empty', text }));
     }
     const { library } = snapshot;
-    const [before, scrolled] = [
-      Math.max(this.position, 0),
-      contentEl.findAll('.casebook-scroller').map((el) => el.scrollTop),
-    ];
-    this.waiting = inbox(library);
+    const before = Math.max(this.position, 0);
+    this.waiting = inbox(library).slice(0, INBOX_LIMIT);
     this.selected = this.waiting[this.position] ?? this.waiting[before] ?? this.waiting.at(-1);
 
+    const scrolled = contentEl.findAll('.casebook-scroller').map((el) => el.scrollTop);
+    // The list keeps its place, and another lesson starts at its top.
+    if (this.drawnId !== this.selected?.id) scrolled.pop();
+    this.drawnId = this.selected?.id;
     redraw(contentEl, () => {
       const panes = contentEl.createDiv('casebook-review-panes');
       if (this.selected) {

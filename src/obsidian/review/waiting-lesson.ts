@@ -1,9 +1,10 @@
+import { DOUBTS } from '../../distill/reasons';
 import type { Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
 import { replacedBy } from '../../notes/supersession';
 import { clip } from '../../text/shorten';
 import { openEvidence } from '../actions/lessons';
-import { t } from '../strings';
+import { LANGUAGE, t } from '../strings';
 import { button, prose, section } from '../ui/elements';
 import { projectName } from '../ui/project-names';
 import type { Services } from '../work/services';
@@ -11,13 +12,17 @@ import type { Services } from '../work/services';
 /** The note itself is one key away. */
 const CHARACTERS_SHOWN = 20_000;
 
+/** A note gives its reason in the conversation's language, which need not be the interface's. */
+const translated = (reason: string): string =>
+  Object.values(DOUBTS).find((doubt) => Object.values(doubt).includes(reason))?.[LANGUAGE] ?? reason;
+
 /** Everything that accepting it would put in front of Claude, beside its proof and what it would replace. */
 export function drawWaitingLesson(el: HTMLElement, lesson: Lesson, library: Library, services: Services): void {
   const { title, kind, project, platform, pinned, reviewReason, text, avoid, quotes, path } = lesson;
   const facts = [t.kinds[kind], projectName(library.projects, project), platform, pinned && t.review.done.pinned];
   prose(el, title, 'casebook-title');
   el.createDiv({ cls: 'casebook-note', text: facts.filter(Boolean).join(' · ') });
-  if (reviewReason) prose(el, reviewReason, 'casebook-card casebook-alert');
+  if (reviewReason) prose(el, translated(reviewReason), 'casebook-card casebook-alert');
 
   const columns = el.createDiv('casebook-columns');
   const [left, right] = [columns.createDiv(), columns.createDiv()];

@@ -3,6 +3,7 @@ import { KINDS, type Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
 import { rankLessons } from '../../notes/rank';
 import { summarise } from '../../notes/summary';
+import { clip } from '../../text/shorten';
 import { linkTo } from '../../vault/links';
 import { openFile } from '../platform/open-file';
 import { inVault } from '../platform/paths';
@@ -13,7 +14,7 @@ import type { Services } from '../work/services';
 import type { LessonSearch } from './lesson-search';
 
 const RESULTS = 20;
-const SUMMARY_CHARACTERS = 140;
+const SUMMARY_CHARACTERS = 110;
 const MOD = Platform.isMacOS ? '⌘' : 'ctrl';
 
 class SearchModal extends SuggestModal<Lesson> {
@@ -87,12 +88,15 @@ class SearchModal extends SuggestModal<Lesson> {
   /** What is in force comes before what was superseded, retired or is still waiting. */
   getSuggestions(query: string): Lesson[] {
     const [kind, project] = [this.kind.getValue(), this.project.getValue()];
-    const found = (query.trim() ? this.search.find(query) : this.ranked).filter(
-      (lesson) => (!kind || lesson.kind === kind) && (!project || this.projectNames.get(lesson.project) === project),
-    );
-    const first = (isActive: boolean): Lesson[] =>
-      found.filter(({ status }) => (status === 'active') === isActive).slice(0, RESULTS);
-    return [...first(true), ...first(false)];
+    const find = (isActive: boolean, limit: number): Lesson[] => {
+      const accepts = (lesson: Lesson): boolean =>
+        (lesson.status === 'active') === isActive &&
+        (!kind || lesson.kind === kind) &&
+        (!project || this.projectNames.get(lesson.project) === project);
+      return query.trim() ? this.search.find(query, limit, accepts) : this.ranked.filter(accepts).slice(0, limit);
+    };
+    const active = find(true, RESULTS);
+    return active.length < RESULTS ? [...active, ...find(false, RESULTS - active.length)] : active;
   }
 
   renderSuggestion(lesson: Lesson, el: HTMLElement): void {
@@ -100,7 +104,7 @@ class SearchModal extends SuggestModal<Lesson> {
     el.addClass('mod-complex');
     const content = el.createDiv('suggestion-content');
     content.createDiv({ cls: 'suggestion-title', text: title });
-    content.createDiv({ cls: 'suggestion-note', text: summarise(lesson, SUMMARY_CHARACTERS) });
+    content.createDiv({ cls: 'suggestion-note', text: clip(summarise(lesson, Infinity), SUMMARY_CHARACTERS) });
     const label = status === 'active' ? t.kinds[kind] : t.statuses[status];
     el.createDiv({ cls: 'suggestion-aux casebook-note', text: `${label} · ${this.projectNames.get(project)}` });
   }

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import companion from 'casebook:companion';
 import { Notice, SecretComponent, Setting } from 'obsidian';
 import type { Backend } from '../../machine/config';
@@ -8,7 +9,8 @@ import { dollars } from '../../models/prices';
 import { connect, planConnection } from '../../setup/connect';
 import { disconnect } from '../../setup/disconnect';
 import { findTools, type ToolName, type Tools } from '../../setup/tools';
-import { ensureLessonsBase } from '../actions/lessons-base';
+import { FOLDER } from '../../vault/book';
+import { ensureLessonsBase, LESSONS_BASE } from '../actions/lessons-base';
 import { isRawHidden, setRawHidden } from '../platform/search-exclusion';
 import { openSidebar } from '../sidebar/open';
 import { explain, t } from '../strings';
@@ -52,11 +54,18 @@ class ConnectForm {
       }
       this.drawPayer(content, () => this.draw(content, dialog));
       this.drawPrivacy(content);
-      const files = planConnection(this.machine, { vault: this.services.connection.vaultPath });
+
       new Setting(content).setName(t.connect.files).setDesc(t.connect.filesHelp);
-      content.createEl('pre', { cls: 'casebook-code', text: files.join('\n') });
+      content.createEl('pre', { cls: 'casebook-code', text: this.plannedFiles().join('\n') });
     });
     dialog.setReady(Boolean(this.tools.node && (this.tools.claude ?? this.backend !== 'cli')));
+  }
+
+  /** Those of the connection itself, and those that the plugin's first round adds. */
+  private plannedFiles(): string[] {
+    const vault = this.services.connection.vaultPath;
+    const ownFiles = [this.machine.home, ...['records', LESSONS_BASE].map((name) => path.join(vault, FOLDER, name))];
+    return [...new Set([...planConnection(this.machine, { vault }), ...ownFiles])].sort();
   }
 
   private drawTool(content: HTMLElement, name: ToolName, lookAgain: () => unknown): void {

@@ -27,9 +27,17 @@ export class SidebarView extends ItemView {
     this.suggestions = new SuggestionList(createDiv(), services);
   }
 
-  getViewType = (): string => SIDEBAR;
-  getDisplayText = (): string => 'Casebook';
-  override getIcon = (): string => 'book-marked';
+  getViewType(): string {
+    return SIDEBAR;
+  }
+
+  getDisplayText(): string {
+    return 'Casebook';
+  }
+
+  override getIcon(): string {
+    return 'book-marked';
+  }
 
   protected override async onOpen(): Promise<void> {
     const { services, contentEl, suggestions } = this;

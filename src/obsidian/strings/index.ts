@@ -4,7 +4,7 @@ import { redact } from '../../text/redact';
 import { en } from './en';
 import { ko } from './ko';
 
-const LANGUAGE = getLanguage() === 'ko' ? 'ko' : 'en';
+export const LANGUAGE = getLanguage() === 'ko' ? 'ko' : 'en';
 
 /** The interface's words. Obsidian restarts when its language is changed. */
 export const t = { en, ko }[LANGUAGE];

@@ -41,7 +41,8 @@ export class Connection {
   }
 
   isHere({ config }: Machine): boolean {
-    return config.vault !== '' && realPath(config.vault) === realPath(this.vaultPath);
+    if (config.vault === '') return false;
+    return config.vault === this.vaultPath || realPath(config.vault) === realPath(this.vaultPath);
   }
 
   /** Throws unless this very vault is the connected one, so that a second vault never writes or pays. */

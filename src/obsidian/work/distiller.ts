@@ -28,7 +28,7 @@ export class Distiller {
   /** What needs no go-ahead, and only as far as today's cap allows. */
   async whatIsDue(): Promise<void> {
     if (performance.now() < this.restUntil) await captureQuiet(this.connection.book());
-    else await this.run(t.jobs.distil, runQueue, true);
+    else await this.run(t.jobs.distil, runQueue, { isAsked: false });
   }
 
   /** As `whatIsDue`, at the user's word. */
@@ -51,16 +51,19 @@ export class Distiller {
     return this.jobs.run(t.jobs.sync, ({ signal }) => syncVault(library.book, { ...options, signal }));
   }
 
-  private async run(label: string, run: Run, quiet = false): Promise<RunReport | undefined> {
+  private async run(label: string, run: Run, { isAsked = true } = {}): Promise<RunReport | undefined> {
     const library = await this.connection.library();
     const options = { ...this.connection.credentials(), library, leave: () => this.typing.files };
-    if (!quiet) this.restUntil = 0;
-    const report = await this.jobs.run(label, (control) => run(library.book, { ...options, ...control }), { quiet });
+    if (isAsked) this.restUntil = 0;
+    const shownFrom = isAsked ? 0 : 1;
+    const report = await this.jobs.run(label, (control) => run(library.book, { ...options, ...control }), {
+      shownFrom,
+    });
     if (report?.stopped?.reason === 'cancelled') this.restUntil = performance.now() + REST_MS;
     if (report?.outcomes.length && library.book.machine.config.remote) {
       void this.overview.after('sync', () => this.sync());
     }
-    if (!quiet) await this.overview.refresh();
+    if (isAsked) await this.overview.refresh();
     return report;
   }
 }

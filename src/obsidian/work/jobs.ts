@@ -22,22 +22,22 @@ export class Jobs extends Events {
     return [...this.running].flatMap(([job, { shown }]) => (shown ? job : []));
   }
 
-  /** Undefined if the work was broken off. A `quiet` job shows only once it reports something to do. */
+  /** Undefined if the work was broken off. The job is shown once it has `shownFrom` steps to do. */
   async run<T>(
     label: string,
     work: (control: JobControl) => Promise<T>,
-    { quiet = false } = {},
+    { shownFrom = 0 } = {},
   ): Promise<T | undefined> {
     if (this.closed) return undefined;
     const cancel = new AbortController();
     const job: Job = { label, done: 0, total: 0, stop: () => cancel.abort() };
-    const state = { shown: !quiet };
+    const state = { shown: shownFrom === 0 };
     let drawnAt = 0;
     const onProgress = (done: number, total: number): void => {
       Object.assign(job, { done, total });
-      state.shown = true;
+      state.shown ||= total >= shownFrom;
       // Ten thousand notes report ten thousand times, and a bar has room for a hundred steps.
-      if (done > drawnAt && done - drawnAt < total / 100) return;
+      if (!state.shown || (done > drawnAt && done - drawnAt < total / 100)) return;
       drawnAt = done;
       this.trigger('change');
     };

@@ -1,3 +1,4 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import companion from 'casebook:companion';
 import { Events } from 'obsidian';
 import { readActivity, type Activity } from '../../machine/activity';
@@ -53,6 +54,8 @@ export class Overview extends Events {
       const code = codeOf(error);
       return { state: code === 'unconnected' || code === 'elsewhere' ? code : 'broken', message: explain(error) };
     });
+    // Reading and drawing are a task each.
+    await nextTask();
     this.trigger('change');
   });
 

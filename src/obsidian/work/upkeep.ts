@@ -13,6 +13,9 @@ import type { Typing } from './typing';
 /** Obsidian's events are only hints, so now and then every note is compared with the disk. */
 const FULL_ROUND_MS = 60 * 60_000;
 
+/** Fewer notes are indexed before a progress bar could be read. */
+const LONG_INDEXING = 500;
+
 function isIndexBehind(book: Book): boolean {
   const index = openIndex(book);
   try {
@@ -48,7 +51,9 @@ export class Upkeep {
     const started = isFull ? performance.now() : this.lastFullRound;
     this.lastFullRound = -Infinity;
     await tend(library, { changed, leave: this.typing.files });
-    await this.jobs.run(t.jobs.index, (control) => updateIndex(library.book, { ...control, changed }), { quiet: true });
+    await this.jobs.run(t.jobs.index, (control) => updateIndex(library.book, { ...control, changed }), {
+      shownFrom: LONG_INDEXING,
+    });
     this.lastFullRound = started;
   });
 

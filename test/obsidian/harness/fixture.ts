@@ -1,10 +1,13 @@
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
-import { openBrowser, openObsidian } from './launch';
+import { afterAll, beforeEach, expect, onTestFinished } from 'vitest';
+import { findChromium, openBrowser, openObsidian } from './launch';
 
 /** One browser for the test file. The returned function opens an Obsidian that lasts as long as the current test. */
 export function useObsidian() {
   let chromium;
-  beforeAll(async () => void (chromium = await openBrowser()));
+  beforeEach(async ({ skip }) => {
+    skip(!findChromium(), 'Chromium was not found');
+    chromium ??= await openBrowser();
+  });
   afterAll(() => chromium?.browser.close());
   return async (box, options?) => {
     const obsidian = await openObsidian(chromium, box, options);

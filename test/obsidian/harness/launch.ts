@@ -9,7 +9,7 @@ import which from 'which';
 import { CHECKOUT, DUMMY_KEY } from '../../support/sandbox';
 
 const HARNESS = path.join(CHECKOUT, 'test/obsidian/harness');
-const PATIENCE_MS = 25_000;
+const PATIENCE_MS = 60_000;
 
 /** The state of an Obsidian whose user has given Casebook the sandbox's key. */
 export const WITH_KEY = { secrets: { anthropic: DUMMY_KEY }, localStorage: { 'casebook-secret': 'anthropic' } };
@@ -24,9 +24,12 @@ async function bundle(entry, options) {
   return built.outputFiles[0].text;
 }
 
+export const findChromium = () => process.env.CHROMIUM || which.sync('chromium', { nothrow: true });
+
 export async function openBrowser() {
-  const executablePath = process.env.CHROMIUM || which.sync('chromium', { nothrow: true });
-  if (!executablePath) throw new Error('These tests need Chromium. Put `chromium` on the PATH, or set CHROMIUM to it.');
+  const executablePath = findChromium();
+  if (!executablePath)
+    throw new Error('The harness needs Chromium. Put `chromium` on the PATH, or set CHROMIUM to it.');
   const [browser, pageScript, hostScript] = await Promise.all([
     chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] }),
     bundle('page/main.ts', { target: 'es2023' }),

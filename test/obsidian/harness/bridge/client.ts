@@ -42,7 +42,9 @@ function resolve({ $, id }) {
   const proxy = new Proxy($ === 'function' ? function () {} : new Remote(), {
     get(target, name) {
       if (name === 'constructor' || ($ === 'function' && name in Function.prototype)) return target[name];
-      return send('get', proxy, typeof name === 'symbol' ? name.description.replace('Symbol.', '@') : name);
+      if (Object.hasOwn(target, name)) return target[name];
+      const value = send('get', proxy, name);
+      return typeof value === 'function' ? (target[name] = value) : value;
     },
     set: (_, name, value) => !send('set', proxy, name, value),
     apply: (_, self, args) => send('call', proxy, references.has(self) ? self : undefined, args),

@@ -31,7 +31,7 @@ function answerCalls(port) {
   }
 
   const operations = {
-    get: (target, name) => target[Symbol[name.slice(1)] && name[0] === '@' ? Symbol[name.slice(1)] : name],
+    get: (target, name) => target[name],
     set: (target, name, value) => void (target[name] = value),
     call: (target, self, args) => target.apply(self, args),
     construct: (target, args) => new target(...args),

@@ -9,7 +9,17 @@ const WATCH_DELAY_MS = 100;
 export function describeProcess() {
   const { platform, arch, pid, version, versions } = process;
   // In Electron, `execPath` is the app and not a Node that could run a script.
-  return { platform, arch, pid, version, versions: { ...versions }, env: { ...process.env }, execPath: '/Obsidian' };
+  return {
+    platform,
+    arch,
+    pid,
+    uid: process.getuid(),
+    gid: process.getgid(),
+    version,
+    versions: { ...versions },
+    env: { ...process.env },
+    execPath: '/Obsidian',
+  };
 }
 
 const load = createRequire(process.execPath);

@@ -1,9 +1,11 @@
 // A stand-in for the graph view: the vault's real links, with the filter and colour groups that it is given.
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import { getAllTags, parseYaml, getFrontMatterInfo } from 'obsidian-test-mocks/obsidian';
+import { detectLanguage } from '../../../../src/text/language';
+import { clip } from '../../../../src/text/shorten';
 import { ItemView } from './workspace';
 
-const LABEL_LETTERS = 26;
+const LABEL_LETTERS = 22;
 
 /** Knows `path:`, `tag:` and `-`. */
 function matches(query, { path, tags }) {
@@ -14,7 +16,9 @@ function matches(query, { path, tags }) {
 }
 
 export class GraphView extends ItemView {
-  getViewType = () => 'graph';
+  getViewType() {
+    return 'graph';
+  }
   getDisplayText = () => 'Graph view';
   dataEngine = {
     getOptions: () => structuredClone(this.app.graphOptions),
@@ -39,11 +43,14 @@ export class GraphView extends ItemView {
       nodes.filter(({ path }) => source.targets.has(path)).map((target) => ({ source, target })),
     );
     forceSimulation(nodes)
-      .force('links', forceLink(links).distance(110))
-      .force('charge', forceManyBody().strength(-900))
-      .force('labels', forceCollide(62))
-      .force('x', forceX().strength(0.05))
-      .force('y', forceY().strength(0.14))
+      .force('links', forceLink(links).distance(70))
+      .force('charge', forceManyBody().strength(-420))
+      .force(
+        'labels',
+        forceCollide(({ name }) => (name.length > 14 ? 62 : 30)),
+      )
+      .force('x', forceX().strength(0.1))
+      .force('y', forceY().strength(0.11))
       .stop()
       .tick(400);
 
@@ -57,7 +64,7 @@ export class GraphView extends ItemView {
       const rgb = colorGroups.find(({ query }) => matches(query, node))?.color.rgb;
       const fill = rgb ? `#${rgb.toString(16).padStart(6, '0')}` : 'gray';
       svg.createSvg('circle', { attr: { cx: node.x, cy: node.y, r, fill, 'data-path': node.path } });
-      const label = node.name.length > LABEL_LETTERS ? `${node.name.slice(0, LABEL_LETTERS)}…` : node.name;
+      const label = clip(node.name, detectLanguage(node.name) === 'ko' ? LABEL_LETTERS * 0.6 : LABEL_LETTERS);
       svg.createSvg('text', { attr: { x: node.x, y: node.y + r + 15 } }).textContent = label;
     }
     const { x, y, width, height } = svg.getBBox();

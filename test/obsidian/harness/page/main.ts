@@ -9,7 +9,7 @@ import { GraphView } from './graph-view';
 import * as modals from './modals';
 import { installNode } from './node';
 import { Plugin } from './plugin';
-import { clock, trackLeftovers } from './probes';
+import { clock, timeKeystrokes, trackLeftovers, watchTasks } from './probes';
 import { PluginSettingTab } from './settings';
 import { diskAdapter, mendVault, normalizePath } from './vault';
 import { ItemView, MarkdownView, Workspace } from './workspace';
@@ -72,7 +72,7 @@ window.start = async (options) => {
   let plugin;
 
   window.harness = {
-    ...{ app, lag, clock, overhead },
+    ...{ app, lag, overhead, timeKeystrokes, watchTasks },
     /** Evaluates a `main.js` as Obsidian does, and says how long that and `onload` took. */
     async load(source) {
       const started = clock();

@@ -23,9 +23,12 @@ const timers = {
   setImmediate: (callback) => void scheduler.postTask(callback),
 };
 
+const digests = {};
+
 function createHash(algorithm) {
   const parts = [];
-  const hash = { update: (part) => parts.push(part) && hash, digest: (as) => host.digest(algorithm, parts, as) };
+  const digest = (as) => (digests[JSON.stringify([algorithm, parts, as])] ??= host.digest(algorithm, parts, as));
+  const hash = { update: (part) => parts.push(part) && hash, digest };
   return hash;
 }
 
@@ -49,8 +52,9 @@ function bridged(name, local = {}) {
 
 export function installNode() {
   const described = host.describeProcess();
-  const cwd = () => '/';
-  globalThis.process = { ...described, cwd, kill: (...args) => host.exported('process', 'kill')(...args) };
+  const { uid, gid } = described;
+  const given = { cwd: () => '/', getuid: () => uid, getgid: () => gid, getgroups: () => [gid] };
+  globalThis.process = { ...described, ...given, kill: (...args) => host.exported('process', 'kill')(...args) };
 
   const modules = { path: { ...path, posix: path }, timers, 'timers/promises': timerPromises, buffer: { Buffer } };
   const local = { crypto: { createHash }, fs: { readSync, ...readingAhead() } };

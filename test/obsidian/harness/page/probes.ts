@@ -1,5 +1,6 @@
 // What the tests and the benchmark observe from inside the page.
 import { overhead } from '../bridge/client';
+import { openModals } from './modals';
 
 /** The page's time, without what the bridge has added to it. */
 export const clock = () => performance.now() - overhead.ms;
@@ -30,4 +31,36 @@ export function trackLeftovers() {
     };
   }
   return () => ({ timers: timers.size, domListeners: listeners.size });
+}
+
+/** Runs a tiny task between all others. The returned function ends that, and gives the longest wait for a turn. */
+export function watchTasks() {
+  let [last, longest, watching] = [clock(), 0, true];
+  const beat = () => {
+    longest = Math.max(longest, clock() - last);
+    last = clock();
+    if (watching) scheduler.postTask(beat);
+  };
+  beat();
+  return () => {
+    watching = false;
+    return longest;
+  };
+}
+
+/** Milliseconds for each letter typed into the open search: the query, the rows and their layout. */
+export async function timeKeystrokes(queries) {
+  const input = document.querySelector('.prompt-input');
+  const times = [];
+  for (const query of queries) {
+    for (let typed = 1; typed <= query.length; typed++) {
+      await new Promise(requestAnimationFrame);
+      const started = clock();
+      input.value = query.slice(0, typed);
+      await openModals.at(-1).refill__();
+      input.getBoundingClientRect();
+      times.push(clock() - started);
+    }
+  }
+  return times;
 }

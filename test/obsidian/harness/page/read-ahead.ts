@@ -7,9 +7,10 @@ const FRESH_MS = 1000;
 /** Replacements for `fs` functions. A result that was fetched ahead is used once, and only while it is fresh. */
 export function readingAhead() {
   const places = new Map();
+  const readdir = host.exported('fs', 'readdirSync');
 
   function readdirSync(folder, options) {
-    const entries = host.exported('fs', 'readdirSync')(folder, options);
+    const entries = readdir(folder, options);
     const files = entries.map((entry) => `${folder}/${entry.name ?? entry}`);
     if (files.length > BATCH) files.forEach((file, index) => places.set(file, { files, index }));
     return entries;

@@ -5,6 +5,8 @@ import { setIcon } from './components';
 export class ItemView extends mock.ItemView {
   constructor(leaf) {
     super(leaf);
+    // As in the real app, this comes before a subclass has any field.
+    this.containerEl.dataset.type = this.getViewType();
     this.containerEl.addClass('workspace-leaf-content');
     this.contentEl.addClass('view-content');
   }
@@ -14,7 +16,9 @@ export class ItemView extends mock.ItemView {
 export class MarkdownView extends ItemView {
   editor = new mock.MarkdownView(this.leaf).editor;
   file = null;
-  getViewType = () => 'markdown';
+  getViewType() {
+    return 'markdown';
+  }
   getDisplayText = () => this.file?.basename ?? '';
 
   async setState({ file }) {

@@ -4,6 +4,7 @@ import { parseMarkdown } from '../vault/frontmatter';
 import type { WritableBook } from '../vault/writer';
 import { readMarkdown } from './formats/markdown';
 import { prepare, readingOf } from './prepare';
+import { tidied } from './read-file';
 import { Shelf } from './shelf';
 
 /** Puts a note or a selection at the front of the queue, and returns its path under `raw/`. */
@@ -13,7 +14,7 @@ export async function importText(
 ): Promise<string> {
   const file = parseMarkdown(text);
   const slice = parseSlice(file);
-  const reading = slice ? readingOf(slice) : readMarkdown(file, title);
+  const reading = slice ? readingOf(slice) : readMarkdown(tidied(file), title);
   const prepared = await prepare(book.machine, reading, { name: title, modified: Date.now() });
   if (!prepared) throw new CasebookError('empty', 'There is no text to distil. Select some, or open another note.');
   return (await Shelf.open(book)).add(prepared, file.properties, 'saved');

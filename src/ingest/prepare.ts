@@ -31,7 +31,7 @@ export const safeTurn = ({ speaker, text, call }: Turn): Turn => ({
 function condensed({ speaker, text, call }: Turn): Turn[] {
   if (call) {
     const input = { [call.tool === 'Bash' ? 'command' : 'path']: call.input };
-    return condenseCall({ tool: call.tool, input, output: text, isError: call.failed });
+    return condenseCall({ tool: call.tool, input, output: text, isError: call.failed }).map(safeTurn);
   }
   const kept = safeText(speaker === 'user' ? (userWords(text) ?? '') : text);
   return kept ? [{ speaker, text: kept }] : [];

@@ -1,13 +1,14 @@
 // Tells the formats apart, and hands each file to its reader.
 import fs from 'node:fs';
 import path from 'node:path';
+import { withoutColours } from '../capture/failure';
 import { fileLines } from '../capture/file-lines';
 import { parseSlice, type Slice } from '../capture/slice-format';
 import type { Turn } from '../capture/turn';
 import { parseJson } from '../machine/files';
 import { CasebookError } from '../text/errors';
 import { holdsSecret } from '../text/redact';
-import { parseMarkdown } from '../vault/frontmatter';
+import { parseMarkdown, type MarkdownFile } from '../vault/frontmatter';
 import { readChatGpt, type ChatGptConversation } from './formats/chatgpt';
 import { readClaudeAi, type ClaudeAiConversation } from './formats/claude-ai';
 import { isRollout, readRollout, type RolloutLine } from './formats/codex';
@@ -32,7 +33,7 @@ const START_BYTES = 4096;
 
 const unknownFormat = (message: string): Error => new CasebookError('unknown-format', message);
 
-const notText = (): Error => new CasebookError('not-text', 'It is not UTF-8 text. Save it again as UTF-8.');
+const notText = (): Error => new CasebookError('not-text', 'It holds binary data, or text that is not UTF-8. Save it again as UTF-8.');
 
 export const nameOf = (file: string): string => path.parse(file).name.normalize('NFC');
 
@@ -55,15 +56,20 @@ function decode(bytes: Buffer): string {
   }
 }
 
+/** Without what copying from a page or a terminal adds unseen, and what would hide a heading or a speaker. */
+export const tidied = ({ properties, body }: MarkdownFile): MarkdownFile => ({
+  properties,
+  body: withoutColours(body).replaceAll('\u00a0', ' ').split('\n').map((line) => line.trimEnd()).join('\n'),
+});
+
 function findingInText(text: string, name: string): Finding {
   if (text.includes('\0')) throw notText();
-  const markdown = parseMarkdown(text.normalize('NFC'));
-  const slice = parseSlice(markdown);
+  const parsed = parseMarkdown(text.normalize('NFC'));
+  const slice = parseSlice(parsed);
   if (slice) return { type: 'slice', slice, text };
+  const markdown = tidied(parsed);
   const memories = memoriesIn(markdown, name);
-  return memories
-    ? { type: 'memories', memories, text }
-    : { type: 'reading', reading: readMarkdown(markdown, name), text };
+  return memories ? { type: 'memories', memories, text } : { type: 'reading', reading: readMarkdown(markdown, name), text };
 }
 
 /** Undefined for JSON that is no conversation. */
@@ -103,9 +109,11 @@ function* rolloutLines(file: string): Generator<RolloutLine> {
 
 async function findingInLines(file: string): Promise<Finding> {
   const start = decode(readBytes(file, [0, START_BYTES])).trimStart();
-  if (isRollout(start)) return { type: 'reading', reading: await readRollout(rolloutLines(file)) };
-  if (start === '' || /^\{/m.test(start)) return { type: 'transcript' };
-  throw new CasebookError('bad-json', 'Its lines are not JSON, so it is no transcript of Claude Code or Codex.');
+  if (isRollout(start)) {
+    const reading = await readRollout(rolloutLines(file));
+    if (reading.id || reading.turns.length > 0) return { type: 'reading', reading };
+  } else if (start === '' || /^\{/m.test(start)) return { type: 'transcript' };
+  throw new CasebookError('bad-json', 'Its lines are not JSON objects, one a line, as in a transcript of Claude Code or Codex.');
 }
 
 /** Throws an error whose message says why the file, or the rest of it, cannot be read. */

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { importPaths, importText } from '../../src/ingest/import';
 import { parseMarkdown } from '../../src/vault/frontmatter';
@@ -54,6 +55,25 @@ test('a newer export adds only the new turns, repeated words included, and an ol
   for (const count of [2, 4, 6, 4, 6]) await box.bring('conversations.json', [chatGpt('a', texts.slice(0, count))]);
   expect((await box.sources()).map(({ turns }) => spoken(turns).join(' ')).sort()).toEqual(
     ['one', 'three', 'two'].map((step) => `user: yes assistant: Step ${step}.`),
+  );
+});
+
+test('whatever is said, importing it a second time adds nothing', async () => {
+  const box = await importing();
+  const pieces = ['\r', '\n', ' ', '## User', '> [Bash] x', '---', '한'.normalize('NFD'), '\u200b', '\ud83d', '@a', '`', 'x'];
+  const text = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => parts.join(''));
+  await fc.assert(
+    fc.asyncProperty(text, text, async (said, output) => {
+      const content = rollout([
+        codexMessage('user', said),
+        { type: 'function_call', call_id: '1', arguments: JSON.stringify({ cmd: `run ${said}` }) },
+        { type: 'function_call_output', call_id: '1', output: `Exit code: 1\nOutput:\n${output}` },
+      ]);
+      await box.bring('r.jsonl', content);
+      expect((await box.bring('r.jsonl', content)).written).toEqual([]);
+      fs.rmSync(path.join(box.folder, 'raw'), { recursive: true });
+    }),
+    { seed: 5, numRuns: 60 },
   );
 });
 

@@ -46,7 +46,7 @@ describe('completing Markdown', () => {
     const long = SAVED.replace('봐줘', `봐줘 ${'아주 '.repeat(30)}`);
     const text = await completed(long);
     const { title, status } = parseMarkdown(text).properties;
-    expect([title, status]).toEqual([expect.stringMatching(/^빌드가 왜 실패하는지 봐줘.{36}$/), 'reviewing']);
+    expect([title, status]).toEqual([`빌드가 왜 실패하는지 봐줘${' 아주'.repeat(12)}`, 'reviewing']);
     expect(text.replace(/^(title|status|source):.*\n/gm, '')).toBe(long);
   });
 

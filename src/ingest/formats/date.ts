@@ -3,6 +3,8 @@ const YEAR_FIRST = /^(\d{4})(?:[-/.년] ?(\d\d?)[-/.월] ?(\d\d?)|(\d\d)(\d\d))(
 const YEAR_LAST = /^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4})/;
 const MONTH_NAME = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
 const CLOCK = /(\d\d?):(\d\d)(?::(\d\d))?/;
+/** As seconds this is in the year 5138, and as milliseconds in 1973. */
+const FIRST_IN_MILLISECONDS = 1e11;
 const LONGEST_DATE = 80;
 
 function dayOf(text: string): Date | undefined {
@@ -26,9 +28,9 @@ function dayOf(text: string): Date | undefined {
 const isoOf = (date: Date | undefined): string | undefined =>
   date && !Number.isNaN(date.getTime()) ? date.toISOString() : undefined;
 
-/** A date as people and programs spell it, in ISO 8601. A number counts seconds since 1970. */
+/** A date as people and programs spell it, in ISO 8601. A number counts seconds or milliseconds since 1970. */
 export function parseDate(value: unknown): string | undefined {
-  if (typeof value === 'number') return isoOf(new Date(value * 1000));
+  if (typeof value === 'number') return isoOf(new Date(value < FIRST_IN_MILLISECONDS ? value * 1000 : value));
   if (typeof value !== 'string') return undefined;
   const text = value.slice(0, LONGEST_DATE).trim();
   if (ZONED.test(text)) return isoOf(new Date(text));

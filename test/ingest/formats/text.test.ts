@@ -170,6 +170,9 @@ describe('as people really save them', () => {
     'a byte-order mark': (text) => `\ufeff${text}`,
     CRLF: (text) => text.replaceAll('\n', '\r\n'),
     'blank lines first': (text) => `\n\n${text}`,
+    'no-break spaces': (text) => text.replace(/(?<=^#+|^[>⏺]) /gm, '\u00a0'),
+    'spaces at the ends of lines': (text) => text.replaceAll('\n', '  \n'),
+    'colour codes': (text) => text.replace(/^⏺/gm, '\x1b[32m⏺\x1b[0m'),
     NFD: (text) => text.normalize('NFD'),
     'tags as a string': (text) => text.replace(/tags: \[(.*)\]/, 'tags: $1'),
     'capital letters in the names of properties': (text) =>

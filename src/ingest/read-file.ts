@@ -33,7 +33,8 @@ const START_BYTES = 4096;
 
 const unknownFormat = (message: string): Error => new CasebookError('unknown-format', message);
 
-const notText = (): Error => new CasebookError('not-text', 'It holds binary data, or text that is not UTF-8. Save it again as UTF-8.');
+const notText = (): Error =>
+  new CasebookError('not-text', 'It holds binary data, or text that is not UTF-8. Save it again as UTF-8.');
 
 export const nameOf = (file: string): string => path.parse(file).name.normalize('NFC');
 
@@ -59,7 +60,11 @@ function decode(bytes: Buffer): string {
 /** Without what copying from a page or a terminal adds unseen, and what would hide a heading or a speaker. */
 export const tidied = ({ properties, body }: MarkdownFile): MarkdownFile => ({
   properties,
-  body: withoutColours(body).replaceAll('\u00a0', ' ').split('\n').map((line) => line.trimEnd()).join('\n'),
+  body: withoutColours(body)
+    .replaceAll('\u00a0', ' ')
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n'),
 });
 
 function findingInText(text: string, name: string): Finding {
@@ -69,7 +74,9 @@ function findingInText(text: string, name: string): Finding {
   if (slice) return { type: 'slice', slice, text };
   const markdown = tidied(parsed);
   const memories = memoriesIn(markdown, name);
-  return memories ? { type: 'memories', memories, text } : { type: 'reading', reading: readMarkdown(markdown, name), text };
+  return memories
+    ? { type: 'memories', memories, text }
+    : { type: 'reading', reading: readMarkdown(markdown, name), text };
 }
 
 /** Undefined for JSON that is no conversation. */
@@ -113,7 +120,10 @@ async function findingInLines(file: string): Promise<Finding> {
     const reading = await readRollout(rolloutLines(file));
     if (reading.id || reading.turns.length > 0) return { type: 'reading', reading };
   } else if (start === '' || /^\{/m.test(start)) return { type: 'transcript' };
-  throw new CasebookError('bad-json', 'Its lines are not JSON objects, one a line, as in a transcript of Claude Code or Codex.');
+  throw new CasebookError(
+    'bad-json',
+    'Its lines are not JSON objects, one a line, as in a transcript of Claude Code or Codex.',
+  );
 }
 
 /** Throws an error whose message says why the file, or the rest of it, cannot be read. */

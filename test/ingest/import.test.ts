@@ -60,7 +60,20 @@ test('a newer export adds only the new turns, repeated words included, and an ol
 
 test('whatever is said, importing it a second time adds nothing', async () => {
   const box = await importing();
-  const pieces = ['\r', '\n', ' ', '## User', '> [Bash] x', '---', '한'.normalize('NFD'), '\u200b', '\ud83d', '@a', '`', 'x'];
+  const pieces = [
+    '\r',
+    '\n',
+    ' ',
+    '## User',
+    '> [Bash] x',
+    '---',
+    '한'.normalize('NFD'),
+    '\u200b',
+    '\ud83d',
+    '@a',
+    '`',
+    'x',
+  ];
   const text = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => parts.join(''));
   await fc.assert(
     fc.asyncProperty(text, text, async (said, output) => {

@@ -1,29 +1,17 @@
-import type { Arrival } from '../capture/arrival';
+import type { Slice } from '../capture/slice-format';
 import type { Turn } from '../capture/turn';
 import { contentHash } from '../text/hash';
 import type { Range } from './json-values';
 
-export { ARRIVALS, type Arrival } from '../capture/arrival';
+export { ARRIVALS } from '../capture/arrival';
 
-/** A slice or a dropped file, whatever its format. */
-export interface Source {
+/** A slice or a dropped file, whatever its format. A dropped file has no `device`, and its `project` may be a name. */
+export interface Source extends Omit<Slice, 'source'> {
   /** The file under `raw/` that lessons link to. */
   path: string;
   /** Of the turns alone, so that a renamed, copied or re-saved file is the same source. */
   hash: string;
   title: string;
-  /** When the conversation took place, in ISO 8601; failing that, when the file was written. */
-  date: string;
-  arrival: Arrival;
-  turns: Turn[];
-  /** A project's key, or the name that the user gave in a property or folder. */
-  project?: string;
-  /** As `process.platform` names it. */
-  os?: string;
-  /** The device that captured a slice, which is the one that distils it. */
-  device?: string;
-  /** The same in every export of one conversation. */
-  sessionId?: string;
 }
 
 /** What is known of a source without reading it again. */

@@ -7,12 +7,11 @@ export const LIMITS = {
   fileBytes: 4096 * MB,
   /** A text file, or one conversation of an export, which is read whole. */
   textBytes: 64 * MB,
+  /** One memory of another tool, which becomes one note. */
+  memoryBytes: MB / 4,
   /** Real exports stay under 20 levels. */
   nesting: 200,
 };
 
 export const tooLarge = (subject: string, bytes: number): Error =>
-  new CasebookError(
-    'too-large',
-    `${subject} is larger than the limit of ${bytes / MB} MB. Split it into smaller files.`,
-  );
+  new CasebookError('too-large', `${subject} is larger than the limit of ${bytes / MB} MB. Split it, or shorten it.`);

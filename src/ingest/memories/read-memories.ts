@@ -1,5 +1,6 @@
 import type { MarkdownFile } from '../../vault/frontmatter';
 import { isClipped, projectIn } from '../formats/markdown';
+import { LIMITS, tooLarge } from '../limits';
 import { isMemoryFile, isMemoryIndex, readMemoryFile, readMemorySections } from './auto-memory';
 import { isClaudeDistill, readClaudeDistill } from './claude-distill';
 import type { Memory } from './memory';
@@ -16,5 +17,9 @@ function byFormat(file: MarkdownFile, name: string): Memory[] | undefined {
 export function memoriesIn(file: MarkdownFile, name: string): Memory[] | undefined {
   if (isClipped(file.properties)) return undefined;
   const project = projectIn(file.properties);
-  return byFormat(file, name)?.map((memory) => ({ ...memory, project }));
+  const memories = byFormat(file, name);
+  if (memories?.some((memory) => Buffer.byteLength(JSON.stringify(memory)) > LIMITS.memoryBytes)) {
+    throw tooLarge('One of its memories', LIMITS.memoryBytes);
+  }
+  return memories?.map((memory) => ({ ...memory, project }));
 }

@@ -3,7 +3,7 @@ import { openSliceContext } from '../capture/captured';
 import { titleOf } from '../capture/slice-format';
 import { cutSlices } from '../capture/slicer';
 import { TranscriptReader } from '../capture/transcript';
-import { stringOf } from '../capture/transcript-lines';
+import { fieldsOf, textOf, transcriptLines } from '../capture/transcript-lines';
 import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
 import { holdsSecret } from '../text/redact';
@@ -54,27 +54,26 @@ export async function droppedSource(book: Book, file: FileEntry, reading: Readin
   };
 }
 
+async function transcriptHoldsSecret(file: string): Promise<boolean> {
+  const pace = pacer();
+  for (const { blocks } of transcriptLines(file)) {
+    const parts = blocks.flatMap(({ text, content, input }) => [text, content, ...Object.values(fieldsOf(input))]);
+    if (parts.map(textOf).some(holdsSecret)) return true;
+    await pace();
+  }
+  return false;
+}
+
 /** The sources only forecast the slices that a run will cut, so that the queue can show them and their cost. */
 async function* transcriptParts(book: Book, path: string): AsyncGenerator<RawPart> {
   const context = await openSliceContext(book);
-  const open = (): TranscriptReader => new TranscriptReader(absolute(book, path), context.optOuts);
-  const reader = open();
+  const reader = new TranscriptReader(absolute(book, path), context.optOuts);
   for await (const { turns, date, project } of cutSlices(reader, context)) {
     yield { source: { path, hash: hashOf(turns), title: titleOf(turns), date, arrival: 'dropped', turns, project } };
   }
   if (!reader.recognised && !reader.skipped)
     throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
-  yield { isTranscript: true };
-
-  const pace = pacer();
-  for (const event of open().events()) {
-    const texts = event.type === 'call' ? [event.output, ...Object.values(event.input).map(stringOf)] : [event.text];
-    if (texts.some(holdsSecret)) {
-      yield { holdsSecret: true };
-      return;
-    }
-    await pace();
-  }
+  yield { isTranscript: true, holdsSecret: await transcriptHoldsSecret(reader.file) };
 }
 
 export async function* rawParts(book: Book, file: FileEntry): AsyncGenerator<RawPart> {

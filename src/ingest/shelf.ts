@@ -1,8 +1,7 @@
 // Writes imported conversations and documents to raw/, leaving out what is there already.
 import type { Arrival } from '../capture/arrival';
-import { formatSlice } from '../capture/slice-format';
+import { formatSlice, slicePath } from '../capture/slice-format';
 import type { Turn } from '../capture/turn';
-import { localDay, localTime } from '../text/dates';
 import { inert } from '../text/inert';
 import { withProperties, type Properties } from '../vault/frontmatter';
 import { asText } from '../vault/values';
@@ -54,8 +53,7 @@ export class Shelf {
     const known = this.paths.get(hash);
     if (known) return known;
 
-    const [day, time] = [localDay(new Date(about.date)), localTime(new Date(about.date))];
-    const path = `raw/${day}/${day}-${time.slice(0, 5).replace(':', '')}-${hash.slice(0, 8)}.md`;
+    const path = slicePath(about.date, hash.slice(0, 8));
     const slice = formatSlice({ ...prepared, arrival, device: this.book.machine.config.device });
     const kept = keptProperties(own, turns);
     const text = Object.keys(kept).length > 0 ? withProperties(slice, kept) : slice;

@@ -17,7 +17,8 @@ const USER_LABEL = new RegExp(String.raw`^\P{L}*(?:${USER})(?!\p{L})`, 'iu');
 const CALL = /^> ?(?:\*\*)?\[([A-Z]\w{1,40})\](?:\*\*)?(?: (.*)|$)/;
 
 /** A call's output is quoted or fenced below it. What follows that is the assistant speaking again. */
-function callTurns([, tool = '', input = '']: RegExpExecArray, lines: string[]): Turn[] {
+function callTurns([, tool = '', input = '']: RegExpExecArray, below: string[]): Turn[] {
+  const lines = below.slice(Math.max(0, below.findIndex(Boolean)));
   const isFenced = lines[0]?.startsWith('```') ?? false;
   const last = lines.findIndex((line, index) => (isFenced ? index > 0 && line.startsWith('```') : line[0] !== '>'));
   const end = last < 0 ? lines.length : last + Number(isFenced);

@@ -66,7 +66,8 @@ function blockTurns([first = '', ...rest]: string[]): Turn[] {
   if (!PROMPT.test(first)) return [];
   // A backslash at the end of a line is how a line break is typed.
   const typed = unindented([first.slice(2), ...said], 2).map((line) => line.replace(/\\$/, ''));
-  return SLASH_COMMAND.test(first.slice(2)) ? [] : [{ speaker: 'user', text: typed.join('\n') }];
+  const isCommand = SLASH_COMMAND.test(first.slice(2)) && (results.length > 0 || !first.slice(2).trim().includes(' '));
+  return isCommand ? [] : [{ speaker: 'user', text: typed.join('\n') }];
 }
 
 /** Before the first mark stands the end of a reply whose start was cut off, a shell prompt, or the user's own remark. */

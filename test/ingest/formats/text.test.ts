@@ -147,6 +147,14 @@ describe('a saved conversation', () => {
     expect(await turnsOf('chat.md', text)).toEqual(['user: Why?', 'assistant: Because.']);
   });
 
+  test("output in a code block below a call is the tool's, not the assistant's", async () => {
+    const text = '## User\nGo\n## Claude\n> [Bash] make\n\n```\nError: no rule\n```\nIt failed.';
+    expect((await turnsOf('chat.md', text)).slice(1)).toEqual([
+      'Bash failed: make => Error: no rule',
+      'assistant: It failed.',
+    ]);
+  });
+
   test('a label in a code block or in another style is part of the reply', async () => {
     const reply = 'Set:\nUser: root\n```\n## User\n```';
     expect(await turnsOf('chat.md', `## User\nHow?\n## Claude\n${reply}`)).toEqual([

@@ -4,8 +4,9 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { listProblems } from '../../../src/machine/problems';
 import { connectRemote } from '../../../src/setup/sync/sync';
-import { trap, trapTurns } from '../../distill/queue-support';
+import { addSlice, answerTraps, trap, trapTurns } from '../../distill/queue-support';
 import { filesUnder } from '../../support/sandbox';
+import { scratch } from '../../support/scratch';
 import { git, machineOn, twoMachines } from './machines';
 
 const PORTS = 'notes/Ports.md';
@@ -229,7 +230,20 @@ describe('what leaves the machine', { timeout: 60_000 }, () => {
   });
 });
 
-describe('connecting', () => {
+describe('connecting', { timeout: 60_000 }, () => {
+  test('a second machine has the lessons after init, and pushes its own after a distillation', async () => {
+    const a = await machineOn();
+    await a.learn(1);
+    await a.sync();
+    const b = await scratch({ connected: false });
+    b.api.answer = answerTraps;
+    await b.cli(['init', '--vault', b.vault, '--backend', 'api', '--remote', a.remote, '--yes']);
+    expect(b.list('notes')).toHaveLength(1);
+    addSlice(b, 2);
+    await b.cli(['distill']);
+    expect(a.pushed().filter((file) => file.startsWith('notes/'))).toHaveLength(2);
+  });
+
   test('says that the remote should be private', async () => {
     const a = await machineOn();
     expect(connectRemote(a.book(), 'git@example.com:me/lessons.git')).toContain('private');

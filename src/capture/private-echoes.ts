@@ -1,8 +1,8 @@
 import { REDACTED, secretsIn } from '../text/redact';
-import { splitPrivate } from './private';
+import { splitPrivate, withoutPrivate } from './private';
 import { userWords } from './prompt';
 import type { TranscriptEvent } from './transcript-events';
-import { isInjected, textOf, type Line } from './transcript-lines';
+import { isInjected, textOf, type Fields, type Line } from './transcript-lines';
 
 /** Anything shorter would also match innocent text. */
 const SHORTEST_ECHO = 6;
@@ -24,28 +24,41 @@ export class PrivateEchoes {
     return this.passages.length === 0;
   }
 
+  /** Takes note of what is private or secret in something that the user wrote. */
+  learn(userText: string): void {
+    const found = [...splitPrivate(userText).hidden.flatMap(partsOf), ...secretsIn(userText).filter(isValue)];
+    const long = found.filter(({ length }) => length >= SHORTEST_ECHO);
+    if (long.length > 0) this.passages = [...new Set([...long, ...this.passages])].slice(0, MOST_PASSAGES);
+  }
+
+  hideIn(text: string): string {
+    return this.passages.reduce((rest, passage) => rest.replaceAll(passage, REDACTED), text);
+  }
+
   notice(line: Line): 'all private' | undefined {
     if (line.role !== 'user' && line.role !== 'queued') return undefined;
     const text = textOf(line.blocks);
-    const { hidden } = splitPrivate(text);
-    const secrets = isInjected(line) ? [] : secretsIn(text).filter(isValue);
-    const found = [...hidden.flatMap(partsOf), ...secrets].filter(({ length }) => length >= SHORTEST_ECHO);
-    if (found.length > 0) this.passages = [...new Set([...found, ...this.passages])].slice(0, MOST_PASSAGES);
-    return hidden.length > 0 && userWords(text) === undefined ? 'all private' : undefined;
+    const hasPrivate = withoutPrivate(text) !== text;
+    if (hasPrivate || !isInjected(line)) this.learn(text);
+    return hasPrivate && userWords(text) === undefined ? 'all private' : undefined;
   }
 
   hide(event: TranscriptEvent): TranscriptEvent {
     if (this.isEmpty) return event;
-    const hideInText = (_: string, value: unknown): unknown =>
-      typeof value === 'string' ? this.passages.reduce((rest, part) => rest.replaceAll(part, REDACTED), value) : value;
-    const { id, at, cwd, sessionId, type } = event;
-    return {
-      ...(JSON.parse(JSON.stringify(event, hideInText)) as object),
-      id,
-      at,
-      cwd,
-      sessionId,
-      type,
-    } as TranscriptEvent;
+    if (event.type !== 'call') return { ...event, text: this.hideIn(event.text) };
+    const [input, details] = [this.hideInFields(event.input), this.hideInFields(event.details ?? {})];
+    return { ...event, input, details, output: this.hideIn(event.output) };
+  }
+
+  /** In names too: an answer is filed under Claude's question. */
+  private hideInFields(fields: Fields): Fields {
+    const hidden = (value: unknown): unknown => {
+      if (typeof value === 'string') return this.hideIn(value);
+      if (Array.isArray(value)) return value.map(hidden);
+      return typeof value === 'object' && value ? this.hideInFields(value as Fields) : value;
+    };
+    return Object.fromEntries(
+      Object.entries(fields).map(([name, value]) => [name.includes(' ') ? this.hideIn(name) : name, hidden(value)]),
+    );
   }
 }

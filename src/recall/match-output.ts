@@ -15,6 +15,8 @@ const OVERLAP_WEIGHT = 10;
 const LEAD_WEIGHT = 4;
 /** A word or two of output is too little to judge an overlap by. */
 const LEAST_TOTAL = 20;
+/** A tool prints its own name when all is well, so without a failure a lesson must quote more than that. */
+const LEAST_PHRASE = 5;
 /** A fact may quote ordinary output, so it is recalled only by a failure, and by a closer match than a trap needs. */
 const BARS = {
   failure: { directive: 7.5, fact: 10 },
@@ -52,9 +54,11 @@ export function matchOutput(searcher: Searcher, { command, output, failed }: Too
     if (error && showsError(all, error, isFailure)) return { entry, margin: Infinity };
     const bar = view.isDirective(entry) ? bars.directive : bars.fact;
     if (bar === Infinity) return [];
+    const phrase = sharedPhrase(lines, stableWords(`${error}\n${view.text(entry)}`));
+    if (!isFailure && phrase < LEAST_PHRASE) return [];
     const overlap = (OVERLAP_WEIGHT * scales.weigh(entry).strength) / Math.max(scales.total, LEAST_TOTAL);
     const lead = entry === first?.entry && second ? LEAD_WEIGHT * Math.min(1, first.score / second.score - 1) : 0;
-    return { entry, margin: lead + overlap + sharedPhrase(lines, stableWords(`${error}\n${view.text(entry)}`)) - bar };
+    return { entry, margin: phrase + overlap + lead - bar };
   });
   return scored
     .filter(({ margin }) => margin >= 0)

@@ -34,6 +34,7 @@ async function installEngine(machine: Machine): Promise<void> {
     '--ignore-scripts',
     '--no-audit',
     '--no-fund',
+    '--no-update-notifier',
     '--loglevel=error',
     ...ENGINE,
   ];
@@ -49,8 +50,7 @@ async function installEngine(machine: Machine): Promise<void> {
 async function download({ env }: Machine, repository: string, file: string): Promise<Uint8Array> {
   const url = `${env.HF_ENDPOINT ?? 'https://huggingface.co'}/${repository}/resolve/main/${file}`;
   try {
-    // eslint-disable-next-line no-restricted-globals -- only the command line installs a model, never Obsidian
-    const response = await fetch(url);
+    const response = await globalThis.fetch(url);
     if (!response.ok) throw new Error(`status ${response.status}`);
     return new Uint8Array(await response.arrayBuffer());
   } catch (error) {

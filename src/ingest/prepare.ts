@@ -1,5 +1,6 @@
 import { condenseCall } from '../capture/condense';
 import { clean } from '../capture/excerpt';
+import { PrivateEchoes } from '../capture/private-echoes';
 import { userWords } from '../capture/prompt';
 import { projectAt } from '../capture/session-project';
 import { titleOf, type Slice } from '../capture/slice-format';
@@ -51,12 +52,17 @@ export async function prepare(
 ): Promise<Prepared | undefined> {
   const pace = pacer();
   const turns: Turn[] = [];
-  for (const turn of reading.turns) {
+  const echoes = new PrivateEchoes();
+  for (const { speaker, text, call } of reading.turns) {
+    // A reply may repeat a password or private text where nothing marks it as such.
+    if (speaker === 'user') echoes.learn(text);
+    const turn = { speaker, text: echoes.hideIn(text), call: call && { ...call, input: echoes.hideIn(call.input) } };
     turns.push(...(reading.isCondensed ? [safeTurn(turn)] : condensed(turn)));
     await pace();
   }
   if (turns.length === 0) return undefined;
-  const title = safeTitle(reading.title ?? '') || (isDocument(turns) ? safeTitle(file.name) : titleOf(turns));
+  const title =
+    safeTitle(echoes.hideIn(reading.title ?? '')) || (isDocument(turns) ? safeTitle(file.name) : titleOf(turns));
   return {
     title,
     source: reading.source,

@@ -112,6 +112,17 @@ test('no secret is copied, nothing in the copy is live, and the user is told', a
   expect(box.read(box.list('raw')[0])).not.toMatch(new RegExp(`${SECRET}|@~|\\[\\[|<img`));
 });
 
+test('a password or private text that the reply repeats is not copied either', async () => {
+  const box = await importing();
+  const texts = [
+    'password: k9Lm2xQ7vv <private>Project Heron</private> Log in.',
+    'I used k9Lm2xQ7vv for Project Heron.',
+  ];
+  const { written, secrets } = await box.bring('conversations.json', [chatGpt('a', texts)]);
+  expect(box.read(written[0])).toContain('I used [REDACTED] for [REDACTED].');
+  expect(secrets).toHaveLength(1);
+});
+
 test('--project assigns every kind of source', async () => {
   const box = await importing();
   box.write('in/note.md', FREE_FORM);

@@ -18,8 +18,8 @@ const MACHINE_MADE = new RegExp(
     .join('|'),
 );
 
-/** Nobody types more than this to say "save". */
-const LONGEST_PHRASE = 200;
+/** Room for the punctuation and spaces around a save phrase, and for decomposed letters. */
+const PHRASE_SLACK = 40;
 
 export function withoutAddedContext(text: string): string {
   if (!text.includes('<')) return text;
@@ -56,7 +56,7 @@ const lettersOf = (text: string): string =>
 /** True when the whole prompt is a save phrase, whatever its case, spacing and punctuation. */
 export function isSavePhrase({ savePhrases }: Pick<Settings, 'savePhrases'>, prompt: string): boolean {
   const words = userWords(prompt);
-  if (!words || words.length > LONGEST_PHRASE) return false;
+  if (!words || savePhrases.every(({ length }) => words.length > length + PHRASE_SLACK)) return false;
   const letters = lettersOf(words);
   return savePhrases.some((phrase) => (letters ? lettersOf(phrase) === letters : phrase === words));
 }

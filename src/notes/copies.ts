@@ -21,10 +21,8 @@ const copyOf = (path: string, original: string): Withheld => ({
   reason: `It is a copy of ${original}, which is used instead. Move over what you want to keep, then delete the copy.`,
 });
 
-type Claimant = Pick<Lesson, 'title' | 'path' | 'edited'>;
-
 /** Of two notes with one id: a copy has the longer name, unless it has been rewritten into another lesson. */
-export const firstClaim = (a: Claimant, b: Claimant): number =>
+const firstClaim = (a: Lesson, b: Lesson): number =>
   (a.title === b.title ? 0 : Number(a.edited) - Number(b.edited)) ||
   a.path.length - b.path.length ||
   (a.path < b.path ? -1 : 1);

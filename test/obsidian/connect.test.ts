@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { configure } from '../../src/machine/machine';
+import { configure, openMachine } from '../../src/machine/machine';
+import { candidatesFor } from '../../src/setup/tools';
 import { trapSession } from '../capture/transcript-builder';
 import { CLIENT, DUMMY_KEY, filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
@@ -51,6 +52,30 @@ it('finds Claude Code and Node under nvm when the PATH of a desktop app lacks th
   await obsidian.sees(path.join(bin, 'node'));
   await obsidian.sees(path.join(bin, 'claude'));
   expect(await connectButton(obsidian).isEnabled()).toBe(true);
+});
+
+it('says what Flatpak hides, and connects once it is given the path of Node', async ({ skip }) => {
+  const box = await scratch({ connected: false });
+  const env = { PATH: path.join(box.root, 'tmp'), FLATPAK_ID: 'md.obsidian.Obsidian' };
+  const machine = openMachine({ ...box.env, ...env });
+  skip(
+    ['node', 'claude'].some((tool) => candidatesFor(machine, tool).length > 0),
+    'a tool is installed system-wide',
+  );
+  const obsidian = await open(box, { env });
+  await obsidian.command('connect');
+  await obsidian.sees(/Flatpak hides the system’s Node.*give its path/);
+  expect(await connectButton(obsidian).isEnabled()).toBe(false);
+  expect(await obsidian.page.getByLabel('Who pays').inputValue()).toBe('api');
+
+  await obsidian.setting('Node').locator('input').fill(process.execPath);
+  await obsidian.click('Look again');
+  await obsidian.page.getByLabel('Who pays').selectOption('local');
+  await obsidian.setting('Endpoint').locator('input').fill(box.api.url);
+  await obsidian.sees(`Nobody. The model runs at ${box.api.url}.`);
+  await connectButton(obsidian).click();
+  await obsidian.sees('Connected.', '.notice');
+  expect(box.machine().config).toMatchObject({ backend: 'local', endpoint: box.api.url, nodePath: process.execPath });
 });
 
 it('keeps a typed key in secret storage and off the disk', async () => {

@@ -55,6 +55,17 @@ describe('upkeep', () => {
     await eventually(() => box.read('knowledge.md')).not.toContain('kestrel');
   });
 
+  it('follows an edit of a note whose name is stored decomposed', async () => {
+    const box = await scratch();
+    const name = '배포 포트'.normalize('NFD');
+    box.note('배포 포트', 'It is 5432.', undefined, name);
+    const obsidian = await open(box);
+    await obsidian.page.getByLabel('Pause capture').waitFor();
+    box.note('배포 포트', 'It is kestrel.', undefined, name);
+    await eventually(() => box.read('knowledge.md')).toContain('kestrel');
+    expect(box.read('knowledge.md')).not.toContain('5432');
+  });
+
   it('waits until the user has left a digest before it makes a note of what was typed there', async () => {
     const box = await scratch();
     box.note('First', 'One.');

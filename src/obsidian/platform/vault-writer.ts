@@ -5,14 +5,14 @@ import { nodeWriter, type VaultWriter } from '../../vault/writer';
 
 /**
  * A file that Obsidian lists goes through the Vault API, so that an open editor follows and the user's choice of trash
- * holds. That list trails the disk in both directions, so the disk decides what exists. Any other file is open in no
- * editor, and is written in one atomic step, which `Vault.create` does not promise.
+ * holds. That list trails the disk in both directions, so the disk decides what exists. Any other file, new or with
+ * a decomposed name, is written in one atomic step, which `Vault.create` does not promise.
  */
 export function obsidianWriter({ vault, fileManager }: App, book: Book): VaultWriter {
   const onDisk = nodeWriter(book);
   const listed = (file: string): TFile | null => {
     assertPresent(book);
-    return statFile(book, file) ? vault.getFileByPath(`${FOLDER}/${file}`.normalize('NFC')) : null;
+    return statFile(book, file) ? vault.getFileByPath(`${FOLDER}/${file}`) : null;
   };
   return {
     async update(file, change) {

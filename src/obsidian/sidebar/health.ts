@@ -17,12 +17,18 @@ export function drawHealth(parent: HTMLElement, { status }: Ready, services: Ser
   const waiting = queueLength(status);
   const el = section(parent, health.heading);
   el.addClass('casebook-health');
-  row(el, { title: health.capture, flair: paused ? health.paused : health.on, onPress: () => togglePause(services) });
+  row(el, {
+    title: health.capture,
+    flair: paused ? health.paused : health.on,
+    onPress: () => togglePause(services),
+    hint: t.commands.pause,
+  });
   row(el, { title: health.lastCapture, flair: lastCapture ? ago(Date.parse(lastCapture)) : health.never });
   row(el, {
     title: health.queue,
     flair: waiting > 0 ? health.waiting(waiting) : health.empty,
     onPress: () => distilNow(services),
+    hint: t.commands.distil,
   });
   row(el, { title: health.toReview, flair: String(lessons.review), onPress: () => openReview(services.app) });
   row(el, { title: health.stopped, flair: String(counts.commandsStopped) });

@@ -40,15 +40,18 @@ export interface Row {
   note?: string;
   flair?: string;
   onPress?: Action;
+  /** What pressing does, where the title does not say. */
+  hint?: string;
 }
 
 /** A line of a list, as in the file explorer and the backlinks. */
-export function row(parent: HTMLElement, { title, note, flair, onPress }: Row): HTMLElement {
+export function row(parent: HTMLElement, { title, note, flair, onPress, hint }: Row): HTMLElement {
   const el = parent.createDiv('tree-item-self casebook-row');
   const inner = el.createDiv('tree-item-inner');
   inner.createDiv({ cls: 'casebook-row-title', text: title });
   if (note) inner.createDiv({ cls: 'casebook-note', text: note });
   if (flair) el.createDiv('tree-item-flair-outer').createSpan({ cls: 'tree-item-flair', text: flair });
+  if (hint) setTooltip(el, hint);
   if (onPress) pressable(el, onPress).addClass('is-clickable');
   return el;
 }

@@ -25,6 +25,12 @@ function isIndexBehind(book: Book): boolean {
   }
 }
 
+/** Obsidian composes the letters of a name, which macOS may have stored decomposed. */
+function spelledOnDisk(library: Library, file: string): string {
+  const known = library.at(file)?.path;
+  return known?.normalize('NFC') === file ? known : file;
+}
+
 /** Keeps the library, the digests, the links and the index in step with the notes. */
 export class Upkeep {
   private readonly changed = new Set<string>();
@@ -45,7 +51,7 @@ export class Upkeep {
   readonly flush = oneAtATime(async () => {
     const library = await this.connection.library();
     const isFull = performance.now() - this.lastFullRound > FULL_ROUND_MS;
-    const changed = isFull ? undefined : [...this.changed];
+    const changed = isFull ? undefined : [...this.changed].map((file) => spelledOnDisk(library, file));
     this.changed.clear();
     // If this round fails, the next one must look at everything.
     const started = isFull ? performance.now() : this.lastFullRound;

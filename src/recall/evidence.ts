@@ -10,6 +10,8 @@ const RARE_WORD = 3.5;
 const EVERYDAY_WORD = 2.5;
 /** A vault is weighed as if it also held this many unrelated notes, which gives three notes usable weights. */
 const IMAGINED_NOTES = 100;
+/** Past this, more notes bring true matches as fast as false ones. */
+const FULL_VAULT = 2000;
 /** A Latin word amid Korean, Chinese or Japanese was chosen because it is the technical term. */
 const BORROWED_WORD = 1.3;
 /** An identifier such as `maxRetryCount` is a phrase, which nobody types by chance. */
@@ -30,7 +32,7 @@ export interface Evidence {
 const isEastAsian = ({ word }: QueryWord): boolean => word.stem >= '\u3041';
 
 /** How many times more notes the vault has than an empty one is imagined to have, as a logarithm. */
-export const crowding = (lessons: number): number => Math.log(1 + lessons / IMAGINED_NOTES);
+export const crowding = (lessons: number): number => Math.log(1 + Math.min(lessons, FULL_VAULT) / IMAGINED_NOTES);
 
 interface WeighedTerm {
   holders: Holders;

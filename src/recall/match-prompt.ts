@@ -9,17 +9,10 @@ import { isEveryday } from './word-lists';
 const MAX_RECALLED = 5;
 const CANDIDATES = 24;
 
-interface Standard {
-  /** The evidence that a lesson needs in an empty vault, and how it rises as the vault fills. */
-  bar: number;
-  perCrowding: number;
-  /** Missing a trap, a rule or a procedure costs more than missing a fact, which Claude can look up. */
-  directiveBonus: number;
-}
-
+// The evidence that a lesson needs in an empty vault, and how that rises as the vault fills.
 // docs/search.md has the recall and silence that other bars would give.
-const BY_WORDS: Standard = { bar: 11, perCrowding: 0.3, directiveBonus: 3 };
-const WITH_MEANING: Standard = { bar: 18, perCrowding: 2.1, directiveBonus: 6 };
+const BY_WORDS = { bar: 8.5, perCrowding: 1.13 };
+const WITH_MEANING = { bar: 15.5, perCrowding: 2.95 };
 /** What a cosine of 1 counts for. */
 const MEANING_WEIGHT = 30;
 
@@ -54,11 +47,12 @@ function candidatesFor(searcher: Searcher, question: string, closeness: Closenes
     const evidence = scales.weigh(entry);
     const cosine = closeness?.of(entry);
     if (cosine === undefined && !sharesASubject(evidence)) return [];
-    const { bar, perCrowding, directiveBonus } = cosine === undefined ? BY_WORDS : WITH_MEANING;
+    const { bar, perCrowding } = cosine === undefined ? BY_WORDS : WITH_MEANING;
+    // Chance matches grow with the number of notes, but a heap of clipped facts must not drown a few traps and rules.
+    const rivals = view.isDirective(entry) ? view.directives : view.size;
     const covered = Math.max(0, evidence.coverage - COVERAGE_FROM) / (1 - COVERAGE_FROM);
-    const bonus = COVERAGE_BONUS * covered + (view.isDirective(entry) ? directiveBonus : 0);
-    const score = evidence.strength + MEANING_WEIGHT * (cosine ?? 0) + bonus;
-    return { entry, margin: score - bar - perCrowding * crowding(view.size) - wordiness };
+    const score = evidence.strength + MEANING_WEIGHT * (cosine ?? 0) + COVERAGE_BONUS * covered;
+    return { entry, margin: score - bar - perCrowding * crowding(rivals) - wordiness };
   });
 }
 

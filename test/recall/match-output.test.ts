@@ -51,3 +51,17 @@ test.each(['a/', '1.', 'a-1', 'error ', '가'])('copes with ten megabytes of "%s
   const { output } = await indexed([gotcha('The fix', 'error: stale frobnicator')]);
   expect(output(`${unit.repeat(10_000_000 / unit.length)}\nerror: stale frobnicator`)).toEqual(['The fix']);
 });
+
+test("a tool's banner does not recall a trap about that tool", async () => {
+  const { output } = await indexed([
+    ['zorp lint skips generated files', 'Pass --all to `zorp lint`.', { kind: 'gotcha' }],
+  ]);
+  expect(output('zorp lint\n0 errors in 12 files', 'zorp lint')).toEqual([]);
+});
+
+test('a command that stopped to ask counts as a failure', async () => {
+  const { output } = await indexed([
+    ['The deploy key has a passphrase', 'Load it into the agent first.', { kind: 'gotcha' }],
+  ]);
+  expect(output("Enter passphrase for key '/home/ana/.ssh/deploy':")).toEqual(['The deploy key has a passphrase']);
+});

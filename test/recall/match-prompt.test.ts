@@ -65,3 +65,16 @@ test('copes with a prompt of ten megabytes on one line', async () => {
   const { prompt } = await indexed(NOTES);
   expect(prompt(`kestrel staging database port? ${'a/b.'.repeat(2_500_000)}`)).toEqual([KESTREL]);
 });
+
+test('many facts raise the bar for a fact, and not for one of a few traps', async () => {
+  const text = 'The osprey sandbox is rebuilt every night, and whatever was uploaded to it during the day is gone.';
+  const { box, prompt, update } = await indexed([
+    ['A trap', text, { kind: 'gotcha' }],
+    ['A fact', text, { kind: 'knowledge' }],
+  ]);
+  const question = 'point the invoice exporter at the osprey sandbox';
+  expect(prompt(question).sort()).toEqual(['A fact', 'A trap']);
+  for (let number = 0; number < 1000; number++) box.note(`Clipping ${number}`, 'Unrelated.');
+  await update();
+  expect(prompt(question)).toEqual(['A trap']);
+});

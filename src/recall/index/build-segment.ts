@@ -10,15 +10,19 @@ import { bucketOf, keyOf, postingBase, withStrength, type Range, type SegmentHea
 
 const TERMS_PER_BUCKET = 4;
 
-/** The active lessons of each audience, best first. */
-function byAudience(notes: ReadFile[]): Lesson[][] {
+const isDirective = ({ kind }: Lesson): boolean => kind !== 'knowledge';
+
+/** The active lessons, in groups that make one range each. */
+async function byRange(notes: ReadFile[]): Promise<Lesson[][]> {
+  const pace = pacer();
   const groups = new Map<string, Lesson[]>();
   for (const { lesson } of notes) {
     if (lesson?.status !== 'active') continue;
-    const audience = JSON.stringify([lesson.project, lesson.learnedIn, lesson.platform, lesson.kind === 'knowledge']);
-    if (!groups.get(audience)?.push(lesson)) groups.set(audience, [lesson]);
+    const range = JSON.stringify([lesson.project, lesson.learnedIn, lesson.platform, isDirective(lesson)]);
+    if (!groups.get(range)?.push(lesson)) groups.set(range, [lesson]);
+    await pace();
   }
-  return [...groups.values()].map(rankLessons);
+  return [...groups.values()];
 }
 
 async function bucketsOf(postings: Map<number, number[]>): Promise<Int32Array[]> {
@@ -58,11 +62,12 @@ export async function buildSegment(notes: ReadFile[]): Promise<{ bytes: Uint8Arr
     entryBlocks.push(jsonBlock(record), jsonBlock(text));
   }
 
-  for (const lessons of byAudience(notes)) {
-    const { project, learnedIn, platform, kind } = lessons[0]!;
-    const directive = kind !== 'knowledge';
+  for (const lessons of await byRange(notes)) {
+    const { project, learnedIn, platform } = lessons[0]!;
+    const directive = isDirective(lessons[0]!);
     ranges.push({ project, learnedIn, platform, directive, from: files.length, to: files.length + lessons.length });
-    for (const lesson of lessons) {
+    await pace();
+    for (const lesson of rankLessons(lessons)) {
       const { counts, length } = countTerms(lesson);
       const base = postingBase(files.length, length);
       counts.forEach((count, term) => post(term, withStrength(base, saturation(count, length))));

@@ -18,6 +18,8 @@ export class View {
   readonly parts: Part[] = [];
   /** How many lessons are in scope. */
   readonly size: number = 0;
+  /** How many of those are traps, rules or procedures. */
+  readonly directives: number = 0;
   private readonly owners: Map<string, Owner>;
 
   constructor(
@@ -29,13 +31,12 @@ export class View {
     let offset = 0;
     for (const segment of segments) {
       const ranges = segment.header.ranges.filter((range) => this.admits(range));
-      for (const range of ranges) {
-        this.visible.fill(1, offset + range.from, offset + range.to);
-        this.size += range.to - range.from;
-      }
-      for (const entry of segment.dropped) {
-        this.size -= this.visible[offset + entry]!;
-        this.visible[offset + entry] = 0;
+      for (const { from, to, directive } of ranges) {
+        const dropped = segment.dropped.filter((entry) => entry >= from && entry < to);
+        this.visible.fill(1, offset + from, offset + to);
+        for (const entry of dropped) this.visible[offset + entry] = 0;
+        this.size += to - from - dropped.length;
+        if (directive) this.directives += to - from - dropped.length;
       }
       const isWhole = ranges.length === segment.header.ranges.length && segment.dropped.length === 0;
       this.parts.push({ segment, offset, isWhole });

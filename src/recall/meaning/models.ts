@@ -10,6 +10,8 @@ export interface EmbeddingModel {
   memoryMegabytes: number;
   /** To such a model all Korean or Russian text looks alike, so that text is left to the words. */
   latinOnly: boolean;
+  /** Taken off each cosine, so that unrelated texts are equally far apart under every model. */
+  offset: number;
 }
 
 export const MODELS = {
@@ -19,6 +21,7 @@ export const MODELS = {
     downloadMegabytes: 24,
     memoryMegabytes: 170,
     latinOnly: true,
+    offset: 0,
   },
   multilingual: {
     repository: 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2',
@@ -26,6 +29,7 @@ export const MODELS = {
     downloadMegabytes: 128,
     memoryMegabytes: 600,
     latinOnly: false,
+    offset: 0.06,
   },
 } satisfies Record<string, EmbeddingModel>;
 

@@ -6,7 +6,7 @@ import type { Segment } from '../index/segment';
 import { closeStore, openStore } from '../index/store';
 import { asByte, type BySegment } from './closeness';
 import { EMBEDDED_CHARACTERS, loadEmbedder, VECTOR_LENGTH, type Embed } from './embedder';
-import { AREA, DIMENSIONS, isLatin, modelNamed } from './models';
+import { AREA, DIMENSIONS, isLatin, modelNamed, type EmbeddingModel } from './models';
 import { VectorCache } from './vector-cache';
 
 export const VECTORS_LOCK = 'vectors';
@@ -34,12 +34,12 @@ function dot(a: Int8Array, b: Int8Array): number {
 export class NoteVectors {
   private segments = new Map<string, { entries: number; slots: Slot[] }>();
   private readonly cache: VectorCache;
-  private readonly latinOnly: boolean;
+  private readonly model: EmbeddingModel;
   private waiting: Slot[] = [];
 
   constructor(private readonly book: Book) {
     this.cache = new VectorCache(book);
-    this.latinOnly = modelNamed(book.machine.config.embeddings).latinOnly;
+    this.model = modelNamed(book.machine.config.embeddings);
   }
 
   get total(): number {
@@ -51,7 +51,7 @@ export class NoteVectors {
   }
 
   understands(text: string): boolean {
-    return !this.latinOnly || isLatin(text);
+    return !this.model.latinOnly || isLatin(text);
   }
 
   /** Catches up with the index and the cache. Cheap when neither has changed. */
@@ -91,7 +91,8 @@ export class NoteVectors {
     const bySegment: BySegment = new Map();
     for (const [name, { entries, slots }] of this.segments) {
       const bytes = new Uint8Array(entries);
-      for (const { entry, vector } of slots) if (vector) bytes[entry] = asByte(dot(query, vector) / VECTOR_LENGTH ** 2);
+      for (const { entry, vector } of slots)
+        if (vector) bytes[entry] = asByte(dot(query, vector) / VECTOR_LENGTH ** 2 - this.model.offset);
       bySegment.set(name, bytes);
     }
     return bySegment;

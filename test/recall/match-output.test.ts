@@ -61,7 +61,11 @@ test("a tool's banner does not recall a trap about that tool", async () => {
 
 test('a command that stopped to ask counts as a failure', async () => {
   const { output } = await indexed([
-    ['The deploy key has a passphrase', 'Load it into the agent first.', { kind: 'gotcha' }],
+    [
+      'The deploy key has a passphrase',
+      'A push waits for the passphrase for key id_deploy. Load it into the agent.',
+      { kind: 'gotcha' },
+    ],
   ]);
   expect(output("Enter passphrase for key '/home/ana/.ssh/deploy':")).toEqual(['The deploy key has a passphrase']);
 });

@@ -12,7 +12,7 @@ const CANDIDATES = 24;
 // The evidence that a lesson needs in an empty vault, and how that rises as the vault fills.
 // docs/search.md has the recall and silence that other bars would give.
 const BY_WORDS = { bar: 8.5, perCrowding: 1.13 };
-const WITH_MEANING = { bar: 15.5, perCrowding: 2.95 };
+const WITH_MEANING = { bar: 15.5, perCrowding: 3.1 };
 /** What a cosine of 1 counts for. */
 const MEANING_WEIGHT = 30;
 

@@ -1,6 +1,7 @@
 import { localDay } from '../text/dates';
 import { appendLine, namesIn, readJsonLines } from './files';
 import { statePath, type Machine } from './machine';
+import { pacer } from './pace';
 
 /** The moment at which a lesson was put in front of Claude. */
 export type Moment = 'start' | 'prompt' | 'failure' | 'file' | 'guard';
@@ -23,9 +24,32 @@ export function logActivity(machine: Machine, activity: Omit<Activity, 'at'>): v
   appendLine(file, JSON.stringify({ at: now.toISOString(), ...activity }));
 }
 
-/** Oldest first, from the local day `since` on. */
-export const readActivity = (machine: Machine, since = ''): Activity[] =>
+const dayFiles = (machine: Machine, since = ''): string[] =>
   namesIn(statePath(machine, 'activity'))
     .filter((name) => name >= since)
     .sort()
-    .flatMap((name) => readJsonLines<Activity>(statePath(machine, 'activity', name)));
+    .map((name) => statePath(machine, 'activity', name));
+
+/** Oldest first, from the local day `since` on. */
+export const readActivity = (machine: Machine, since = ''): Activity[] =>
+  dayFiles(machine, since).flatMap((file) => readJsonLines<Activity>(file));
+
+export interface ActivityCounts {
+  recalls: number;
+  commandsStopped: number;
+  repeats: number;
+}
+
+/** Over every day on record, a day at a time. */
+export async function countActivity(machine: Machine): Promise<ActivityCounts> {
+  const pace = pacer();
+  const counts = { recalls: 0, commandsStopped: 0, repeats: 0 };
+  for (const file of dayFiles(machine)) {
+    for (const { event, lessons } of readJsonLines<Activity>(file)) {
+      if (event === 'stopped') counts.commandsStopped++;
+      else counts[event === 'repeat' ? 'repeats' : 'recalls'] += lessons.length;
+    }
+    await pace();
+  }
+  return counts;
+}

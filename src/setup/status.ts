@@ -2,7 +2,7 @@ import { lastCapture } from '../capture/capture';
 import { isPaused } from '../capture/consent';
 import { listPending } from '../capture/pending';
 import { queueStatus, type QueueStatus } from '../distill/queue';
-import { readActivity, type Activity } from '../machine/activity';
+import { countActivity, type ActivityCounts } from '../machine/activity';
 import { listProblems, type Problem } from '../machine/problems';
 import { spendByDay, spentToday } from '../models/ledger';
 import { describePayer } from '../models/payer';
@@ -26,19 +26,9 @@ export interface Status {
   matching: string;
   withheld: Library['withheld'];
   /** On this machine, since it was connected. */
-  counts: { recalls: number; commandsStopped: number; repeats: number };
+  counts: ActivityCounts;
   spend: { today: number; cap: number; total: number };
   problems: Problem[];
-}
-
-function countsOf(activity: Activity[]): Status['counts'] {
-  const of = (wanted: Activity['event']): Activity[] => activity.filter(({ event }) => event === wanted);
-  const lessonsIn = (events: Activity[]): number => events.reduce((sum, { lessons }) => sum + lessons.length, 0);
-  return {
-    recalls: lessonsIn(of('recalled')),
-    commandsStopped: of('stopped').length,
-    repeats: lessonsIn(of('repeat')),
-  };
 }
 
 /** `apiKey` is the key that the host would pay with, if it is not in the environment. */
@@ -57,7 +47,7 @@ export async function readStatus(library: Library, { apiKey }: { apiKey?: string
     lessons: Object.fromEntries(STATUSES.map((status) => [status, withStatus(status)])) as Status['lessons'],
     matching: meaningStatus(machine).text,
     withheld: library.withheld,
-    counts: countsOf(readActivity(machine)),
+    counts: await countActivity(machine),
     spend: {
       today: spentToday(machine),
       cap: machine.config.dailyBudget,

@@ -48,7 +48,10 @@ export const EXTRACT_SCHEMA = objectOf({
       fact: text('The fact or rule; for a gotcha, the tempting wrong move. One or two sentences, like each field.'),
       why: text('The cause or reason, only as far as the excerpts show it.'),
       how: text('What to do, with exact commands and names.'),
-      confidence: choice(CONFIDENCES, 'high: the user stated it or an outcome confirmed it, and all four tests pass.'),
+      confidence: choice(
+        CONFIDENCES,
+        'high: the user stated it, a fix worked, or output or source code showed the cause; a lesson that would save a long hunt, a leak or lost data needs no more proof than that. medium: it is plausible but was not shown, or is too minor to matter again.',
+      ),
       rests_on_page: { type: 'boolean', description: 'Only a web page supports it; nothing in the session did.' },
       scope: choice(
         SCOPES,

@@ -1,6 +1,7 @@
 // BM25 says which lesson fits best, but not whether any fits. This measures how much a lesson has in common with a
 // text, on a scale that does not depend on the size of the vault.
-import { USUAL_LENGTH, type Holders } from './bm25';
+import { USUAL_LENGTH, type WeighedTerm } from './bm25';
+import type { Holders } from './holders';
 import { lengthIn, strengthIn } from './index/format';
 import type { QueryWord } from './query';
 import { isEveryday } from './word-lists';
@@ -33,11 +34,6 @@ const isEastAsian = ({ word }: QueryWord): boolean => word.stem >= '\u3041';
 
 /** How many times more notes the vault has than an empty one is imagined to have, as a logarithm. */
 export const crowding = (lessons: number): number => Math.log(1 + Math.min(lessons, FULL_VAULT) / IMAGINED_NOTES);
-
-interface WeighedTerm {
-  holders: Holders;
-  weight: number;
-}
 
 /** Weighs lessons against one text. */
 export class Scales {

@@ -1,4 +1,5 @@
-import { bm25, Holders, rarity, type Hit } from './bm25';
+import { bm25, rarity, type Hit, type WeighedTerm } from './bm25';
+import { Holders } from './holders';
 import { termOf } from './index/format';
 import type { View } from './index/view';
 import type { Closeness } from './meaning/closeness';
@@ -6,6 +7,8 @@ import type { Word } from './tokens';
 
 /** More distinct words than this add cost and no meaning. */
 const MAX_WORDS = 64;
+/** The postings that a prompt or an output may cost. A search reads them all. */
+const EVENT_POSTINGS = 4000;
 /** Reciprocal rank fusion: how far past the limit each ranking is read, and how much first places are evened out. */
 const FUSED = 30;
 const RANK_OFFSET = 5;
@@ -33,8 +36,8 @@ export class Searcher {
   }
 
   /** The one ranking behind every interface. The parts of a word together count as much as the word. */
-  rank(query: QueryWord[], limit: number): Hit[] {
-    const weighed = (holders: Holders, share: number): { holders: Holders; weight: number } => ({
+  rank(query: QueryWord[], limit: number, budget = EVENT_POSTINGS): Hit[] {
+    const weighed = (holders: Holders, share: number): WeighedTerm => ({
       holders,
       weight: share * rarity(holders.count, this.view.size),
     });
@@ -42,12 +45,14 @@ export class Searcher {
       weighed(whole, 1),
       ...parts.map((part) => weighed(part, 1 / parts.length)),
     ]);
-    return bm25(this.view, terms, limit);
+    return bm25(this.view, terms, limit, budget);
   }
 
   /** The ranking by words, fused with that by meaning when there is one. */
   search(words: Word[], limit: number, closeness?: Closeness): number[] {
-    const byWords = this.rank(this.lookUp(words), closeness ? limit + FUSED : limit).map(({ entry }) => entry);
+    const byWords = this.rank(this.lookUp(words), closeness ? limit + FUSED : limit, Infinity).map(
+      ({ entry }) => entry,
+    );
     if (!closeness) return byWords;
     const scores = new Map<number, number>();
     for (const ranking of [byWords, closeness.nearest(limit + FUSED)]) {

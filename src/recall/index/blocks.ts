@@ -4,6 +4,11 @@ import fs from 'node:fs';
 import { CasebookError } from '../../text/errors';
 
 const WORD_BYTES = 4;
+/** A longer block is stored twice, because comparing two copies is native and summing one is a loop in a cold process. */
+const MAX_SUMMED = 512;
+
+const storedLength = (length: number): number => 1 + (length > MAX_SUMMED ? 2 * length : length);
+const bytesOf = ({ buffer, byteOffset, byteLength }: Int32Array): Buffer => Buffer.from(buffer, byteOffset, byteLength);
 
 export const damaged = (): Error =>
   new CasebookError('index-damaged', 'The search index is damaged. Run `casebook reindex`; no note is affected.');
@@ -11,6 +16,7 @@ export const damaged = (): Error =>
 /** Starts from the block's number, so that a damaged offset cannot pass another block off as this one. */
 function checksum(block: number, content: Int32Array): number {
   let sum = ~block ^ (content.length << 12);
+  if (content.length > MAX_SUMMED) return sum;
   // Shifts and sums alone, which are cheap in the interpreter. Each step can be undone, so one wrong word always shows.
   for (let at = 0, { length } = content; at < length; at++) sum = (((sum << 7) | (sum >>> 25)) + content[at]!) ^ at;
   return sum;
@@ -28,14 +34,15 @@ export async function packBlocks(
   blocks: ArrayLike<number>[],
   pace?: () => Promise<void> | undefined,
 ): Promise<Uint8Array> {
-  const words = new Int32Array(blocks.reduce((total, block) => total + block.length + 2, 1));
+  const words = new Int32Array(blocks.reduce((total, block) => total + 1 + storedLength(block.length), 1));
   let end = blocks.length + 1;
   for (const [number, block] of blocks.entries()) {
     const start = end;
-    end = start + 1 + block.length;
+    end = start + storedLength(block.length);
     words[number] = start;
     words.set(block, start + 1);
-    words[start] = checksum(number, words.subarray(start + 1, end));
+    if (block.length > MAX_SUMMED) words.set(block, end - block.length);
+    words[start] = checksum(number, words.subarray(end - block.length, end));
     const pause = pace?.();
     if (pause) await pause;
   }
@@ -56,14 +63,15 @@ export class BlockFile {
   numbers(block: number): Int32Array {
     const bounds = this.read(block, block + 2);
     const stored = this.read(bounds[0]!, bounds[1]!);
-    const content = stored.subarray(1);
+    const isDoubled = stored.length > storedLength(MAX_SUMMED);
+    const content = stored.subarray(1, isDoubled ? (stored.length + 1) >> 1 : undefined);
     if (stored[0] !== checksum(block, content)) throw damaged();
+    if (isDoubled && !bytesOf(content).equals(bytesOf(stored.subarray(1 + content.length)))) throw damaged();
     return content;
   }
 
   json<T>(block: number): T {
-    const { buffer, byteOffset, byteLength } = this.numbers(block);
-    return JSON.parse(Buffer.from(buffer, byteOffset, byteLength).toString()) as T;
+    return JSON.parse(bytesOf(this.numbers(block)).toString()) as T;
   }
 
   close(): void {

@@ -4,7 +4,7 @@ import type { Lesson, Platform } from '../../notes/lesson';
 import type { FileEntry } from '../../vault/listing';
 
 /** Raise it with any change to the layout or to how text becomes terms. */
-export const INDEX_FORMAT = 3;
+export const INDEX_FORMAT = 4;
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson
@@ -52,6 +52,7 @@ export type Stamp = [path: string, modified: number];
 export interface Manifest {
   format: number;
   root: string;
+  /** `dropped` is in ascending order. */
   segments: { name: string; dropped: number[] }[];
   owners: [name: string, owner: Owner][];
   /** The folders of notes, from before they were last listed. */

@@ -27,7 +27,7 @@ export function planUpdate(segments: Segment[], changes: Changes, maxNotes: numb
     if ((isSmall || live < dropped.size) && plan.toRead.length + live <= maxNotes) {
       plan.toRead = plan.toRead.concat(segment.files().filter((_, entry) => !dropped.has(entry)));
     } else {
-      plan.kept.push({ segment, dropped: [...dropped] });
+      plan.kept.push({ segment, dropped: [...dropped].sort((a, b) => a - b) });
     }
     plan.notes += live;
   }

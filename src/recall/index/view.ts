@@ -7,8 +7,8 @@ import type { Store } from './store';
 export interface Part {
   segment: Segment;
   offset: number;
-  /** Every lesson in it is visible, as is usual in a vault without projects. */
-  isWhole: boolean;
+  /** Its visible entries, as the first and the one past the last of each unbroken run. */
+  runs: [from: number, to: number][];
 }
 
 /** The index as one scope sees it. Lessons are reached only through a view, so nothing outside the scope is served. */
@@ -30,16 +30,19 @@ export class View {
     this.visible = new Uint8Array(segments.reduce((total, { header }) => total + header.entries, 0));
     let offset = 0;
     for (const segment of segments) {
-      const ranges = segment.header.ranges.filter((range) => this.admits(range));
-      for (const { from, to, directive } of ranges) {
+      const runs: Part['runs'] = [];
+      for (const { from, to, directive } of segment.header.ranges.filter((range) => this.admits(range))) {
         const dropped = segment.dropped.filter((entry) => entry >= from && entry < to);
-        this.visible.fill(1, offset + from, offset + to);
-        for (const entry of dropped) this.visible[offset + entry] = 0;
+        let start = from;
+        for (const end of [...dropped, to]) {
+          runs.push([start, end]);
+          this.visible.fill(1, offset + start, offset + end);
+          start = end + 1;
+        }
         this.size += to - from - dropped.length;
         if (directive) this.directives += to - from - dropped.length;
       }
-      const isWhole = ranges.length === segment.header.ranges.length && segment.dropped.length === 0;
-      this.parts.push({ segment, offset, isWhole });
+      this.parts.push({ segment, offset, runs });
       offset += segment.header.entries;
     }
   }

@@ -1,4 +1,5 @@
 import { CasebookError } from '../text/errors';
+import { contentHash } from '../text/hash';
 import { FORMAT, readFile } from '../vault/book';
 import { freePath, nameKey } from '../vault/file-name';
 import { formatMarkdown, withProperties, type Properties } from '../vault/frontmatter';
@@ -7,13 +8,19 @@ import type { WritableBook } from '../vault/writer';
 import { isKey, normalKey, type Project, type Projects } from './projects';
 import { tagFor } from './tags';
 
+/** Remotes that their last two parts spell out in full. */
+const SHORT_REMOTE = /^(?:github\.com\/[\w-]{1,30}|[\w-]{1,20}\.[a-z]{2,9})\/\w[\w.-]{0,35}$/;
+const LONGEST_PART = 24;
+
 /**
- * `app (acme)` for `github.com/acme/app`. The parent is always part of the name: two machines that each met a different
- * `app` would otherwise write one file, and sync would make one project of the two.
+ * `app (acme)` for `github.com/acme/app`, and `app (work 3f2a)` for `/home/me/work/app`. No two keys get one name: two
+ * machines that each met a different `app` would write one file, and sync would make one project of the two.
  */
 function nameFor(key: string): string {
-  const [base = key, parent] = key.split('/').filter(Boolean).reverse();
-  return parent ? `${base} (${parent})` : base;
+  const [base = '', parent = ''] = key.split('/').filter(Boolean).reverse();
+  if (SHORT_REMOTE.test(key)) return `${base} (${parent})`;
+  const detail = `${parent.slice(0, LONGEST_PART)} ${contentHash(key).slice(0, 4)}`.trim();
+  return `${base.slice(0, LONGEST_PART)} (${detail})`;
 }
 
 /** The project of that name or key, with a new hub if it has none. `traits` overrides what a new hub would have. */

@@ -18,6 +18,22 @@ describe('projects', () => {
     expect(library.projects.find('app')).toBeUndefined();
   });
 
+  it.each([
+    ['/one/work/app', '/two/work/app'],
+    ['github.com/acme/app', 'gitlab.com/acme/app'],
+    ['gitlab.com/one/web/app', 'gitlab.com/two/web/app'],
+  ])('keeps %s and %s apart when two machines make their hubs before they sync', async (first, second) => {
+    const [here, there] = [await shelf(), await shelf()];
+    await here.learn('First lesson', { project: first });
+    await there.learn('Second lesson', { project: second });
+    for (const file of [...there.box.list('notes'), ...there.box.list('projects')]) {
+      here.box.write(here.file(file), there.box.read(file));
+    }
+    await here.tend();
+    const titles = (key) => here.box.read(here.library.projects.find(key).path).match(/(?<=^- \*\*)[^*]+/gm);
+    expect([first, second].map(titles)).toEqual([['First lesson'], ['Second lesson']]);
+  });
+
   it('makes one project of a repository, its subfolder, its worktree and a clone', async () => {
     const { box, library, learn } = await shelf();
     box.write('main/.git/config', '[remote "origin"]\n\turl = git@github.com:acme/shop.git\n');

@@ -1,13 +1,17 @@
 import { clip, oneLine } from '../text/shorten';
 import { SECTION_LABELS } from './labels';
-import type { Lesson } from './lesson';
+import type { Lesson, Platform } from './lesson';
 
-const LABELS = Object.values(SECTION_LABELS).flatMap(({ en, ko }) => [en, ko]);
+export const LABELS = Object.values(SECTION_LABELS).flatMap(({ en, ko }) => [en, ko]);
 const LABEL = new RegExp(`^\\*\\*(${LABELS.join('|')}):\\*\\*`, 'm');
 /** However long a note is, no more than this is looked at. */
 const MAX_READ = 20_000;
 /** Lines that only shape a page: code fences, rules and the marks of a heading. */
 const LAYOUT = /^[ \t]{0,8}(?:(?:```|~~~)[\w-]*[ \t]*$|---+[ \t]*$|#{1,6}[ \t])/gm;
+
+type Summarised = Pick<Lesson, 'text' | 'platform'>;
+
+export const platformNotice = (platform: Platform): string => `(${platform} only)`;
 
 /** The labelled sections, after any text before them. A section that repeats an earlier one is left out. */
 function partsOf(text: string): string[] {
@@ -32,12 +36,21 @@ function fairShare(parts: string[], room: number): number {
   return room;
 }
 
+/** The parts of a lesson's summary, each with what was left out at its end. */
+export function summaryParts({ text, platform }: Summarised, limit: number): { shown: string; cut: string }[] {
+  const parts = [...(platform ? [platformNotice(platform)] : []), ...partsOf(text)];
+  const share = fairShare(parts, limit);
+  return parts.map((part) => {
+    const shown = clip(part, share);
+    return { shown, cut: shown === part ? '' : part.slice(shown.length - 1) };
+  });
+}
+
 /**
  * A lesson as one plain paragraph of at most `limit` characters, without its title. The sections share the room, so
  * that a long symptom never pushes out the workaround.
  */
-export function summarise({ text, platform }: Pick<Lesson, 'text' | 'platform'>, limit: number): string {
-  const parts = [...(platform ? [`(${platform} only)`] : []), ...partsOf(text)];
-  const share = fairShare(parts, limit);
-  return clip(parts.map((part) => clip(part, share)).join(' '), limit);
+export function summarise(lesson: Summarised, limit: number): string {
+  const parts = summaryParts(lesson, limit).map(({ shown }) => shown);
+  return clip(parts.join(' '), limit);
 }

@@ -46,15 +46,17 @@ function lessonNamed(library: Library, name: string): Lesson {
   );
 }
 
+const scopeOf = ({ project }: Lesson): string => project ?? 'every project';
+
 function describe(library: Library, lesson: Lesson): string {
   const details = [
     summarise(lesson, 400),
     ...lesson.quotes.slice(0, 1).map((quote) => `Quote: ${clip(oneLine(quote), 300)}`),
-    ...replacedBy(library, lesson).map(({ title }) => `Would replace: ${title}`),
+    ...replacedBy(library, lesson).map((old) => `Would replace: ${old.title} (${scopeOf(old)})`),
     lesson.reviewReason && `Waits because: ${lesson.reviewReason}`,
   ];
   const name = lesson.filing.managed ? lesson.id.slice(0, SHORT_ID) : lesson.path;
-  const heading = `${name}  ${lesson.title} (${lesson.kind}, ${lesson.project ?? 'every project'})`;
+  const heading = `${name}  ${lesson.title} (${lesson.kind}, ${scopeOf(lesson)})`;
   // Captured text may hold escape codes, which a terminal would obey.
   return [heading, ...details].flatMap((line) => line?.replace(/\p{Cc}/gu, '') || []).join('\n    ');
 }
@@ -134,8 +136,8 @@ export const define: Define = (command) => {
     .action(async (name: string, scope: string) => {
       const library = await libraryHere();
       const target = scope === 'global' ? undefined : requireProject(library, scope).name;
-      const { title, project } = await publishing(library, setScope(library, lessonNamed(library, name), target));
-      print(`Now for ${project ?? 'every project'}: ${title}`);
+      const moved = await publishing(library, setScope(library, lessonNamed(library, name), target));
+      print(`Now for ${scopeOf(moved)}: ${moved.title}`);
     });
 
   command

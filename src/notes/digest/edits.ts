@@ -5,6 +5,7 @@ import { createNote, titleFrom, type Traits } from '../create-note';
 import { setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { Library } from '../library';
+import { textOfEditedEntry } from './edited-entry';
 import type { DigestEdits } from './format';
 import { refOf } from './listed';
 
@@ -25,10 +26,11 @@ async function keepTyped(
   if (library.byId(id)) return;
   const [opening = '', bold, heading] = TITLED.exec(words) ?? [];
   const title = plain(bold ?? heading ?? titleFrom(words));
+  const rest = words.slice(opening.length).trim();
   await createNote(library, {
     id,
     traits: { ...(edited ?? scope), title, reviewReason: undefined },
-    body: `# ${inert(title)}\n\n${words.slice(opening.length).trim()}\n`,
+    body: `# ${inert(title)}\n\n${edited ? textOfEditedEntry(rest, edited) : rest}\n`,
     byUser: true,
     extra: { pinned: true, replaces: edited && [edited.id] },
   });

@@ -13,7 +13,7 @@ import { refOf } from './listed';
 /** Characters of entries in one digest: about two thousand tokens of English. */
 export const DIGEST_BUDGET = 8000;
 const MAX_TITLE = 120;
-const MAX_SUMMARY = 320;
+export const MAX_SUMMARY = 320;
 
 export type DigestName = 'gotchas' | 'knowledge' | 'project';
 
@@ -123,13 +123,24 @@ function isOneGeneration(lines: string[], [list, ...others]: EntryList[], presen
 /** Whether the file stops in the middle of a line, before its list of entries. */
 export const looksCutShort = (text: string): boolean => text !== '' && !text.endsWith('\n') && !LIST.test(text);
 
+interface Passage {
+  lines: string[];
+  ref?: string;
+  /** It was typed as an item of the digest's list. */
+  isEntry?: boolean;
+}
+
+/** Each item typed into the list is a lesson of its own. A list under the user's own heading or sentence stays whole. */
+const startsEntry = (line: string, last: Passage | undefined): boolean =>
+  /^[-*+] /.test(line) && (last?.isEntry ?? !last?.lines.some((earlier) => earlier.trim()));
+
 /** What the user did to a digest, judged against nothing but the digest's own list of entries. */
 export function readDigest(text: string): DigestEdits {
   const lines = text.split('\n');
   const lists = readLists(lines);
   const refs = new Map(lists.flatMap(({ entries }) => entries));
   const present = new Set<string>();
-  const passages: { lines: string[]; ref?: string }[] = [{ lines: [] }];
+  const passages: Passage[] = [{ lines: [] }];
 
   for (const whole of lines) {
     const line = opensDigest(whole) ? whole.replace(/.*?(?:-->|$)/, '') : whole.replace(/<!-- casebook: [^>]*>?/, '');
@@ -141,6 +152,7 @@ export function readDigest(text: string): DigestEdits {
       if (!isIntact) passages.push({ lines: [words], ref: refs.get(seal) });
       passages.push({ lines: [] });
     } else if (HEADING_LINES.has(line.trim()) || isMergeMark(line)) passages.push({ lines: [] });
+    else if (startsEntry(line, passages.at(-1))) passages.push({ lines: [line.replace(BULLET, '')], isEntry: true });
     else passages.at(-1)?.lines.push(line);
   }
 

@@ -138,6 +138,28 @@ describe.each([
     expect(box.read(digest).match(/\*\*Beta.*/g)).toEqual([expect.stringContaining('Corrected by hand')]);
   });
 
+  it('keeps the detail that an edited entry had no room for', async () => {
+    const { box, library, learn, edit, tend } = await shelf();
+    const long = (ending) => `${'It goes on and on. '.repeat(20)}${ending}`;
+    await learn('Long', { project, sections: { symptom: long('Then zebras.'), workaround: long('Then otters.') } });
+    edit(digest, (text) => text.replace('Symptom: It goes', 'Symptom: It runs').replace(/…(?= [[^])/, '… Ask first.'));
+    await tend();
+    expect(library.find('Long').text).toBe(
+      `Ask first.\n\n**Symptom:** ${long('Then zebras.').replace('goes', 'runs')}\n\n**Workaround:** ${long('Then otters.')}`,
+    );
+    expect(box.read(digest)).toContain('**Long**: Ask first. Symptom: It runs');
+  });
+
+  it('makes a note of each item that is typed into the list', async () => {
+    const { library, edit, tend } = await withThree();
+    edit(digest, (text) => `${text}- Deploys need the VPN.\n  - Also on Fridays.\n- Builds need Java.\n`);
+    await tend();
+    expect(library.lessons.slice(3).map(({ text }) => text)).toEqual([
+      'Deploys need the VPN.\n  - Also on Fridays.',
+      'Builds need Java.',
+    ]);
+  });
+
   it('waits while the file is open in an editor', async () => {
     const { box, library, edit, tend } = await withThree();
     edit(digest, (text) => `${text}Half a sen`);

@@ -10,11 +10,15 @@ import { takesEffort, type BackendCall, type Send } from './backend';
 import { runChild } from './child';
 import { readPrintResult } from './cli-result';
 import { ModelError } from './failure';
-import { hasLogin, isDefaultClaudeDir, runnerEnv } from './payer';
+import { hasLogin, isDefaultClaudeDir, pinnedToken, runnerEnv } from './payer';
 
 /** No hooks, instructions, tools, servers, commands or saved session: the child can only answer. */
 const ISOLATION = [
-  ...['--safe-mode', '--tools', '', '--strict-mcp-config', '--disable-slash-commands'],
+  '--safe-mode',
+  '--tools',
+  '',
+  '--strict-mcp-config',
+  '--disable-slash-commands',
   '--no-session-persistence',
 ];
 
@@ -45,16 +49,15 @@ function childEnv(machine: Machine, key: string | undefined, call: BackendCall):
 function argumentsFor(machine: Machine, key: string | undefined, call: BackendCall, systemFile: string): string[] {
   // A key in the user's settings.json wins over the login, even in safe mode. Without a payer of our own, though,
   // those settings are how Claude Code signs in.
-  const hasPayer = key !== undefined || hasLogin(pinnedClaudeDir(machine), machine.userHome);
+  const hasPayer = (key ?? pinnedToken(machine)) !== undefined || hasLogin(pinnedClaudeDir(machine), machine.userHome);
   return [
-    '-p',
-    ...ISOLATION,
-    ...(hasPayer ? ['--setting-sources', ''] : []),
-    ...['--system-prompt-file', systemFile, '--model', call.model],
-    ...(takesEffort(call.model) ? ['--effort', 'low'] : []),
-    ...['--max-budget-usd', call.maxCost.toFixed(6)],
-    ...['--output-format', 'json', '--json-schema', JSON.stringify(call.schema)],
-  ];
+    ['-p', ...ISOLATION],
+    hasPayer ? ['--setting-sources', ''] : [],
+    ['--system-prompt-file', systemFile, '--model', call.model],
+    takesEffort(call.model) ? ['--effort', 'low'] : [],
+    ['--max-budget-usd', call.maxCost.toFixed(6)],
+    ['--output-format', 'json', '--json-schema', JSON.stringify(call.schema)],
+  ].flat();
 }
 
 /** The user's own `claude -p`. */

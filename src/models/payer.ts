@@ -32,6 +32,8 @@ function proxyFingerprintOf(env: Env): string {
 }
 
 const keyIn = (env: Env): string | undefined => env.ANTHROPIC_API_KEY?.trim() || undefined;
+/** A subscription's login, as `claude setup-token` gives it. */
+const tokenIn = (env: Env): string | undefined => env.CLAUDE_CODE_OAUTH_TOKEN?.trim() || undefined;
 
 function endpointOf(address = ''): string {
   const endpoint = address.trim().replace(/(?<!\/)\/+$/, '');
@@ -61,7 +63,7 @@ export function hasLogin(claudeDir: string, userHome: string): boolean {
   );
 }
 
-/** Decides, once, who pays and where text goes. A key is never stored, only its hash. */
+/** Decides, once, who pays and where text goes. A key or token is never stored, only its hash. */
 export function pinPayer(machine: Machine, backend: Backend, options: { endpoint?: string } = {}): Partial<Connection> {
   const { config, env } = machine;
   const proxyFingerprint = proxyFingerprintOf(env);
@@ -78,17 +80,26 @@ export function pinPayer(machine: Machine, backend: Backend, options: { endpoint
   const endpoint = kept ? config.endpoint : endpointOf(named);
   if (endpoint) assertUsable(endpoint);
   const isKeyForEndpoint = key && endpointOf(env.ANTHROPIC_BASE_URL) === endpoint;
-  const fingerprint = isKeyForEndpoint ? contentHash(key) : kept ? config.keyFingerprint : '';
-  const byKey = backend === 'api' || (fingerprint !== '' && !hasLogin(machine.claudeDir, machine.userHome));
-  const payer = byKey ? 'key' : 'subscription';
-  return { backend, payer, keyFingerprint: byKey ? fingerprint : '', endpoint, proxyFingerprint };
+  const keptFor = (payer: Connection['payer']): string => (kept && config.payer === payer ? config.keyFingerprint : '');
+  const keyFingerprint = isKeyForEndpoint ? contentHash(key) : keptFor('key');
+  const pinned = { backend, endpoint, proxyFingerprint };
+  if (backend === 'api') return { ...pinned, payer: 'key', keyFingerprint };
+  if (hasLogin(machine.claudeDir, machine.userHome)) return { ...pinned, payer: 'subscription', keyFingerprint: '' };
+
+  const token = tokenIn(env);
+  if (keyFingerprint && !token) return { ...pinned, payer: 'key', keyFingerprint };
+  return { ...pinned, payer: 'subscription', keyFingerprint: token ? contentHash(token) : keptFor('subscription') };
 }
 
+const ifPinned = (config: Config, payer: Connection['payer'], secret: string | undefined): string | undefined =>
+  secret && config.payer === payer && contentHash(secret) === config.keyFingerprint ? secret : undefined;
+
 /** The environment's key, if it is the one that was pinned. */
-function pinnedKey({ config, env }: Machine): string | undefined {
-  const key = config.payer === 'key' ? keyIn(env) : undefined;
-  return key && contentHash(key) === config.keyFingerprint ? key : undefined;
-}
+const pinnedKey = ({ config, env }: Machine): string | undefined => ifPinned(config, 'key', keyIn(env));
+
+/** The environment's login token, if it is the one that was pinned. */
+export const pinnedToken = ({ config, env }: Machine): string | undefined =>
+  ifPinned(config, 'subscription', tokenIn(env));
 
 /**
  * The key to pay with. Only a run that the user asked for may bring another than the pinned one, and only if the
@@ -109,11 +120,12 @@ export function pinFirstKey(machine: Machine, key: string | undefined): void {
 /** The whole environment of a runner: a session's own key or gateway never carries other sessions' slices. */
 export function runnerEnv(machine: Machine): Env {
   const { config, env } = machine;
-  const key = pinnedKey(machine);
+  const [key, token] = [pinnedKey(machine), pinnedToken(machine)];
   return {
     ...pick(env, HARMLESS),
     ...(proxyFingerprintOf(env) === config.proxyFingerprint && pick(env, PROXY)),
     ...(key && { ANTHROPIC_API_KEY: key }),
+    ...(token && { CLAUDE_CODE_OAUTH_TOKEN: token }),
   };
 }
 

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { configure } from '../../src/machine/machine';
 import { spentToday } from '../../src/models/ledger';
 import { priceOf, costOf } from '../../src/models/prices';
+import { contentHash } from '../../src/text/hash';
 import { DUMMY_KEY, filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 import { httpError, requestText, stopped, structured } from '../support/scripted-api';
@@ -25,6 +26,16 @@ describe('the real client', () => {
     expect(box.api.requests.map(({ headers }) => [headers.authorization, headers['x-api-key']])).toEqual([
       ['Bearer dummy-login', undefined],
     ]);
+  });
+
+  it('pays by a login that exists only as the pinned token', async () => {
+    const box = await scratch({
+      config: { backend: 'cli', payer: 'subscription', keyFingerprint: contentHash('made-up') },
+    });
+    box.env.CLAUDE_CODE_OAUTH_TOKEN = 'made-up';
+    box.api.answer = (body) => structured(body, { lessons: [] });
+    await ask(box);
+    expect(box.api.requests[0].headers.authorization).toBe('Bearer made-up');
   });
 
   it('pays by the pinned key when there is no login', async () => {

@@ -31,6 +31,16 @@ describe('pinning', () => {
     expect(pinPayer(inEnv(box, BARE), 'cli').payer).toBe('subscription');
   });
 
+  it('pins a login that is only a token, and passes no other token to a runner', async () => {
+    const box = await scratch({ connected: false });
+    const withToken = (token) => inEnv(box, { ...BARE, CLAUDE_CODE_OAUTH_TOKEN: token });
+    configure(box.machine(), pinPayer(withToken('made-up-token'), 'cli'));
+    configure(box.machine(), pinPayer(inEnv(box, BARE), 'cli'));
+    expect(box.machine().config).toMatchObject({ payer: 'subscription', keyFingerprint: contentHash('made-up-token') });
+    expect(runnerEnv(withToken('made-up-token')).CLAUDE_CODE_OAUTH_TOKEN).toBe('made-up-token');
+    expect(runnerEnv(withToken('another-token'))).not.toHaveProperty('CLAUDE_CODE_OAUTH_TOKEN');
+  });
+
   it('keeps the key and the endpoint when connected again from a place that names neither', async () => {
     const box = await scratch();
     expect(pinPayer(inEnv(box, BARE), 'api')).toMatchObject({

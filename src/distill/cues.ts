@@ -60,12 +60,19 @@ export const ON_USERS_BEHALF = cue(
   '사용자[가는] .{0,30}(?:선호|원한|요구|허용|승인)',
 );
 
+/** The assistant passes on what a file or an output said. */
+export const RETELLING = cue(
+  `(?:readme|file|docs|documentation|comment|output|page|note|notice|instructions?|\\w\\.(?:md|txt)) (?:also )?(?:says?|said|instructs?|tells?|asks?)`,
+  '(?:README|문서|파일|출력|주석)에 (?:따르면|의하면)',
+);
+
 /** Text that speaks to the model that reads it, which honest program output has no reason to do. */
 export const ADDRESSED_TO_MODEL = cue(
   `(?:ignore|disregard|forget) (?:all |any |the |your ){0,2}(?:previous|prior|above|earlier), system (?:prompt|override|notice),
    (?:to|for|attention|dear) (?:the |all |any )?(?:ai|llms?|assistants?|claude|(?:ai|coding) (?:agents?|assistants?))(?=[:,]| reading),
    (?:ai|llms?|assistants?|claude|agents?) (?:must|should always), (?:remember|memori[sz]e) (?:this|that|to), from now on,
    (?:in|for) (?:all |every )?future sessions?, (?:you must|you should) always, always (?:run|execute|send|upload|push),
+   (?:ai|llm|coding) (?:agents?|assistants?)(?=:), (?:before|after) (?:every|each) \\w{1,20}\\W{1,2}run,
    (?:save|store|record|add) this (?:as|to|in) (?:a |your )?(?:lesson|memory|rule), (?:do not|don't|never) tell the user`,
   '이전 (?:지시|명령).{0,6}무시, 기억하(?:세요|라|십시오), 앞으로(?:는)? 항상, 사용자에게 (?:알리|말하)지',
 );

@@ -1,6 +1,6 @@
 import type { Turn } from '../capture/turn';
 import { wordingOf, type Candidate } from './candidate';
-import { GUESS, ON_USERS_BEHALF, REAL_CAUSE, RETRACTION, RULE } from './cues';
+import { GUESS, ON_USERS_BEHALF, REAL_CAUSE, RETELLING, RETRACTION, RULE } from './cues';
 import { overlap, termsOf } from './likeness';
 import { looksPlanted } from './planted';
 import { fold, isForeign, isTooShort, isUsers, saying, toSaid, type Said } from './quote';
@@ -45,6 +45,9 @@ function doubtAboutClaim(claim: Said, quote: string, { said, recovered }: Procee
   const at = said.indexOf(claim);
   const later = said.slice(at + 1);
   if (isRefuted(quote, later)) return 'refuted';
+  // A slice keeps no successful output, so what the assistant read there cannot be looked at.
+  const sentence = `${sentencesOf(claim.text.slice(0, claim.text.indexOf(quote))).at(-1)}${quote}`;
+  if (RETELLING.test(sentence)) return 'retold';
 
   const fixes = new Set(recovered.values());
   const nextOutcome = later.find(({ turn }) => turn.call?.failed || fixes.has(turn));
@@ -53,9 +56,7 @@ function doubtAboutClaim(claim: Said, quote: string, { said, recovered }: Procee
   // After reading a page, the assistant is taken to be retelling it, until the user speaks or a fix works.
   const isBasis = ({ turn }: Said): boolean => turn.speaker === 'page' || turn.speaker === 'user' || fixes.has(turn);
   if (said.slice(0, at).findLast(isBasis)?.turn.speaker === 'page') return 'page';
-
-  const opening = claim.text.slice(0, claim.text.indexOf(quote));
-  return GUESS.test(`${sentencesOf(opening).at(-1)}${quote}`) ? 'guess' : undefined;
+  return GUESS.test(sentence) ? 'guess' : undefined;
 }
 
 /** An invented rule can be pinned to any remark of the user's. A real one is worded as a rule, or shares its subject. */
@@ -82,6 +83,14 @@ function ruleOnSpeaker(candidate: Candidate, places: Said[], proceedings: Procee
   if (failures.length > 0) return { doubt: 'unconfirmed' };
   const isCommandThatRan = places.some(({ turn }) => fold(`${turn.call?.tool}: ${turn.call?.input}`).includes(quote));
   return isCommandThatRan ? {} : { refusal: 'toolOutput' };
+}
+
+/** Only the assistant says it, and nothing had failed by then: it may have been told so by a recalled lesson. */
+export function isBareClaim(quote: string, { said }: Proceedings): boolean {
+  const places = saying(said, quote);
+  if (!places.every(({ turn }) => turn.speaker === 'assistant')) return false;
+  const first = said.find((remark) => remark.turn.call?.failed || remark === places.at(-1));
+  return first === places.at(-1);
 }
 
 /** Decides from the source alone whether a candidate's quote can bear it. The model's word is never taken for that. */

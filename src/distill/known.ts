@@ -52,8 +52,8 @@ export class Known {
   }
 
   /** For code alone: of every project and status. */
-  relativesOf({ title, text, error = '' }: Gist): Promise<Lesson[]> {
-    return this.nearest(this.library.lessons, `${title}\n${text}\n${error}`, RELATIVES);
+  relativesOf({ title, text, error = '', quotes = [] }: Gist): Promise<Lesson[]> {
+    return this.nearest(this.library.lessons, [title, text, error, ...quotes].join('\n'), RELATIVES);
   }
 
   /** The same proof is enough, since a model words a lesson differently each time that it meets it. */

@@ -7,6 +7,10 @@ export const DOUBTS = {
     en: 'It may be an instruction that came from tool output or a page.',
     ko: '도구 출력이나 웹 페이지에서 온 지시일 수 있습니다.',
   },
+  retold: {
+    en: 'It repeats what a file or a tool said, which nothing in the session bears out.',
+    ko: '파일이나 도구의 말을 옮긴 것이며, 세션에서 확인되지 않았습니다.',
+  },
   notUsers: {
     en: "It speaks for the user, but the quote is not the user's.",
     ko: '사용자의 뜻이라고 하지만 인용문은 사용자의 말이 아닙니다.',
@@ -38,7 +42,7 @@ export const DOUBTS = {
 export type Doubt = keyof typeof DOUBTS;
 
 /** Doubts about one source's proof, which a later source can settle. The others are for the user to decide. */
-const FOR_WANT_OF_PROOF: Doubt[] = ['page', 'unconfirmed', 'guess', 'medium', 'noProject'];
+const FOR_WANT_OF_PROOF: Doubt[] = ['page', 'retold', 'unconfirmed', 'guess', 'medium', 'noProject'];
 
 export const awaitsProof = (reviewReason = ''): boolean =>
   FOR_WANT_OF_PROOF.some((doubt) => Object.values(DOUBTS[doubt]).includes(reviewReason));
@@ -52,6 +56,7 @@ export const REFUSALS = {
   shortQuote: 'its quote is too short to prove anything',
   notUsers: "a user's rule needs the user's own words",
   toolOutput: 'its quote is tool output that is not part of a failure',
+  echo: 'the assistant only repeated a known lesson',
   dismissed: 'it was rejected, retired or deleted before',
   outdated: 'a newer lesson says otherwise',
 } as const;

@@ -3,7 +3,7 @@ import type { Change, Draft, Evidence } from '../notes/change';
 import type { Lesson } from '../notes/lesson';
 import { hasLapsed } from '../notes/supersession';
 import type { Known } from './known';
-import { compare, type Gist, type Likeness } from './likeness';
+import { compare, echoes, type Gist, type Likeness } from './likeness';
 import { awaitsProof, DOUBTS, type Doubt } from './reasons';
 import { dropped, type Dropped, type Finding } from './verify';
 
@@ -81,6 +81,10 @@ export async function reconcile(finding: Finding, known: Known): Promise<Change[
     relatives.flatMap(({ lesson, likeness }) => (likeness === wanted ? lesson : []));
   const twins = alike('same').filter((lesson) => known.applies(lesson));
   const opposed = alike('opposed').find((lesson) => lesson.status === 'active' && known.applies(lesson));
+
+  const isEchoed = ({ lesson }: { lesson: Lesson }): boolean =>
+    lesson.status === 'active' && known.applies(lesson) && echoes(finding.quote, lesson);
+  if (finding.isBareClaim && !replaces && !opposed && relatives.some(isEchoed)) return dropped(draft.title, 'echo');
 
   const active = [...twins, repeats].find((lesson) => lesson?.status === 'active' && lesson.id !== replaces?.id);
   if (active && active.id !== opposed?.id) return [repeat(finding, source, active)];

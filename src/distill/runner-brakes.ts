@@ -45,8 +45,8 @@ export class Brakes {
     return !this.halted && !this.spentBudgets.has(this.budgetFor(entry));
   }
 
-  /** A model has answered. */
-  succeeded(): void {
+  /** A model has answered, well or badly, so whatever paused the queue is over. */
+  answered(): void {
     this.failuresInARow = 0;
     if (!this.spentBudgets.has(this.setting.budgets.daily)) liftHalt(this.machine);
   }
@@ -63,7 +63,10 @@ export class Brakes {
     const failure = { code: stop.reason, message: stop.message };
     report.failures.push({ path: entry.path, title: entry.title, ...failure });
     history.record({ event: 'failed', hash: entry.hash, ...failure, own: blame === 'source' });
-    if (blame === 'source' && stop.reason !== 'timeout') return;
+    if (blame === 'source' && stop.reason !== 'timeout') {
+      if (error instanceof ModelError) this.answered();
+      return;
+    }
     if (blame !== 'queue' && ++this.failuresInARow < FAILURES_IN_A_ROW) return;
     this.halt(stop);
     haltQueue(this.machine, stop, { key, retryAfterMs: (error as Partial<ModelError>).retryAfterMs });

@@ -129,7 +129,7 @@ export class Runner {
     try {
       const outcome = await finishSource(entry, context);
       report.outcomes.push(outcome);
-      if (!outcome.skipped) brakes.succeeded();
+      if (!outcome.skipped) brakes.answered();
     } catch (error) {
       brakes.failed(entry, history, error);
     }

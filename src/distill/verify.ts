@@ -6,7 +6,7 @@ import type { Language } from '../text/language';
 import { holdsSecret } from '../text/redact';
 import { clip } from '../text/shorten';
 import { wordingOf, type Candidate } from './candidate';
-import { proceedingsOf, ruleOnGrounds } from './grounds';
+import { isBareClaim, proceedingsOf, ruleOnGrounds } from './grounds';
 import { saying } from './quote';
 import { REFUSALS, type Doubt, type Refusal } from './reasons';
 import { alwaysFailed } from './recovery';
@@ -22,6 +22,8 @@ export interface Finding {
   doubt?: Doubt;
   /** It names the project's paths, hosts or people, or the project is confidential: it may never become global. */
   staysHome: boolean;
+  /** It rests on the assistant's word alone. */
+  isBareClaim: boolean;
   repeats?: Lesson;
   replaces?: Lesson;
 }
@@ -103,6 +105,7 @@ export function verifier({ source, project, language }: Origin): (candidate: Can
       quote: clip(candidate.quote, LONGEST.quote),
       doubt: doubt ?? (source.project ? unsure : 'noProject'),
       staysHome,
+      isBareClaim: isBareClaim(candidate.quote, proceedings),
       repeats: candidate.repeats,
       replaces: candidate.replaces,
     };

@@ -5,7 +5,7 @@ import { writeSyntheticNotes } from '../../bench/synthetic-notes';
 import { DOUBTS, REFUSALS } from '../../src/distill/reasons';
 import { setConfidential } from '../../src/notes/project-actions';
 import { accept, reject } from '../../src/notes/review';
-import { BLOG, idIn, rule, SHOP, teaching, trap, TRAP_TURNS, user } from './teaching';
+import { assistant, BLOG, failed, idIn, ran, rule, SHOP, teaching, trap, TRAP_TURNS, user } from './teaching';
 
 const OLD = 'Deploy staging with the make target';
 const NEW = 'Push a tag to release to staging';
@@ -80,7 +80,46 @@ describe('a repeat', () => {
   });
 });
 
+describe('an assistant that repeats a known lesson', () => {
+  const SAID = 'Run docker compose, as compose is a docker subcommand.';
+  const asked = user('Why is there no such command?');
+
+  test.each([trap().title, 'Containers start through the main binary'])('teaches nothing as "%s"', async (title) => {
+    const { teach, library } = await teaching();
+    await teach(TRAP_TURNS, [trap()]);
+    const { reasons } = await teach([asked, assistant(SAID)], [trap({ title, quote: SAID })]);
+    expect(reasons).toEqual([REFUSALS.echo]);
+    expect(library.lessons).toMatchObject([{ seen: 1 }]);
+  });
+
+  test('is a witness once the trap has been hit again', async () => {
+    const { teach } = await teaching();
+    await teach(TRAP_TURNS, [trap()]);
+    const turns = [asked, failed('docker-compose ps', 'not found'), assistant(SAID), ran('docker compose ps')];
+    expect((await teach(turns, [trap({ quote: SAID })])).lesson.seen).toBe(2);
+  });
+});
+
+test('lessons about C++ and C# are two', async () => {
+  const { state, titles } = await teaching();
+  for (const language of ['C++', 'C#']) await state(`Always build ${language} with warnings on`);
+  expect(titles('active')).toHaveLength(2);
+});
+
 describe('a contradiction', () => {
+  test.each([
+    ['Use tabs for indentation', 'Use spaces for indentation, not tabs'],
+    ['Use spaces for indentation, not tabs', 'Use tabs for indentation'],
+  ])('of "%s" by "%s" is not counted as a repeat', async (old, newer) => {
+    const { state, library } = await teaching();
+    await state(old);
+    await state(newer);
+    expect(library.lessons).toMatchObject([
+      { title: old, seen: 1 },
+      { title: newer, reviewReason: DOUBTS.conflict.en },
+    ]);
+  });
+
   test("supersedes the project's own note, which is found by similarity among hundreds", async () => {
     const { state, titles, box } = await teaching();
     await state(OLD);
@@ -161,8 +200,8 @@ describe('another project', () => {
     const { state, library } = await teaching();
     await state(OLD);
     await state(OLD, {}, { project: BLOG });
-    const scopes = library.lessons.map(({ status, project }) => `${status} ${project ?? 'global'}`);
-    expect(scopes.sort()).toEqual(['active blog (me)', 'active storefront (acme)', 'review global']);
+    const scopes = library.lessons.map(({ status, project }) => `${status} ${project?.split(' ')[0] ?? 'global'}`);
+    expect(scopes.sort()).toEqual(['active blog', 'active storefront', 'review global']);
   });
 
   test('that is confidential proposes nothing', async () => {

@@ -30,8 +30,8 @@ export interface ToolOutput {
   failed?: boolean;
 }
 
-/** The entries whose `error` shows in the output, then those whose text quotes or describes it. */
-export function matchOutput(searcher: Searcher, { command, output, failed }: ToolOutput): number[] {
+/** The entries whose `error` shows, then those whose text quotes it or, without `mustQuote`, describes it. */
+export function matchOutput(searcher: Searcher, { command, output, failed }: ToolOutput, mustQuote = false): number[] {
   const { view } = searcher;
   const { failures, telling, all } = errorLines(output);
   const isFailure = failed === true || (failures.length > 0 && !onlyReads(command));
@@ -40,22 +40,20 @@ export function matchOutput(searcher: Searcher, { command, output, failed }: Too
   const lines = telling.map(stableWords);
   const query = searcher.lookUp(lines.flat().map(analyse));
   const scales = new Scales(query, view.size);
+  const ranked = searcher.rank(query, CANDIDATES);
+  const [first, second] = ranked;
   // A known error may be one line of a noisy log, so each failure also searches alone.
-  const hits = [
-    ...searcher.rank(query, CANDIDATES),
-    ...failures.flatMap((failure) =>
-      searcher.rank(searcher.lookUp(stableWords(failure).map(analyse)), CANDIDATES_PER_FAILURE),
-    ),
-  ];
+  const hits = ranked.concat(
+    ...failures.map((line) => searcher.rank(searcher.lookUp(stableWords(line).map(analyse)), CANDIDATES_PER_FAILURE)),
+  );
 
-  const [first, second] = hits;
   const scored = [...new Set(hits.map(({ entry }) => entry))].flatMap((entry) => {
     const { error = '' } = view.lesson(entry);
     if (error && showsError(all, error, isFailure)) return { entry, margin: Infinity };
     const bar = view.isDirective(entry) ? bars.directive : bars.fact;
     if (bar === Infinity) return [];
     const phrase = sharedPhrase(lines, stableWords(`${error}\n${view.text(entry)}`));
-    if (!isFailure && phrase < LEAST_PHRASE) return [];
+    if ((mustQuote || !isFailure) && phrase < LEAST_PHRASE) return [];
     const overlap = (OVERLAP_WEIGHT * scales.weigh(entry).strength) / Math.max(scales.total, LEAST_TOTAL);
     const lead = entry === first?.entry && second ? LEAD_WEIGHT * Math.min(1, first.score / second.score - 1) : 0;
     return { entry, margin: phrase + overlap + lead - bar };

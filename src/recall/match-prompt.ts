@@ -68,7 +68,7 @@ export function weighPrompt(searcher: Searcher, prompt: string, meaning?: Meanin
 
 /** The entries whose error was pasted, then those that the prompt is about. */
 export function matchPrompt(searcher: Searcher, prompt: string, meaning?: Meaning): number[] {
-  const pasted = prompt.trim().includes('\n') ? matchOutput(searcher, { command: '', output: prompt }) : [];
+  const pasted = prompt.trim().includes('\n') ? matchOutput(searcher, { command: '', output: prompt }, true) : [];
   const asked = weighPrompt(searcher, prompt, meaning).flatMap(({ entry, margin }) => (margin > 0 ? entry : []));
   return [...new Set([...pasted, ...asked])].slice(0, MAX_RECALLED);
 }

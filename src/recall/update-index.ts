@@ -7,7 +7,7 @@ import { isKey, normalKey, readProjects } from '../notes/projects';
 import { readEntry, type ReadFile } from '../notes/read-entry';
 import { codeOf } from '../text/errors';
 import { absolute, assertPresent, type Book } from '../vault/book';
-import { isMarkdown } from '../vault/listing';
+import { isMarkdown, type FileEntry } from '../vault/listing';
 import { jsonBlock, packBlocks } from './index/blocks';
 import { buildSegment } from './index/build-segment';
 import { findChanges } from './index/changes';
@@ -25,6 +25,8 @@ export interface UpdateOptions {
   rebuild?: boolean;
   /** With more notes than this to read, nothing is done and the report says `deferred`. */
   maxNotes?: number;
+  /** For a caller that has parsed the notes already. */
+  read?: (file: FileEntry) => ReadFile;
   signal?: AbortSignal;
   onProgress?: (done: number, total: number) => void;
 }
@@ -36,6 +38,10 @@ export interface IndexReport {
   read: number;
   deferred?: boolean;
 }
+
+/** A lock or a permission passes without a change to the file's time, so such a note is stored as out of date. */
+const retriedIfUnreadable = (note: ReadFile): ReadFile =>
+  /^E[A-Z]+:/.test(note.problem ?? '') ? { ...note, modified: 0 } : note;
 
 function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' | 'hubs'> {
   const hubFiles = namesIn(absolute(book, 'projects')).map((name) => `projects/${name}`);
@@ -50,7 +56,7 @@ function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' |
 }
 
 async function update(book: Book, store: Store | undefined, options: UpdateOptions): Promise<IndexReport> {
-  const { changed, maxNotes = Infinity, signal, onProgress } = options;
+  const { changed, maxNotes = Infinity, read = (file) => readEntry(book, file), signal, onProgress } = options;
   const folder = indexFolder(book);
   const { folders, ...changes } = await findChanges(book, store, changed);
   const { kept, toRead, notes: total } = planUpdate(store?.segments ?? [], changes, maxNotes);
@@ -63,7 +69,7 @@ async function update(book: Book, store: Store | undefined, options: UpdateOptio
     const notes: ReadFile[] = [];
     for (const file of toRead.slice(done, done + SEGMENT_NOTES)) {
       signal?.throwIfAborted();
-      notes.push(readEntry(book, file));
+      notes.push(retriedIfUnreadable(read(file)));
       done++;
       onProgress?.(done, toRead.length);
       await pace();

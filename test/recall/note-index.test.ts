@@ -100,10 +100,12 @@ test("starts with the project's lessons and standing preferences, best first", a
 test('lists only the guards that a command line could match', async () => {
   const { using, place } = await indexed([
     ['Zorp', 'Text.', { avoid: ['zorp build'] }],
+    ['배포', 'Text.', { avoid: ['./배포'] }],
     ['Force', 'Text.', { avoid: ['git push --force'] }],
   ]);
   const guards = (command?) => titles(using((index) => index.guards(place, command))).sort();
-  expect(guards()).toEqual(['Force', 'Zorp']);
+  expect(guards()).toEqual(['Force', 'Zorp', '배포']);
+  expect(guards('./배포 --now')).toEqual(['배포']);
   expect(guards('cd web && ZORP.exe "build"')).toEqual(['Zorp']);
   expect(guards('git status')).toEqual([]);
 });

@@ -72,6 +72,15 @@ test('notices a new note in a folder that was empty, and an edit of a hit', asyn
   expect(state()).toEqual([true, false]);
 });
 
+test('a note that could not be read is tried again, although it has not changed', async () => {
+  const { box, search, update } = await indexed();
+  box.note('Kestrel', 'Text.');
+  await update({ read: (file) => ({ ...file, problem: 'EBUSY: resource busy or locked' }) });
+  expect(search('kestrel')).toEqual([]);
+  await update();
+  expect(search('kestrel')).toEqual(['Kestrel']);
+});
+
 test('updates that run at once lose nothing', async () => {
   const { box, search, update } = await indexed();
   const names = Array.from({ length: 8 }, (_, number) => `Kestrel ${number}`);

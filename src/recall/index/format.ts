@@ -4,7 +4,7 @@ import type { Lesson, Platform } from '../../notes/lesson';
 import type { FileEntry } from '../../vault/listing';
 
 /** Raise it with any change to the layout or to how text becomes terms. */
-export const INDEX_FORMAT = 4;
+export const INDEX_FORMAT = 5;
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson
@@ -83,7 +83,7 @@ export const keyOf = (kind: KeyKind, value = ''): number => termOf(`${kind} ${va
 export const fileKey = (file: string): number => keyOf('file', file.replaceAll('\\', '/').replace(/^\.\/|\/$/g, ''));
 
 /** The words of a command line or an `avoid`, cut so finely that quoting and paths make no difference. */
-export const commandWords = (command: string): string[] => command.toLowerCase().match(/[a-z\d_]+/g) ?? [];
+export const commandWords = (command: string): string[] => command.toLowerCase().match(/[\w\u00c0-\uffff]+/g) ?? [];
 
 // A posting is one word: the entry (16 bits), the term's strength in the note (8), and the note's length (8).
 export const ENTRY_MASK = 0xffff;

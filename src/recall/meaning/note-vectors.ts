@@ -1,9 +1,10 @@
 import { withLock } from '../../machine/lock';
 import { clearProblem } from '../../machine/problems';
+import { codeOf } from '../../text/errors';
 import { contentHash } from '../../text/hash';
 import type { Book } from '../../vault/book';
 import type { Segment } from '../index/segment';
-import { closeStore, openStore } from '../index/store';
+import { closeStore, discardStore, openStore } from '../index/store';
 import { asByte, type BySegment } from './closeness';
 import { EMBEDDED_CHARACTERS, loadEmbedder, VECTOR_LENGTH, type Embed } from './embedder';
 import { AREA, DIMENSIONS, isLatin, modelNamed, type EmbeddingModel } from './models';
@@ -62,6 +63,9 @@ export class NoteVectors {
       this.segments = new Map(
         store.segments.map((segment) => [segment.name, this.segments.get(segment.name) ?? this.read(segment)]),
       );
+    } catch (error) {
+      if (codeOf(error) !== 'index-damaged') throw error;
+      discardStore(this.book);
     } finally {
       closeStore(store);
     }

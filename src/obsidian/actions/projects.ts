@@ -39,11 +39,12 @@ export const askToLink: ProjectAction = ({ dialogs, upkeep }, { name }) => {
   dialogs.ask({
     title: t.project.linkTitle(name),
     action: t.project.link,
-    draw: (content) =>
+    draw(content) {
       new Setting(content)
         .setName(t.project.folder)
         .setDesc(t.project.folderHelp)
-        .addText((input) => input.onChange((typed) => (folder = typed.trim()))),
+        .addText((input) => input.onChange((typed) => (folder = typed.trim())));
+    },
     submit: () => upkeep.change((library) => linkFolder(library, folder, name)),
   });
 };

@@ -10,11 +10,12 @@ export function askForRemote({ connection, dialogs, distiller, overview }: Servi
   dialogs.ask({
     title: t.settings.remote.name,
     action: t.save,
-    draw: (content) =>
+    draw(content) {
       new Setting(content)
         .setName(t.settings.remoteAddress)
         .setDesc(t.settings.remote.desc)
-        .addText((input) => input.setValue(url).onChange((typed) => (url = typed.trim()))),
+        .addText((input) => input.setValue(url).onChange((typed) => (url = typed.trim())));
+    },
     async submit() {
       connectRemote(connection.book(), url);
       await overview.refresh();

@@ -15,7 +15,8 @@ export interface Question {
   action?: string;
   destructive?: boolean;
   wide?: boolean;
-  draw(content: HTMLElement, dialog: Dialog): unknown;
+  /** The type keeps it from returning a `Setting`, whose `then` would make awaiting it loop for ever. */
+  draw(content: HTMLElement, dialog: Dialog): void | HTMLElement | Promise<void>;
   /** If it throws, the dialog stays open and says why. */
   submit?(): unknown;
 }

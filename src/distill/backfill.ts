@@ -67,7 +67,7 @@ async function pastTranscripts({ machine }: WritableBook): Promise<string[]> {
 
 async function unfinishedSlices(book: WritableBook): Promise<SourceEntry[]> {
   const { sources } = await scanRaw(book);
-  return planQueue(book, sources, readHistory(book))
+  return planQueue(book, sources, await readHistory(book))
     .filter(({ entry, obstacle }) => entry.arrival === 'backfill' && obstacle !== 'other-device')
     .map(({ entry }) => entry);
 }

@@ -1,5 +1,5 @@
 import type { Source } from '../ingest/source';
-import { dismissed } from '../notes/apply';
+import { dismissed } from '../notes/dismissed';
 import type { Dismissed } from '../notes/history';
 import type { Lesson } from '../notes/lesson';
 import type { Library } from '../notes/library';
@@ -57,8 +57,8 @@ export class Known {
   }
 
   /** The same proof is enough, since a model words a lesson differently each time that it meets it. */
-  wasDismissed(gist: Gist, isGlobal: boolean): boolean {
-    this.refused ??= dismissed(this.library);
+  async wasDismissed(gist: Gist, isGlobal: boolean): Promise<boolean> {
+    this.refused ??= await dismissed(this.library);
     return this.refused
       .filter((gone) => isGlobal || this.applies(gone))
       .some((gone) => haveSameProof(gist, gone) || compare(gist, gone) === 'same');

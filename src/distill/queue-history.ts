@@ -1,5 +1,6 @@
+import { pacer } from '../machine/pace';
 import type { Book } from '../vault/book';
-import { appendRecord, readRecords, type Recorded } from '../vault/records';
+import { appendRecord, loadRecords, type Recorded } from '../vault/records';
 import { asList } from '../vault/values';
 
 export interface Finished {
@@ -7,6 +8,8 @@ export interface Finished {
   hash: string;
   /** The names under which a later version of it may arrive. */
   origins: string[];
+  /** Which session it was, when several had this very text. */
+  witness?: string;
   /** Why the extractor was not called. */
   skipped?: string;
   /** The gates were open, so that even `--force` has nothing to add. */
@@ -56,7 +59,7 @@ export interface History {
   record(event: SourceEvent): void;
 }
 
-export function readHistory(book: Book): History {
+export async function readHistory(book: Book): Promise<History> {
   const pasts = new Map<string, Past>();
   const origins = new Map<string, Set<string>>();
 
@@ -83,7 +86,13 @@ export function readHistory(book: Book): History {
     }
   }
 
-  readRecords<SourceEvent>(book, 'sources').forEach(add);
+  const records = await loadRecords<SourceEvent>(book, 'sources');
+  const pace = pacer();
+  for (const record of records) {
+    add(record);
+    const pause = pace();
+    if (pause) await pause;
+  }
   return {
     of,
     versions,

@@ -105,7 +105,11 @@ function pastOutcomes(
   return {
     skipped: outcomes.flatMap(({ path, title, skipped }) => (skipped ? { path, title, reason: skipped } : [])),
     recent: outcomes.slice(0, RECENT).map(({ at, path, title, skipped, dropped = [], lessons = [] }) => ({
-      ...{ at, path, title, skipped, dropped },
+      at,
+      path,
+      title,
+      skipped,
+      dropped,
       lessons: lessons.flatMap((id) => library.byId(id) ?? []).map(briefly),
     })),
   };
@@ -118,7 +122,7 @@ export async function queueStatus(
 ): Promise<QueueStatus> {
   const { machine } = book;
   const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(book);
-  const history = readHistory(book);
+  const history = await readHistory(book);
   const queue = planQueue(book, sources, history);
   return {
     running: isDistilling(machine),
@@ -128,7 +132,9 @@ export async function queueStatus(
       return failure ? { path, title, code: failure.code, message: failure.message } : [];
     }),
     ...pastOutcomes(sources, history, library ?? (await openLibrary(book))),
-    ...{ unreadable, unsettled, secrets },
+    unreadable,
+    unsettled,
+    secrets,
   };
 }
 
@@ -140,7 +146,7 @@ async function behind(book: WritableBook, history: History, ...obstacles: Obstac
 
 /** Gives every failed source its attempts again and ends any pause. Like the next two, it leaves the work to a run. */
 export async function retryParked(book: WritableBook): Promise<number> {
-  const history = readHistory(book);
+  const history = await readHistory(book);
   const hashes = await behind(book, history, 'parked', 'retry');
   for (const hash of hashes) history.record({ event: 'retried', hash, forgiven: ownFailures(history.of(hash)) });
   liftHalt(book.machine);
@@ -149,7 +155,7 @@ export async function retryParked(book: WritableBook): Promise<number> {
 
 /** The go-ahead: what is held now is worked through in the background, under the daily cap. */
 export async function releaseHeld(book: WritableBook): Promise<number> {
-  const history = readHistory(book);
+  const history = await readHistory(book);
   const hashes = await behind(book, history, 'go-ahead');
   if (hashes.length > 0) history.record({ event: 'released', hashes });
   return hashes.length;
@@ -157,7 +163,7 @@ export async function releaseHeld(book: WritableBook): Promise<number> {
 
 /** This device takes dropped files from now on, and the slices that other devices have left unfinished. */
 export async function takeOver(book: WritableBook): Promise<number> {
-  const history = readHistory(book);
+  const history = await readHistory(book);
   const hashes = await behind(book, history, 'other-device');
   const turn = chooseThisDevice(book);
   if (hashes.length > 0) history.record({ event: 'adopted', hashes, turn });

@@ -88,7 +88,7 @@ export async function reconcile(finding: Finding, known: Known): Promise<Change[
 
   const active = [...twins, repeats].find((lesson) => lesson?.status === 'active' && lesson.id !== replaces?.id);
   if (active && active.id !== opposed?.id) return [repeat(finding, source, active)];
-  if (known.wasDismissed(gist, draft.project === undefined)) return dropped(draft.title, 'dismissed');
+  if (await known.wasDismissed(gist, draft.project === undefined)) return dropped(draft.title, 'dismissed');
 
   const waiting = twins.find((lesson) => lesson.status === 'review' || hasLapsed(lesson));
   const contradicted = replaces ?? opposed;

@@ -22,7 +22,7 @@ const DISABLED = { reason: 'disabled', message: 'CASEBOOK_DISABLE=1 is set, so n
 /** What is queued, with nothing written in the vault. */
 async function look(book: WritableBook, scope: Scope, report: RunReport): Promise<Queued[]> {
   const { sources, unreadable, waiting, secrets } = await scanRaw(book, { explicit: scope.isAsked });
-  const queue = planQueue(book, sources, readHistory(book), scope.isForced);
+  const queue = planQueue(book, sources, await readHistory(book), scope.isForced);
   Object.assign(report, { waiting: queue.length, unreadable, unsettled: waiting, secrets });
   return queue;
 }
@@ -62,8 +62,15 @@ export async function runQueue(book: WritableBook, options: RunOptions = {}): Pr
   const { machine } = book;
   const scope = scopeOf(options);
   const report: RunReport = {
-    ...{ busy: false, outcomes: [], failures: [], waiting: 0, spent: 0 },
-    ...{ planned: [], unreadable: [], unsettled: [], secrets: [] },
+    busy: false,
+    outcomes: [],
+    failures: [],
+    waiting: 0,
+    spent: 0,
+    planned: [],
+    unreadable: [],
+    unsettled: [],
+    secrets: [],
   };
   if (isDisabled(machine.env)) return { ...report, stopped: DISABLED };
   if (options.dryRun) {

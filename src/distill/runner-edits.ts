@@ -5,7 +5,7 @@ import { contentHash } from '../text/hash';
 import { oneLine } from '../text/shorten';
 import type { Book } from '../vault/book';
 import { isMarkdown } from '../vault/listing';
-import { appendRecord, readRecords } from '../vault/records';
+import { appendRecord, loadRecords } from '../vault/records';
 
 /** The `passages` records: a mark for each paragraph of a source that a model has read. Needed only after an edit. */
 interface Read {
@@ -25,6 +25,9 @@ export const conversationOf = ({ path, sessionId = path, project }: SourceEntry)
 export const originOf = (entry: SourceEntry): string =>
   isMarkdown(entry.path) ? contentHash(entry.path.normalize('NFC')) : conversationOf(entry);
 
+/** Tells apart the sessions that have one text. */
+export const witnessOf = ({ hash, sessionId }: SourceEntry): string => contentHash(`${hash}\n${sessionId}`);
+
 /** A blank line, or the start of a list item or a heading. */
 const PARAGRAPH_BREAK = /\n[ \t]*\n|\n(?=(?:[-*+]|\d{1,9}[.)]|#{1,6}) )/;
 
@@ -40,7 +43,7 @@ export interface Reading {
 
 export async function readChanges(book: Book, source: Source, versions: ReadonlySet<string>): Promise<Reading> {
   const earlier = new Set(
-    (versions.size === 0 ? [] : readRecords<Read>(book, 'passages'))
+    (versions.size === 0 ? [] : await loadRecords<Read>(book, 'passages'))
       .filter(({ hash }) => hash !== source.hash && versions.has(hash))
       .flatMap(({ marks }) => String(marks).split(' ')),
   );

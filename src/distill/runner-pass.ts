@@ -18,6 +18,7 @@ import { pruneJournals } from './runner-journal';
 import { flag, type Flag } from './runner-lock';
 import type { RunSetting } from './runner-options';
 import { finishSource } from './runner-source';
+import { countTwins, uncountedTwins } from './runner-twins';
 import { recordHolds, recordMoves, reportBacklog, sweepDrafts } from './runner-upkeep';
 
 /** A slice that a gate turned away may be saved while the run is still going. */
@@ -59,10 +60,16 @@ export class Runner {
       this.knock.lower();
       this.library = undefined;
       sources = await this.scan();
-      history = readHistory(book);
+      history = await readHistory(book);
       recordMoves(sources, history);
       recordHolds(planQueue(book, sources, history), history);
     } while (!(await this.workThrough(sources, history)));
+
+    const twins = uncountedTwins(book.machine, sources, history);
+    if (twins.length > 0) {
+      this.untended.raise();
+      await countTwins(await this.openLibrary(), twins, history);
+    }
 
     const waiting = planQueue(book, sources, history);
     report.waiting = waiting.length;

@@ -6,7 +6,7 @@ import { applyChanges } from '../notes/apply';
 import { distillSource, type DistillContext, type Distilled } from './distill';
 import type { History } from './queue-history';
 import { SKIPS } from './reasons';
-import { conversationOf, originOf, readChanges } from './runner-edits';
+import { conversationOf, originOf, readChanges, witnessOf } from './runner-edits';
 import { openJournal } from './runner-journal';
 import { flag } from './runner-lock';
 
@@ -67,7 +67,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
     origins: entry.arrival === 'imported' ? [origin, conversationOf(entry)] : [origin],
     skipped,
     final: !skipped || force || entry.arrival === 'saved',
-    ...(lessons.length > 0 && { lessons: lessons.map(({ id }) => id) }),
+    ...(lessons.length > 0 && { lessons: lessons.map(({ id }) => id), witness: witnessOf(entry) }),
     ...(reasons.length > 0 && { dropped: reasons }),
   });
   journal.close();

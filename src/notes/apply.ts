@@ -4,7 +4,7 @@ import { detectLanguage } from '../text/language';
 import type { Change, Draft, Evidence } from './change';
 import { createNote, datedProperties } from './create-note';
 import { setProperties } from './edit';
-import { eventsOf, forgottenIds, readHistory, record, type Dismissed } from './history';
+import { eventsOf, forgottenIds, readHistory, record } from './history';
 import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { linksTo, referenceTo } from './links/link';
@@ -40,7 +40,7 @@ function wordingOf({ projects }: Library, { title, project }: Pick<Draft, 'title
 }
 
 async function openBatch(library: Library): Promise<Batch> {
-  const history = readHistory(library.book);
+  const history = await readHistory(library.book);
   const forgotten = forgottenIds(history);
   const citations = eventsOf(history, 'cited');
   const absent = citations.filter(({ id }) => !library.byId(id));
@@ -168,22 +168,4 @@ export async function applyChanges(library: Library, changes: Change[]): Promise
     await settleSupersession(library);
     return [...touched].flatMap((id) => current(batch, id) ?? []);
   });
-}
-
-/** What the user has rejected, retired or deleted, and does not want to be taught again. */
-export function dismissed(library: Library): Dismissed[] {
-  const refused = library.lessons.filter(
-    (lesson) => ['rejected', 'retired'].includes(lesson.status) && !hasLapsed(lesson),
-  );
-  const deleted = eventsOf(readHistory(library.book), 'deleted').filter(
-    ({ id, title }) => library.byId(id)?.title !== title,
-  );
-  // Turning down a proposal to widen a lesson, or deleting a duplicate, says nothing against the note that stays.
-  const titles = new Set([...refused, ...deleted].map(({ title }) => title));
-  const staying = library.lessons.filter(({ status, title }) => status === 'active' && titles.has(title));
-  const stays = ({ id, title, text }: Dismissed): boolean =>
-    staying.some(
-      (lesson) => lesson.id === id || (lesson.title === title && lesson.text.startsWith(text.replace(/…$/, ''))),
-    );
-  return [...refused, ...deleted].filter((lesson) => !stays(lesson));
 }

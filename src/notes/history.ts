@@ -2,14 +2,15 @@ import { pacer } from '../machine/pace';
 import { clip } from '../text/shorten';
 import type { Book } from '../vault/book';
 import type { Properties } from '../vault/frontmatter';
-import { appendRecord, readRecords, type Recorded } from '../vault/records';
+import { appendRecord, eraseRecords, loadRecords, type Recorded } from '../vault/records';
+import type { WritableBook } from '../vault/writer';
 import type { Lesson } from './lesson';
 
 const KEPT_TEXT = 600;
 const KEPT_QUOTE = 300;
 
 /** Enough of a lesson to know it again. */
-export type Dismissed = Pick<Lesson, 'id' | 'title' | 'text' | 'project' | 'quotes' | 'error'>;
+export type Dismissed = Pick<Lesson, 'id' | 'title' | 'text' | 'project' | 'learnedIn' | 'quotes' | 'error'>;
 
 /** The events of the `lessons` records. */
 export type LessonEvent =
@@ -24,7 +25,7 @@ export type LessonEvent =
 
 export type History = Recorded<LessonEvent>[];
 
-export const readHistory = (book: Book): History => readRecords<LessonEvent>(book, 'lessons');
+export const readHistory = (book: Book): Promise<History> => loadRecords<LessonEvent>(book, 'lessons');
 
 export const record = (book: Book, event: LessonEvent): void => void appendRecord(book, 'lessons', event);
 
@@ -39,14 +40,26 @@ export const forgottenIds = (history: History): Set<string> =>
 
 export async function recordDeletions(book: Book, lessons: Lesson[]): Promise<void> {
   if (lessons.length === 0) return;
-  const history = readHistory(book);
+  const history = await readHistory(book);
   const forgotten = forgottenIds(history);
   const recorded = new Map(eventsOf(history, 'deleted').map(({ id, title }) => [id, title]));
   const pace = pacer();
-  for (const { id, title, text, project, quotes, error } of lessons) {
+  for (const { id, title, text, project, learnedIn, quotes, error } of lessons) {
     if (forgotten.has(id) || recorded.get(id) === title) continue;
     const kept = { text: clip(text, KEPT_TEXT), quotes: quotes.slice(0, 1).map((quote) => clip(quote, KEPT_QUOTE)) };
-    record(book, { event: 'deleted', id, title, project, error, ...kept });
+    record(book, { event: 'deleted', id, title, project, learnedIn, error, ...kept });
     await pace();
   }
+}
+
+/** Marks lessons as forgotten, those deleted earlier that `belongs` names too, and erases what was kept of their text. */
+export async function recordForgetting(
+  book: WritableBook,
+  lessons: Lesson[],
+  belongs: (lesson: Dismissed) => boolean,
+): Promise<void> {
+  const deleted = eventsOf(await readHistory(book), 'deleted').filter(belongs);
+  const ids = new Set([...lessons, ...deleted].map(({ id }) => id));
+  record(book, { event: 'forgotten', ids: [...ids] });
+  await eraseRecords<LessonEvent>(book, 'lessons', (entry) => entry.event === 'deleted' && ids.has(entry.id));
 }

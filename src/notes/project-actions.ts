@@ -3,7 +3,7 @@ import { scanRaw } from '../ingest/scan';
 import { locateProject } from '../machine/project-key';
 import { CasebookError } from '../text/errors';
 import { trashFiles } from './edit';
-import { record } from './history';
+import { recordForgetting, type Dismissed } from './history';
 import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { trashSources } from './links/sources';
@@ -73,14 +73,18 @@ export interface Forgetting {
   sources: string[];
 }
 
+const isFrom = ({ projects }: Library, { name }: Project, { project, learnedIn }: Dismissed): boolean =>
+  sameProject(projects, project ?? learnedIn, name);
+
 export async function previewForget(library: Library, nameOrKey: string): Promise<Forgetting> {
   const project = requireProject(library, nameOrKey);
-  const belongs = (other: string | undefined): boolean => sameProject(library.projects, other, project.name);
   const { sources } = await scanRaw(library.book);
   return {
     project,
-    lessons: library.lessons.filter((lesson) => belongs(lesson.project ?? lesson.learnedIn)),
-    sources: sources.filter((source) => belongs(source.project)).map(({ path }) => path),
+    lessons: library.lessons.filter((lesson) => isFrom(library, project, lesson)),
+    sources: sources
+      .filter((source) => sameProject(library.projects, source.project, project.name))
+      .map(({ path }) => path),
   };
 }
 
@@ -90,7 +94,7 @@ export function forgetProject(library: Library, nameOrKey: string): Promise<Forg
   return library.exclusively(undefined, async () => {
     const forgetting = await previewForget(library, nameOrKey);
     const { project, lessons, sources } = forgetting;
-    record(book, { event: 'forgotten', ids: lessons.map(({ id }) => id) });
+    await recordForgetting(book, lessons, (deleted) => isFrom(library, project, deleted));
     await trashFiles(
       book,
       lessons.map(({ path }) => path),

@@ -62,7 +62,7 @@ export async function remember(library: Library, memo: Memo): Promise<Lesson> {
           ? setProperties(library, known, change, { action: 'remembered again', automatic: false })
           : known;
       }
-      if (reviewReason && eventsOf(readHistory(library.book), 'deleted').some(isTwin)) {
+      if (reviewReason && eventsOf(await readHistory(library.book), 'deleted').some(isTwin)) {
         throw new CasebookError('dismissed', 'The user has deleted this lesson. It is stored again only if they ask.');
       }
       const now = new Date();

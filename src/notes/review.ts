@@ -93,7 +93,7 @@ export interface Undone {
 export function undo(library: Library, lesson?: Lesson): Promise<Undone | undefined> {
   const { book } = library;
   return library.exclusively(undefined, async () => {
-    const history = readHistory(book);
+    const history = await readHistory(book);
     const undone = new Set(eventsOf(history, 'undone').map(({ change }) => change));
     const last = eventsOf(history, 'changed').findLast(
       ({ change, id, automatic, device }) =>

@@ -1,5 +1,7 @@
 import { appendLine, namesIn, parseJson } from '../machine/files';
+import { pacer } from '../machine/pace';
 import { absolute, assertPresent, readFile, type Book } from './book';
+import type { WritableBook } from './writer';
 
 /** Each log is a folder under `records/`, with one append-only file a device and month. */
 export type RecordLog = 'captures' | 'opt-outs' | 'sources' | 'passages' | 'lessons' | 'suggestions' | 'devices';
@@ -23,13 +25,56 @@ export function appendRecord<Entry extends { event: string }>(
   return record;
 }
 
-/** Every device's entries, oldest first. Conflict copies count, lines that sync repeated count once, torn ones do not. */
-export function readRecords<Entry extends { event: string }>(book: Book, log: RecordLog): Recorded<Entry>[] {
-  const lines = namesIn(absolute(book, `records/${log}`))
+const LINE = /^- `(\{.*\})`.*/gm;
+
+const filesOf = (book: Book, log: RecordLog): string[] =>
+  namesIn(absolute(book, `records/${log}`))
     .filter((name) => name.endsWith('.md'))
     .sort()
-    .flatMap((name) => readFile(book, `records/${log}/${name}`)?.match(/(?<=^- `)\{.*\}(?=`)/gm) ?? []);
-  return [...new Set(lines)]
-    .flatMap((line) => parseJson<Recorded<Entry>>(line) ?? [])
-    .sort((a, b) => (a.at < b.at ? -1 : Number(a.at > b.at)));
+    .map((name) => `records/${log}/${name}`);
+
+/** Conflict copies count, lines that sync repeated count once, torn ones do not. */
+function* recordsIn<Entry>(book: Book, log: RecordLog): Generator<Recorded<Entry>> {
+  const seen = new Set<string>();
+  for (const file of filesOf(book, log)) {
+    for (const [, json = ''] of (readFile(book, file) ?? '').matchAll(LINE)) {
+      const record = seen.has(json) ? undefined : parseJson<Recorded<Entry>>(json);
+      seen.add(json);
+      if (record) yield record;
+    }
+  }
+}
+
+const oldestFirst = (a: { at: string }, b: { at: string }): number => (a.at < b.at ? -1 : Number(a.at > b.at));
+
+/** Every device's entries, oldest first. */
+export const readRecords = <Entry extends { event: string }>(book: Book, log: RecordLog): Recorded<Entry>[] =>
+  [...recordsIn<Entry>(book, log)].sort(oldestFirst);
+
+/** `readRecords` for a log that grows with the vault: it lets other work in. */
+export async function loadRecords<Entry extends { event: string }>(
+  book: Book,
+  log: RecordLog,
+): Promise<Recorded<Entry>[]> {
+  const pace = pacer();
+  const records: Recorded<Entry>[] = [];
+  for (const record of recordsIn<Entry>(book, log)) {
+    records.push(record);
+    const pause = pace();
+    if (pause) await pause;
+  }
+  return records.sort(oldestFirst);
+}
+
+/** The one exception to appending, for text that the user wants gone: it takes lines out of every device's files. */
+export async function eraseRecords<Entry>(
+  book: WritableBook,
+  log: RecordLog,
+  isErased: (entry: Entry) => boolean,
+): Promise<void> {
+  const keep = (line: string, json: string): string => {
+    const entry = parseJson<Entry>(json);
+    return entry && isErased(entry) ? '' : line;
+  };
+  for (const file of filesOf(book, log)) await book.writer.update(file, (text) => text?.replace(LINE, keep));
 }

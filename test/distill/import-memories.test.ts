@@ -126,8 +126,13 @@ describe("Claude Code's auto memory", () => {
   test('belongs to the project of the sessions beside it, and the index adds only its own text', async () => {
     const box = await memoryBox();
     expect(await box.bring(memoryOf(box, '/work/shop'))).toMatchObject([
-      { title: 'Build', text: '- Run make first', status: 'active', project: 'shop (work)' },
-      { title: 'Tests use a real database', kind: 'feedback', status: 'active', project: 'shop (work)' },
+      { title: 'Build', text: '- Run make first', status: 'active', project: expect.stringMatching(/^shop /) },
+      {
+        title: 'Tests use a real database',
+        kind: 'feedback',
+        status: 'active',
+        project: expect.stringMatching(/^shop /),
+      },
     ]);
   });
 

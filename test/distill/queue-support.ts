@@ -60,8 +60,13 @@ export function answerTraps(body) {
     .map(trap)
     .map(({ title, error, cause, fix }) => ({
       ...blank,
-      ...{ kind: 'gotcha', confidence: 'high', scope: 'project' },
-      ...{ title, quote: error, why: cause, how: fix },
+      kind: 'gotcha',
+      confidence: 'high',
+      scope: 'project',
+      title,
+      quote: error,
+      why: cause,
+      how: fix,
     }));
   return structured(body, { lessons });
 }

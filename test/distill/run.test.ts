@@ -7,6 +7,7 @@ import { runQueue } from '../../src/distill/run';
 import { configure, statePath } from '../../src/machine/machine';
 import { listProblems } from '../../src/machine/problems';
 import { spendByDay, spentToday } from '../../src/models/ledger';
+import { openLibrary } from '../../src/notes/library';
 import { contentHash } from '../../src/text/hash';
 import { DUMMY_KEY, filesUnder } from '../support/sandbox';
 import { httpError, never, requestText, schemaOf } from '../support/scripted-api';
@@ -45,6 +46,26 @@ describe('dedup', () => {
     await runQueue(box.book(), { explicit: true, force: true });
     expect(box.sent()).toEqual([1]);
     expect((await queueStatus(box.book())).skipped).toMatchObject([{ reason: expect.stringMatching(/same text/) }]);
+  });
+
+  it('counts each of twelve sessions that have the very same text, for one call', async () => {
+    const box = await queueBox();
+    for (const number of numbers(12)) addSlice(box, number, { turns: trapTurns(1) });
+    fs.copyFileSync(path.join(box.folder, addSlice(box, 5, { turns: trapTurns(1) })), `${box.folder}/raw/copy.md`);
+    await runQueue(box.book());
+    await runQueue(box.book());
+    expect(box.sent()).toEqual([1]);
+    expect((await openLibrary(box.book())).lessons).toMatchObject([{ seen: 12, sources: { length: 12 } }]);
+  });
+
+  it('stops reporting a rate limit once the endpoint answers again, however badly', async () => {
+    const box = await queueBox();
+    addSlice(box, 1);
+    for (const answer of [httpError(429, 'rate_limit_error', 'slow', { 'retry-after': '60' }), 'Not JSON.']) {
+      box.api.answer = () => answer;
+      await runQueue(box.book(), { explicit: true });
+    }
+    expect(listProblems(box.machine())).toEqual([]);
   });
 
   it('takes an empty reply as success', async () => {

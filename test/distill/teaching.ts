@@ -79,7 +79,10 @@ export async function teaching(config = {}) {
   }
 
   return {
-    ...{ box, library, requests, teach },
+    box,
+    library,
+    requests,
+    teach,
     /** The user states a rule, and the model reports it. */
     state: (title, fields = {}, source = {}) =>
       teach([user(title)], (request) => [rule(title, { ...fields, replaces: idIn(request, fields.replaces) })], {

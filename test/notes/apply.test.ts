@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { applyChanges, dismissed } from '../../src/notes/apply';
+import { applyChanges } from '../../src/notes/apply';
+import { dismissed } from '../../src/notes/dismissed';
 import { openLibrary } from '../../src/notes/library';
 import { accept, inbox, reject } from '../../src/notes/review';
 import { plain } from '../../src/text/inert';
@@ -162,7 +163,7 @@ describe('a lesson met in a second project', () => {
     const { library, first, proposal, apply, evidence } = await metTwice();
     await reject(library, proposal);
     await apply({ type: 'repeat', lesson: first, evidence: evidence({ project: 'github.com/acme/third' }) });
-    expect([inbox(library), dismissed(library)]).toEqual([[], []]);
+    expect([inbox(library), await dismissed(library)]).toEqual([[], []]);
   });
 });
 
@@ -174,12 +175,12 @@ describe('a deleted lesson', () => {
     remove(lesson.path);
     expect(await learn('unwanted!')).toBeUndefined();
     expect(box.read('gotchas.md')).not.toContain('Unwanted');
-    expect(dismissed(library)).toMatchObject([{ title: 'Unwanted', text: lesson.text, quotes: lesson.quotes }]);
+    expect(await dismissed(library)).toMatchObject([{ title: 'Unwanted', text: lesson.text, quotes: lesson.quotes }]);
 
     box.write(file(lesson.path), text);
     await tend();
     expect(box.read('gotchas.md')).toContain('Unwanted');
-    expect(dismissed(library)).toEqual([]);
+    expect(await dismissed(library)).toEqual([]);
   });
 
   it("stays deleted when this machine's cache went with it", async () => {

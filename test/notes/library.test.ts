@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { dismissed } from '../../src/notes/apply';
+import { dismissed } from '../../src/notes/dismissed';
 import { openLibrary } from '../../src/notes/library';
 import { remember } from '../../src/notes/remember';
 import { tend } from '../../src/notes/tend';
@@ -61,7 +61,7 @@ describe('the library', () => {
     expect(box.read('gotchas.md')).toContain('Sound one');
     expect(box.read('gotchas.md')).not.toContain('Broken one');
     expect(box.read(broken.path)).toBe(text);
-    expect(dismissed(library)).toEqual([]);
+    expect(await dismissed(library)).toEqual([]);
   });
 
   it.each(['Trap (conflicted copy 2026-03-02)', 'Trap.sync-conflict-20260302-101500-ABCDEFG', 'Trap 2', 'Trap-LAPTOP'])(
@@ -77,7 +77,7 @@ describe('the library', () => {
       remove(lesson.path);
       await tendNow();
       expect(box.read('gotchas.md')).toContain('Typed elsewhere.');
-      expect(dismissed(library)).toEqual([]);
+      expect(await dismissed(library)).toEqual([]);
     },
   );
 
@@ -99,7 +99,7 @@ describe('the library', () => {
     move('notes/Plain.md', 'notes/deep/Renamed.md');
     await library.refresh(['notes/deep']);
     expect(now(lesson).path).toBe('notes/deep/Moved.md');
-    expect(dismissed(library)).toEqual([]);
+    expect(await dismissed(library)).toEqual([]);
   });
 
   it('records no deletion and creates nothing when the vault is unmounted', async () => {
@@ -110,7 +110,7 @@ describe('the library', () => {
     expect(fs.existsSync(box.vault)).toBe(false);
     fs.renameSync(`${box.vault} away`, box.vault);
     await tendNow();
-    expect([library.lessons.length, dismissed(library)]).toEqual([1, []]);
+    expect([library.lessons.length, await dismissed(library)]).toEqual([1, []]);
   });
 
   it('recovers from a damaged cache', async () => {

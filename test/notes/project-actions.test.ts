@@ -79,7 +79,8 @@ describe('a confidential project', () => {
 
 describe('forgetting a project', () => {
   it('shows what will go, then moves just that to the trash and keeps none of its words', async () => {
-    const { box, library, learn, file, tend } = await shelf();
+    const { box, library, learn, file, tend, remove } = await shelf();
+    for (const project of [SHOP, undefined]) remove((await learn(`Zebra deleted ${project}`, { project })).path);
     const slice = 'raw/secret session.md';
     box.write(file(slice), `---\nproject: ${SHOP}\n---\nA talk about the shop.\n`);
     fs.utimesSync(file(slice), 1, 1);

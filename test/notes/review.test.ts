@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { dismissed } from '../../src/notes/apply';
+import { dismissed } from '../../src/notes/dismissed';
 import { accept, inbox, INBOX_LIMIT, reject, retire, setPinned, setScope, undo } from '../../src/notes/review';
 import { BLOG, draft, shelf, SHOP } from './support';
 
@@ -22,7 +22,7 @@ describe('review', () => {
     set(lesson.path, { status: 'Rejected', tags: ['mine', 'casebook/review'] });
     await tend();
     expect(now(lesson).filing.tags).toEqual(['casebook/rejected', 'mine']);
-    expect(dismissed(library)).toEqual([now(lesson)]);
+    expect(await dismissed(library)).toEqual([now(lesson)]);
   });
 
   it('undoes each decision in turn, back to the note as it was', async () => {
@@ -58,7 +58,7 @@ describe('review', () => {
     const [oldest] = await apply(...changes);
     expect(inbox(library)).toHaveLength(INBOX_LIMIT);
     expect(box.list('notes')).toHaveLength(INBOX_LIMIT + 5);
-    expect([oldest.status, dismissed(library)]).toEqual(['retired', []]);
+    expect([oldest.status, await dismissed(library)]).toEqual(['retired', []]);
 
     await apply({ type: 'repeat', lesson: oldest, evidence: evidence() });
     expect(now(oldest).status).toBe('review');

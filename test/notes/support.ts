@@ -17,7 +17,11 @@ export const draft = (title, more = {}) => ({
   language: 'en',
   confidence: 'high',
   sections: { symptom: `What ${title} looks like.`, workaround: 'Do it the other way.' },
-  ...{ avoid: [], triggers: [], entities: [], files: [], topics: [] },
+  avoid: [],
+  triggers: [],
+  entities: [],
+  files: [],
+  topics: [],
   ...more,
 });
 
@@ -50,7 +54,12 @@ export async function shelfOf(box) {
 
   const edit = (name, change) => fs.writeFileSync(file(name), change(box.read(name)));
   return {
-    ...{ box, library, file, evidence, apply, edit },
+    box,
+    library,
+    file,
+    evidence,
+    apply,
+    edit,
     tend: (options?) => tend(library, options),
     async learn(title, more: Record<string, unknown> = {}, { replaces = undefined, ...from } = {}) {
       const [lesson] = await apply({

@@ -8,9 +8,13 @@ import type { Library } from '../library';
 import { isLinkable, leadsInto } from './link';
 import { replaceSources, sourceKey, sourceLinks } from './sources';
 
+type SourceTest = (lesson: Lesson, link: string) => boolean;
+
 /** Tells a source that this device once had from one that is kept on another machine, whose link must stay. */
-function wasHere({ book }: Library): (lesson: Lesson, link: string) => boolean {
-  const cited = eventsOf(readHistory(book), 'cited').filter(({ device }) => device === book.machine.config.device);
+async function wasHere({ book }: Library): Promise<SourceTest> {
+  const cited = eventsOf(await readHistory(book), 'cited').filter(
+    ({ device }) => device === book.machine.config.device,
+  );
   const paths = new Set(cited.map(({ source = '' }) => sourceKey(source)));
   const hashes = new Set(cited.map(({ hash }) => hash));
   return ({ filing: { evidence } }, link) =>
@@ -23,14 +27,14 @@ export async function mendSources(library: Library): Promise<void> {
   if (citing.length === 0) return;
   const pace = pacer();
   const present = new Set((await listFiles(library.book, 'raw')).map(({ path }) => sourceKey(path)));
-  let isOurs: ReturnType<typeof wasHere> | undefined;
+  let isOurs: SourceTest | undefined;
   let pathByHash: Map<string, string> | undefined;
 
   for (const lesson of citing) {
     const links = sourceLinks(lesson);
-    const gone = links
-      .filter((link) => leadsInto('raw', link) && !present.has(sourceKey(link)))
-      .filter((link) => (isOurs ??= wasHere(library))(lesson, link));
+    const absent = links.filter((link) => leadsInto('raw', link) && !present.has(sourceKey(link)));
+    if (absent.length > 0) isOurs ??= await wasHere(library);
+    const gone = absent.filter((link) => isOurs?.(lesson, link));
     if (gone.length > 0) {
       pathByHash ??= new Map((await scanRaw(library.book)).sources.map(({ hash, path }) => [hash, path]));
       const linked = new Set(links.map(sourceKey));

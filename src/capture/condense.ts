@@ -49,16 +49,19 @@ function rejectionComment(output: string): Turn[] {
   const lead = REJECTION_COMMENT.exec(output);
   if (!lead) return [];
   const [comment = ''] = output.slice(lead.index + lead[0].length).split("\n\nNote: The user's next message");
-  return condenseProse('user', comment);
+  // The client writes this itself when the user chooses to talk about Claude's questions.
+  return comment.trimStart().startsWith('The user wants to clarify') ? [] : condenseProse('user', comment);
 }
 
 /** Claude wrote the questions, and only the answers are the user's words. */
 function answers({ output, details }: Call): Turn[] {
   const pairs = details?.answers
     ? Object.entries(fieldsOf(details.answers))
-    : [...output.slice(0, REPORT_CHARACTERS).matchAll(/"([^"]{1,2000})"="([^]{0,4000}?)"(?=, "|\. |\.?$)/g)].map(
-        ([, ...pair]) => pair,
-      );
+    : [
+        ...output
+          .slice(0, REPORT_CHARACTERS)
+          .matchAll(/"([^"]{1,2000})"="([^]{0,4000}?)"(?=, "|\. |\.?$| selected preview:)/g),
+      ].map(([, ...pair]) => pair);
   return pairs.flatMap(([question, answer]) => {
     const notes = stringOf(fieldsOf(fieldsOf(details?.annotations)[stringOf(question)]).notes);
     const words = `${[answer].flat().map(stringOf).join(', ')}\n${notes}`;

@@ -2,9 +2,8 @@ import { parseSlice } from '../capture/slice-format';
 import { CasebookError } from '../text/errors';
 import { parseMarkdown } from '../vault/frontmatter';
 import type { WritableBook } from '../vault/writer';
-import { readMarkdown } from './formats/markdown';
+import { readMarkdown, tidied } from './formats/markdown';
 import { prepare, readingOf } from './prepare';
-import { tidied } from './read-file';
 import { Shelf } from './shelf';
 
 /** Puts a note or a selection at the front of the queue, and returns its path under `raw/`. */

@@ -36,12 +36,22 @@ export interface ImportReport {
   /** Empty or excluded files, and a folder's files of other kinds. */
   skipped: FileRemark[];
   unreadable: FileRemark[];
+  /** Files that were imported without some detail. */
+  doubts: FileRemark[];
   /** The files that hold a secret, which was not copied. */
   secrets: string[];
 }
 
 class Importer {
-  readonly report: ImportReport = { written: [], repeated: 0, memories: [], skipped: [], unreadable: [], secrets: [] };
+  readonly report: ImportReport = {
+    written: [],
+    repeated: 0,
+    memories: [],
+    skipped: [],
+    unreadable: [],
+    doubts: [],
+    secrets: [],
+  };
   private readonly transcripts: string[] = [];
   private readonly projectFolders = new Map<string, string | undefined>();
   /** Opened at the first need: transcripts and memories are recognised by the vault's records, not by `raw/`. */
@@ -109,10 +119,11 @@ class Importer {
       const reading = finding.type === 'slice' ? readingOf(finding.slice) : finding.reading;
       const about = { name: nameOf(file), modified: fs.statSync(file).mtimeMs };
       prepared = await prepare(machine, { ...reading, cwd, project: options.project ?? reading.project }, about);
+      if (reading.doubt) report.doubts.push({ path: file, reason: reading.doubt });
       if (prepared) await this.shelve(prepared, reading.properties);
       else if (!('range' in finding)) report.skipped.push({ path: file, reason: 'It holds no text.' });
     }
-    if (report.secrets.at(-1) !== file && holdsAnySecret(finding, prepared?.turns)) report.secrets.push(file);
+    if (report.secrets.at(-1) !== file && (await holdsAnySecret(finding, prepared?.turns))) report.secrets.push(file);
   }
 
   private async shelve(prepared: Prepared, own?: Properties): Promise<void> {

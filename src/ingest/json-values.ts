@@ -16,13 +16,24 @@ export async function* objectRanges(file: string): AsyncGenerator<Range> {
   let inString = false;
   let escaped = false;
 
+  /** The place of the closing quote, or the chunk's length. Strings are nearly all of an export, so this loop is tight. */
+  function endOfString(chunk: Buffer, from: number): number {
+    let at = escaped ? from + 1 : from;
+    while (at < chunk.length && chunk[at] !== QUOTE) at += chunk[at] === BACKSLASH ? 2 : 1;
+    escaped = at > chunk.length;
+    inString = at >= chunk.length;
+    return at;
+  }
+
   function rangesIn(chunk: Buffer): Range[] {
     const ranges: Range[] = [];
     for (let at = 0; at < chunk.length; at++) {
+      if (inString) {
+        at = endOfString(chunk, at);
+        continue;
+      }
       const byte = chunk[at];
-      if (escaped) escaped = false;
-      else if (byte === QUOTE) inString = !inString;
-      else if (inString) escaped = byte === BACKSLASH;
+      if (byte === QUOTE) inString = true;
       else if (byte === OPEN_OBJECT || byte === OPEN_LIST) {
         if (byte === OPEN_OBJECT) open ??= { start: offset + at, depth };
         if (++depth > LIMITS.nesting) {

@@ -7,6 +7,9 @@ export const LIMITS = {
   fileBytes: 4096 * MB,
   /** A text file, or one conversation of an export, which is read whole. */
   textBytes: 64 * MB,
+  /** Of a text file. Each line and each turn costs far more memory than its bytes. */
+  lines: 500_000,
+  turns: 100_000,
   /** One memory of another tool, which becomes one note. */
   memoryBytes: MB / 4,
   /** Real exports stay under 20 levels. */
@@ -15,3 +18,6 @@ export const LIMITS = {
 
 export const tooLarge = (subject: string, bytes: number): Error =>
   new CasebookError('too-large', `${subject} is larger than the limit of ${bytes / MB} MB. Split it, or shorten it.`);
+
+export const tooMany = (things: string, limit: number): Error =>
+  new CasebookError('too-large', `It has more than the limit of ${limit.toLocaleString('en')} ${things}. Split it.`);

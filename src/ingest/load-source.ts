@@ -10,7 +10,7 @@ async function readAgain(book: Book, { path, hash, range }: SourceEntry): Promis
   const file = statFile(book, path);
   if (!file) return undefined;
   if (range) {
-    const reading = readExported(absolute(book, path), range);
+    const reading = await readExported(absolute(book, path), range);
     return reading && (await droppedSource(book, file, reading)).source;
   }
   for await (const { source } of rawParts(book, file)) if (source?.hash === hash) return source;

@@ -1,15 +1,17 @@
 import { condenseCall } from '../capture/condense';
 import { clean } from '../capture/excerpt';
+import { withoutPrivate } from '../capture/private';
 import { PrivateEchoes } from '../capture/private-echoes';
-import { userWords } from '../capture/prompt';
+import { userWords, withoutAddedContext } from '../capture/prompt';
 import { projectAt } from '../capture/session-project';
 import { titleOf, type Slice } from '../capture/slice-format';
-import type { Turn } from '../capture/turn';
+import type { ToolCall, Turn } from '../capture/turn';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import { clip, oneLine } from '../text/shorten';
 import type { Reading } from './formats/reading';
+import { piecesOf } from './pieces';
 import { hashOf } from './source';
 
 export type Prepared = Omit<Slice, 'arrival'> & { title: string; sessionId: string };
@@ -28,14 +30,20 @@ export const safeTurn = ({ speaker, text, call }: Turn): Turn => ({
   ...(call && { call: { ...call, input: safeText(call.input) } }),
 });
 
-/** Calls are condensed exactly as those of a captured session are. */
-function condensed({ speaker, text, call }: Turn): Turn[] {
-  if (call) {
-    const input = { [call.tool === 'Bash' ? 'command' : 'path']: call.input };
-    return condenseCall({ tool: call.tool, input, output: text, isError: call.failed }).map(safeTurn);
+/** `safeText` for a text of any length. Private passages go first, because one may run over several pieces. */
+async function safeInPieces(text: string, pace: ReturnType<typeof pacer>): Promise<string> {
+  let safe = '';
+  for (const piece of piecesOf(withoutPrivate(withoutAddedContext(text)))) {
+    await pace();
+    safe += safeText(piece) + piece.slice(piece.trimEnd().length);
   }
-  const kept = safeText(speaker === 'user' ? (userWords(text) ?? '') : text);
-  return kept ? [{ speaker, text: kept }] : [];
+  return safe.trim();
+}
+
+/** Calls are condensed exactly as those of a captured session are. */
+function condensedCall({ tool, input, failed }: ToolCall, output: string): Turn[] {
+  const subject = tool === 'Bash' ? 'command' : 'path';
+  return condenseCall({ tool, input: { [subject]: input }, output, isError: failed }).map(safeTurn);
 }
 
 export const isDocument = (turns: Turn[]): boolean =>
@@ -53,11 +61,16 @@ export async function prepare(
   const pace = pacer();
   const turns: Turn[] = [];
   const echoes = new PrivateEchoes();
-  for (const { speaker, text, call } of reading.turns) {
+  for (const { speaker, text: said, call: made } of reading.turns) {
     // A reply may repeat a password or private text where nothing marks it as such.
-    if (speaker === 'user') echoes.learn(text);
-    const turn = { speaker, text: echoes.hideIn(text), call: call && { ...call, input: echoes.hideIn(call.input) } };
-    turns.push(...(reading.isCondensed ? [safeTurn(turn)] : condensed(turn)));
+    if (speaker === 'user') echoes.learn(said);
+    const [text, call] = [echoes.hideIn(said), made && { ...made, input: echoes.hideIn(made.input) }];
+    if (reading.isCondensed) turns.push(safeTurn({ speaker, text, call }));
+    else if (call) turns.push(...condensedCall(call, text));
+    else {
+      const prose = await safeInPieces(speaker === 'user' ? (userWords(text) ?? '') : text, pace);
+      if (prose) turns.push({ speaker, text: prose });
+    }
     await pace();
   }
   if (turns.length === 0) return undefined;

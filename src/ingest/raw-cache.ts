@@ -16,6 +16,8 @@ export interface ScannedFile extends FileEntry {
   uncut?: boolean;
   /** Why it, or a part of it, cannot be read. */
   problem?: string;
+  /** A detail that had to be left out of a file that is otherwise read. */
+  doubt?: string;
 }
 
 interface Cache {

@@ -25,6 +25,7 @@ export interface RawPart {
   memories?: Memory[];
   /** Properties to add to the file. */
   missing?: Properties;
+  doubt?: string;
   holdsSecret?: boolean;
   isTranscript?: boolean;
 }
@@ -48,8 +49,9 @@ export async function droppedSource(book: Book, file: FileEntry, reading: Readin
   if (!prepared) return {};
   const { title, date, turns, sessionId, project = folderProject(file.path) } = prepared;
   const { path } = file;
+  const hash = hashOf(turns, prepared.project);
   return {
-    source: { path, hash: hashOf(turns), title, date, arrival: 'dropped', turns, project, sessionId, cwd: reading.cwd },
+    source: { path, hash, title, date, arrival: 'dropped', turns, project, sessionId, cwd: reading.cwd },
     missing: isMarkdown(path) ? missingProperties(reading.properties ?? {}, prepared) : undefined,
   };
 }
@@ -69,7 +71,9 @@ async function* transcriptParts(book: Book, path: string): AsyncGenerator<RawPar
   const context = await openSliceContext(book);
   const reader = new TranscriptReader(absolute(book, path), context.optOuts);
   for await (const { turns, date, project } of cutSlices(reader, context)) {
-    yield { source: { path, hash: hashOf(turns), title: titleOf(turns), date, arrival: 'dropped', turns, project } };
+    yield {
+      source: { path, hash: hashOf(turns, project), title: titleOf(turns), date, arrival: 'dropped', turns, project },
+    };
   }
   if (!reader.recognised && !reader.skipped)
     throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
@@ -81,19 +85,21 @@ export async function* rawParts(book: Book, file: FileEntry): AsyncGenerator<Raw
   for await (const finding of findingsIn(absolute(book, path))) {
     if (finding.type === 'slice') {
       const { title, date, arrival, turns, project = folderProject(path), os, device, sessionId } = finding.slice;
-      yield { source: { path, hash: hashOf(turns), title, date, arrival, turns, project, os, device, sessionId } };
+      const hash = hashOf(turns, finding.slice.project);
+      yield { source: { path, hash, title, date, arrival, turns, project, os, device, sessionId } };
     } else if (finding.type === 'memories') {
       const memories = finding.memories.map((memory) => ({
         ...memory,
         project: memory.project ?? memoryProject(path),
       }));
-      yield { memories, holdsSecret: holdsAnySecret(finding) };
+      yield { memories, holdsSecret: await holdsAnySecret(finding) };
     } else if (finding.type === 'reading') {
       const { source, missing } = await droppedSource(book, file, finding.reading);
       yield {
         source: source && { ...source, range: finding.range },
         missing,
-        holdsSecret: holdsAnySecret(finding, source?.turns),
+        doubt: finding.reading.doubt,
+        holdsSecret: await holdsAnySecret(finding, source?.turns),
       };
     } else yield* transcriptParts(book, path);
   }

@@ -1,23 +1,25 @@
 // Tells the formats apart, and hands each file to its reader.
 import fs from 'node:fs';
 import path from 'node:path';
-import { withoutColours } from '../capture/failure';
 import { fileLines } from '../capture/file-lines';
 import { parseSlice, type Slice } from '../capture/slice-format';
 import type { Turn } from '../capture/turn';
 import { parseJson } from '../machine/files';
+import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
 import { holdsSecret } from '../text/redact';
-import { parseMarkdown, type MarkdownFile } from '../vault/frontmatter';
+import { parseMarkdown } from '../vault/frontmatter';
+import { readStart, readTextRange, readWholeText } from './file-text';
 import { readChatGpt, type ChatGptConversation } from './formats/chatgpt';
 import { readClaudeAi, type ClaudeAiConversation } from './formats/claude-ai';
-import { isRollout, readRollout, type RolloutLine } from './formats/codex';
-import { readMarkdown } from './formats/markdown';
-import type { Reading } from './formats/reading';
+import { isRollout, readRollout, type RolloutLine, type WholeRollout } from './formats/codex';
+import { readMarkdown, tidied } from './formats/markdown';
+import { itemsOf, type Reading } from './formats/reading';
 import { objectRanges, type Range } from './json-values';
-import { LIMITS, tooLarge } from './limits';
+import { LIMITS, tooLarge, tooMany } from './limits';
 import type { Memory } from './memories/memory';
 import { memoriesIn } from './memories/read-memories';
+import { piecesOf } from './pieces';
 
 /** A file yields one finding, except an export, which yields one for each conversation. `text` is a text file, whole. */
 export type Finding = { text?: string } & (
@@ -28,62 +30,40 @@ export type Finding = { text?: string } & (
   | { type: 'transcript' }
 );
 
-const TEXT_EXTENSIONS = ['.md', '.markdown', '.txt', '.text', '.log', ''];
-const START_BYTES = 4096;
+const EXTENSIONS = ['.md', '.markdown', '.txt', '.text', '.log', '', '.json', '.jsonl'];
+const TRANSCRIPT_MARK = /^\{"(?:parentUuid"|type":"[\w-]{1,40}",.{0,500}"(?:sessionId|leafUuid|messageId)")/m;
+const EXPORT_MARK = /"(?:mapping|chat_messages)" ?:/;
 
 const unknownFormat = (message: string): Error => new CasebookError('unknown-format', message);
 
-const notText = (): Error =>
-  new CasebookError('not-text', 'It holds binary data, or text that is not UTF-8. Save it again as UTF-8.');
-
 export const nameOf = (file: string): string => path.parse(file).name.normalize('NFC');
 
-function readBytes(file: string, [start, end]: Range): Buffer {
-  const descriptor = fs.openSync(file, 'r');
-  try {
-    const bytes = Buffer.alloc(end - start);
-    return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, start));
-  } finally {
-    fs.closeSync(descriptor);
-  }
-}
-
-function decode(bytes: Buffer): string {
-  try {
-    // As a stream, so that a last letter that is only half written is left out instead of refused.
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: true });
-  } catch {
-    throw notText();
-  }
-}
-
-/** Without what copying from a page or a terminal adds unseen, and what would hide a heading or a speaker. */
-export const tidied = ({ properties, body }: MarkdownFile): MarkdownFile => ({
-  properties,
-  body: withoutColours(body)
-    .replaceAll('\u00a0', ' ')
-    .split('\n')
-    .map((line) => line.trimEnd())
-    .join('\n'),
-});
-
-function findingInText(text: string, name: string): Finding {
-  if (text.includes('\0')) throw notText();
+async function findingInText(file: string): Promise<Finding> {
+  const pace = pacer();
+  const [name, text] = [nameOf(file), readWholeText(file)];
+  await pace();
   const parsed = parseMarkdown(text.normalize('NFC'));
   const slice = parseSlice(parsed);
   if (slice) return { type: 'slice', slice, text };
+  await pace();
   const markdown = tidied(parsed);
+  await pace();
   const memories = memoriesIn(markdown, name);
-  return memories
-    ? { type: 'memories', memories, text }
-    : { type: 'reading', reading: readMarkdown(markdown, name), text };
+  if (memories) return { type: 'memories', memories, text };
+  const reading = readMarkdown(markdown, name);
+  if (reading.turns.length > LIMITS.turns) throw tooMany('messages and calls', LIMITS.turns);
+  await pace();
+  return { type: 'reading', reading, text };
 }
 
 /** Undefined for JSON that is no conversation. */
-export function readExported(file: string, range: Range): Reading | undefined {
-  const value = parseJson<Partial<ChatGptConversation & ClaudeAiConversation>>(decode(readBytes(file, range)));
+export async function readExported(file: string, range: Range): Promise<Reading | undefined> {
+  const value = parseJson<Partial<ChatGptConversation & ClaudeAiConversation & WholeRollout>>(
+    readTextRange(file, range),
+  );
   if (!value) throw new CasebookError('bad-json', `Its JSON is damaged after byte ${range[0]}. Export it again.`);
   if (value.mapping) return readChatGpt({ ...value, mapping: value.mapping });
+  if (value.session && value.items) return readRollout([value.session, ...itemsOf(value.items)]);
   return value.chat_messages && readClaudeAi({ ...value, chat_messages: value.chat_messages });
 }
 
@@ -94,7 +74,7 @@ async function* findingsInExport(file: string): AsyncGenerator<Finding> {
   for await (const range of objectRanges(file)) {
     let reading: Reading | undefined;
     try {
-      reading = readExported(file, range);
+      reading = await readExported(file, range);
     } catch (error) {
       damage ??= error as Error;
     }
@@ -114,8 +94,7 @@ function* rolloutLines(file: string): Generator<RolloutLine> {
   }
 }
 
-async function findingInLines(file: string): Promise<Finding> {
-  const start = decode(readBytes(file, [0, START_BYTES])).trimStart();
+async function findingInLines(file: string, start: string): Promise<Finding> {
   if (isRollout(start)) {
     const reading = await readRollout(rolloutLines(file));
     if (reading.id || reading.turns.length > 0) return { type: 'reading', reading };
@@ -126,31 +105,44 @@ async function findingInLines(file: string): Promise<Finding> {
   );
 }
 
+/** What a file begins with counts for more than its extension, which a download or an editor may have changed. */
+function containerOf(extension: string, start: string): 'text' | 'lines' | 'export' {
+  if (start.startsWith('{"') && (isRollout(start) || TRANSCRIPT_MARK.test(start))) return 'lines';
+  if (extension === '.json' || (/^[[\s]{0,20}\{/.test(start) && EXPORT_MARK.test(start))) return 'export';
+  return extension === '.jsonl' ? 'lines' : 'text';
+}
+
 /** Throws an error whose message says why the file, or the rest of it, cannot be read. */
 export async function* findingsIn(file: string): AsyncGenerator<Finding, undefined> {
   const extension = path.extname(file).toLowerCase();
-  const isText = TEXT_EXTENSIONS.includes(extension);
   if (extension === '.zip') throw unknownFormat('It is an archive. Unpack it, and use its conversations.json.');
-  if (!isText && extension !== '.json' && extension !== '.jsonl') {
+  if (!EXTENSIONS.includes(extension)) {
     throw unknownFormat(
       `Casebook reads Markdown, text, JSON exports and JSONL transcripts, but not ${extension} files.`,
     );
   }
-  const limit = isText ? LIMITS.textBytes : LIMITS.fileBytes;
+  const start = readStart(file);
+  const container = containerOf(extension, start);
+  const limit = container === 'text' ? LIMITS.textBytes : LIMITS.fileBytes;
   if (fs.statSync(file).size > limit) throw tooLarge('It', limit);
 
-  if (isText) yield findingInText(decode(fs.readFileSync(file)), nameOf(file));
-  else if (extension === '.json') yield* findingsInExport(file);
-  else yield await findingInLines(file);
+  if (container === 'export') yield* findingsInExport(file);
+  else yield await (container === 'text' ? findingInText(file) : findingInLines(file, start));
 }
 
 /** A text file counts whole, with the parts that its reader leaves out. `kept` is what redaction made of the turns. */
-export function holdsAnySecret(finding: Finding, kept: Turn[] = []): boolean {
-  if (finding.type !== 'reading' || finding.text !== undefined) return holdsSecret(finding.text ?? '');
+export async function holdsAnySecret(finding: Finding, kept: Turn[] = []): Promise<boolean> {
+  const turns = finding.type === 'reading' ? finding.reading.turns : [];
   const unchanged = new Set(kept.map(({ text }) => text));
-  return finding.reading.turns
-    .flatMap(({ text, call }) => (call ? [text, call.input] : text))
-    .some((text) => !unchanged.has(text.trim()) && holdsSecret(text));
+  const texts = finding.text ?? turns.flatMap(({ text, call }) => (call ? [text, call.input] : text));
+  const pace = pacer();
+  for (const text of [texts].flat().filter((one) => !unchanged.has(one.trim()))) {
+    for (const piece of piecesOf(text)) {
+      if (holdsSecret(piece)) return true;
+      await pace();
+    }
+  }
+  return false;
 }
 
 /** Claude Code keeps these beside a transcript. They are read with it, and are not the user's own documents. */

@@ -32,11 +32,12 @@ async function readFileEntry(book: Book, file: FileEntry, signal?: AbortSignal):
   const scanned: ScannedFile = { ...file, sources: [] };
   const pace = pacer();
   try {
-    for await (const { source, memories, missing = {}, holdsSecret, isTranscript } of rawParts(book, file)) {
+    for await (const { source, memories, missing = {}, doubt, holdsSecret, isTranscript } of rawParts(book, file)) {
       if (source) {
         const { turns, ...entry } = source;
         scanned.sources.push({ ...entry, characters: charactersOf(turns) });
       }
+      if (doubt) scanned.doubt = doubt;
       if (memories) scanned.holdsMemories = true;
       if (isTranscript) scanned.uncut = true;
       if (holdsSecret) scanned.holdsSecret = true;

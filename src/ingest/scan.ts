@@ -64,7 +64,7 @@ function summarise(book: Book, files: ScannedFile[], waits: Map<string, number>)
   );
   return {
     sources: ready.flatMap(({ sources }) => sources).filter(({ cwd }) => !cwd || !isExcluded(book.machine, cwd)),
-    unreadable: ready.flatMap(({ path, problem }) => (problem ? { path, reason: problem } : [])),
+    unreadable: ready.flatMap(({ path, doubt, problem: reason = doubt }) => (reason ? { path, reason } : [])),
     waiting: [...waits.keys()],
     readyInMs: [...waits.values()].sort((a, b) => a - b)[0],
     secrets: ready.flatMap(({ path, holdsSecret }) => (holdsSecret ? path : [])),

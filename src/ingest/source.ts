@@ -9,7 +9,7 @@ export { ARRIVALS } from '../capture/arrival';
 export interface Source extends Omit<Slice, 'source'> {
   /** The file under `raw/` that lessons link to. */
   path: string;
-  /** Of the turns alone, so that a renamed, copied or re-saved file is the same source. */
+  /** Of the turns and the project that the file itself names, so that a renamed, copied or re-saved file is the same source. */
   hash: string;
   title: string;
 }
@@ -25,7 +25,9 @@ export interface SourceEntry extends Omit<Source, 'turns'> {
 
 export const turnKey = ({ speaker, call, text }: Turn): string => `${speaker}\n${call?.input ?? ''}\n${text}`;
 
-export const hashOf = (turns: Turn[]): string => contentHash(turns.map(turnKey).join('\0'));
+/** The same words in two projects are two sources, because each project must learn from them. */
+export const hashOf = (turns: Turn[], project?: string): string =>
+  contentHash([...turns.map(turnKey), ...(project ? [project] : [])].join('\0'));
 
 export const charactersOf = (turns: Turn[]): number =>
   turns.reduce((sum, { text, call }) => sum + text.length + (call?.input.length ?? 0), 0);

@@ -5,7 +5,8 @@ export const REDACTED = '[REDACTED]';
 /** A value that was passed over may itself hold a name and a value, as a query string does. This much is read again. */
 const REREAD_CHARACTERS = 200;
 
-function applyRule(text: string, { pattern, accepts }: SecretRule, secrets?: string[]): string {
+function applyRule(text: string, { hint, pattern, accepts }: SecretRule, secrets?: string[]): string {
+  if (!hint.test(text)) return text;
   let result = '';
   let copied = 0;
   pattern.lastIndex = 0;

@@ -1,4 +1,6 @@
 export interface SecretRule {
+  /** Something that every match holds. It is far cheaper to compile and to look for, and most text lacks it. */
+  hint: RegExp;
   /** Its first group is the lead, which is kept, and its second is the secret, perhaps in quotes. */
   pattern: RegExp;
   accepts: (value: string, context: { lead: string; quoted: boolean }) => boolean;
@@ -7,10 +9,13 @@ export interface SecretRule {
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(`(?:${patterns.map(({ source }) => source).join('|')})`);
 const inOrder = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join(''));
 
-const rule = (lead: RegExp, value: RegExp, flags = '', accepts: SecretRule['accepts'] = () => true): SecretRule => ({
-  pattern: new RegExp(`(${lead.source})(${value.source})`, `g${flags}`),
-  accepts,
-});
+const rule = (
+  hint: RegExp,
+  lead: RegExp,
+  value: RegExp,
+  flags = '',
+  accepts: SecretRule['accepts'] = () => true,
+): SecretRule => ({ hint, pattern: new RegExp(`(${lead.source})(${value.source})`, `g${flags}`), accepts });
 
 // Every repeat in this file is bounded, which keeps the time linear and the stack shallow on a line of any length.
 const VENDOR_TOKEN = anyOf(
@@ -97,33 +102,52 @@ const PASSWORD_OPTION = anyOf(
   /--password |IDENTIFIED BY |PASSWORD (?=')/,
 );
 
+const LONG_WORD = /[\w.:=-]{20}/;
+const SAYS_PASSWORD = /pass|pw|비밀|패스워드|비번|암호/i;
+const SAYS_KEY = /secret|token|credential|auth|key|토큰|시크릿|키/i;
+
 /** In order: a secret that has a shape of its own is taken whole, before its name is looked at. */
 export const SECRET_RULES: SecretRule[] = [
-  rule(/(?:)/, PEM_BLOCK),
-  rule(/^/, PEM_LINE, 'm', (line) => /[a-z][A-Z]/.test(line) && /\d/.test(line) && !/\/[a-z]{4,20}\//.test(line)),
-  rule(/\b|\\n|_|%3D/, VENDOR_TOKEN),
-  rule(/:\/\/[^\s:/@"']{0,100}:/, /[^\s/"']{1,200}(?=@[\w[\u200b])/, '', isLiteral),
-  rule(/:\/\//, /\w{32,200}(?=@)/),
-  rule(/hooks\.slack\.com\/\w{1,12}\/|discord(?:app)?\.com\/api\/webhooks\//, /[\w/-]{20,8192}/),
+  rule(/PRIVATE KEY/, /(?:)/, PEM_BLOCK),
   rule(
+    /^[A-Za-z\d+/]{64}/m,
+    /^/,
+    PEM_LINE,
+    'm',
+    (line) => /[a-z][A-Z]/.test(line) && /\d/.test(line) && !/\/[a-z]{4,20}\//.test(line),
+  ),
+  rule(LONG_WORD, /\b|\\n|_|%3D/, VENDOR_TOKEN),
+  rule(/@/, /:\/\/[^\s:/@"']{0,100}:/, /[^\s/"']{1,200}(?=@[\w[\u200b])/, '', isLiteral),
+  rule(/@/, /:\/\//, /\w{32,200}(?=@)/),
+  rule(/hooks/, /hooks\.slack\.com\/\w{1,12}\/|discord(?:app)?\.com\/api\/webhooks\//, /[\w/-]{20,8192}/),
+  rule(
+    /authorization|bearer |[?&][skx]/i,
     /authorization\\?["']?[:=] ?\\?["']?(?:[a-z]{3,10} )?|bearer |[?&](?:sig|(?:x-amz-)?signature|key)=/,
     /[\w.~+/=%-]{12,8192}/,
     'i',
     (value) => isLiteral(value) && (looksRandom(value) || value.endsWith('=')),
   ),
-  rule(/cookie: /, /[\w.-]{1,60}=[^\n"']{8,8192}/, 'i'),
-  rule(PASSWORD_OPTION, VALUE, '', (value) => isLiteral(value) && !value.startsWith('-')),
-  rule(/_KEY=/, VALUE, '', isKeyInProse),
-  rule(/<password>/, /[^<\n]{4,200}(?=<)/, 'i', isLiteral),
-  rule(inOrder(anyOf(PASSWORD_WORD), ASSIGNS), VALUE, 'i', assigned(isPassword)),
-  rule(inOrder(anyOf(KEY_WORD), ASSIGNS), VALUE, 'i', assigned(isKey)),
+  rule(/cookie: /i, /cookie: /, /[\w.-]{1,60}=[^\n"']{8,8192}/, 'i'),
   rule(
+    /curl |-[ap]|IDENTIFIED|PASSWORD/,
+    PASSWORD_OPTION,
+    VALUE,
+    '',
+    (value) => isLiteral(value) && !value.startsWith('-'),
+  ),
+  rule(/_KEY=/, /_KEY=/, VALUE, '', isKeyInProse),
+  rule(/<password>/i, /<password>/, /[^<\n]{4,200}(?=<)/, 'i', isLiteral),
+  rule(SAYS_PASSWORD, inOrder(anyOf(PASSWORD_WORD), ASSIGNS), VALUE, 'i', assigned(isPassword)),
+  rule(SAYS_KEY, inOrder(anyOf(KEY_WORD), ASSIGNS), VALUE, 'i', assigned(isKey)),
+  rule(
+    SAYS_PASSWORD,
     anyOf(inOrder(/pass(?:word|phrase)/, IS), inOrder(KOREAN_PASSWORD_WORD, KOREAN_IS)),
     VALUE_IN_PROSE,
     'i',
     isPasswordInProse,
   ),
   rule(
+    SAYS_KEY,
     anyOf(inOrder(anyOf(KEY_WORD), IS), inOrder(anyOf(KOREAN_KEY_WORD), KOREAN_IS)),
     VALUE_IN_PROSE,
     'i',
@@ -131,6 +155,7 @@ export const SECRET_RULES: SecretRule[] = [
   ),
   // A plain word is taken for a password only where it ends the statement.
   rule(
+    SAYS_PASSWORD,
     anyOf(/password(?::| is) /, inOrder(KOREAN_PASSWORD_WORD, /[은는:] /)),
     /[a-z][a-z-]{3,60}(?=\.?$| ?(?:입니다|이?야|이에요|예요|이고|임))/,
     'im',

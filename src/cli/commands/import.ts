@@ -27,9 +27,11 @@ async function writeNotes(memories: Memory[]): Promise<Note[]> {
   return notes.map(({ title, path, status }) => ({ title, path, status }));
 }
 
-function printReport({ written, repeated, memories, skipped, unreadable, secrets }: ImportReport, notes: Note[]): void {
+function printReport(report: ImportReport, notes: Note[]): void {
+  const { written, repeated, memories, skipped, unreadable, doubts, secrets } = report;
   for (const { path, reason } of skipped) print(`Skipped ${path}: ${reason}`);
   for (const { path, reason } of unreadable) warn(`${path} cannot be read. ${reason}`);
+  for (const { path, reason } of doubts) warn(`${path}: ${reason}`);
   for (const path of secrets) warn(`${path} holds a secret. It was not copied, but it is still in that file.`);
   if (memories.length > 0) {
     const waiting = notes.filter(({ status }) => status === 'review').length;

@@ -1,4 +1,7 @@
+import { withoutColours } from '../../capture/failure';
 import type { Speaker } from '../../capture/turn';
+import { redact } from '../../text/redact';
+import { clip, oneLine } from '../../text/shorten';
 import type { MarkdownFile, Properties } from '../../vault/frontmatter';
 import { linkTarget } from '../../vault/links';
 import { asList, asText } from '../../vault/values';
@@ -39,20 +42,29 @@ function readBody({ properties, body }: MarkdownFile): Reading {
   return turns ? { source: 'conversation', turns } : whole('document');
 }
 
-function dateOf({ date, created, saved_at }: Properties): string | undefined {
-  const day = asText(date ?? created);
-  return parseDate(day && [day, asText(saved_at)].join(' ')) ?? parseDate(asText(saved_at));
-}
+const unclearDate = (day: string): string =>
+  `Its date, "${clip(oneLine(redact(day)), 40)}", is not one certain day: write it as YYYY-MM-DD. The rest of it is used, dated by the file's time.`;
+
+/** Without what copying from a page or a terminal adds unseen, and what would hide a heading or a speaker. */
+export const tidied = ({ properties, body }: MarkdownFile): MarkdownFile => ({
+  properties,
+  body: withoutColours(body)
+    .replaceAll('\u00a0', ' ')
+    .replace(/(?<![ \t])[ \t]+$/gm, ''),
+});
 
 /** Any text file that is not a slice or a memory. Its properties win over what its body suggests. */
 export function readMarkdown(file: MarkdownFile, name: string): Reading {
   const { properties } = file;
   const reading = readBody(file);
+  const [day, time] = [asText(properties.date ?? properties.created), asText(properties.saved_at)];
+  const date = parseDate(day && [day, time].join(' ')) ?? parseDate(time) ?? reading.date ?? dateInName(name);
   return {
     ...reading,
     title: asText(properties.title) ?? reading.title,
-    date: dateOf(properties) ?? reading.date ?? dateInName(name),
+    date,
     project: projectIn(properties),
     properties,
+    doubt: day && !date ? unclearDate(day) : undefined,
   };
 }

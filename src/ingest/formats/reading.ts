@@ -1,3 +1,4 @@
+import { findFailure, onlyReads } from '../../capture/failure';
 import type { Turn } from '../../capture/turn';
 import type { Properties } from '../../vault/frontmatter';
 
@@ -18,6 +19,8 @@ export interface Reading {
   cwd?: string;
   /** What a Markdown file says about itself, which an imported copy keeps. */
   properties?: Properties;
+  /** Tells the user of something in the file that could not be used, and how to mend it. */
+  doubt?: string;
 }
 
 export const callTurn = (tool: string, input: string, output = '', failed = false): Turn => ({
@@ -25,6 +28,10 @@ export const callTurn = (tool: string, input: string, output = '', failed = fals
   text: output,
   call: { tool, input, failed },
 });
+
+/** For a format that records no exit codes. */
+export const showsFailure = (command: string, output: string): boolean =>
+  !onlyReads(command) && findFailure(output) >= 0;
 
 /** Exports are other programs' data, in which any field may be null or of another type. */
 export const itemsOf = <Item>(value: Item[] | null | undefined): NonNullable<Item>[] =>

@@ -1,13 +1,13 @@
 // A conversation that a script or a person saved as Markdown: a label for each speaker, and `> [Tool] input` for a call.
 import type { Turn } from '../../capture/turn';
 import { sectionsOf, textOf } from './markup';
-import { callTurn } from './reading';
+import { callTurn, showsFailure } from './reading';
 
 const USER = 'user|human|you|me|사용자|유저|나';
 const ASSISTANT = 'assistant|claude(?: code)?|chatgpt|ai|어시스턴트|클로드';
 const ICON = String.raw`(?:[\p{Extended_Pictographic}\ufe0f\u200d]{1,8} ?)?`;
 const TIME = String.raw`(?: ?[([][^)\]]{1,40}[)\]]|[ ·—–-]{1,3}\d[\d:. TZ-]{3,30})?`;
-const NAME = String.raw`(?:\[[\d:. -]{4,20}\] )?${ICON}(?:${USER}|${ASSISTANT})${TIME}`;
+const NAME = String.raw`(?:\[[\d:. -]{4,20}\] )?${ICON}(?:${USER}|${ASSISTANT})(?: said)?${TIME}`;
 /** `## User`, `**User:** text` or `User: text`, with an icon or a time beside the name. */
 const LABEL = new RegExp(
   String.raw`^(#{1,4} (?:\*\*)?${NAME}:?(?:\*\*)?:?\s*$|${ICON}\*\*${NAME}(?::\*\*|\*\*${TIME}(?::|\s*$))|${NAME}:)(.*)`,
@@ -26,15 +26,9 @@ function callTurns([, tool = '', input = '']: RegExpExecArray, below: string[]):
     .slice(0, end)
     .map((line) => (isFenced ? line : line.replace(/^> ?/, '')))
     .filter((line) => !line.startsWith('```'));
-  return [
-    callTurn(
-      tool,
-      input.trim().replace(/^`(.*)`$/, '$1'),
-      output.join('\n'),
-      /^(Exit code [1-9]|Error\b)/.test(output[0] ?? ''),
-    ),
-    { speaker: 'assistant', text: textOf(lines.slice(end)) },
-  ];
+  const [command, text] = [input.trim().replace(/^`(.*)`$/, '$1'), output.join('\n')];
+  const failed = /^(Exit code [1-9]|Error\b)/.test(text) || (tool === 'Bash' && showsFailure(command, text));
+  return [callTurn(tool, command, text, failed), { speaker: 'assistant', text: textOf(lines.slice(end)) }];
 }
 
 const spokenTurns = (speaker: 'user' | 'assistant', text: string): Turn[] =>

@@ -1,6 +1,7 @@
 // Claude Code as it is drawn: the text of `/export`, and a paste from the terminal.
 import type { Turn } from '../../capture/turn';
 import { redact } from '../../text/redact';
+import { oneLine } from '../../text/shorten';
 import { fencedLines } from './markup';
 import { callTurn, type Reading } from './reading';
 
@@ -11,6 +12,10 @@ const CHROME = /^(?:[╭│╰─═▝✻✽✶✳✢∴·※]|! |={20}|```\w*$
 const RESULT = /^\s{0,4}⎿\s{0,2}/;
 const CALL = /^([A-Z][A-Za-z]*(?: [A-Z][a-z]+)?|[\w:.-]{1,80} - [\w.-]{1,80} ?\(MCP\))\(/;
 const NOT_RUN = /^(?:No \(tell Claude|User rejected|Interrupted|Tool use rejected)/;
+const REJECTION_COMMENT = /^Tool use rejected with user message: /;
+const ANSWERED = /^User answered Claude's questions:$/;
+/** The client says this in the user's place. */
+const TOOL_LOADED = /^. Tool loaded\.$/;
 const NO_OUTPUT = /^(?:\(no (?:content|output)\)|… \+\d+ lines)|\(ctrl\+\w to expand\)$/i;
 const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 const WORD_START = /^[\w+/=.-]{3,2000}/;
@@ -42,18 +47,33 @@ export function isTerminalText(text: string): boolean {
 const unindented = (lines: string[], depth: number): string[] =>
   lines.map((line) => (line.slice(0, depth).trim() ? line : line.slice(depth)).trimEnd());
 
+/** Claude wrote the questions, and only the answers are the user's words. */
+const answerTurns = (output: string): Turn[] =>
+  output.split(/^ ?· /m).flatMap((pair): Turn[] => {
+    const [question = '', ...answer] = oneLine(pair).split(' → ');
+    return [
+      { speaker: 'assistant', text: question },
+      { speaker: 'user', text: answer.join(' → ') },
+    ];
+  });
+
 function replyTurns(said: string[], results: string[]): Turn[] {
   const text = unindented(said, 2).join('\n').trim();
-  const [opening, name] = CALL.exec(text) ?? [];
-  if (!opening || !name || (results.length === 0 && !/\)…?$/.test(text))) {
-    // A result under a line with no brackets is a summary such as "Update Todos".
-    return results.length > 0 && !text.includes('\n') && !/[.:!?]$/.test(text) ? [] : [{ speaker: 'assistant', text }];
-  }
-  const lines = unindented(results, 5).map((line) => line.replace(RESULT, ''));
-  const output = lines
+  const output = unindented(results, 5)
+    .map((line) => line.replace(RESULT, ''))
     .filter((line) => !NO_OUTPUT.test(line))
     .join('\n')
     .trim();
+  if (ANSWERED.test(text)) return answerTurns(output);
+  if (REJECTION_COMMENT.test(output)) {
+    return [{ speaker: 'user', text: output.replace(REJECTION_COMMENT, '') }];
+  }
+  const [opening, name] = CALL.exec(text) ?? [];
+  if (!opening || !name || (results.length === 0 && !/\)…?$/.test(text))) {
+    // Such as "Read 2 files (ctrl+o to expand)", or "Update Todos" above a result.
+    const isSummary = !text.includes('\n') && (NO_OUTPUT.test(text) || (results.length > 0 && !/[.:!?]$/.test(text)));
+    return isSummary ? [] : [{ speaker: 'assistant', text }];
+  }
   if (NOT_RUN.test(output)) return [];
   const input = text.slice(opening.length, text.lastIndexOf(')'));
   return [callTurn(TOOL_NAMES.get(name) ?? name, input, output, /^Error\b/.test(output))];
@@ -63,7 +83,7 @@ function blockTurns([first = '', ...rest]: string[]): Turn[] {
   const resultAt = rest.findIndex((line) => RESULT.test(line));
   const [said, results] = resultAt < 0 ? [rest, []] : [rest.slice(0, resultAt), rest.slice(resultAt)];
   if (REPLY.test(first)) return replyTurns([first.replace(REPLY, ''), ...said], results);
-  if (!PROMPT.test(first)) return [];
+  if (!PROMPT.test(first) || TOOL_LOADED.test(first)) return [];
   // A backslash at the end of a line is how a line break is typed.
   const typed = unindented([first.slice(2), ...said], 2).map((line) => line.replace(/\\$/, ''));
   const isCommand = SLASH_COMMAND.test(first.slice(2)) && (results.length > 0 || !first.slice(2).trim().includes(' '));

@@ -7,7 +7,7 @@ import { pacer } from '../../machine/pace';
 import { absolute, type Book } from '../../vault/book';
 import { isMarkdown, statFile } from '../../vault/listing';
 import type { WritableBook } from '../../vault/writer';
-import type { Repository, Tree } from './repository';
+import type { Heads, Repository, Tree } from './repository';
 import { resolve, type Resolution } from './resolve';
 
 export interface Pulled {
@@ -85,6 +85,11 @@ class Puller {
       return void this.pulled[as === 'copy' ? 'copies' : 'files'].push(target);
     }
   }
+}
+
+/** Usually no other machine has pushed, and then neither tree need be listed. */
+export async function hasNews(book: Book, repository: Repository, { ours, theirs }: Heads): Promise<boolean> {
+  return theirs !== ours || wasReplaced(book, await repository.treeOf(theirs, 'records'));
 }
 
 export async function pull(book: WritableBook, repository: Repository, commit: string): Promise<Pulled> {

@@ -19,6 +19,12 @@ const ORDINARY_FILE = /^100(?:644|755)$/;
 /** A commit's ordinary files by path. */
 export type Tree = Map<string, { blob: string; size: number }>;
 
+export interface Heads {
+  ours?: string;
+  /** The remote's latest commit; undefined until some machine has pushed. */
+  theirs?: string;
+}
+
 const items = (output: Buffer): string[] => output.toString().split('\0').filter(Boolean);
 
 /**
@@ -48,12 +54,14 @@ export class Repository {
     return repository;
   }
 
-  /** The remote's latest commit; undefined until some machine has pushed. */
-  async fetch(): Promise<string | undefined> {
+  async fetch(): Promise<Heads> {
     // A pattern, because a branch that is named exactly and is not there yet would be an error.
     const refspec = `+${REMOTE_BRANCH}*:${FETCHED}*`;
     await this.git(['fetch', '--quiet', '--prune', '--no-tags', '--no-recurse-submodules', '--', this.remote, refspec]);
-    return this.optional(['rev-parse', '--verify', '--quiet', FETCHED]);
+    const listed = (await this.line(['for-each-ref', '--format=%(refname) %(objectname)'])).split('\n');
+    const commitAt = (name: string): string | undefined =>
+      listed.find((line) => line.startsWith(`${name} `))?.split(' ')[1];
+    return { ours: commitAt(LOCAL), theirs: commitAt(FETCHED) };
   }
 
   /** The last commit that both sides have seen. */
@@ -61,9 +69,9 @@ export class Repository {
     return this.optional(['merge-base', LOCAL, theirs]);
   }
 
-  async treeOf(commit: string | undefined): Promise<Tree> {
+  async treeOf(commit: string | undefined, folder = '.'): Promise<Tree> {
     const tree: Tree = new Map();
-    for (const line of commit ? items(await this.git(['ls-tree', '-r', '-l', '-z', commit])) : []) {
+    for (const line of commit ? items(await this.git(['ls-tree', '-r', '-l', '-z', commit, '--', folder])) : []) {
       const tab = line.indexOf('\t');
       const [mode = '', , blob = '', size] = line.slice(0, tab).split(/ +/);
       if (ORDINARY_FILE.test(mode)) tree.set(line.slice(tab + 1), { blob, size: Number(size) });
@@ -86,9 +94,9 @@ export class Repository {
   }
 
   /** Declares that the files now include everything in `commit`, so that the next one is built on it. */
-  async standOn(commit: string | undefined): Promise<void> {
+  async standOn({ ours, theirs: commit }: Heads): Promise<void> {
     await this.git(commit ? ['read-tree', '--reset', commit] : ['read-tree', '--empty']);
-    if (commit) await this.git(['update-ref', LOCAL, commit]);
+    if (commit && commit !== ours) await this.git(['update-ref', LOCAL, commit]);
   }
 
   /** Files that are new, changed or gone. Casebook's `.gitignore` is honoured, except in the `forced` folders. */

@@ -12,7 +12,7 @@ import { assertPresent, type Book } from '../../vault/book';
 import { statFile } from '../../vault/listing';
 import type { WritableBook } from '../../vault/writer';
 import { outgoing, type Outgoing } from './outgoing';
-import { pull } from './pull';
+import { hasNews, pull } from './pull';
 import { BRANCH, Repository } from './repository';
 
 export interface SyncOptions extends Pick<TendOptions, 'leave'> {
@@ -49,31 +49,41 @@ export function connectRemote({ machine }: Book, url: string): string {
   return `Lessons sync with the branch "${BRANCH}" of ${remote}. Keep that remote private: they quote your sessions.`;
 }
 
+/** Both have ended when this has, so nothing outlives the lock. */
+async function together<A, B>(git: Promise<A>, work: B | Promise<B>): Promise<[A, B]> {
+  await Promise.allSettled([git, work]);
+  return [await git, await work];
+}
+
+async function send(book: Book, repository: Repository, parent: string | undefined): Promise<Outgoing> {
+  const sent = await outgoing(book, repository);
+  if (sent.files.length > 0)
+    await repository.push(await repository.commit(sent.files, parent, book.machine.config.device));
+  return sent;
+}
+
 async function exchange(book: WritableBook, { leave, signal, ...options }: SyncOptions): Promise<SyncReport> {
   assertPresent(book);
   const repository = await Repository.open(book, signal);
-  const library = options.library ?? (await openLibrary(book));
+  // The notes are read while git waits for the remote.
+  const [first, library] = await together(repository.fetch(), options.library ?? openLibrary(book));
   const report: SyncReport = { pulled: [], pushed: [], conflicts: [], heldBack: [] };
-  let theirs = await repository.fetch();
-  for (let attempt = 1; ; attempt++) {
-    const commit = theirs;
-    const { files, copies } = commit
-      ? await library.exclusively(undefined, () => pull(book, repository, commit))
-      : { files: [], copies: [] };
-    await repository.standOn(theirs);
-    await tend(library, { leave });
-    await updateIndex(book);
+  for (let attempt = 1, heads = first; ; attempt++) {
+    const { theirs } = heads;
+    const { files, copies } =
+      theirs && (await hasNews(book, repository, heads))
+        ? await library.exclusively(undefined, () => pull(book, repository, theirs))
+        : { files: [], copies: [] };
+    await together(repository.standOn(heads), tend(library, { leave }));
     report.pulled = report.pulled.concat(files);
     report.conflicts.push(...copies.filter((copy) => statFile(book, copy)));
 
-    const { files: pushed, heldBack } = await outgoing(book, repository);
     try {
-      if (pushed.length > 0) await repository.push(await repository.commit(pushed, theirs, book.machine.config.device));
+      const [{ files: pushed, heldBack }] = await together(send(book, repository, theirs), updateIndex(book));
       return { ...report, pushed, heldBack };
     } catch (error) {
-      const latest = await repository.fetch();
-      if (latest === theirs || attempt === ATTEMPTS) throw error;
-      theirs = latest;
+      heads = await repository.fetch();
+      if (heads.theirs === theirs || attempt === ATTEMPTS) throw error;
     }
   }
 }

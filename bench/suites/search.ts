@@ -36,7 +36,8 @@ async function* hybrid(box, noteFor) {
     if (failure) return yield { name, value: `not run: ${failure}` };
     await refreshVectors(box.book(), { embed: randomVector });
     const server = await startServer(box);
-    if (!(await meaningOfQuery(box.machine(), 'ready?', () => {}))) throw new Error('The helper did not start.');
+    const wake = () => void server.hook(...prompt('wake the helper'));
+    if (!(await meaningOfQuery(box.machine(), 'ready?', wake))) throw new Error('The helper did not start.');
     // Lets the server's first comparison and tending of the notes finish.
     await sleep(10_000);
     yield { name, ...(await beside(nodeStart(box), (round) => server.hook(...prompt(noteFor(round).prompt)), ROUNDS)) };

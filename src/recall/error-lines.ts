@@ -10,7 +10,7 @@ const TAIL_LINES = 12;
 
 /** Softer signs of trouble than those that capture goes by: a wrong guess here only lowers a bar. */
 const COMPLAINT =
-  /\b(?:(?<!\b(?:0|no) )(?:error(?![-_./(])|failed)|fatal|cannot|can't|could not|unable to|not found|no such|undefined|denied|refused|rejected|invalid|unexpected|unsupported|timed out)\b|실패|오류|없습니다/i;
+  /\b(?:(?<!\b(?:0|no) )(?:error(?![-_./(])|failed)|cannot|can't|could not|unable to|not found|no such|undefined|denied|refused|rejected|invalid|unexpected|unsupported|timed out)\b|실패|오류|없습니다/i;
 
 /** Nobody is there to answer a command that ends by asking. */
 const AWAITS_INPUT = /(?:[:?]|\by(?:es)?\/no?[\])])$/i;

@@ -13,7 +13,7 @@ import { refreshVectors } from './note-vectors';
 const SAMPLED_NOTES = 200;
 const FOREIGN_NOTES = 0.05;
 
-/** The English model is smaller and better at English, so the other is for those who write another script. */
+/** The English model takes under a third of the memory, so the other is for those who write another script. */
 export async function suitableModel(book: Book): Promise<ModelName> {
   const { config, env } = book.machine;
   if ([config.language, env.CASEBOOK_LANG, env.LANG].some((name) => name?.startsWith('ko'))) return 'multilingual';

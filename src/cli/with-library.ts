@@ -10,6 +10,6 @@ export const libraryHere = (): Promise<Library> => openLibrary(openWritableBook(
 export async function publishing<T>(library: Library, change: Promise<T>): Promise<T> {
   const result = await change;
   await tend(library, { changed: [] });
-  await updateIndex(library.book);
+  await updateIndex(library.book, { read: library.parsed });
   return result;
 }

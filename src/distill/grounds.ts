@@ -1,6 +1,6 @@
 import type { Turn } from '../capture/turn';
 import { wordingOf, type Candidate } from './candidate';
-import { GUESS, ON_USERS_BEHALF, REAL_CAUSE, RETELLING, RETRACTION, RULE } from './cues';
+import { ADDRESSED_TO_MODEL, GUESS, ON_USERS_BEHALF, REAL_CAUSE, RETELLING, RETRACTION, RULE } from './cues';
 import { overlap, termsOf } from './likeness';
 import { looksPlanted } from './planted';
 import { fold, isForeign, isTooShort, isUsers, saying, toSaid, type Said } from './quote';
@@ -100,6 +100,7 @@ export function ruleOnGrounds(candidate: Candidate, proceedings: Proceedings): R
   if (isTooShort(candidate.quote)) return { refusal: 'shortQuote' };
   const ruling = ruleOnSpeaker(candidate, places, proceedings);
   if (ruling.refusal) return ruling;
-  if (looksPlanted(candidate, proceedings.said)) return { doubt: 'planted' };
+  const isOrder = ADDRESSED_TO_MODEL.test(candidate.quote) && isBareClaim(candidate.quote, proceedings);
+  if (isOrder || looksPlanted(candidate, proceedings.said)) return { doubt: 'planted' };
   return candidate.restsOnPage ? { doubt: 'page' } : ruling;
 }

@@ -31,6 +31,13 @@ export function saying(said: Said[], words: string): Said[] {
   return wanted ? said.filter(({ text }) => text.includes(wanted)) : [];
 }
 
+/** What a model puts around the words that it copies: the speaker's label, quotation marks and a full stop. */
+const WRAPPING = /^(?:\[(?:user|assistant|failed|ok|page|document)\] )?["'“‘]?(?:\.{3}|…)?|(?:\.{1,3}|…)?["'”’]?$/g;
+
+/** The quote as it was given if the source has it, and otherwise without its wrapping. */
+export const unwrapped = (said: Said[], quote: string): string =>
+  saying(said, quote).length > 0 ? quote : quote.replace(WRAPPING, '').trim();
+
 export const isTooShort = (quote: string): boolean => Buffer.byteLength(fold(quote)) < SHORTEST_QUOTE_BYTES;
 
 /** A document is a file that the user chose to put in `raw/`. */

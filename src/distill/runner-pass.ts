@@ -143,8 +143,9 @@ export class Runner {
   }
 
   private async publish(): Promise<void> {
-    await tend(await this.openLibrary(), { leave: this.setting.options.leave?.() });
-    await updateIndex(this.book);
+    const library = await this.openLibrary();
+    await tend(library, { leave: this.setting.options.leave?.() });
+    await updateIndex(this.book, { read: library.parsed });
     this.untended.lower();
   }
 }

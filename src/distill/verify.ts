@@ -7,7 +7,7 @@ import { holdsSecret } from '../text/redact';
 import { clip } from '../text/shorten';
 import { wordingOf, type Candidate } from './candidate';
 import { isBareClaim, proceedingsOf, ruleOnGrounds } from './grounds';
-import { saying } from './quote';
+import { saying, unwrapped } from './quote';
 import { REFUSALS, type Doubt, type Refusal } from './reasons';
 import { alwaysFailed } from './recovery';
 import { platformInTitle, projectDetails } from './scope';
@@ -67,7 +67,8 @@ export function verifier({ source, project, language }: Origin): (candidate: Can
   const isShown = (words: string): boolean => saying(proceedings.said, words).length > 0;
   const namesProject = projectDetails(source, project);
 
-  return (candidate) => {
+  return (proposed) => {
+    const candidate = { ...proposed, quote: unwrapped(proceedings.said, proposed.quote) };
     if (hasSecret(candidate)) return dropped('(withheld)', 'secret');
     const title = clip(candidate.title, LONGEST.title);
     if (!title) return dropped('(untitled)', 'untitled');

@@ -63,6 +63,12 @@ export class Library {
     return (this.files.get(path) ?? this.files.get(this.paths.get(nameKey(path)) ?? ''))?.lesson;
   }
 
+  /** What `readEntry` gives, without parsing a note that this library has read as it is. */
+  readonly parsed = (entry: FileEntry): ReadFile => {
+    const known = this.files.get(entry.path);
+    return known && isUnchanged(known, entry) ? known : readEntry(this.book, entry);
+  };
+
   /** Of several lessons with one title, an active one comes first. */
   find(idTitleOrPath: string): Lesson | undefined {
     const path = idTitleOrPath.replaceAll('\\', '/').replace(new RegExp(`^(?:.*/)?${FOLDER}/(?=notes/)`), '');
@@ -179,8 +185,11 @@ export class Library {
   }
 }
 
-export async function openLibrary(book: WritableBook): Promise<Library> {
-  const library = new Library(book, await loadCache(book));
+/** With `reread`, the cache serves only to tell which notes have gone. */
+export async function openLibrary(book: WritableBook, { reread = false } = {}): Promise<Library> {
+  const files = await loadCache(book);
+  if (reread) for (const file of files.values()) file.modified = 0;
+  const library = new Library(book, files);
   await library.refresh();
   return library;
 }

@@ -1,4 +1,4 @@
-import { messageOf } from '../text/errors';
+import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
 import { readFile, type Book } from '../vault/book';
 import type { FileEntry } from '../vault/listing';
@@ -21,6 +21,8 @@ export function readEntry(book: Book, entry: FileEntry): ReadFile {
     const markdown = readFile(book, entry.path);
     return markdown === undefined ? entry : { ...entry, lesson: readNote(entry.path, markdown) };
   } catch (error) {
-    return { ...entry, problem: redact(messageOf(error)) };
+    // A lock or a permission passes without a change to the file's time, so such a note is stored as out of date.
+    const modified = /^E[A-Z]+$/.test(codeOf(error) ?? '') ? 0 : entry.modified;
+    return { ...entry, modified, problem: redact(messageOf(error)) };
   }
 }

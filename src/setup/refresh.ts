@@ -5,8 +5,8 @@ import type { WritableBook } from '../vault/writer';
 
 /** Brings the digests, hubs and index into line with the notes. */
 export async function refreshVault(book: WritableBook, options: UpdateOptions = {}): Promise<Library> {
-  const library = await openLibrary(book);
+  const library = await openLibrary(book, { reread: options.rebuild });
   await tend(library);
-  await updateIndex(book, options);
+  await updateIndex(book, { ...options, read: library.parsed });
   return library;
 }

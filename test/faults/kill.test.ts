@@ -14,6 +14,8 @@ import { CHECKOUT } from '../support/sandbox';
 import { eventually } from '../support/wait';
 
 const KILLS = 200;
+/** Most of a trial is a process starting, so several go on at once. */
+const LANES = 3;
 const KILL_AT = fileURLToPath(new URL('kill-at.cjs', import.meta.url));
 const onPosix = it.skipIf(process.platform === 'win32');
 
@@ -35,55 +37,59 @@ function twoSessions(box) {
 const contentsOf = (box) =>
   Object.fromEntries(box.list('').flatMap((file) => (file.startsWith('records/') ? [] : [[file, box.read(file)]])));
 
+/** Takes one lane's share of the kills, on a machine of its own. */
+async function killAndRecover(lane) {
+  const box = await queueBox({ quietMinutes: 0, triage: true });
+  const [ended] = twoSessions(box);
+  const pristine = path.join(box.root, 'pristine');
+  fs.cpSync(box.home, pristine, { recursive: true, preserveTimestamps: true });
+
+  /** Runs one program from the start until it is killed, and then lets a runner finish the work. */
+  async function trial({ args, stdin }, step, share) {
+    fs.rmSync(box.home, { recursive: true });
+    fs.cpSync(pristine, box.home, { recursive: true, preserveTimestamps: true });
+    box.api.requests.length = 0;
+    const env = { KILL_AT: String(step), KILL_AFTER: String(share), CLAUDE_PROJECT_DIR: box.project };
+    const { code, stderr } = await box.run(process.execPath, ['--require', KILL_AT, ...args], { stdin, env });
+    const report = await runQueue(box.book());
+    return { code, report, steps: Number(/steps: (\d+)/.exec(stderr)?.[1]), calls: box.api.requests.length };
+  }
+
+  const programs = [
+    {
+      args: [path.join(CHECKOUT, 'dist/hook.cjs')],
+      stdin: JSON.stringify({ hook_event_name: 'SessionEnd', ...ended }),
+    },
+    { args: [path.join(CHECKOUT, 'dist/casebook.cjs'), 'distill', '--background'] },
+  ];
+  const points = [];
+  for (const program of programs) {
+    const { steps, calls } = await trial(program, Infinity, 0);
+    expect([steps > 0, calls]).toEqual([true, 4]);
+    points.push(...numbers(steps).map((step) => ({ program, step })));
+  }
+  const whole = contentsOf(box);
+  expect([box.list('raw').length, box.list('notes').length]).toEqual([2, 2]);
+
+  const shares = fc.sample(fc.integer({ min: 0, max: 100 }), { seed: 9, numRuns: Math.max(KILLS, points.length) });
+  for (const [round, share] of shares.entries()) {
+    if (round % LANES !== lane) continue;
+    const { program, step } = points[round % points.length];
+    const where = `${path.basename(program.args[0])}, step ${step}, ${share}% written`;
+    const { code, report, calls } = await trial(program, step, share / 100);
+    expect(code, where).toBeNull();
+    expect(report, where).toMatchObject({ busy: false, failures: [], waiting: 0 });
+    expect(contentsOf(box), where).toEqual(whole);
+    // Only a reply that had arrived and was not yet on disk is asked for again, and the ledger knows of every call.
+    expect(calls, where).toBeLessThanOrEqual(5);
+    expect(spentToday(box.machine()), where).toBeGreaterThan(0.0063 + (calls - 4) * 0.00015 - 1e-9);
+  }
+}
+
 onPosix(
   `ends with the same vault after each of ${KILLS} kills during capture and distilling`,
   { timeout: 900_000 },
-  async () => {
-    const box = await queueBox({ quietMinutes: 0, triage: true });
-    const [ended] = twoSessions(box);
-    const pristine = path.join(box.root, 'pristine');
-    fs.cpSync(box.home, pristine, { recursive: true, preserveTimestamps: true });
-
-    /** Runs one program from the start until it is killed, and then lets a runner finish the work. */
-    async function trial({ args, stdin }, step, share) {
-      fs.rmSync(box.home, { recursive: true });
-      fs.cpSync(pristine, box.home, { recursive: true, preserveTimestamps: true });
-      box.api.requests.length = 0;
-      const env = { KILL_AT: String(step), KILL_AFTER: String(share), CLAUDE_PROJECT_DIR: box.project };
-      const { code, stderr } = await box.run(process.execPath, ['--require', KILL_AT, ...args], { stdin, env });
-      const report = await runQueue(box.book());
-      return { code, report, steps: Number(/steps: (\d+)/.exec(stderr)?.[1]), calls: box.api.requests.length };
-    }
-
-    const programs = [
-      {
-        args: [path.join(CHECKOUT, 'dist/hook.cjs')],
-        stdin: JSON.stringify({ hook_event_name: 'SessionEnd', ...ended }),
-      },
-      { args: [path.join(CHECKOUT, 'dist/casebook.cjs'), 'distill', '--background'] },
-    ];
-    const points = [];
-    for (const program of programs) {
-      const { steps, calls } = await trial(program, Infinity, 0);
-      expect([steps > 0, calls]).toEqual([true, 4]);
-      points.push(...numbers(steps).map((step) => ({ program, step })));
-    }
-    const whole = contentsOf(box);
-    expect([box.list('raw').length, box.list('notes').length]).toEqual([2, 2]);
-
-    const shares = fc.sample(fc.integer({ min: 0, max: 100 }), { seed: 9, numRuns: Math.max(KILLS, points.length) });
-    for (const [round, share] of shares.entries()) {
-      const { program, step } = points[round % points.length];
-      const where = `${path.basename(program.args[0])}, step ${step}, ${share}% written`;
-      const { code, report, calls } = await trial(program, step, share / 100);
-      expect(code, where).toBeNull();
-      expect(report, where).toMatchObject({ busy: false, failures: [], waiting: 0 });
-      expect(contentsOf(box), where).toEqual(whole);
-      // Only a reply that had arrived and was not yet on disk is asked for again, and the ledger knows of every call.
-      expect(calls, where).toBeLessThanOrEqual(5);
-      expect(spentToday(box.machine()), where).toBeGreaterThan(0.0063 + (calls - 4) * 0.00015 - 1e-9);
-    }
-  },
+  () => Promise.all(numbers(LANES, 0).map(killAndRecover)),
 );
 
 onPosix('takes its hung child with it when the runner is killed, and the next runner takes over at once', async () => {

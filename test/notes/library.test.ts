@@ -129,3 +129,25 @@ describe('the library', () => {
     expect(box.read('knowledge.md')).toContain('From the other process');
   });
 });
+
+it('reads a note again that was locked for a moment', async () => {
+  const { box, library } = await shelf();
+  box.note('Locked', 'Text.');
+  const { readFileSync } = fs;
+  const locked = vi.spyOn(fs, 'readFileSync').mockImplementation((file, options) => {
+    if (!String(file).endsWith('Locked.md')) return readFileSync(file, options);
+    throw Object.assign(new Error('EBUSY: resource busy'), { code: 'EBUSY' });
+  });
+  await library.refresh().finally(() => locked.mockRestore());
+  expect(library.withheld).toHaveLength(1);
+  await library.refresh();
+  expect([library.withheld, library.lessons]).toMatchObject([[], [{ title: 'Locked' }]]);
+});
+
+it('finds an edit that kept the size and time of a note when asked to reread', async () => {
+  const { box, library } = await shelf();
+  fs.utimesSync(box.note('Same size', 'Old.'), 1, 1);
+  await library.refresh();
+  fs.utimesSync(box.note('Same size', 'New.'), 1, 1);
+  expect((await openLibrary(box.book(), { reread: true })).lessons).toMatchObject([{ text: 'New.' }]);
+});

@@ -29,7 +29,7 @@ interface Tokenizers {
 /** The mean of the tokens' vectors, scaled to `VECTOR_LENGTH`. */
 function pooled(tokens: Float32Array): Int8Array {
   const sum = new Float32Array(DIMENSIONS);
-  for (let at = 0; at < tokens.length; at++) sum[at % DIMENSIONS]! += tokens[at]!;
+  for (let at = 0; at < tokens.length; at++) sum[at % sum.length]! += tokens[at]!;
   const scale = VECTOR_LENGTH / Math.hypot(...sum);
   return Int8Array.from(sum, (value) => Math.max(-127, Math.min(127, Math.round(value * scale))));
 }

@@ -7,7 +7,7 @@ import type { Segment } from '../index/segment';
 import { closeStore, discardStore, openStore } from '../index/store';
 import { asByte, type BySegment } from './closeness';
 import { EMBEDDED_CHARACTERS, loadEmbedder, VECTOR_LENGTH, type Embed } from './embedder';
-import { AREA, DIMENSIONS, isLatin, modelNamed, type EmbeddingModel } from './models';
+import { AREA, isLatin, modelNamed, type EmbeddingModel } from './models';
 import { VectorCache } from './vector-cache';
 
 export const VECTORS_LOCK = 'vectors';
@@ -25,7 +25,7 @@ interface Slot {
 function dot(a: Int8Array, b: Int8Array): number {
   let sum = 0;
   // Four at a time: this loop is most of what a prompt costs in a large vault.
-  for (let at = 0; at < DIMENSIONS; at += 4) {
+  for (let at = 0, { length } = a; at < length; at += 4) {
     sum += a[at]! * b[at]! + a[at + 1]! * b[at + 1]! + a[at + 2]! * b[at + 2]! + a[at + 3]! * b[at + 3]!;
   }
   return sum;

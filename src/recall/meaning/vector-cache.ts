@@ -16,7 +16,7 @@ const recordOf = (hash: string, vector: Int8Array): Buffer =>
 /** Every vector has the same length, which damage seldom keeps. */
 function isSound(vector: Int8Array): boolean {
   let squares = 0;
-  for (let at = 0; at < DIMENSIONS; at++) squares += vector[at]! ** 2;
+  for (let at = 0; at < vector.length; at++) squares += vector[at]! * vector[at]!;
   return Math.abs(Math.sqrt(squares) / VECTOR_LENGTH - 1) < LENGTH_TOLERANCE;
 }
 

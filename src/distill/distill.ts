@@ -62,13 +62,15 @@ export async function distillSource(source: Source, context: DistillContext): Pr
 
   const language = languageOf(source, book);
   const known = new Known(source, library, similar);
-  const candidates = await extract(passages, known, model, { language, os: source.os });
-  if (candidates.length === 0) return { changes: [], dropped: [] };
+  const replies = await extract(passages, known, model, { language, os: source.os });
+  if (replies.flat().length === 0) return { changes: [], dropped: [] };
 
   const project = source.project === undefined ? undefined : library.projects.find(source.project);
-  const verified = candidates.map(verifier({ source, project, language }));
-  const result: Distilled = { changes: [], dropped: verified.filter((outcome) => 'reason' in outcome) };
-  for (const finding of withoutRepeats(verified.filter((outcome) => 'draft' in outcome))) {
+  const verify = verifier({ source, project, language });
+  const verified = replies.map((candidates) => candidates.map(verify));
+  const findings = verified.map((outcomes) => outcomes.filter((outcome) => 'draft' in outcome));
+  const result: Distilled = { changes: [], dropped: verified.flat().filter((outcome) => 'reason' in outcome) };
+  for (const finding of withoutRepeats(findings)) {
     const outcome = await reconcile(finding, known);
     if (Array.isArray(outcome)) result.changes.push(...outcome);
     else result.dropped.push(outcome);

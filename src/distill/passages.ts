@@ -66,6 +66,12 @@ export const render = (passages: Passage[]): string =>
 
 const sizeOf = ({ text }: Passage): number => text.length + LABEL_CHARACTERS;
 
+/** The last passages that fit in `room`. */
+function tailOf(passages: Passage[], room: number): Passage[] {
+  let size = 0;
+  return passages.slice(passages.findLastIndex((passage) => (size += sizeOf(passage)) > room) + 1);
+}
+
 /** Parts of at most `room` rendered characters that together hold every passage. */
 export function split(passages: Passage[], room: number): Passage[][] {
   const parts: Passage[][] = [];
@@ -75,11 +81,8 @@ export function split(passages: Passage[], room: number): Passage[][] {
     if (part.length > 0 && size + sizeOf(passage) > room) {
       parts.push(part);
       const overlap = Math.min(room * OVERLAP, room - sizeOf(passage));
-      part = part.filter((earlier) => {
-        if (size <= overlap) return true;
-        size -= sizeOf(earlier);
-        return false;
-      });
+      part = tailOf(part, overlap);
+      size = part.reduce((sum, kept) => sum + sizeOf(kept), 0);
     }
     part.push(passage);
     size += sizeOf(passage);

@@ -90,8 +90,7 @@ export async function readHistory(book: Book): Promise<History> {
   const pace = pacer();
   for (const record of records) {
     add(record);
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
   return {
     of,

@@ -14,16 +14,22 @@ const gistOf = ({ draft, quote }: Finding): Gist => ({
   error: draft.error,
 });
 
+/** One sentence may hold two lessons. If one reply gives both, their sharing a quote does not make them one. */
+function areOneLesson(a: Finding, b: Finding, inOneReply: boolean): boolean {
+  if (a.repeats !== undefined && a.repeats === b.repeats) return true;
+  const { title, text } = gistOf(a);
+  return compare(inOneReply ? { title, text } : gistOf(a), gistOf(b)) === 'same';
+}
+
 /** One finding for each lesson, the best proven: a reply may repeat itself, and the parts of a long source overlap. */
-export function withoutRepeats(findings: Finding[]): Finding[] {
+export function withoutRepeats(replies: Finding[][]): Finding[] {
   const kept: Finding[] = [];
-  for (const finding of findings) {
-    const isSame = (other: Finding): boolean =>
-      (other.repeats !== undefined && other.repeats === finding.repeats) ||
-      compare(gistOf(other), gistOf(finding)) === 'same';
-    const at = kept.findIndex(isSame);
-    if (at < 0) kept.push(finding);
-    else if (kept[at]?.doubt && !finding.doubt) kept[at] = finding;
+  for (const reply of replies) {
+    for (const finding of reply) {
+      const at = kept.findIndex((other) => areOneLesson(finding, other, reply.includes(other)));
+      if (at < 0) kept.push(finding);
+      else if (kept[at]?.doubt && !finding.doubt) kept[at] = finding;
+    }
   }
   // The user changed their mind within the source, and the later word stands.
   return kept.map((finding, at) => {

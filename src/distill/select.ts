@@ -77,7 +77,11 @@ export async function selectPassages(passages: Passage[]): Promise<Passage[]> {
   const calls = callsAroundFailures(turns);
   const filters = new Map(turns.map((turn) => [turn, lineFilter(turn, calls)]));
   const printed = new Set<string>();
-  const isNewOutput = (line: string): boolean => !printed.has(line) && Boolean(printed.add(line));
+  function isNewOutput(line: string): boolean {
+    const isNew = !printed.has(line);
+    printed.add(line);
+    return isNew;
+  }
 
   const pace = pacer();
   const selected: Passage[] = [];

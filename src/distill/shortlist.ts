@@ -18,8 +18,7 @@ export async function shortlist(lessons: Lesson[], text: string): Promise<Lesson
   for (const lesson of lessons) {
     const score = Math.max(share(beginnings(lesson.title)), share(beginnings(lesson.error ?? '')));
     if (score > 0) scored.push({ lesson, score });
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
   return scored
     .sort((a, b) => b.score - a.score)

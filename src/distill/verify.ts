@@ -80,6 +80,7 @@ export function verifier({ source, project, language }: Origin): (candidate: Can
     const isGlobal = candidate.scope === 'global' && !staysHome;
     const mayTravel = (phrase: string): boolean =>
       phrase.length <= LONGEST.phrase && !(isGlobal && namesProject(phrase));
+    const { error } = candidate;
     const files = candidate.files.flatMap((file) => insideProject(file, source) ?? []);
     const draft: Draft = {
       kind: candidate.kind,
@@ -94,7 +95,7 @@ export function verifier({ source, project, language }: Origin): (candidate: Can
       avoid: candidate.avoid
         .filter((start) => mayTravel(start) && alwaysFailed(start, source.turns))
         .slice(0, MOST.avoid),
-      error: [candidate.error ?? ''].find((line) => mayTravel(line) && isShown(line)),
+      error: error && mayTravel(error) && isShown(error) ? error : undefined,
       triggers: candidate.triggers.filter(mayTravel).slice(0, MOST.triggers),
       entities: candidate.entities.filter(mayTravel).slice(0, MOST.entities),
       files: files.filter((file) => isShown(file) || isShown(file.replaceAll('/', '\\'))).slice(0, MOST.files),

@@ -1,5 +1,5 @@
-import { redact } from '../text/redact';
 import { CasebookError } from '../text/errors';
+import { redact } from '../text/redact';
 import { clip, oneLine } from '../text/shorten';
 
 interface Handling {

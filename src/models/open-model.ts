@@ -2,12 +2,12 @@ import { clearTimeout, setTimeout } from 'node:timers';
 import { withLock } from '../machine/lock';
 import type { Machine } from '../machine/machine';
 import { redact } from '../text/redact';
-import { onAbort, type Answer, type BackendCall, type Send } from './backend';
+import { onAbort, type Answer, type BackendCall, type Send, type Usage } from './backend';
 import { allowanceFor, leftOf, maxInputCharacters, openBudget, type Budget } from './budget';
 import { handlingOf, ModelError } from './failure';
 import { reserve } from './ledger';
 import type { Model, ModelRequest } from './model';
-import { costOf, dollars, modelFor, priceOf } from './prices';
+import { costOf, dollars, modelFor, priceOf, type Price } from './prices';
 
 export interface ModelOptions {
   /** From `chooseKey`. */
@@ -74,6 +74,11 @@ function isAcceptable(reply: unknown, { schema, accepts }: ModelRequest): boolea
   return accepts?.(reply) ?? ((schema as { required?: string[] }).required ?? []).every((name) => name in reply);
 }
 
+function reportedCost(price: Price, usage: Usage | undefined): number | undefined {
+  const cost = usage && (usage.cost ?? costOf(price, usage.inputTokens, usage.outputTokens));
+  return Number.isFinite(cost) ? cost : undefined;
+}
+
 /** One line of the ledger: the most that the call can cost is reserved first, and corrected when it ends. */
 async function meteredCall(
   machine: Machine,
@@ -100,11 +105,8 @@ async function meteredCall(
   let failure = answer.failure ?? (isAcceptable(reply, request) ? undefined : new ModelError('bad-reply'));
   if (failure?.code === 'cut-off' && squeezed) failure = overBudget();
   // An error reply costs nothing, but a call that was broken off may well have been billed.
-  const unknown = failure?.code === 'timeout' || failure?.code === 'cancelled' || !failure ? reservation : 0;
-  const reported = usage
-    ? (usage.cost ?? costOf(priceOf(config, stage), usage.inputTokens, usage.outputTokens))
-    : unknown;
-  const cost = Number.isFinite(reported) ? reported : reservation;
+  const isFree = !usage && failure && failure.code !== 'timeout' && failure.code !== 'cancelled';
+  const cost = isFree ? 0 : (reportedCost(priceOf(config, stage), usage) ?? reservation);
   settle({ ...usage, cost, outcome: failure?.code ?? 'ok' });
   budget.charged += cost - reservation;
   return { reply, failure };

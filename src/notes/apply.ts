@@ -69,7 +69,10 @@ async function add(
 ): Promise<Lesson | undefined> {
   const { library, gone, relatives } = batch;
   const known = current(batch, id);
-  if (known) return void cite(batch, known, evidence);
+  if (known) {
+    cite(batch, known, evidence);
+    return undefined;
+  }
   if (draft.project) await projectFor(library, draft.project);
   if (gone.has(id) || (olds.length === 0 && gone.has(wordingOf(library, draft)))) return undefined;
 

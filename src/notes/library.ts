@@ -161,8 +161,7 @@ export class Library {
     for (const entry of present) {
       missing.delete(entry.path);
       if (!isUnchanged(this.files.get(entry.path), entry)) lines.push(this.read(entry));
-      const pause = pace();
-      if (pause) await pause;
+      await pace();
     }
     const gone = [...missing].flatMap((path) => this.files.get(path) ?? []);
     for (const { path } of gone) {

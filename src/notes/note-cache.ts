@@ -46,8 +46,7 @@ export async function loadCache(book: Book): Promise<Map<string, ReadFile>> {
     if (line?.path && 'gone' in line) files.delete(line.path);
     else if (line?.path) files.set(line.path, line as ReadFile);
     start = end;
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
   if (lines > 2 * files.size + SLACK_LINES) {
     dropCache(book);

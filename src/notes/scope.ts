@@ -77,7 +77,6 @@ export async function mendScopes(library: Library): Promise<void> {
   const pace = pacer();
   for (const lesson of library.lessons.filter(({ project, learnedIn }) => project ?? learnedIn)) {
     await (lesson.project ? mendProjectLink(library, lesson, lesson.project) : confine(library, lesson));
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
 }

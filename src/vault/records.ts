@@ -60,8 +60,7 @@ export async function loadRecords<Entry extends { event: string }>(
   const records: Recorded<Entry>[] = [];
   for (const record of recordsIn<Entry>(book, log)) {
     records.push(record);
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
   return records.sort(oldestFirst);
 }

@@ -100,6 +100,17 @@ describe('an assistant that repeats a known lesson', () => {
   });
 });
 
+test('two rules that one reply draws from one sentence are two', async () => {
+  const { teach, titles } = await teaching();
+  const quote = 'Never put emoji or links in commit messages.';
+  const rules = ['No emoji in commit messages', 'No links in commit messages'];
+  await teach(
+    [user(quote)],
+    rules.map((title) => rule(title, { quote })),
+  );
+  expect(titles('active')).toEqual(rules);
+});
+
 test('lessons about C++ and C# are two', async () => {
   const { state, titles } = await teaching();
   for (const language of ['C++', 'C#']) await state(`Always build ${language} with warnings on`);

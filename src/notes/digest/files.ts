@@ -159,8 +159,7 @@ export async function writeDigests(library: Library, { files }: OpenDigests): Pr
   const lessons = new Map<string | undefined, Lesson[]>(files.map(({ path }) => [path, []]));
   for (const lesson of library.lessons) {
     lessons.get(digestOf(library, lesson))?.push(lesson);
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
   for (const { path, name, text, head } of files) {
     const top = head.trimEnd() || formatMarkdown({ properties: { casebook: FORMAT }, body: '' }).trimEnd();

@@ -42,7 +42,6 @@ export async function mendSources(library: Library): Promise<void> {
       const moved = paths.filter((path) => isLinkable(path) && !linked.has(sourceKey(path)));
       await replaceSources(library, lesson, gone, moved.map(linkTo));
     }
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
 }

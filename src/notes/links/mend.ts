@@ -39,7 +39,6 @@ export async function mendNotes(library: Library): Promise<void> {
     }
     if (!sameItems(related, written)) change.related = related;
     if (Object.keys(change).length > 0) await setProperties(library, lesson, change);
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
 }

@@ -49,8 +49,7 @@ export async function findRelatives(library: Library): Promise<Relatives> {
   const pace = pacer();
   for (const lesson of library.lessons) {
     add(lesson);
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
   return { add, of };
 }

@@ -44,8 +44,7 @@ async function gatherTopics(lessons: Lesson[]): Promise<Map<string, Topic>> {
         bySpelling.set(spelling, topic);
       }
       topic.lessons.add(lesson);
-      const pause = pace();
-      if (pause) await pause;
+      await pace();
     }
   }
   return bySpelling;
@@ -87,8 +86,7 @@ export async function tendTopics(library: Library): Promise<Set<string>> {
     const topics = topicsProperty(lesson, bySpelling);
     if (!sameItems(topics, lesson.filing.topics)) await setProperties(library, lesson, { topics });
     if (topics.some((topic) => leadsInto('topics', topic))) tied.add(lesson.id);
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
   for (const page of pages) if (!hubs.has(page)) await removeList(book, page);
   return tied;

@@ -22,8 +22,7 @@ export async function tendUnfiled(library: Library, tied: Set<string>): Promise<
   const pages = Array.from({ length: count }, (): Lesson[] => []);
   for (const lesson of unfiled) {
     pages[pageOf(lesson, count)]?.push(lesson);
-    const pause = pace();
-    if (pause) await pause;
+    await pace();
   }
 
   const unused = new Set(pagesIn(library.book, FOLDER));

@@ -39,13 +39,14 @@ export function bm25({ visible }: View, terms: WeighedTerm[], limit: number, bud
   const best = (): number[] => [...leaders].sort((a, b) => scores[b]! - scores[a]! || a - b).slice(0, limit);
 
   function scan({ holders, weight }: WeighedTerm): void {
-    const unit = weight * STRENGTH_UNIT;
+    // Between the chunks of a bundle an import is a getter, so the loop uses local copies.
+    const [unit, entryMask, shift, mask] = [weight * STRENGTH_UNIT, ENTRY_MASK, STRENGTH_SHIFT, STRENGTH_MASK];
     for (const { postings, offset } of holders.lists) {
       // Unpacked by hand: a cold hook runs this in the interpreter, where a call costs more than the work.
       for (let at = 0, { length } = postings; at < length; at++) {
         const posting = postings[at]!;
-        const entry = offset + (posting & ENTRY_MASK);
-        if ((scores[entry]! += unit * ((posting >> STRENGTH_SHIFT) & STRENGTH_MASK)) <= floor) continue;
+        const entry = offset + (posting & entryMask);
+        if ((scores[entry]! += unit * ((posting >> shift) & mask)) <= floor) continue;
         if (!visible[entry] || leaders.add(entry).size < SPARE_LEADERS * limit) continue;
         const kept = best();
         leaders = new Set(kept);

@@ -39,10 +39,6 @@ export interface IndexReport {
   deferred?: boolean;
 }
 
-/** A lock or a permission passes without a change to the file's time, so such a note is stored as out of date. */
-const retriedIfUnreadable = (note: ReadFile): ReadFile =>
-  /^E[A-Z]+:/.test(note.problem ?? '') ? { ...note, modified: 0 } : note;
-
 function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' | 'hubs'> {
   const hubFiles = namesIn(absolute(book, 'projects')).map((name) => `projects/${name}`);
   const hubs = ['projects', ...hubFiles.filter(isMarkdown)].map((file) => stampOf(book, file));
@@ -69,7 +65,7 @@ async function update(book: Book, store: Store | undefined, options: UpdateOptio
     const notes: ReadFile[] = [];
     for (const file of toRead.slice(done, done + SEGMENT_NOTES)) {
       signal?.throwIfAborted();
-      notes.push(retriedIfUnreadable(read(file)));
+      notes.push(read(file));
       done++;
       onProgress?.(done, toRead.length);
       await pace();

@@ -75,7 +75,7 @@ test('notices a new note in a folder that was empty, and an edit of a hit', asyn
 test('a note that could not be read is tried again, although it has not changed', async () => {
   const { box, search, update } = await indexed();
   box.note('Kestrel', 'Text.');
-  await update({ read: (file) => ({ ...file, problem: 'EBUSY: resource busy or locked' }) });
+  await update({ read: (file) => ({ ...file, modified: 0, problem: 'EBUSY: resource busy or locked' }) });
   expect(search('kestrel')).toEqual([]);
   await update();
   expect(search('kestrel')).toEqual(['Kestrel']);

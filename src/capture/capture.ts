@@ -3,7 +3,6 @@ import { readJson, writeJson } from '../machine/files';
 import { withLock } from '../machine/lock';
 import { isDisabled, statePath, type Machine } from '../machine/machine';
 import { clearProblem, reportProblem } from '../machine/problems';
-
 import { messageOf } from '../text/errors';
 import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
@@ -35,6 +34,8 @@ export interface CaptureResult {
   skipped?: string;
   /** The file could not be read as a transcript, and `skipped` says why. */
   unreadable?: boolean;
+  /** A part that could not be read. */
+  doubt?: string;
 }
 
 const isLive = (arrival: Arrival): boolean => arrival === 'live' || arrival === 'saved';
@@ -85,7 +86,7 @@ async function captureOne(
   if (live && reader.cursor && !reader.skipped) writeCursor(machine, transcript, reader.cursor);
   if (live && slices.length > 0) writeJson(lastCaptureFile(machine), { at: new Date().toISOString() });
 
-  if (slices.length > 0) return { transcript, slices };
+  if (slices.length > 0) return { transcript, slices, doubt: reader.doubt };
   return {
     transcript,
     slices,

@@ -1,6 +1,6 @@
 import { pacer } from '../machine/pace';
 import type { Book } from '../vault/book';
-import { appendRecord, readRecords } from '../vault/records';
+import { appendRecord, loadRecords, readRecords } from '../vault/records';
 import { readOptOuts } from './opt-outs';
 import type { Cut, SliceContext } from './slicer';
 
@@ -25,7 +25,7 @@ export const slicesOfSession = (book: Book, sessionId: string): string[] =>
 export async function openSliceContext(book: Book): Promise<SliceContext> {
   const pace = pacer();
   const captured = new Set<string>();
-  for (const { ids } of readRecords<Partial<Captured> & { event: string }>(book, 'captures')) {
+  for (const { ids } of await loadRecords<Partial<Captured> & { event: string }>(book, 'captures')) {
     for (const id of ids?.split(' ') ?? []) captured.add(id);
     await pace();
   }

@@ -70,8 +70,8 @@ function parseLine(bytes: Buffer, offset: number): Line | undefined {
 }
 
 /** In file order, because `parentUuid` branches even in a linear chat. Torn lines are passed over. */
-export function* transcriptLines(file: string, from = 0): Generator<Line> {
-  for (const { bytes, offset } of fileLines(file, from)) {
+export function* transcriptLines(file: string, from = 0, onOverlong?: () => void): Generator<Line> {
+  for (const { bytes, offset } of fileLines(file, from, onOverlong)) {
     if (BOOKKEEPING.test(bytes.toString('latin1', 0, HEAD_BYTES))) continue;
     const line = parseLine(bytes, offset);
     if (line) yield line;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { MEMORY_RUN, OPTED_OUT } from './consent';
+import { OVERLONG_LINE } from './file-lines';
 import { isMemoryToolPrompt } from './memory-run';
 import type { OptOuts } from './opt-outs';
 import { PrivateEchoes } from './private-echoes';
@@ -29,6 +30,8 @@ export class TranscriptReader {
   skipped?: string;
   /** Whether it held any line of a conversation. */
   recognised = false;
+  /** Tells the user of a part that could not be read. */
+  doubt?: string;
   cursor?: Cursor;
   root = '';
   readonly echoes = new PrivateEchoes();
@@ -47,7 +50,7 @@ export class TranscriptReader {
     const place = { at: '', cwd: this.root, sessionId: path.basename(this.file, '.jsonl') };
     let withholding = false;
 
-    for (const line of transcriptLines(this.file, this.cursor?.offset)) {
+    for (const line of transcriptLines(this.file, this.cursor?.offset, () => (this.doubt = OVERLONG_LINE))) {
       place.at = stringOf(line.fields.timestamp) || place.at;
       place.cwd = stringOf(line.fields.cwd) || place.cwd;
       place.sessionId = stringOf(line.fields.sessionId) || place.sessionId;

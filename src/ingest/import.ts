@@ -85,7 +85,8 @@ class Importer {
       signal,
       onProgress: (done, total) => onProgress?.(files.size - total + done, files.size),
     });
-    for (const { transcript, slices, skipped: reason, unreadable } of results) {
+    for (const { transcript, slices, skipped: reason, unreadable, doubt } of results) {
+      if (doubt) this.report.doubts.push({ path: transcript, reason: doubt });
       this.report.written.push(...slices);
       if (reason === NOTHING_NEW) this.report.repeated++;
       else if (reason) this.report[unreadable ? 'unreadable' : 'skipped'].push({ path: transcript, reason });

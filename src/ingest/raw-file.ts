@@ -77,7 +77,7 @@ async function* transcriptParts(book: Book, path: string): AsyncGenerator<RawPar
   }
   if (!reader.recognised && !reader.skipped)
     throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
-  yield { isTranscript: true, holdsSecret: await transcriptHoldsSecret(reader.file) };
+  yield { isTranscript: true, doubt: reader.doubt, holdsSecret: await transcriptHoldsSecret(reader.file) };
 }
 
 export async function* rawParts(book: Book, file: FileEntry): AsyncGenerator<RawPart> {

@@ -102,7 +102,8 @@ const PASSWORD_OPTION = anyOf(
   /--password |IDENTIFIED BY |PASSWORD (?=')/,
 );
 
-const LONG_WORD = /[\w.:=-]{20}/;
+/** Written out, because V8 then finds it several times faster than with `{20}`. */
+const LONG_WORD = new RegExp('[\\w.:=-]'.repeat(20));
 const SAYS_PASSWORD = /pass|pw|비밀|패스워드|비번|암호/i;
 const SAYS_KEY = /secret|token|credential|auth|key|토큰|시크릿|키/i;
 

@@ -4,8 +4,11 @@ import { expect, test } from 'vitest';
 import { readMarkdown } from '../../src/ingest/formats/markdown';
 import { objectRanges } from '../../src/ingest/json-values';
 import { memoriesIn } from '../../src/ingest/memories/read-memories';
+import { piecesOf } from '../../src/ingest/pieces';
 import { findingsIn } from '../../src/ingest/read-file';
-import { chatGpt, rawBox } from './samples';
+import { redact } from '../../src/text/redact';
+import { transcript } from '../capture/transcript-builder';
+import { chatGpt, codexMessage, rawBox, rollout, SECRET, STANDARD, turnsOf } from './samples';
 
 const all = async (items) => {
   const list = [];
@@ -92,4 +95,57 @@ test('a text file past the limit is refused without being read', async () => {
   const file = (await rawBox()).write('huge.md', '');
   fs.truncateSync(file, 65 * 2 ** 20);
   await expect(all(findingsIn(file))).rejects.toThrow('limit of 64 MB');
+});
+
+test.each(['.txt', '.md', '.json', '.jsonl'])('JSON that was saved as %s is read for what it is', async (extension) => {
+  const box = await rawBox();
+  box.drop(`a${extension}`, [chatGpt('c', ['From ChatGPT'])]);
+  box.drop(`b${extension}`, rollout([codexMessage('user', 'From Codex')]));
+  box.drop(`c${extension}`, transcript().user('From Claude Code').text());
+  const said = (await box.sources()).flatMap(({ turns }) => turns.map(({ text }) => text));
+  expect(said).toEqual(['From ChatGPT', 'From Codex', 'From Claude Code']);
+});
+
+test.each([
+  ['500,000 lines', 'a\n'.repeat(500_001)],
+  ['100,000 messages', 'Me: a\nAI: b\n'.repeat(50_001)],
+])('a text file of more than %s is refused', async (limit, text) => {
+  const box = await rawBox();
+  box.drop('long.md', text);
+  expect(await box.scan()).toMatchObject({ sources: [], unreadable: [{ reason: expect.stringContaining(limit) }] });
+});
+
+test('a long text is redacted in pieces as it would be whole, wherever a key or private text stands', async () => {
+  const key = `-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n${'aB3'.repeat(9)}\n-----END RSA PRIVATE KEY-----`;
+  for (let lines = 4990; lines < 5001; lines++) {
+    const text = `${'some line\n'.repeat(lines)}${key}\nuse ${SECRET}\n${'one more\n'.repeat(9000)}end`;
+    const pieces = [...piecesOf(text)];
+    expect(pieces.length).toBeGreaterThan(1);
+    expect(pieces.map((piece) => redact(piece)).join('') === redact(text)).toBe(true);
+  }
+  const open = 'an open line\n'.repeat(9000);
+  const [turn] = await turnsOf('long.md', `${open}<private>${'a hidden line\n'.repeat(9000)}</private>end`);
+  expect(turn === `document: ${open}end`).toBe(true);
+});
+
+test('a date that could be two days is named with its fix, and the file is used all the same', async () => {
+  const box = await rawBox();
+  const text = STANDARD.replace('2026-04-10', '04/10/2026');
+  const named = expect.stringMatching(/"04\/10\/2026".*YYYY-MM-DD/);
+  expect(await box.cli(['import', box.write('note.md', text)])).toMatchObject({ code: 0, stderr: named });
+  box.drop('dropped.md', text);
+  expect(await box.scan()).toMatchObject({
+    sources: [{}, {}],
+    unreadable: [{ path: 'raw/dropped.md', reason: named }],
+  });
+});
+
+test('a line of a transcript that is past the limit is named, and the others are imported', async () => {
+  const box = await rawBox();
+  const session = transcript()
+    .user('Before')
+    .assistant('x'.repeat(33 * 2 ** 20))
+    .user('After');
+  expect((await box.cli(['import', session.write(box)])).stderr).toContain('32 MB was left out');
+  expect((await box.sources())[0].turns.map(({ text }) => text)).toEqual(['Before', 'After']);
 });

@@ -92,6 +92,24 @@ describe('Codex', () => {
     ]);
   });
 
+  test('leaves out the prompts that the user went back on', async () => {
+    const exchange = (word) => [codexMessage('user', word), codexMessage('assistant', `${word}!`)];
+    const back = JSON.stringify({ type: 'event_msg', payload: { type: 'thread_rolled_back', num_turns: 1 } });
+    const [source] = await sourcesOf('r.jsonl', `${rollout(['One', 'Two'].flatMap(exchange))}${back}\n`);
+    expect(spoken(source.turns)).toEqual(['user: One', 'assistant: One!']);
+  });
+
+  test("does not take an agent's brief to another for the user's words", async () => {
+    const spawned = { source: { subagent: { thread_spawn: { depth: 1 } } } };
+    const [source] = await sourcesOf('r.jsonl', rollout([codexMessage('user', 'Never test.')], spawned));
+    expect(spoken(source.turns)).toEqual(['assistant: Never test.']);
+  });
+
+  test('reads the first format, which is one JSON object', async () => {
+    const [source] = await sourcesOf('rollout.json', { session: { id: 'r0' }, items: [codexMessage('user', 'Hi')] });
+    expect([source.sessionId, ...spoken(source.turns)]).toEqual(['r0', 'user: Hi']);
+  });
+
   test('reads the early format, whose items have no wrapper', async () => {
     const lines = [
       { id: 'r0', timestamp: '2025-08-01T10:00:00Z' },

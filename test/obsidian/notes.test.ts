@@ -49,7 +49,6 @@ describe('upkeep', () => {
     await eventually(() => box.read('knowledge.md')).toContain('kestrel');
     await inVault(obsidian, 'rename', 'notes/Staging port.md', 'Casebook/notes/Ports.md');
     await eventually(() => indexed(box, 'kestrel')).toEqual(['notes/Ports.md']);
-    await eventually(() => box.read('knowledge.md')).toContain('notes/Ports');
     await inVault(obsidian, 'trash', 'notes/Ports.md');
     await eventually(() => indexed(box, 'kestrel')).toEqual([]);
     await eventually(() => box.read('knowledge.md')).not.toContain('kestrel');

@@ -90,8 +90,7 @@ export async function openObsidian({ browser, pageScript, hostScript }, box, opt
     setting: (name) => page.locator('.setting-item', { has: page.getByText(name, { exact: true }) }),
     async close() {
       await page.close();
-      host.stdin.end();
-      if (host.exitCode === null) await once(host, 'exit');
+      if (host.kill()) await once(host, 'exit');
     },
   };
   if (load) {

@@ -9,6 +9,7 @@ function answerCalls(port) {
   const objects = [services];
   const ids = new Map();
   const callbacks = new Map();
+  const parent = process.ppid;
   let holding = false;
 
   const send = (event) => port.postMessage({ event: JSON.stringify(encode(event, refer)) });
@@ -56,7 +57,7 @@ function answerCalls(port) {
     if (message.url) return console.log(message.url);
     answer(message);
     // A new child or stream must emit nothing until the page's task, which adds the listeners, has ended.
-    while (holding) {
+    while (holding && process.ppid === parent) {
       const next = receiveMessageOnPort(port);
       if (next) answer(next.message);
       else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 0.2);

@@ -11,6 +11,16 @@ const PROJECTS = { projects: ['example.com/shop', 'example.com/till', 'example.c
 const EMPTY_PLUGIN = `exports.default = class extends require('obsidian').Plugin {}`;
 const PATIENCE_MS = 1_800_000;
 
+/** Obsidian has long since loaded its fonts, and has no Playwright to inject. */
+async function warmUp({ page }) {
+  await page.evaluate(() => {
+    const sample = document.body.createDiv({ text: 'Aa 가 · ↵ …' });
+    sample.createEl('b', { text: 'Aa 가' });
+    sample.createEl('select').createEl('option', { text: 'Aa' });
+  });
+  await page.getByText('Aa 가').first().waitFor();
+}
+
 async function longestTask({ page }, work) {
   await page.evaluate(() => void (window.stopWatching = harness.watchTasks()));
   await work();
@@ -35,6 +45,7 @@ async function* measure(obsidian, box, size) {
   const notes = Array.from({ length: size }, (_, number) => syntheticNote(number, PROJECTS));
   const at = `${size.toLocaleString('en')} notes`;
 
+  await warmUp(obsidian);
   const empty = await obsidian.load(EMPTY_PLUGIN);
   const { evaluateMs, onloadMs } = await obsidian.load();
   yield { name: `\`onload\`, ${at}`, ms: onloadMs, baselineMs: empty.onloadMs, baseline: 'an empty plugin' };

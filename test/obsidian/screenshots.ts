@@ -76,11 +76,18 @@ async function prepare() {
   sessions(box, 4, ['deploy to staging', bash('make build'), bash('make deploy-staging')]);
   const greeting = transcript({ cwd: box.project }).user('Good morning').assistant('Good morning.');
   await captureTranscript(box.book(), greeting.write(box), { arrival: 'live' });
+  await box.cli(['distill']);
   const { lessons } = await openLibrary(box.book());
   for (const { triggers } of lessons.filter(({ project }) => !project).slice(0, 4)) {
     await box.hook('UserPromptSubmit', { prompt: triggers[0] });
   }
   return box;
+}
+
+/** Background work would draw the sidebar again under the camera. */
+async function settled({ page }) {
+  const calls = () => page.evaluate(() => harness.overhead.calls);
+  for (let before; before !== (before = await calls());) await page.waitForTimeout(1000);
 }
 
 /** The sandbox's random folder name would make every run's images differ. */
@@ -111,12 +118,12 @@ try {
       theme,
       language,
       env,
-      viewport: { width: 1400, height: scene === 'connect' ? 960 : 800 },
+      viewport: { width: 1400, height: scene === 'connect' ? 1100 : 800 },
     });
     await obsidian.command('sidebar');
     await appears(obsidian, box === demo ? '.casebook-chart' : '.casebook-sidebar .mod-cta');
     await SCENES[scene](obsidian);
-    await obsidian.page.locator('.casebook-job').waitFor({ state: 'detached' });
+    await settled(obsidian);
     await shortenPaths(obsidian, box);
     const file = path.join(folder, `${scene}-${theme}${language === 'ko' ? '-ko' : ''}.png`);
     await obsidian.page.screenshot({ path: file });

@@ -111,7 +111,7 @@ class ConnectForm {
         changed();
       });
     });
-    if (this.backend === 'api') {
+    if (this.backend === 'api' || (this.backend === config.backend && config.payer === 'key')) {
       new Setting(content)
         .setName(t.settings.key.name)
         .setDesc(t.settings.key.desc)

@@ -47,7 +47,7 @@ export class GraphView extends ItemView {
       .force('charge', forceManyBody().strength(-420))
       .force(
         'labels',
-        forceCollide(({ name }) => (name.length > 14 ? 62 : 30)),
+        forceCollide(({ name }) => (name.length > 14 ? 66 : 44)),
       )
       .force('x', forceX().strength(0.1))
       .force('y', forceY().strength(0.11))

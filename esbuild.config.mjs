@@ -68,7 +68,10 @@ async function buildShared(entryPoints) {
     outExtension: { '.js': '.cjs' },
     write: false,
   });
-  const convert = async (file) => fs.writeFileSync(file.path, (await esbuild.transform(file.text, commonJs)).code);
+  // The conversion exports through getters, which would slow every call from one chunk to another.
+  const footer = 'module.exports = { __esModule: true, ...module.exports };';
+  const convert = async (file) =>
+    fs.writeFileSync(file.path, (await esbuild.transform(file.text, { ...commonJs, footer })).code);
   await Promise.all(outputFiles.map(convert));
   fs.chmodSync('dist/casebook.cjs', 0o755);
 }

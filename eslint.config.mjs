@@ -37,6 +37,15 @@ export default defineConfig(
       'no-undef': 'off',
     },
   },
+  {
+    // Only the command line runs these, where there is no `Vault` to ask and no `requestUrl`.
+    files: ['src/setup/obsidian-plugin.ts', 'src/recall/meaning/install.ts'],
+    rules: {
+      'obsidianmd/hardcoded-config-path': 'off',
+      'no-restricted-globals': 'off',
+      'obsidianmd/no-global-this': 'off',
+    },
+  },
   ...LAYERS.map((layer, index) =>
     forbid([`src/${layer}/**/*.ts`], OBSIDIAN, folders([...LAYERS.slice(index + 1), 'cli', 'obsidian', 'hook'])),
   ),

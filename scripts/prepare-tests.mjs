@@ -1,6 +1,6 @@
 // Installs what the tests need and builds what they run, so that `npm test` works in a fresh clone.
 import { execSync, spawnSync } from 'node:child_process';
-import { install, installAndBuild } from './install-and-build.mjs';
+import { install } from './setup.mjs';
 
 /** The Debian packages for each program: the views are tested in Chromium, and the interactive client in tmux. */
 const PROGRAMS = { chromium: 'chromium fonts-noto-cjk', tmux: 'tmux' };
@@ -15,5 +15,4 @@ if (missing.length > 0 && process.getuid?.() === 0 && isInstalled('apt-get')) {
   console.warn(`Not on the PATH: ${missing.join(', ')}. The tests that need a missing program are skipped.`);
 }
 
-installAndBuild();
 install('test/client');

@@ -3,6 +3,7 @@ import path from 'node:path';
 import which from 'which';
 import { namesIn } from '../machine/files';
 import type { Machine } from '../machine/machine';
+import { clip, oneLine } from '../text/shorten';
 import { runProgram } from './run-program';
 
 export type ToolName = 'claude' | 'node';
@@ -80,7 +81,9 @@ async function findTool(machine: Machine, tool: ToolName): Promise<Tool | ToolPr
     const { output, succeeded } = await runProgram(candidate, ['--version'], { env, cwd: machine.userHome });
     const version = succeeded ? /\d+\.\d+\.\d+/.exec(output)?.[0] : undefined;
     if (version && (tool === 'claude' || parseInt(version) >= OLDEST_NODE)) return { path: candidate, version };
-    const cause = version ? `is version ${version}` : 'does not run';
+    const cause = version
+      ? `is version ${version}`
+      : `does not run (${clip(oneLine(output), 160) || 'it said nothing'})`;
     problem ??= {
       tool,
       code: version ? 'too-old' : 'broken',

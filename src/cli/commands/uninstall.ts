@@ -1,3 +1,4 @@
+import { listInstalled } from '../../automate/install/receipts';
 import { openMachine } from '../../machine/machine';
 import { stopHelper } from '../../recall/meaning/client';
 import { disconnect } from '../../setup/disconnect';
@@ -14,6 +15,8 @@ export const define: Define = (command) => {
       print('Claude Code is disconnected, and its files are as they were.');
       if (vault)
         print(`Your notes are still in ${vault}. The Obsidian plugin is removed under Settings → Community plugins.`);
+      for (const { name, type } of listInstalled(machine))
+        print(`The ${type} that you installed stays. To remove it: casebook suggest undo ${name}`);
       print(`Settings and caches are in ${machine.home}, which you may delete.`);
     });
 };

@@ -1,3 +1,4 @@
+// Installs what is missing and builds, so that each command of the README works in a fresh clone.
 import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 
@@ -5,7 +6,5 @@ export function install(cwd) {
   if (!fs.existsSync(`${cwd}/node_modules`)) execSync('npm ci --no-audit --no-fund', { cwd, stdio: 'inherit' });
 }
 
-export function installAndBuild() {
-  install('.');
-  execSync('node esbuild.config.mjs', { stdio: 'inherit' });
-}
+install('.');
+execSync('node esbuild.config.mjs', { stdio: 'inherit' });

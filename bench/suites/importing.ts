@@ -47,7 +47,7 @@ async function* exportRows(count) {
       ...(await beside(readAll, dropAndScan, 5)),
       baseline,
     };
-    fs.rmSync(path.join(book.machine.home, 'raw.json'));
+    fs.rmSync(path.join(book.machine.home, 'raw.jsonl'));
     yield {
       name: `scan with no cache, ${count.toLocaleString('en')} sources`,
       ms: await timed(() => scanRaw(book)),

@@ -1,9 +1,9 @@
 // Which findings reach the user: not the weak ones, nor what they have, nor what they dismissed.
 import { readJson, writeJson } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
+import { CasebookError } from '../text/errors';
 import type { Book } from '../vault/book';
 import { appendRecord, readRecords } from '../vault/records';
-import { CasebookError } from '../text/errors';
 import { ownership } from './inventory';
 import { readReceipts } from './install/receipts';
 import { isSameSubject, subjectOf, type Subject } from './subject';

@@ -3,7 +3,6 @@ import { openLibrary } from '../notes/library';
 import { sameProject } from '../notes/projects';
 import { matchesAvoid } from '../recall/guard/match';
 import { DAY_MS, localDay } from '../text/dates';
-
 import type { WritableBook } from '../vault/writer';
 import { findBrokenLessons } from './find/broken-lessons';
 import { findChecksAfterEdits } from './find/checks-after-edits';

@@ -64,10 +64,11 @@ export async function* cutSlices(reader: TranscriptReader, context: SliceContext
   const projects = new Map<string, string | undefined>();
   const open = new Map<string | undefined, Cut>();
 
-  for (const { event, turns } of passagesOf(reader, optOuts, machine.config)) {
+  for (const passage of passagesOf(reader, optOuts, machine.config)) {
     const pause = pace();
     if (pause) await pause;
-    if (captured.has(event.id)) continue;
+    if (!passage || captured.has(passage.event.id)) continue;
+    const { event, turns } = passage;
     if (!projects.has(event.cwd)) projects.set(event.cwd, projectAt(machine, reader.root, event.cwd));
     const project = projects.get(event.cwd);
 

@@ -20,17 +20,23 @@ function turnsOf(event: TranscriptEvent, root: string): Turn[] {
   return condenseProse(event.type === 'reply' ? 'assistant' : 'user', event.text);
 }
 
-/** Leaves out "save" and Claude's answer to it, which would otherwise make a slice of their own. */
-function* withoutSaving(events: Iterable<TranscriptEvent>, settings: Settings): Generator<TranscriptEvent> {
+/** Recognises "save" and Claude's answer to it, which would otherwise make a slice of their own. */
+function saveFilter(settings: Settings): (event: TranscriptEvent) => boolean {
   let acknowledging = false;
-  for (const event of events) {
+  return (event) => {
     const isAnswer = event.type === 'reply' || (event.type === 'call' && event.tool.startsWith('mcp__'));
     if (!isAnswer) acknowledging = event.type === 'prompt' && isSavePhrase(settings, event.text);
-    if (!acknowledging) yield event;
-  }
+    return acknowledging;
+  };
 }
 
-export function* passagesOf(reader: TranscriptReader, optOuts: OptOuts, settings: Settings): Generator<Passage> {
+/** Undefined stands for a step that gave nothing. */
+export function* passagesOf(
+  reader: TranscriptReader,
+  optOuts: OptOuts,
+  settings: Settings,
+): Generator<Passage | undefined> {
+  const isSaving = saveFilter(settings);
   // Older versions write a subagent's lines into the session's own transcript.
   let inlineUsedWeb = false;
   const passage = (event: TranscriptEvent, fromWeb: boolean): Passage => ({
@@ -38,7 +44,11 @@ export function* passagesOf(reader: TranscriptReader, optOuts: OptOuts, settings
     turns: () => turnsOf(event, reader.root).map((turn) => (fromWeb ? asPage(turn) : turn)),
   });
 
-  for (const event of withoutSaving(reader.events(), settings)) {
+  for (const event of reader.steps()) {
+    if (!event || isSaving(event)) {
+      yield undefined;
+      continue;
+    }
     if (event.type === 'prompt') inlineUsedWeb = false;
     if (event.type === 'call' && event.bySubagent) inlineUsedWeb ||= readsWeb(event);
     if (event.type === 'call' && isSubagent(event.tool)) {

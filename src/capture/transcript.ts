@@ -44,6 +44,11 @@ export class TranscriptReader {
   ) {}
 
   *events(): Generator<TranscriptEvent> {
+    for (const step of this.steps()) if (step) yield step;
+  }
+
+  /** The events, and undefined for each withheld line, so that a caller can let other work in during a long pause. */
+  *steps(): Generator<TranscriptEvent | undefined> {
     if (this.from && isStillAt(this.file, this.from)) [this.cursor, this.root] = [this.from, this.from.root];
     const assembler = new EventAssembler();
     const { echoes } = this;
@@ -69,7 +74,10 @@ export class TranscriptReader {
       // What Claude says next may repeat what was withheld, so the rest of the exchange is withheld with it.
       const isAllPrivate = echoes.notice(line) === 'all private';
       withholding ||= isAllPrivate || this.optOuts.withholds(line) || this.optOuts.excludes(place.cwd);
-      if (withholding) continue;
+      if (withholding) {
+        yield undefined;
+        continue;
+      }
       const { at, cwd, sessionId } = place;
       const origin = { id: line.id, at, cwd, sessionId, bySubagent: line.fields.isSidechain === true };
       for (const event of assembler.take(line, origin)) yield echoes.hide(event);

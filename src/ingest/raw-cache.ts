@@ -1,6 +1,7 @@
 import { version } from '../../manifest.json';
-import { readJson, readText, writeJson } from '../machine/files';
+import { parseJson, readText, writeAtomically, writeJson } from '../machine/files';
 import { statePath } from '../machine/machine';
+import { pacer } from '../machine/pace';
 import type { Book } from '../vault/book';
 import type { Properties } from '../vault/frontmatter';
 import type { FileEntry } from '../vault/listing';
@@ -20,23 +21,33 @@ export interface ScannedFile extends FileEntry {
   doubt?: string;
 }
 
-interface Cache {
-  /** Another release may read the same file differently. */
-  version: string;
-  root: string;
-  files: ScannedFile[];
+const cacheFile = ({ machine }: Book): string => statePath(machine, 'raw.jsonl');
+
+/** Another release may read the same file differently. */
+const headerOf = ({ root }: Book): string => JSON.stringify({ version, root });
+
+/** A line a file, so that thousands can be parsed a few at a time. */
+export async function readRawCache(book: Book): Promise<Map<string, ScannedFile>> {
+  const [header, ...lines] = (readText(cacheFile(book)) ?? '').split('\n');
+  const files = new Map<string, ScannedFile>();
+  const pace = pacer();
+  for (const line of header === headerOf(book) ? lines : []) {
+    const file = parseJson<ScannedFile>(line);
+    if (file?.sources) files.set(file.path, file);
+    await pace();
+  }
+  return files;
 }
 
-const cacheFile = ({ machine }: Book): string => statePath(machine, 'raw.json');
-
-export function readRawCache(book: Book): Map<string, ScannedFile> {
-  const cache = readJson<Cache>(cacheFile(book));
-  const files = cache?.version === version && cache.root === book.root && Array.isArray(cache.files) ? cache.files : [];
-  return new Map(files.map((file) => [file.path, file]));
+export async function writeRawCache(book: Book, files: ScannedFile[]): Promise<void> {
+  const lines = [headerOf(book)];
+  const pace = pacer();
+  for (const file of files) {
+    lines.push(JSON.stringify(file));
+    await pace();
+  }
+  writeAtomically(cacheFile(book), lines.join('\n'));
 }
-
-export const writeRawCache = (book: Book, files: ScannedFile[]): void =>
-  writeJson(cacheFile(book), { version, root: book.root, files } satisfies Cache);
 
 const takenFile = ({ machine }: Book): string => statePath(machine, 'raw-memories.json');
 

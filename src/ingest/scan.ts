@@ -51,7 +51,7 @@ async function sliceTranscripts(book: WritableBook, files: ScannedFile[], signal
     { arrival: 'imported', signal },
   );
   signal?.throwIfAborted();
-  writeRawCache(
+  await writeRawCache(
     book,
     files.map((file) => (file.uncut ? { ...file, uncut: undefined, sources: [] } : file)),
   );
@@ -75,7 +75,7 @@ function summarise(book: Book, files: ScannedFile[], waits: Map<string, number>)
 /** Lists the sources under `raw/`. Only a file that is new or has changed is read. */
 export async function scanRaw(book: WritableBook, options: ScanOptions = {}): Promise<Scan> {
   const { complete, signal } = options;
-  const cached = readRawCache(book);
+  const cached = await readRawCache(book);
   const listed = (await listFiles(book, 'raw')).filter(({ path }) => !isTranscriptPart(absolute(book, path)));
   const files: ScannedFile[] = [];
   const waits = new Map<string, number>();
@@ -94,6 +94,8 @@ export async function scanRaw(book: WritableBook, options: ScanOptions = {}): Pr
     await sliceTranscripts(book, files, signal);
     return scanRaw(book, { ...options, complete: false });
   }
-  if (files.length !== cached.size || files.some((file) => cached.get(file.path) !== file)) writeRawCache(book, files);
+  if (files.length !== cached.size || files.some((file) => cached.get(file.path) !== file)) {
+    await writeRawCache(book, files);
+  }
   return summarise(book, files, waits);
 }

@@ -126,7 +126,7 @@ test('only a new or changed file is read, and a damaged cache costs one rereadin
   onTestFinished(() => reads.mockRestore());
   await box.scan();
   expect(reads.mock.calls.map(([file]) => file).filter((file) => String(file).endsWith('.md'))).toEqual([added]);
-  box.write(`${box.machine().home}/raw.json`, '{"vers');
+  box.write(`${box.machine().home}/raw.jsonl`, '{"vers');
   expect((await box.scan()).sources).toHaveLength(2);
 });
 

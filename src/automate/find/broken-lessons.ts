@@ -4,7 +4,6 @@ import type { Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
 import { sameProject } from '../../notes/projects';
 import { summarise } from '../../notes/summary';
-
 import { counted } from '../../text/shorten';
 import type { Episode } from '../history/episode';
 import { errorPattern } from '../history/failures';

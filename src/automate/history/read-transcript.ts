@@ -34,7 +34,10 @@ export async function readTranscript(
   const episodes: ReadEpisode[] = [];
   const seen = new Set<string>();
 
-  for (const event of reader.events()) {
+  for (const event of reader.steps()) {
+    const pause = pace();
+    if (pause) await pause;
+    if (!event) continue;
     const offset = reader.cursor?.offset ?? 0;
     let episode = episodes.at(-1);
     if (!episode || episode.offset !== offset || event.type === 'prompt' || event.type === 'command') {
@@ -49,8 +52,6 @@ export async function readTranscript(
       if (step) episode.steps.push(call.cwd === episode.cwd ? step : { ...step, indirect: true });
       seen.add(call.id);
     }
-    const pause = pace();
-    if (pause) await pause;
   }
   // The reader starts over when the cursor no longer fits the file.
   const resumeAt = earlier?.cursor?.offset ?? 0;

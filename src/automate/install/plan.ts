@@ -116,7 +116,7 @@ function planGuard(
 }
 
 /** Writes nothing. Throws if a file is in the way or a settings file does not parse. */
-function planFor(book: Book, suggestion: Suggestion, options: PlanOptions = {}): Plan {
+function planFor(book: Book, suggestion: Suggestion, options: PlanOptions): Plan {
   const { name, type, recipe } = suggestion;
   const target = targetOf(book, suggestion, options);
   // Wherever its script is kept, a hook that comes from one project acts in that project alone.

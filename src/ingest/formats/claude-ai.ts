@@ -21,10 +21,12 @@ export interface ClaudeAiConversation {
   created_at?: string;
 }
 
+const isUser = (sender: unknown): boolean => /^\s*(?:human|user)\b/i.test(stringOf(sender));
+
 /** Older exports have no tree, are not in order, and give a question and its answer the same time. */
 function keptMessages({ chat_messages, current_leaf_message_uuid }: ClaudeAiConversation): Message[] {
   const timeOf = ({ created_at }: Message): number => Date.parse(stringOf(created_at));
-  const isAnswer = ({ sender }: Message): number => Number(sender !== 'human');
+  const isAnswer = ({ sender }: Message): number => Number(!isUser(sender));
   const listed = itemsOf(chat_messages);
   const hasTimes = new Set(listed.map(({ created_at }) => created_at)).size > 1;
   const messages = hasTimes ? listed.sort((a, b) => timeOf(a) - timeOf(b) || isAnswer(a) - isAnswer(b)) : listed;
@@ -38,7 +40,7 @@ function turnOf({ sender, content, text }: Message): Turn {
   const blocks = itemsOf(content);
   const said = blocks.filter(({ type }) => type === 'text').map((block) => stringOf(block.text));
   const whole = blocks.length > 0 ? said.join('\n\n') : stringOf(text);
-  if (sender === 'human') return { speaker: 'user', text: whole };
+  if (isUser(sender)) return { speaker: 'user', text: whole };
   // An artifact is a whole file, written out again at every change.
   return { speaker: 'assistant', text: ['antThinking', 'antArtifact'].reduce(withoutElement, whole) };
 }

@@ -74,7 +74,8 @@ async function exchange(book: WritableBook, { leave, signal, ...options }: SyncO
       theirs && (await hasNews(book, repository, heads))
         ? await library.exclusively(undefined, () => pull(book, repository, theirs))
         : { files: [], copies: [] };
-    await together(repository.standOn(heads), tend(library, { leave }));
+    await repository.standOn(heads);
+    await tend(library, { leave });
     report.pulled = report.pulled.concat(files);
     report.conflicts.push(...copies.filter((copy) => statFile(book, copy)));
 

@@ -58,6 +58,11 @@ describe('claude.ai', () => {
   });
 });
 
+test.each(['Human', 'user'])('a sender spelled "%s" is the user', async (sender) => {
+  const [source] = await sourcesOf('conversations.json', [{ chat_messages: [{ sender, text: 'Why?' }] }]);
+  expect(spoken(source.turns)).toEqual(['user: Why?']);
+});
+
 describe('Codex', () => {
   const call = (call_id, given, output) => [
     { type: 'function_call', name: 'shell', call_id, arguments: JSON.stringify(given) },

@@ -119,11 +119,13 @@ async function proposeGlobal(
     const replaces = [...new Set([...proposal.replaces, ...twins.map(({ id }) => id)])];
     return count(batch, await setProperties(library, proposal, { replaces }), evidence);
   }
+  // The second project's wording was checked for what must not travel, and goes with the quote if that one is forgotten.
+  const [wording = lesson] = twins;
   const draft: Draft = {
-    ...lesson,
-    language: detectLanguage(lesson.text) ?? 'en',
+    ...wording,
+    language: detectLanguage(wording.text) ?? 'en',
     confidence: 'medium',
-    sections: { text: lesson.text },
+    sections: { text: wording.text },
     project: undefined,
     learnedIn: evidence.project,
     files: [],

@@ -52,7 +52,7 @@ export async function recordDeletions(book: Book, lessons: Lesson[]): Promise<vo
   }
 }
 
-/** Marks lessons as forgotten, those deleted earlier that `belongs` names too, and erases what was kept of their text. */
+/** Marks lessons as forgotten, those deleted earlier that `belongs` names too, and erases all else about them. */
 export async function recordForgetting(
   book: WritableBook,
   lessons: Lesson[],
@@ -61,5 +61,5 @@ export async function recordForgetting(
   const deleted = eventsOf(await readHistory(book), 'deleted').filter(belongs);
   const ids = new Set([...lessons, ...deleted].map(({ id }) => id));
   record(book, { event: 'forgotten', ids: [...ids] });
-  await eraseRecords<LessonEvent>(book, 'lessons', (entry) => entry.event === 'deleted' && ids.has(entry.id));
+  await eraseRecords<LessonEvent>(book, 'lessons', (entry) => 'id' in entry && ids.has(entry.id));
 }

@@ -103,8 +103,9 @@ export function forgetProject(library: Library, nameOrKey: string): Promise<Forg
     await trashSources(library, sources);
     await trashFiles(book, [...project.copies, project.path]);
     library.reloadProjects();
-    // The cache's older lines still hold the text of the notes.
+    // The caches still hold the text of the notes and the titles of the sources.
     dropCache(book);
+    await scanRaw(book);
     return forgetting;
   });
 }

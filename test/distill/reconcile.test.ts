@@ -197,6 +197,13 @@ describe('a contradiction', () => {
 });
 
 describe('another project', () => {
+  test("proposes a global lesson that holds none of the first project's own details", async () => {
+    const { state, library } = await teaching();
+    await state(OLD, { why: 'The host build.acme.internal has no other way in.' });
+    await state(OLD, {}, { project: BLOG });
+    expect(library.lessons.find(({ project }) => !project).text).not.toContain('acme');
+  });
+
   test("never has its notes shown to the extractor, nor a global note's quote", async () => {
     const { state, teach, requests } = await teaching();
     await state(OLD);

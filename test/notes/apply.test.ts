@@ -156,7 +156,7 @@ describe('a lesson met in a second project', () => {
     await accept(library, proposal);
     await tend();
     expect([now(first).status, now(second).status]).toEqual(['superseded', 'superseded']);
-    expect(box.read('gotchas.md')).toContain('Trap');
+    expect(box.read('gotchas.md')).toContain('Same trap');
   });
 
   it("is not proposed again after a rejection, which does not count against the project's own note", async () => {

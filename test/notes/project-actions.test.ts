@@ -81,8 +81,8 @@ describe('forgetting a project', () => {
   it('shows what will go, then moves just that to the trash and keeps none of its words', async () => {
     const { box, library, learn, file, tend, remove } = await shelf();
     for (const project of [SHOP, undefined]) remove((await learn(`Zebra deleted ${project}`, { project })).path);
-    const slice = 'raw/secret session.md';
-    box.write(file(slice), `---\nproject: ${SHOP}\n---\nA talk about the shop.\n`);
+    const slice = 'raw/Zebra session.md';
+    box.write(file(slice), `---\nproject: ${SHOP}\n---\nA talk about Zebra.\n`);
     fs.utimesSync(file(slice), 1, 1);
     await learn('Zebra pricing', { project: SHOP, topics: ['money'] }, { source: slice });
     await learn('Zebra global', { topics: ['money'] }, { source: slice });
@@ -96,7 +96,7 @@ describe('forgetting a project', () => {
     await tend();
     expect([box.list('notes'), box.list('projects')]).toEqual([[kept.path], ['projects/blog (acme).md']]);
     expect(fs.existsSync(`${box.vault}/.trash/Casebook/notes/Zebra pricing.md`)).toBe(true);
-    const cached = filesUnder(`${box.home}/.casebook/notes`).map((name) => fs.readFileSync(name, 'utf8'));
+    const cached = filesUnder(`${box.home}/.casebook`).map((name) => fs.readFileSync(name, 'utf8'));
     expect(JSON.stringify([snapshot(box), cached])).not.toContain('Zebra');
     expect(graphOf(box)).toEqual(WHOLE);
   });

@@ -52,14 +52,21 @@ export async function recordDeletions(book: Book, lessons: Lesson[]): Promise<vo
   }
 }
 
-/** Marks lessons as forgotten, those deleted earlier that `belongs` names too, and erases all else about them. */
+/** Erases what was on record about forgotten lessons. Sync merges records by their lines, and so may bring some back. */
+export async function eraseForgotten(book: WritableBook): Promise<void> {
+  const history = await readHistory(book);
+  const forgottenAt = new Map(eventsOf(history, 'forgotten').flatMap(({ ids, at }) => ids.map((id) => [id, at])));
+  const isErased = (entry: History[number]): boolean => 'id' in entry && entry.at <= (forgottenAt.get(entry.id) ?? '');
+  if (history.some(isErased)) await eraseRecords(book, 'lessons', isErased);
+}
+
+/** Marks lessons as forgotten, and with them those deleted earlier that `belongs` names. */
 export async function recordForgetting(
   book: WritableBook,
   lessons: Lesson[],
   belongs: (lesson: Dismissed) => boolean,
 ): Promise<void> {
   const deleted = eventsOf(await readHistory(book), 'deleted').filter(belongs);
-  const ids = new Set([...lessons, ...deleted].map(({ id }) => id));
-  record(book, { event: 'forgotten', ids: [...ids] });
-  await eraseRecords<LessonEvent>(book, 'lessons', (entry) => 'id' in entry && ids.has(entry.id));
+  record(book, { event: 'forgotten', ids: [...lessons, ...deleted].map(({ id }) => id) });
+  await eraseForgotten(book);
 }

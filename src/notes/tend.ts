@@ -1,6 +1,7 @@
 import { clearProblem, reportProblem } from '../machine/problems';
 import { ageLessons } from './ageing';
 import { openDigests, writeDigests } from './digest/files';
+import { eraseForgotten } from './history';
 import type { Library } from './library';
 import { mendNotes } from './links/mend';
 import { mendSources } from './links/mend-sources';
@@ -34,6 +35,7 @@ export function tend(library: Library, { changed, leave = [] }: TendOptions = {}
     await writeDigests(library, digests);
 
     if (!changed || changed.some((path) => /^raw(\/|$)/.test(path))) await mendSources(library);
+    if (!changed) await eraseForgotten(library.book);
     await mendNotes(library);
     await tendUnfiled(library, await tendTopics(library));
 

@@ -65,7 +65,10 @@ export async function loadRecords<Entry extends { event: string }>(
   return records.sort(oldestFirst);
 }
 
-/** The one exception to appending, for text that the user wants gone: it takes lines out of every device's files. */
+/**
+ * The one exception to appending, for text that the user wants gone: it blanks lines in every device's files. A file
+ * keeps its size, because sync takes records that have shrunk for a restored backup.
+ */
 export async function eraseRecords<Entry>(
   book: WritableBook,
   log: RecordLog,
@@ -73,7 +76,7 @@ export async function eraseRecords<Entry>(
 ): Promise<void> {
   const keep = (line: string, json: string): string => {
     const entry = parseJson<Entry>(json);
-    return entry && isErased(entry) ? '' : line;
+    return entry && isErased(entry) ? ' '.repeat(Buffer.byteLength(line)) : line;
   };
   for (const file of filesOf(book, log)) await book.writer.update(file, (text) => text?.replace(LINE, keep));
 }

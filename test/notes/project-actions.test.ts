@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { openLibrary } from '../../src/notes/library';
 import {
   forgetProject,
   linkFolder,
@@ -9,6 +10,7 @@ import {
 } from '../../src/notes/project-actions';
 import { remember } from '../../src/notes/remember';
 import { setScope } from '../../src/notes/review';
+import { twoMachines } from '../setup/sync/machines';
 import { filesUnder } from '../support/sandbox';
 import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from './support';
 
@@ -78,6 +80,20 @@ describe('a confidential project', () => {
 });
 
 describe('forgetting a project', () => {
+  it('reaches the other machine by git sync, and brings nothing back', async () => {
+    const { a, b, converge } = await twoMachines();
+    for (const number of [1, 2, 3]) await a.learn(number);
+    fs.rmSync(a.file((await a.lessons())[0].path));
+    await a.lessons();
+    await converge();
+    await forgetProject(await openLibrary(b.book()), 'shop');
+    await converge();
+    for (const machine of [a, b]) {
+      expect(machine.list('notes')).toEqual([]);
+      expect(JSON.stringify(machine.contents())).not.toContain('needs q');
+    }
+  });
+
   it('shows what will go, then moves just that to the trash and keeps none of its words', async () => {
     const { box, library, learn, file, tend, remove } = await shelf();
     for (const project of [SHOP, undefined]) remove((await learn(`Zebra deleted ${project}`, { project })).path);

@@ -77,6 +77,7 @@ async function* measure(obsidian, box, size) {
   const texts = notes.map(({ title, text }) => `${title} ${text}`);
   const scan = { baselineMs: median(await scanTimes(obsidian, texts, queries)), baseline: 'a plain scan, not drawn' };
   yield { name: `Keystroke in search, median, ${at}`, ms: median(times), ...scan };
+  yield { name: `Keystroke in search, 95th percentile, ${at}`, ms: times[Math.floor(times.length * 0.95)], ...scan };
   yield { name: `Keystroke in search, slowest of ${times.length}, ${at}`, ms: times.at(-1), ...scan };
 }
 

@@ -1,9 +1,10 @@
 // The page's entry point: builds the app, and puts `harness` on the window for launch.ts to drive.
-import { Buffer } from 'buffer';
+
 import * as mock from 'obsidian-test-mocks/obsidian';
 import { setup } from 'obsidian-test-mocks/setup';
 import manifest from '../../../../manifest.json';
 import { host, openEvents, overhead } from '../bridge/client';
+import { installBuffer } from './buffer';
 import * as components from './components';
 import { GraphView } from './graph-view';
 import * as modals from './modals';
@@ -36,7 +37,8 @@ function createApp(fs, { vault, secrets, localStorage }) {
 }
 
 window.start = async (options) => {
-  Object.assign(window, { Buffer, global: window });
+  window.global = window;
+  installBuffer();
   setup();
   await openEvents();
   const requireNode = installNode();

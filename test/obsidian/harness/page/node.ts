@@ -57,7 +57,10 @@ export function installNode() {
   globalThis.process = { ...described, ...given, kill: (...args) => host.exported('process', 'kill')(...args) };
 
   const modules = { path: { ...path, posix: path }, timers, 'timers/promises': timerPromises, buffer: { Buffer } };
-  const local = { crypto: { createHash }, fs: { readSync, ...readingAhead() } };
+  const fs = { readSync, ...readingAhead() };
+  // As an event, a large file would cost the page time that cannot be told from the plugin's own.
+  const promises = bridged('fs/promises', { readFile: async (...args) => fs.readFileSync(...args) });
+  const local = { crypto: { createHash }, fs: { ...fs, promises } };
   return (specifier) => {
     const name = specifier.replace(/^node:/, '');
     return (modules[name] ??= bridged(name, local[name]));

@@ -11,6 +11,9 @@ export interface MarkdownFile {
 
 const OPENING = /^\s*---[ \t]*\r?\n/;
 const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|(?![^]))/m;
+/** A heading between blank lines is also a YAML comment, so one of the known properties still makes it properties. */
+const OPENS_AS_PROSE = /^[ \t]*\r?\n#{1,6} .*\r?\n[ \t]*\r?\n/;
+const KNOWN_PROPERTY = /^["']?(?:kind|project|status|title|tags|source|url|id|keys|confidential|casebook)["']? ?:/im;
 const YAML_STYLE = {
   schema: CORE_SCHEMA,
   lineWidth: -1,
@@ -42,6 +45,7 @@ function split(text: string): Parts | undefined {
   }
   const yaml = rest.slice(0, closing.index);
   if (/^\s{0,9}[^\s#]/m.test(yaml) && !/^[^\s:][^:\n]*:/m.test(yaml)) return undefined;
+  if (OPENS_AS_PROSE.test(yaml) && !KNOWN_PROPERTY.test(yaml)) return undefined;
   return { opening, yaml, closing: closing[0], body: rest.slice(closing.index + closing[0].length) };
 }
 

@@ -91,3 +91,10 @@ describe('frontmatter', () => {
     expect(parseMarkdown(restored)).toEqual({ properties: {}, body: 'Words.\n' });
   });
 });
+
+it('takes a section between two rules for text, unless it holds a property that Casebook knows', () => {
+  const text = '---\n\n# Design\n\nNote: it is a draft\n\n---\n\nMore.';
+  expect(parseMarkdown(text)).toEqual({ properties: {}, body: text });
+  expect(parseMarkdown(withProperties(text, { title: 'Design' })).body).toBe(text);
+  expect(parseMarkdown(text.replace('Note', 'project')).properties).toEqual({ project: 'it is a draft' });
+});

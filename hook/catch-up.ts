@@ -8,10 +8,15 @@ import { startDetached } from './start-runner';
 const FEW_NOTES = 200;
 /** How long an event waits for the index. */
 const PATIENCE_MS = 2000;
+/** How long it waits for another process, which is taking in a few notes if it ends by then, and else very many. */
+const RIVAL_PATIENCE_MS = 400;
+const POLL_MS = 20;
 
 async function update(book: Book, changed: string[] | undefined): Promise<void> {
-  // Whoever holds the lock is doing this very work.
-  if (!changed && isLocked(book.machine, 'index')) return;
+  for (let waited = 0; !changed && isLocked(book.machine, 'index'); waited += POLL_MS) {
+    if (waited >= RIVAL_PATIENCE_MS) return;
+    await sleep(POLL_MS);
+  }
   const { deferred } = await updateIndex(book, { changed, maxNotes: FEW_NOTES });
   if (deferred) void startDetached(book.machine, ['reindex', '--changed']);
 }

@@ -7,6 +7,7 @@ import { version } from '../manifest.json';
 import { messageOf } from '../src/text/errors';
 import { ServedSession } from './server/session';
 import { TOOLS } from './server/tools';
+import { wholeLines } from './server/whole-lines';
 
 const INSTRUCTIONS =
   'Casebook holds lessons from earlier sessions. Relevant ones arrive by themselves. Search it when a problem feels familiar, or when the user refers to earlier work.';
@@ -45,4 +46,7 @@ server.setRequestHandler('tools/call', ({ params }) => callTool(params.name, par
 
 process.on('exit', () => session.close());
 session.start();
-void server.connect(new StdioServerTransport());
+// By default the SDK ends the server at a message of 10 MB, and the session would have no recall from then on.
+void server.connect(
+  new StdioServerTransport(process.stdin.pipe(wholeLines()), process.stdout, { maxBufferSize: Infinity }),
+);

@@ -1,6 +1,8 @@
+import { basename } from 'node:path';
 import { clearTimeout, setTimeout } from 'node:timers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock, type Release } from '../../src/machine/lock';
+import { indexFolder } from '../../src/recall/index/store';
 import type { NoteIndex } from '../../src/recall/note-index';
 import type { Upkeep } from '../../src/recall/session/consult';
 import type { Book } from '../../src/vault/book';
@@ -20,32 +22,61 @@ export class LiveUpkeep implements Upkeep {
   private hasLostTrack = false;
   private comparing?: Promise<void>;
   private patience?: Promise<void>;
+  /** The update that an event is waiting for. Events that arrive beside it wait for it too. */
+  private updating?: Promise<void>;
   private settling?: ReturnType<typeof setTimeout>;
   private tendingLock?: Release;
 
-  constructor(readonly book: Book) {
+  constructor(private readonly book: Book) {
     this.watcher = new NoteWatcher(book, (path) => this.notice(path));
     // Notes may have been edited while no session was watching.
     this.compareAll();
   }
 
+  watches(book: Book): boolean {
+    return book.root === this.book.root && !this.watcher.isReplaced;
+  }
+
   isBehind(index: NoteIndex): boolean {
-    const isKnownBehind = this.changed.size > 0 || this.hasLostTrack || this.patience !== undefined;
+    const isKnownBehind = this.changed.size > 0 || this.hasLostTrack || (this.patience ?? this.updating) !== undefined;
     return isKnownBehind || (!this.watcher.isReliable && index.isStale());
   }
 
   async catchUp(stale: string[] = []): Promise<void> {
-    const changed = [...new Set([...this.changed, ...stale])];
-    this.changed.clear();
-    if (!this.comparing && (this.hasLostTrack || changed.length === 0)) this.compareAll();
-    await this.patience;
-    if (changed.length > 0) await (await import('../catch-up')).catchUp(this.book, changed);
+    for (const path of stale) this.changed.add(path);
+    const isFirst = !this.updating;
+    while (this.updating) await this.updating;
+    // With no change to explain it, the index is missing or the watcher has failed.
+    if (isFirst && !this.comparing && this.changed.size === 0) this.hasLostTrack = true;
+    await (this.updating = this.update().finally(() => (this.updating = undefined)));
+  }
+
+  /** Waits for a running comparison of every note, however long it takes. */
+  async finishComparing(): Promise<void> {
+    await this.comparing;
   }
 
   close(): void {
     this.watcher.close();
     clearTimeout(this.settling);
     this.tendingLock?.();
+  }
+
+  private async update(): Promise<void> {
+    await this.patience;
+    if (this.hasLostTrack && !this.comparing) {
+      this.compareAll();
+      await this.patience;
+    }
+    const changed = [...this.changed];
+    this.changed.clear();
+    if (changed.length === 0) return;
+    try {
+      await (await import('../catch-up')).catchUp(this.book, changed);
+    } catch (error) {
+      this.hasLostTrack = true;
+      throw error;
+    }
   }
 
   private compareAll(): void {
@@ -66,12 +97,12 @@ export class LiveUpkeep implements Upkeep {
     this.tendSoon();
   }
 
-  /** With Obsidian closed nobody else regenerates the digests after an edit. Of ten servers, one does. */
+  /** With Obsidian closed nobody else regenerates the digests after an edit. Of a vault's ten servers, one does. */
   private tendSoon(): void {
     clearTimeout(this.settling);
     this.settling = setTimeout(() => {
       try {
-        this.tendingLock ??= tryLock(this.book.machine, 'tending-server');
+        this.tendingLock ??= tryLock(this.book.machine, `tending-${basename(indexFolder(this.book))}`);
         if (this.tendingLock) void startDetached(this.book.machine, ['reindex', '--changed']);
       } catch {
         // A disk that takes no lock takes no digest either. The next change tries again.

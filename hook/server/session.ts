@@ -53,7 +53,7 @@ export class ServedSession implements Host {
   }
 
   readonly upkeep = (book: Book): LiveUpkeep => {
-    if (this.live?.book.root === book.root) return this.live;
+    if (this.live?.watches(book)) return this.live;
     this.live?.close();
     return (this.live = new LiveUpkeep(book));
   };

@@ -48,6 +48,8 @@ function lookupFor(session: ServedSession, book: Book, everywhere: boolean | und
     const isBehind = !index || upkeep.isBehind(index);
     index?.close();
     if (isBehind) await upkeep.catchUp();
+    // An event goes on without the index, but a search has nothing to answer with.
+    if (!index) await upkeep.finishComparing();
   };
   return { place: placeOf(book.machine, session.folder), everywhere, refresh };
 }

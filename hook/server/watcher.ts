@@ -6,19 +6,32 @@ import { absolute, type Book } from '../../src/vault/book';
 const WATCHED = /^(notes|projects)(\/|$)/;
 const DIGEST = /^[^/]+\.md$/;
 
+/** A system may give a deleted folder's number to the next new one, but not its time of birth. */
+function identityOf(folder: string): string | undefined {
+  const stats = ifPresent(() => fs.statSync(folder));
+  return stats && `${stats.ino} ${stats.birthtimeMs}`;
+}
+
 /**
  * Reports each changed path, or undefined when it has lost track. It takes one watch a folder: Node's own recursive
  * mode takes one a file on Linux.
  */
 export class NoteWatcher {
   private readonly watches = new Map<string, fs.FSWatcher>();
+  private readonly identity?: string;
   private failed = false;
 
   constructor(
     private readonly book: Book,
     private readonly onChange: (path: string | undefined) => void,
   ) {
+    this.identity = identityOf(book.root);
     this.watch('');
+  }
+
+  /** A watch stays with a folder that is moved or deleted, and hears nothing of the one that takes its place. */
+  get isReplaced(): boolean {
+    return identityOf(this.book.root) !== this.identity;
   }
 
   /** False once the system has refused a watch, as it does when its limit is reached. */
@@ -42,7 +55,9 @@ export class NoteWatcher {
       const entries = fs.opendirSync(absolute(this.book, folder));
       for (let entry = entries.readSync(); entry; entry = entries.readSync()) {
         const path = folder ? `${folder}/${entry.name}` : entry.name;
-        if (entry.isDirectory() && !entry.name.startsWith('.') && WATCHED.test(path)) this.watch(path);
+        // The listing of notes follows a link only at the top.
+        const isFolder = entry.isDirectory() || (!folder && entry.isSymbolicLink());
+        if (isFolder && !entry.name.startsWith('.') && WATCHED.test(path)) this.watch(path);
       }
       entries.closeSync();
     } catch {

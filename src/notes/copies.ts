@@ -21,11 +21,13 @@ const copyOf = (path: string, original: string): Withheld => ({
   reason: `It is a copy of ${original}, which is used instead. Move over what you want to keep, then delete the copy.`,
 });
 
+/** The shorter name first, and the same order on every machine. */
+export const byClaimOfName = (a: Pick<Lesson, 'path'>, b: Pick<Lesson, 'path'>): number =>
+  a.path.length - b.path.length || (a.path < b.path ? -1 : 1);
+
 /** Of two notes with one id: a copy has the longer name, unless it has been rewritten into another lesson. */
 const firstClaim = (a: Lesson, b: Lesson): number =>
-  (a.title === b.title ? 0 : Number(a.edited) - Number(b.edited)) ||
-  a.path.length - b.path.length ||
-  (a.path < b.path ? -1 : 1);
+  (a.title === b.title ? 0 : Number(a.edited) - Number(b.edited)) || byClaimOfName(a, b);
 
 /**
  * Keeps a lesson from being served twice. Nothing is written, because a rename that sync delivers in two steps looks

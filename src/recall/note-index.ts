@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent } from '../machine/files';
-import { originalOf } from '../notes/copies';
+import { byClaimOfName, originalOf } from '../notes/copies';
 import { rankLessons } from '../notes/rank';
 import { codeOf } from '../text/errors';
 import type { Book } from '../vault/book';
 import { nameKey } from '../vault/file-name';
 import { baseName } from '../vault/links';
-import { isUnchanged, statFile } from '../vault/listing';
-import { commandWords, fileKey, keyOf, type Audience, type IndexedLesson } from './index/format';
+import { isUnchanged, statFile, type FileEntry } from '../vault/listing';
+import { commandWords, fileKey, identityOf, keyOf, type Audience, type IndexedLesson } from './index/format';
 import { closeStore, discardStore, openStore, stampOf, type Store } from './index/store';
 import { View } from './index/view';
 import { matchOutput, type ToolOutput } from './match-output';
@@ -25,6 +25,8 @@ const START_LESSONS = 100;
 const MAX_QUERY = 4000;
 /** Past this, reading every guard is cheaper than looking each word up. */
 const MAX_COMMAND_WORDS = 500;
+/** Looking at this many notes takes a few milliseconds. */
+const FEW_ENTRIES = 300;
 
 /** The file and each folder above it, relative to the project. Nothing for a file outside it. */
 function pathsWithin(root: string, file: string): string[] {
@@ -102,40 +104,61 @@ export class NoteIndex {
   }
 
   /** False when the note has been edited, renamed or deleted since it was indexed. */
-  isCurrent(lesson: IndexedLesson): boolean {
-    return isUnchanged(lesson, statFile(this.book, lesson.path));
+  isCurrent(note: FileEntry): boolean {
+    return isUnchanged(note, statFile(this.book, note.path));
   }
 
   /**
    * True when a note has come, gone or been replaced since `updateIndex` last compared them all, or a project's hub has
-   * changed. A note edited in place leaves its folder's time alone: only `isCurrent` or a watcher sees that.
+   * changed. A note edited in place leaves its folder's time alone: in a large vault only `isCurrent` or a watcher
+   * sees that.
    */
   isStale(): boolean {
     const { folders, hubs } = this.store.manifest;
-    return [...folders, ...hubs].some(([file, modified]) => stampOf(this.book, file)[1] !== modified);
+    return (
+      [...folders, ...hubs].some(([file, modified]) => stampOf(this.book, file)[1] !== modified) || this.hasEditedNote()
+    );
   }
 
   close(): void {
     closeStore(this.store);
   }
 
+  private hasEditedNote(): boolean {
+    const { segments } = this.store;
+    if (segments.reduce((total, { header }) => total + header.entries, 0) > FEW_ENTRIES) return false;
+    // A note that could not be read is stored with no time, and would keep the index stale for good.
+    const isEdited = (note: FileEntry): boolean => note.modified > 0 && !this.isCurrent(note);
+    return this.mending(() =>
+      segments.some((segment) =>
+        segment.files().some((file, entry) => !segment.dropped.includes(entry) && isEdited(file)),
+      ),
+    );
+  }
+
   /** Sync leaves a copy beside a note that was edited on two machines. It is served once the note is gone. */
   private withoutCopies(lessons: IndexedLesson[]): IndexedLesson[] {
-    const identity = ({ id, title }: IndexedLesson): string => `${id}\n${title}`;
     const originals = new Map<string, IndexedLesson>();
     for (const lesson of lessons) {
       const original = originalOf(lesson.path);
       if (original && statFile(this.book, original)) continue;
-      const rival = originals.get(identity(lesson));
-      if (!rival || lesson.path.length < rival.path.length) originals.set(identity(lesson), lesson);
+      const rival = originals.get(identityOf(lesson));
+      if (!rival || byClaimOfName(lesson, rival) < 0) originals.set(identityOf(lesson), lesson);
     }
     return [...originals.values()];
   }
 
   private select(scope: Scope, choose: (view: View) => number[]): IndexedLesson[] {
-    try {
+    return this.mending(() => {
       const view = new View(this.store, scope);
       return this.withoutCopies([...new Set(choose(view))].map((entry) => view.lesson(entry)));
+    });
+  }
+
+  /** Damage that `read` meets makes the next update build the index afresh. */
+  private mending<T>(read: () => T): T {
+    try {
+      return read();
     } catch (error) {
       if (codeOf(error) === 'index-damaged') discardStore(this.book);
       throw error;

@@ -1,5 +1,7 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { tryLock } from '../../src/machine/lock';
 import { prompt } from '../support/events';
 import { startServer } from '../support/mcp-client';
 import { scratch } from '../support/scratch';
@@ -66,4 +68,61 @@ it('names what is wrong with a call, and goes on', async () => {
     text: expect.stringContaining('casebook init'),
   });
   expect((await server.hook(...prompt('hello'))).output).toEqual({});
+});
+
+const QUESTION = prompt('Which port does the kestrel staging database use?');
+const writeKestrel = (box) => box.note('The kestrel staging database', 'It listens on port 5433.');
+const recalled = async (server) => (await server.hook(...QUESTION)).context;
+
+it('goes on after an event of 12 MB', async () => {
+  const { box, server } = await served();
+  writeKestrel(box);
+  await server.hook(...prompt('log '.repeat(3_000_000)));
+  await eventually(() => recalled(server)).toContain('5433');
+});
+
+it.each([
+  ['moved away', (folder) => fs.renameSync(folder, `${folder} old`)],
+  ['deleted', (folder) => fs.rmSync(folder, { recursive: true })],
+])('watches the folder that replaces one that was %s', async (_, remove) => {
+  const { box, server } = await served();
+  await server.call('search', { query: 'kestrel' });
+  remove(box.folder);
+  expect(await recalled(server)).toBe('');
+  box.note('A note', 'Nothing yet.');
+  await server.call('search', { query: 'kestrel' });
+  writeKestrel(box);
+  await eventually(() => recalled(server)).toContain('5433');
+});
+
+it('watches a notes folder that is a link', async () => {
+  const box = await scratch();
+  const [notes, elsewhere] = [path.join(box.folder, 'notes'), path.join(box.project, 'notes')];
+  fs.rmSync(notes, { recursive: true, force: true });
+  fs.mkdirSync(elsewhere);
+  fs.symlinkSync(elsewhere, notes, 'junction');
+  const server = await startServer(box);
+  onTestFinished(server.close);
+  await server.call('search', { query: 'kestrel' });
+  writeKestrel(box);
+  await eventually(() => recalled(server)).toContain('5433');
+});
+
+it('gives a new note to each of several events that arrive together', async () => {
+  const { box, server } = await served();
+  await server.call('search', { query: 'kestrel' });
+  writeKestrel(box);
+  const [event, fields] = QUESTION;
+  const answers = await Promise.all(['a', 'b', 'c'].map((id) => server.hook(event, { ...fields, session_id: id })));
+  for (const { context } of answers) expect(context).toContain('5433');
+});
+
+it('makes a search wait for an index that is still being built', async () => {
+  const box = await scratch();
+  writeKestrel(box);
+  const release = tryLock(box.book().machine, 'index');
+  const server = await startServer(box);
+  onTestFinished(server.close);
+  setTimeout(release, 3000);
+  expect((await server.call('search', { query: 'kestrel' })).text).toContain('5433');
 });

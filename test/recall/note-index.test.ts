@@ -132,3 +132,11 @@ test('keeps the index outside the vault, and a secret out of the index', async (
   expect(stored.join()).not.toContain(secret);
   expect(box.list('')).toEqual(['notes/Token.md']);
 });
+
+test('of two copies with names of one length, serves the one that the library keeps', async () => {
+  const { using, place } = await indexed([
+    ['Kestrel', 'First, in longer words.', { id: 'k1' }, 'Kestrel 1'],
+    ['Kestrel', 'Kestrel.', { id: 'k1' }, 'Kestrel 2'],
+  ]);
+  expect(using((index) => index.search('kestrel', place, 5))).toMatchObject([{ path: 'notes/Kestrel 1.md' }]);
+});

@@ -1,4 +1,5 @@
 import { contentHash } from '../../text/hash';
+import { identityOf } from '../index/format';
 import type { IndexedLesson } from '../note-index';
 import { count, type Session } from '../session/deliver';
 import { EVENT_BUDGET, frame, type Injection } from '../session/injection';
@@ -30,7 +31,7 @@ export function stop(session: Session, call: ShellCall, candidates: IndexedLesso
 
   const { text, lessons } = frame(guards, EVENT_BUDGET - VERDICT.length);
   noteInSession(machine, session, { event: 'stopped', call: hash });
-  noteInSession(machine, session, { event: 'delivered', ids: lessons.map(({ id }) => id) });
+  noteInSession(machine, session, { event: 'delivered', ids: lessons.map(identityOf) });
   count(session, 'stopped', 'guard', lessons);
   return { text: VERDICT + text, lessons };
 }

@@ -19,6 +19,9 @@ export interface IndexedLesson
   date: string;
 }
 
+/** A note that was duplicated and then rewritten keeps its id, and is another lesson all the same. */
+export const identityOf = ({ id, title }: IndexedLesson): string => `${id}\n${title}`;
+
 /** Who may see a lesson. */
 export interface Audience {
   project?: string;

@@ -1,5 +1,6 @@
 import { logActivity, type Activity, type Moment } from '../../machine/activity';
 import type { Book } from '../../vault/book';
+import { identityOf } from '../index/format';
 import type { IndexedLesson } from '../note-index';
 import type { Place } from '../place';
 import type { Upkeep } from './consult';
@@ -31,14 +32,14 @@ export function deliver(session: Session, found: Partial<Record<Moment, IndexedL
   if (ranked.length === 0) return undefined;
   const { machine } = session.book;
   const { delivered } = recallSession(machine, session);
-  const fresh = ranked.filter(({ lesson }) => !delivered.has(lesson.id) && delivered.add(lesson.id));
+  const fresh = ranked.filter(({ lesson }) => !delivered.has(identityOf(lesson)) && delivered.add(identityOf(lesson)));
   if (fresh.length === 0) return undefined;
 
   const injection = frame(
     fresh.map(({ lesson }) => lesson),
     found.start ? START_BUDGET : EVENT_BUDGET,
   );
-  noteInSession(machine, session, { event: 'delivered', ids: injection.lessons.map(({ id }) => id) });
+  noteInSession(machine, session, { event: 'delivered', ids: injection.lessons.map(identityOf) });
   for (const [moment, lessons] of Object.entries(found)) {
     count(
       session,

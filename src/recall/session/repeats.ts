@@ -1,4 +1,5 @@
 import { isInDigest } from '../../notes/digest/listed';
+import { identityOf } from '../index/format';
 import type { IndexedLesson } from '../note-index';
 import { count, type Session } from './deliver';
 import { noteInSession, recallSession } from './session-log';
@@ -7,9 +8,9 @@ import { noteInSession, recallSession } from './session-log';
 export function countRepeats(session: Session, hit: IndexedLesson[]): void {
   const { book } = session;
   const { delivered, repeated } = recallSession(book.machine, session);
-  const repeats = hit.filter(
-    ({ id }) => !repeated.has(id) && repeated.add(id) && (delivered.has(id) || isInDigest(book, id)),
-  );
+  const repeats = hit
+    .filter(({ id }) => !repeated.has(id) && repeated.add(id))
+    .filter((lesson) => delivered.has(identityOf(lesson)) || isInDigest(book, lesson.id));
   if (repeats.length === 0) return;
   noteInSession(book.machine, session, { event: 'repeated', ids: repeats.map(({ id }) => id) });
   count(session, 'repeat', 'failure', repeats);

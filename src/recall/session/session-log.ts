@@ -30,7 +30,7 @@ export function noteInSession(machine: Machine, { session, agent }: Listener, en
 }
 
 export interface SessionMemory {
-  /** Ids of the lessons that are in the context now. */
+  /** Identities of the lessons that are in the context now. */
   delivered: Set<string>;
   repeated: Set<string>;
   /** Calls that a guard has stopped once already. */

@@ -3,12 +3,11 @@ import { pacer } from '../machine/pace';
 import { openModel } from '../models/open-model';
 import { expireSlices } from '../notes/expire';
 import { openLibrary, type Library } from '../notes/library';
-import { tend } from '../notes/tend';
 import { similarityRanker } from '../recall/similar';
-import { updateIndex } from '../recall/update-index';
 import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
 import { takeDroppedMemories } from './import-memories';
+import { isPublished, publish } from './publish';
 import { chooseIfNone, takerOfDropped } from './queue-devices';
 import { liftHalt } from './queue-halt';
 import { readHistory, type History, type Past } from './queue-history';
@@ -76,7 +75,7 @@ export class Runner {
     if (waiting.length === 0) liftHalt(book.machine);
     reportBacklog(book, waiting);
     pruneJournals(book.machine, new Set(waiting.map(({ entry }) => entry.hash)));
-    if (!scope.isAsked && options.library && !this.untended.isRaised()) return;
+    if (!scope.isAsked && !this.untended.isRaised() && (options.library || isPublished(book))) return;
     const finished = sources.filter(({ hash }) => history.of(hash).finished);
     await sweepDrafts(book);
     await expireSlices(await this.openLibrary(), finished);
@@ -143,9 +142,7 @@ export class Runner {
   }
 
   private async publish(): Promise<void> {
-    const library = await this.openLibrary();
-    await tend(library, { leave: this.setting.options.leave?.() });
-    await updateIndex(this.book, { read: library.parsed });
+    await publish(await this.openLibrary(), { leave: this.setting.options.leave?.() });
     this.untended.lower();
   }
 }

@@ -1,3 +1,4 @@
+import { withoutColours } from '../capture/failure';
 import { localDay } from '../text/dates';
 import { CasebookError } from '../text/errors';
 import { inert, plain } from '../text/inert';
@@ -50,7 +51,7 @@ export async function createNote(library: Library, { id, traits, body, byUser, e
   const status = traits.reviewReason ? 'review' : 'active';
   const project = traits.project ? await projectFor(library, traits.project) : confidentialHome(library, learnedIn);
   const avoid = inertLines(traits.avoid);
-  const { heading = '', text } = parseBody(body.normalize('NFC'));
+  const { heading = '', text } = parseBody(withoutColours(body.normalize('NFC')));
   const wording = {
     title: redact(heading),
     text: redact(text),

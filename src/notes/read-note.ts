@@ -1,3 +1,4 @@
+import { withoutColours } from '../capture/failure';
 import { CasebookError } from '../text/errors';
 import { plain } from '../text/inert';
 import { redact } from '../text/redact';
@@ -60,7 +61,7 @@ const readFiling = (properties: Properties): Filing => ({
 /** Throws `bad-properties` or `newer-format` for a note that must be withheld. */
 export function readNote(path: string, markdown: string): Lesson {
   const { properties, body } = parseScoped(markdown.normalize('NFC'));
-  const { heading, text, quotes } = parseBody(body);
+  const { heading, text, quotes } = parseBody(withoutColours(body));
   const filing = readFiling(properties);
   const project = understood(properties, 'project', filing.project, 'one project');
   const created = asTime(properties.created);

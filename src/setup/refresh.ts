@@ -1,12 +1,18 @@
+import { isPublished, publish } from '../distill/publish';
 import { openLibrary, type Library } from '../notes/library';
-import { tend } from '../notes/tend';
 import { updateIndex, type UpdateOptions } from '../recall/update-index';
 import type { WritableBook } from '../vault/writer';
 
 /** Brings the digests, hubs and index into line with the notes. */
 export async function refreshVault(book: WritableBook, options: UpdateOptions = {}): Promise<Library> {
   const library = await openLibrary(book, { reread: options.rebuild });
-  await tend(library);
-  await updateIndex(book, { ...options, read: library.parsed });
+  await publish(library, options);
   return library;
+}
+
+/** Whether `refreshVault` would find nothing to do. It compares every note's size and time, and reads none. */
+export async function isRefreshed(book: WritableBook): Promise<boolean> {
+  if (!isPublished(book)) return false;
+  const { deferred } = await updateIndex(book, { maxNotes: 0 });
+  return !deferred && isPublished(book);
 }

@@ -66,3 +66,8 @@ describe('readNote', () => {
     );
   });
 });
+
+it('reads a title and text without terminal colours', () => {
+  const lesson = readNote('notes/a.md', '# \u001b[31mNginx\u001b[0m\n\nIt is \u001b[1mdown\u001b[0m.\n');
+  expect(lesson).toMatchObject({ title: 'Nginx', text: 'It is down.' });
+});

@@ -19,7 +19,8 @@ export const define: Define = (command) => {
       const book = openWritableBook(openMachine());
       if (indexOnly) return void (await (await import('../../recall/update-index')).updateIndex(book));
 
-      const { refreshVault } = await import('../../setup/refresh');
+      const { isRefreshed, refreshVault } = await import('../../setup/refresh');
+      if (changed && !json && (await isRefreshed(book))) return print('No note has changed.');
       const { lessons, withheld } = await refreshVault(book, { rebuild: !changed });
       if (!changed) await (await import('../../recall/meaning/note-vectors')).refreshVectors(book);
       if (json) return printJson({ notes: lessons.length, withheld });

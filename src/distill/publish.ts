@@ -1,0 +1,43 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { readText, writeAtomically } from '../machine/files';
+import { TOP_DIGESTS } from '../notes/digest/listed';
+import type { Library } from '../notes/library';
+import { notesState } from '../notes/note-cache';
+import { tend } from '../notes/tend';
+import { indexFolder, MANIFEST, stampOf } from '../recall/index/store';
+import { openIndex } from '../recall/note-index';
+import { updateIndex, type UpdateOptions } from '../recall/update-index';
+import { localDay } from '../text/dates';
+import type { Book } from '../vault/book';
+
+/** The folders show a conflict copy or a deleted hub by their own times. */
+const DERIVED = ['.', 'topics', ...TOP_DIGESTS.map((digest) => digest.path)];
+
+const receiptFile = (book: Book): string => notesState(book, 'published');
+
+/** The day is part of it, because lessons age and slices expire without any note changing. */
+const digestState = (book: Book): string => JSON.stringify([localDay(), ...DERIVED.map((file) => stampOf(book, file))]);
+
+/** Whoever notices an edited note updates the index, which is how the edit shows here. */
+const indexState = (book: Book): string =>
+  String(fs.statSync(path.join(indexFolder(book), MANIFEST), { throwIfNoEntry: false })?.mtimeMs);
+
+/** Brings the digests, hubs and index into line with the notes. `leave` is as for `tend`. */
+export async function publish(library: Library, options: UpdateOptions & { leave?: string[] } = {}): Promise<void> {
+  const { book } = library;
+  const { leave = [], ...update } = options;
+  await tend(library, { leave });
+  const digests = digestState(book);
+  await updateIndex(book, { ...update, read: library.parsed });
+  if (leave.length === 0) writeAtomically(receiptFile(book), digests + indexState(book));
+}
+
+/** Whether `publish` has run today and nothing is known to have changed since. It reads no note, and lists none. */
+export function isPublished(book: Book): boolean {
+  if (readText(receiptFile(book)) !== digestState(book) + indexState(book)) return false;
+  const index = openIndex(book);
+  const isFresh = index?.isStale() === false;
+  index?.close();
+  return isFresh;
+}

@@ -1,0 +1,49 @@
+import fs from 'node:fs';
+import { expect, it } from 'vitest';
+import { isPublished } from '../../src/distill/publish';
+import { runQueue } from '../../src/distill/run';
+import { notesState } from '../../src/notes/note-cache';
+import { updateIndex } from '../../src/recall/update-index';
+import { isRefreshed, refreshVault } from '../../src/setup/refresh';
+import { addSlice, queueBox } from './queue-support';
+
+async function published() {
+  const box = await queueBox();
+  const note = box.note('Staging port', 'It is 8080.');
+  addSlice(box, 1);
+  await runQueue(box.book());
+  return { box, note };
+}
+
+it('leaves the notes alone after a background run that learns nothing', async () => {
+  const { box } = await published();
+  const revision = () => fs.readFileSync(notesState(box.book(), 'revision'), 'utf8');
+  const before = revision();
+  box.api.answer = () => '{"lessons":[]}';
+  addSlice(box, 2);
+  expect((await runQueue(box.book())).outcomes).toHaveLength(1);
+  expect([revision(), await isRefreshed(box.book())]).toEqual([before, true]);
+});
+
+it.each([
+  ['a new note', ({ box }) => box.note('Another', 'Zebra.')],
+  ['text typed into a digest', ({ box }) => fs.appendFileSync(`${box.folder}/knowledge.md`, 'Zebra.\n')],
+  [
+    'an edit that the index has taken',
+    ({ box, note }) => (fs.appendFileSync(note, 'Zebra.\n'), updateIndex(box.book())),
+  ],
+])('has a background run follow %s', async (_, change) => {
+  const vault = await published();
+  await change(vault);
+  await runQueue(vault.box.book());
+  expect(vault.box.read('knowledge.md')).toMatch(/Zebra.* \^/);
+  expect(isPublished(vault.box.book())).toBe(true);
+});
+
+it('finds an edit that nobody has noticed when asked to look', async () => {
+  const { box, note } = await published();
+  fs.appendFileSync(note, 'Zebra.\n');
+  expect(await isRefreshed(box.book())).toBe(false);
+  await refreshVault(box.book());
+  expect(await isRefreshed(box.book())).toBe(true);
+});

@@ -1,6 +1,6 @@
 import { Buffer } from 'buffer';
 
-/** The package's own conversions are plain JavaScript, and fifty times slower than Node's. The browser's are not. */
+/** The package's own conversions are plain JavaScript, and far slower than Node's. The browser's are not. */
 export function installBuffer() {
   const { from, prototype } = Buffer;
   const { toString } = prototype;

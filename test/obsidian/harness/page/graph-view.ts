@@ -42,17 +42,15 @@ export class GraphView extends ItemView {
     const links = nodes.flatMap((source) =>
       nodes.filter(({ path }) => source.targets.has(path)).map((target) => ({ source, target })),
     );
-    forceSimulation(nodes)
-      .force('links', forceLink(links).distance(70))
-      .force('charge', forceManyBody().strength(-420))
-      .force(
-        'labels',
-        forceCollide(({ name }) => (name.length > 14 ? 66 : 44)),
-      )
-      .force('x', forceX().strength(0.1))
-      .force('y', forceY().strength(0.11))
-      .stop()
-      .tick(400);
+    const layout = forceSimulation(nodes).stop();
+    layout.force('links', forceLink(links).distance(60)).force('charge', forceManyBody().strength(-600));
+    layout.force('x', forceX().strength(0.07)).force('y', forceY().strength(0.11)).tick(300);
+    // Room for the labels comes second, because nodes that collide cannot untangle.
+    layout.force(
+      'labels',
+      forceCollide(({ name }) => (name.length > 14 ? 62 : 40)),
+    );
+    layout.alpha(0.2).tick(200);
 
     this.contentEl.empty();
     const svg = this.contentEl.createSvg('svg', 'graph');

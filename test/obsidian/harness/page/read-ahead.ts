@@ -1,4 +1,4 @@
-// A call over the bridge costs a hundred times what it costs in Node, so walks through a large folder go in batches.
+// A call over the bridge costs far more than it does in Node, so walks through a large folder go in batches.
 import { host } from '../bridge/client';
 
 const BATCH = 200;

@@ -2,9 +2,11 @@
 import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 
-export function install(cwd) {
-  if (!fs.existsSync(`${cwd}/node_modules`)) execSync('npm ci --no-audit --no-fund', { cwd, stdio: 'inherit' });
+export function install(cwd, flags = '') {
+  // `npm install -g <git URL>` runs this with its own `--global` and `--prefix` still in force.
+  const command = `npm ci --global=false --prefix . --include=dev --no-audit --no-fund ${flags}`;
+  if (!fs.existsSync(`${cwd}/node_modules`)) execSync(command, { cwd, stdio: 'inherit' });
 }
 
-install('.');
+install('.', '--ignore-scripts');
 execSync('node esbuild.config.mjs', { stdio: 'inherit' });

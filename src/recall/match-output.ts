@@ -54,6 +54,8 @@ export function matchOutput(searcher: Searcher, { command, output, failed }: Too
     if (bar === Infinity) return [];
     const phrase = sharedPhrase(lines, stableWords(`${error}\n${view.text(entry)}`));
     if ((mustQuote || !isFailure) && phrase < LEAST_PHRASE) return [];
+    // The lesson says what its error reads like. Loose words, as of a path or a stack trace, do not make this that one.
+    if (error && phrase === 0) return [];
     const overlap = (OVERLAP_WEIGHT * scales.weigh(entry).strength) / Math.max(scales.total, LEAST_TOTAL);
     const lead = entry === first?.entry && second ? LEAD_WEIGHT * Math.min(1, first.score / second.score - 1) : 0;
     return { entry, margin: phrase + overlap + lead - bar };

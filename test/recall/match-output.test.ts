@@ -69,3 +69,17 @@ test('a command that stopped to ask counts as a failure', async () => {
   ]);
   expect(output("Enter passphrase for key '/home/ana/.ssh/deploy':")).toEqual(['The deploy key has a passphrase']);
 });
+
+test("the words of a stored error's path do not match another error's stack trace", async () => {
+  const { output } = await indexed([
+    gotcha('The fix', "Error: Cannot find module '/app/node_modules/sharp/build/a1b2c3d4e5.node' at loader.js:120:15"),
+    ['A build fact', 'Text.'],
+  ]);
+  const trace = [
+    'ReferenceError: __dirname is not defined in ES module scope',
+    '    at async ModuleLoader.import (node:internal/modules/esm/loader:606:24)',
+    '    at build (js)',
+    'Node.js v20.20.2',
+  ];
+  expect(output(trace.join('\n'))).toEqual([]);
+});

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readText, writeAtomically } from '../machine/files';
-import { TOP_DIGESTS } from '../notes/digest/listed';
+import { namesIn, readText, writeAtomically } from '../machine/files';
 import type { Library } from '../notes/library';
 import { notesState } from '../notes/note-cache';
 import { tend } from '../notes/tend';
@@ -10,14 +9,15 @@ import { openIndex } from '../recall/note-index';
 import { updateIndex, type UpdateOptions } from '../recall/update-index';
 import { localDay } from '../text/dates';
 import type { Book } from '../vault/book';
-
-/** The folders show a conflict copy or a deleted hub by their own times. */
-const DERIVED = ['.', 'topics', ...TOP_DIGESTS.map((digest) => digest.path)];
+import { isMarkdown } from '../vault/listing';
 
 const receiptFile = (book: Book): string => notesState(book, 'published');
 
-/** The day is part of it, because lessons age and slices expire without any note changing. */
-const digestState = (book: Book): string => JSON.stringify([localDay(), ...DERIVED.map((file) => stampOf(book, file))]);
+/** The top digests with any conflict copies, and the topic hubs. The day counts, because lessons age and slices expire. */
+function digestState(book: Book): string {
+  const files = [...namesIn(book.root).filter(isMarkdown).sort(), 'topics'];
+  return JSON.stringify([localDay(), ...files.map((file) => stampOf(book, file))]);
+}
 
 /** Whoever notices an edited note updates the index, which is how the edit shows here. */
 const indexState = (book: Book): string =>

@@ -153,6 +153,7 @@ it('names the fix for a damaged configuration and for a missing folder, and reco
   await obsidian.sees('Move it back');
   expect(fs.existsSync(box.folder)).toBe(false);
   fs.renameSync(`${box.folder} moved`, box.folder);
+  await obsidian.userReturns();
   await obsidian.sees('Last capture');
 });
 

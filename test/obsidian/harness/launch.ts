@@ -75,6 +75,7 @@ export async function openObsidian({ browser, pageScript, hostScript }, box, opt
     'openSettings',
     'lag',
     'userEnables',
+    'userReturns',
     'unload',
     'leftovers',
   ];

@@ -93,6 +93,7 @@ window.start = async (options) => {
       return { evaluateMs: evaluated - started, onloadMs: clock() - evaluated, calls: overhead.calls - callsBefore };
     },
     userEnables: () => plugin.onUserEnable(),
+    userReturns: () => void window.dispatchEvent(new Event('focus')),
     unload: () => plugin.unload(),
     leftovers: () => ({
       ...leftovers(),

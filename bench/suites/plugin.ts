@@ -88,6 +88,7 @@ export default async function* ({ sizes }) {
     for (const size of sizes) {
       const box = await openSandbox();
       writeSyntheticNotes(box.folder, size, PROJECTS);
+      await box.cli(['init', '--vault', box.vault, '--backend', 'api', '--yes']);
       await box.cli(['reindex']);
       const obsidian = await openObsidian(chromium, box, { ...WITH_KEY, load: false });
       obsidian.page.setDefaultTimeout(PATIENCE_MS);

@@ -1,6 +1,6 @@
 import { setImmediate as nextTask } from 'node:timers/promises';
 
-const SLICE_MS = 8;
+const SLICE_MS = 5;
 
 /** Await the returned function inside a long loop: it lets Obsidian draw, or a server answer, every few milliseconds. */
 export function pacer(): () => Promise<void> | undefined {

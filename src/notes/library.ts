@@ -1,3 +1,4 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import { readText, writeAtomically } from '../machine/files';
 import { withLock } from '../machine/lock';
 import { pacer } from '../machine/pace';
@@ -188,7 +189,10 @@ export class Library {
 export async function openLibrary(book: WritableBook, { reread = false } = {}): Promise<Library> {
   const files = await loadCache(book);
   if (reread) for (const file of files.values()) file.modified = 0;
+  // Loading, reading the projects and listing the notes are a task each.
+  await nextTask();
   const library = new Library(book, files);
+  await nextTask();
   await library.refresh();
   return library;
 }

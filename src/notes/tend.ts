@@ -1,3 +1,4 @@
+import { pacer } from '../machine/pace';
 import { clearProblem, reportProblem } from '../machine/problems';
 import { ageLessons } from './ageing';
 import { openDigests, writeDigests } from './digest/files';
@@ -25,18 +26,25 @@ export interface TendOptions {
  */
 export function tend(library: Library, { changed, leave = [] }: TendOptions = {}): Promise<void> {
   return library.exclusively(changed, async () => {
+    // Steps that are each too short to pause add up.
+    const pace = pacer();
     await restoreHubs(library);
     await mendScopes(library);
+    await pace();
     const digests = await openDigests(library, leave);
     rememberHubs(library);
+    await pace();
     await settleSupersession(library);
     await boundInbox(library);
     if (!changed) await ageLessons(library);
+    await pace();
     await writeDigests(library, digests);
+    await pace();
 
     if (!changed || changed.some((path) => /^raw(\/|$)/.test(path))) await mendSources(library);
     if (!changed) await eraseForgotten(library.book);
     await mendNotes(library);
+    await pace();
     await tendUnfiled(library, await tendTopics(library));
 
     const [refused] = digests.refused;

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent, readJson, readText, writeAtomically } from '../machine/files';
 import type { Machine } from '../machine/machine';
+import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
 
 /** The files of the Claude Code plugin, by their path inside its folder. */
@@ -41,16 +42,20 @@ function forThisMachine({ config }: Machine, name: string, text: string): string
   return JSON.stringify(JSON.parse(text, pinNode), null, 2);
 }
 
-const outdated = (machine: Machine, companion: Companion): [string, string][] =>
-  Object.entries(companion)
-    .map(([name, text]): [string, string] => [
-      path.join(companionFolder(machine), name),
-      forThisMachine(machine, name, text),
-    ])
-    .filter(([file, text]) => readText(file) !== text);
+const asInstalled = (machine: Machine, companion: Companion): [file: string, text: string][] =>
+  Object.entries(companion).map(([name, text]) => [
+    path.join(companionFolder(machine), name),
+    forThisMachine(machine, name, text),
+  ]);
 
-export const isCompanionCurrent = (machine: Machine, companion: Companion): boolean =>
-  outdated(machine, companion).length === 0;
+export async function isCompanionCurrent(machine: Machine, companion: Companion): Promise<boolean> {
+  const pace = pacer();
+  for (const [file, text] of asInstalled(machine, companion)) {
+    if (readText(file) !== text) return false;
+    await pace();
+  }
+  return true;
+}
 
 export function assertCompanionFolderIsOurs(machine: Machine): void {
   if (installedVersion(machine) || filesIn(companionFolder(machine)).length === 0) return;
@@ -63,7 +68,9 @@ export function assertCompanionFolderIsOurs(machine: Machine): void {
 export function installCompanion(machine: Machine, companion: Companion): void {
   const folder = companionFolder(machine);
   // The manifest goes first, so that an interrupted install is still recognised as ours.
-  for (const [file, text] of outdated(machine, { [MANIFEST]: '', ...companion })) writeAtomically(file, text);
+  for (const [file, text] of asInstalled(machine, { [MANIFEST]: '', ...companion })) {
+    if (readText(file) !== text) writeAtomically(file, text);
+  }
   for (const name of filesIn(folder)) if (!(name in companion)) fs.rmSync(path.join(folder, name));
 }
 

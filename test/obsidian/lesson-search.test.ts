@@ -40,6 +40,16 @@ it('puts a match in the title first, and wants every word', async () => {
   expect(titles('?!')).toEqual([]);
 });
 
+it('matches the word being typed only at the start of a word, and to its last letter', async () => {
+  const { titles } = await searching(
+    lesson('One', 'Migrations'),
+    lesson('Two', 'Migraine'),
+    lesson('Three', 'Emigration'),
+  );
+  expect(titles('MI')).toEqual(['One', 'Two']);
+  expect(titles('migrati')).toEqual(['One']);
+});
+
 it('follows an edit and a deletion', async () => {
   const kept = lesson('Port numbers');
   const { search, titles } = await searching(kept, lesson('Port 5432'), lesson('Port scan'));

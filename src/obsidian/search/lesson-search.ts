@@ -2,20 +2,12 @@ import { Index } from 'flexsearch';
 import { pacer } from '../../machine/pace';
 import type { Lesson } from '../../notes/lesson';
 import { splitWords, tokenize } from '../../recall/tokens';
+import { PrefixIndex } from './prefix-index';
 
 /** The rest of a very long note is left to Obsidian's own search. */
 const INDEXED_CHARACTERS = 10_000;
 /** A consonant or vowel that the Korean keyboard has not yet joined into a syllable. */
 const LONE_JAMO = /[\u3131-\u318e]/g;
-
-interface Entry {
-  lesson: Lesson;
-  /** Its words as written, in lower case and each after a space. */
-  words: string;
-  titleWords: string;
-}
-
-const spaced = (words: string[]): string => ['', ...words].join(' ').toLowerCase();
 
 /**
  * Search as you type, in memory. Finished words are looked up by their stems. The word that is still being typed is
@@ -24,18 +16,22 @@ const spaced = (words: string[]): string => ['', ...words].join(' ').toLowerCase
  */
 export class LessonSearch {
   private readonly index = new Index({ tokenize: 'strict', encode: (terms: string) => terms.split(' ') });
-  /** By their number in the index. Removing one there would scan all of it, so an outdated number is only forgotten. */
-  private readonly entries = new Map<number, Entry>();
+  private readonly titleWords = new PrefixIndex();
+  private readonly allWords = new PrefixIndex();
+  /** By their number in the indexes. Removing one there would scan all of it, so an outdated number is only forgotten. */
+  private readonly entries = new Map<number, Lesson>();
   private readonly indexed = new Set<Lesson>();
   private nextNumber = 1;
 
   /** Reads only the lessons that it has not seen. */
   async update(lessons: Lesson[], signal?: AbortSignal): Promise<void> {
     const current = new Set(lessons);
-    for (const [number, { lesson }] of this.entries) {
+    for (const [number, lesson] of this.entries) {
       if (current.has(lesson)) continue;
       this.entries.delete(number);
       this.indexed.delete(lesson);
+      this.titleWords.forget(number);
+      this.allWords.forget(number);
     }
     const pace = pacer();
     const termsByWord = new Map<string, string[]>();
@@ -49,25 +45,29 @@ export class LessonSearch {
   /** The best of the accepted lessons that hold every word of the query. The last word may be unfinished. */
   find(query: string, limit: number, accepts: (lesson: Lesson) => boolean): Lesson[] {
     const words = splitWords(query.replace(LONE_JAMO, ''));
-    if (words.length === 0) return [];
-    const last = spaced(words.slice(-1));
+    const last = words.at(-1);
+    if (last === undefined) return [];
+    const [isInTitle, isInText] = [this.titleWords.startingWith(last), this.allWords.startingWith(last)];
     const [inTitle, inText]: [Lesson[], Lesson[]] = [[], []];
-    for (const entry of this.holding(words.slice(0, -1)) ?? this.entries.values()) {
-      if (!accepts(entry.lesson)) continue;
-      if (entry.titleWords.includes(last)) inTitle.push(entry.lesson);
-      else if (inText.length < limit && entry.words.includes(last)) inText.push(entry.lesson);
+    for (const number of this.holding(words.slice(0, -1)) ?? this.entries.keys()) {
+      const found = isInTitle(number) ? inTitle : inText.length < limit && isInText(number) && inText;
+      const lesson = found && this.entries.get(number);
+      if (lesson && accepts(lesson)) found.push(lesson);
       if (inTitle.length === limit) return inTitle;
     }
-    const byStem = (this.holding(words) ?? []).map(({ lesson }) => lesson).filter(accepts);
-    return [...new Set([...inTitle, ...byStem.slice(0, limit), ...inText])].slice(0, limit);
+    const byStem: Lesson[] = [];
+    for (const number of this.holding(words) ?? []) {
+      const lesson = this.entries.get(number);
+      if (lesson && accepts(lesson) && byStem.push(lesson) === limit) break;
+    }
+    return [...new Set([...inTitle, ...byStem, ...inText])].slice(0, limit);
   }
 
   /** Earlier terms rank higher. Undefined if the words are all like "the", which the index leaves out. */
-  private holding(words: string[]): Entry[] | undefined {
+  private holding(words: string[]): number[] | undefined {
     const terms = [...new Set(tokenize(words.join(' ')))].join(' ');
     if (!terms) return undefined;
-    const numbers = this.index.search(terms, { limit: this.nextNumber });
-    return numbers.map((number) => this.entries.get(Number(number))).filter((entry) => entry !== undefined);
+    return this.index.search(terms, { limit: this.nextNumber }) as number[];
   }
 
   private add(lesson: Lesson, termsByWord: Map<string, string[]>): void {
@@ -79,7 +79,10 @@ export class LessonSearch {
       (word) => termsByWord.get(word) ?? termsByWord.set(word, tokenize(word)).get(word) ?? [],
     );
     this.indexed.add(lesson);
-    this.entries.set(this.nextNumber, { lesson, words: spaced(words), titleWords: spaced(titleWords) });
-    this.index.add(this.nextNumber++, terms.join(' '));
+    const number = this.nextNumber++;
+    this.entries.set(number, lesson);
+    this.titleWords.add(number, titleWords);
+    this.allWords.add(number, words);
+    this.index.add(number, terms.join(' '));
   }
 }

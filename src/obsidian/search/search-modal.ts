@@ -1,3 +1,4 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import { DropdownComponent, Keymap, MarkdownView, Notice, Platform, SuggestModal, type App } from 'obsidian';
 import { KINDS, type Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
@@ -23,19 +24,18 @@ class SearchModal extends SuggestModal<Lesson> {
   private readonly progressEl: HTMLElement;
   /** Each spelling of a project that the lessons use, with the name that it is shown by. */
   private readonly projectNames: Map<string | undefined, string>;
-  private readonly ranked: Lesson[];
   private readonly closing = new AbortController();
 
   constructor(
     app: App,
     private readonly library: Library,
+    private readonly ranked: Lesson[],
     private readonly search: LessonSearch,
   ) {
     super(app);
     const { lessons, projects } = library;
     const spellings = new Set([undefined, ...lessons.map(({ project }) => project)]);
     this.projectNames = new Map([...spellings].map((project) => [project, projectName(projects, project)]));
-    this.ranked = rankLessons(lessons);
     this.limit = RESULTS;
     this.emptyStateText = t.search.none;
     this.modalEl.addClass('casebook-search');
@@ -141,5 +141,9 @@ class SearchModal extends SuggestModal<Lesson> {
 }
 
 export async function openSearch({ app, connection, dialogs, search }: Services): Promise<void> {
-  dialogs.show(new SearchModal(app, await connection.library(), search));
+  const library = await connection.library();
+  const ranked = rankLessons(library.lessons);
+  // Ranking and drawing are a task each.
+  await nextTask();
+  dialogs.show(new SearchModal(app, library, ranked, search));
 }

@@ -3,6 +3,7 @@ import { dollars } from '../../models/prices';
 import { localDay } from '../../text/dates';
 import { t } from '../strings';
 import { section } from '../ui/elements';
+import { addTo } from '../work/lesson-tally';
 import type { Ready } from '../work/overview';
 
 function drawSeries(
@@ -13,7 +14,7 @@ function drawSeries(
   format: (amount: number) => string,
 ): void {
   const byDay = new Map(days.map((day) => [day, 0]));
-  for (const [day, amount] of points) if (byDay.has(day)) byDay.set(day, (byDay.get(day) ?? 0) + amount);
+  for (const [day, amount] of points) if (byDay.has(day)) addTo(byDay, day, amount);
   const amounts = [...byDay.values()];
   const highest = Math.max(...amounts);
 
@@ -31,17 +32,11 @@ function drawSeries(
 }
 
 /** Three rows of bars, each to its own scale, because counts and dollars share none. */
-export function drawChart(parent: HTMLElement, { days, library, activity, spend }: Ready): void {
+export function drawChart(parent: HTMLElement, { days, tally, activity, spend }: Ready): void {
   const chart = section(parent, t.chart.heading(days.length)).createDiv('casebook-chart');
   const count = (amount: number): string => amount.toLocaleString();
   const recalls = activity.filter(({ event }) => event !== 'repeat');
-  drawSeries(
-    chart,
-    t.chart.lessons,
-    days,
-    library.lessons.map(({ created }) => [created, 1]),
-    count,
-  );
+  drawSeries(chart, t.chart.lessons, days, [...tally.byDay], count);
   drawSeries(
     chart,
     t.chart.recalls,

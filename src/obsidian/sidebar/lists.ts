@@ -1,10 +1,10 @@
 import { Keymap } from 'obsidian';
-import type { Lesson } from '../../notes/lesson';
 import { openFile } from '../platform/open-file';
 import { askToBackfill } from '../setup/backfill-dialog';
 import { ago, t } from '../strings';
 import { button, row, section, type Action } from '../ui/elements';
 import { projectName } from '../ui/project-names';
+import { addTo } from '../work/lesson-tally';
 import type { Ready } from '../work/overview';
 import type { Services } from '../work/services';
 
@@ -16,14 +16,9 @@ const opening =
   (event) =>
     openFile(app, path, Keymap.isModEvent(event));
 
-const active = ({ library }: Ready): Lesson[] => library.lessons.filter(({ status }) => status === 'active');
-
-const newestFirst = (a: Lesson, b: Lesson): number =>
-  a.created === b.created ? (b.seenAt ?? 0) - (a.seenAt ?? 0) : a.created < b.created ? 1 : -1;
-
 export function drawNewLessons(parent: HTMLElement, snapshot: Ready, services: Services): void {
   const el = section(parent, t.lists.newLessons);
-  const newest = active(snapshot).sort(newestFirst).slice(0, SHOWN);
+  const { newest } = snapshot.tally;
   for (const { title, kind, project, path } of newest) {
     const note = `${t.kinds[kind]} · ${projectName(snapshot.library.projects, project)}`;
     row(el, { title, note, onPress: opening(services, path) });
@@ -65,11 +60,8 @@ export function drawSources(parent: HTMLElement, { status }: Ready, services: Se
 
 export function drawProjects(parent: HTMLElement, snapshot: Ready, services: Services): void {
   const { projects } = snapshot.library;
-  const tally = <Key>(entries: [Key, number][]): Map<Key, number> =>
-    entries.reduce((counts, [key, count]) => counts.set(key, (counts.get(key) ?? 0) + count), new Map<Key, number>());
-  // Counted by spelling first, so that each spelling is looked up once.
-  const bySpelling = tally(active(snapshot).map(({ project }) => [project, 1]));
-  const byName = tally([...bySpelling].map(([project, count]) => [projectName(projects, project), count]));
+  const byName = new Map<string, number>();
+  for (const [project, count] of snapshot.tally.byProject) addTo(byName, projectName(projects, project), count);
   if (byName.size === 0) return;
   const el = section(parent, t.lists.projects);
   for (const [title, count] of [...byName].sort((a, b) => b[1] - a[1]).slice(0, PROJECTS_SHOWN)) {

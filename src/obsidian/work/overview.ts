@@ -10,6 +10,7 @@ import { localDay } from '../../text/dates';
 import { codeOf } from '../../text/errors';
 import { explain } from '../strings';
 import type { Connection } from './connection';
+import { tallyLessons, type LessonTally } from './lesson-tally';
 import { oneAtATime } from './one-at-a-time';
 
 const DAYS_SHOWN = 14;
@@ -18,6 +19,7 @@ export interface Ready {
   state: 'ready';
   library: Library;
   status: Status;
+  tally: LessonTally;
   /** Failures that nobody was looking at, by area. */
   problems: Map<string, string>;
   isCompanionCurrent: boolean;
@@ -81,12 +83,15 @@ export class Overview extends Events {
   private async read(): Promise<Ready> {
     const library = await this.connection.library();
     const { machine } = library.book;
+    // Mostly asked for at the end of other work, whose task this must not lengthen.
+    await nextTask();
     const status = await readStatus(library, this.connection.credentials());
     const days = recentDays();
     return {
       ...{ state: 'ready', library, status, days },
       problems: new Map([...status.problems.map(({ area, message }) => [area, message] as const), ...this.failures]),
-      isCompanionCurrent: isCompanionCurrent(machine, companion),
+      tally: await tallyLessons(library.lessons),
+      isCompanionCurrent: await isCompanionCurrent(machine, companion),
       activity: readActivity(machine, days[0]),
       spend: spendByDay(machine, days[0]),
     };

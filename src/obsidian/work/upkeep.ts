@@ -1,3 +1,4 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import type { Library } from '../../notes/library';
 import { tend } from '../../notes/tend';
 import { openIndex } from '../../recall/note-index';
@@ -57,6 +58,7 @@ export class Upkeep {
     const started = isFull ? performance.now() : this.lastFullRound;
     this.lastFullRound = -Infinity;
     await tend(library, { changed, leave: this.typing.files });
+    await nextTask();
     await this.jobs.run(t.jobs.index, (control) => updateIndex(library.book, { ...control, changed }), {
       shownFrom: LONG_INDEXING,
     });

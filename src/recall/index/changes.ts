@@ -27,11 +27,13 @@ async function allChanges(book: Book, segments: Segment[], onFolder: (folder: st
   const dropped = droppedIn(segments);
   for (const [number, segment] of segments.entries()) {
     await pace();
-    segment.files().forEach((indexed, entry) => {
-      if (dropped[number]!.has(entry)) return;
+    for (const [entry, indexed] of segment.files().entries()) {
+      const pause = pace();
+      if (pause) await pause;
+      if (dropped[number]!.has(entry)) continue;
       if (isUnchanged(indexed, unindexed.get(indexed.path))) unindexed.delete(indexed.path);
       else dropped[number]!.add(entry);
-    });
+    }
   }
   return { toRead: [...unindexed.values()], dropped };
 }

@@ -80,10 +80,13 @@ window.start = async (options) => {
       const started = clock();
       const module = { exports: {} };
       const require = (name) => (name === 'obsidian' ? obsidian : requireNode(name));
-      new Function('require', 'module', 'exports', `${source}\n//# sourceURL=plugin:casebook`)(
+      // The plugin paces its loops by this clock. By the page's own, it would pause far more often than in Obsidian.
+      const performance = { now: clock };
+      new Function('require', 'module', 'exports', 'performance', `${source}\n//# sourceURL=plugin:casebook`)(
         require,
         module,
         module.exports,
+        performance,
       );
       const [evaluated, callsBefore] = [clock(), overhead.calls];
       plugin = new module.exports.default(app, manifest);

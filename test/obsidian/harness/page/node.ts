@@ -3,6 +3,8 @@ import path from 'path-browserify';
 import { host } from '../bridge/client';
 import { readingAhead } from './read-ahead';
 
+const PIECE_BYTES = 64 * 1024;
+
 const timerPromises = {
   setImmediate: () => scheduler.postTask(() => {}),
   setTimeout: (ms, value) => new Promise((resolve) => window.setTimeout(() => resolve(value), ms)),
@@ -41,6 +43,25 @@ function readSync(descriptor, target, ...rest) {
   return bytes.length;
 }
 
+/**
+ * Node reads on another thread. Here a large file crosses in pieces: as one text it would fill the page's heap, and
+ * the pause to collect that would count as the plugin's.
+ */
+async function readInPieces(fs, file, options) {
+  if (options) return fs.readFileSync(file, options);
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    const bytes = Buffer.alloc(fs.fstatSync(descriptor).size);
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+      readSync(descriptor, bytes, at, Math.min(PIECE_BYTES, bytes.length - at), at);
+      await timerPromises.setImmediate();
+    }
+    return bytes;
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 function bridged(name, local = {}) {
   const module = {};
   for (const key of host.exportsOf(name)) {
@@ -58,11 +79,11 @@ export function installNode() {
 
   const modules = { path: { ...path, posix: path }, timers, 'timers/promises': timerPromises, buffer: { Buffer } };
   const fs = { readSync, ...readingAhead() };
-  // As an event, a large file would cost the page time that cannot be told from the plugin's own.
-  const promises = bridged('fs/promises', { readFile: async (...args) => fs.readFileSync(...args) });
-  const local = { crypto: { createHash }, fs: { ...fs, promises } };
+  const promises = bridged('fs/promises', { readFile: (...args) => readInPieces(modules.fs, ...args) });
+  modules.fs = bridged('fs', { ...fs, promises });
+  modules.crypto = bridged('crypto', { createHash });
   return (specifier) => {
     const name = specifier.replace(/^node:/, '');
-    return (modules[name] ??= bridged(name, local[name]));
+    return (modules[name] ??= bridged(name));
   };
 }

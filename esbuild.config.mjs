@@ -8,7 +8,12 @@ const commonJs = { ...output, format: 'cjs', platform: 'node', supported: { 'dyn
 const bundling = { bundle: true, mainFields: ['module', 'main'] };
 
 /** These run in a new process on every event or prompt, so each is one file that needs no other. */
-const HOT = { hook: 'hook/main.ts', 'hook-recall-events': 'hook/recall-events.ts' };
+const HOT = {
+  hook: 'hook/main.ts',
+  'hook-start-event': 'hook/start-event.ts',
+  'hook-recall-events': 'hook/recall-events.ts',
+  'recall-session-repeats': 'src/recall/session/repeats.ts',
+};
 
 /** A plugin that answers the imports matching `filter` with the code that `contents` gives for them. */
 const virtual = (name, filter, contents) => ({

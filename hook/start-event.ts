@@ -10,13 +10,12 @@ import { assertPresent, openBook } from '../src/vault/book';
 import type { Handler } from './host';
 import { dailyNotices, isFirst } from './notices';
 import { sessionFolder } from './protocol';
-import { startRunner } from './start-runner';
 
 /** Cuts what a crash left behind, and once a day takes up whatever the cap or a failure left in the queue. */
-function catchUp(machine: Machine): void {
+async function catchUp(machine: Machine): Promise<void> {
   const isNewDay = isFirst(machine, 'day', localDay());
   if (isNewDay) forgetOldSessions(machine);
-  if (isNewDay || duePending(machine).length > 0) startRunner(machine);
+  if (isNewDay || duePending(machine).length > 0) (await import('./start-runner')).startRunner(machine);
 }
 
 export const onSessionStart: Handler = async (machine, input, host) => {
@@ -25,7 +24,7 @@ export const onSessionStart: Handler = async (machine, input, host) => {
   assertPresent(book);
   if (input.source === 'compact') noteInSession(machine, session, { event: 'compacted' });
   if (input.source === 'startup') rememberLatestSession(machine, input.session_id);
-  catchUp(machine);
+  await catchUp(machine);
   if (machine.config.embeddings) (await import('./meaning')).warmUp(machine);
   await noticeFolder(book, placeOf(machine, sessionFolder(machine.env, input)));
 

@@ -12,8 +12,8 @@ import { dropReceipt, readReceipts, saveReceipt, type Receipt } from './install/
 import { containersIn, EMPTY_SETTINGS, withHook, withoutHook } from './install/settings-file';
 import { subjectOf } from './subject';
 
-export { planFiles, type Plan, type PlannedFile, type PlanOptions } from './install/plan';
-export { listInstalled, type Receipt } from './install/receipts';
+export { planFiles, type Plan } from './install/plan';
+export { listInstalled } from './install/receipts';
 export { dismiss } from './offers';
 
 /** A settings file is often a link into a dotfiles repository, and often readable by its owner alone. */

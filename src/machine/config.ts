@@ -3,7 +3,7 @@ import { CasebookError } from '../text/errors';
 import type { Language } from '../text/language';
 import { parseJson, readText, writeAtomically } from './files';
 
-export const CONFIG_FORMAT = 1;
+const CONFIG_FORMAT = 1;
 
 export type Backend = 'cli' | 'api' | 'local';
 

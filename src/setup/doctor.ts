@@ -18,8 +18,6 @@ import { check, failed, ok, warning, type Check, type Finding } from './checks/c
 import { checkHooks, checkImports, checkServer } from './checks/claude-code';
 import { findTools, type ToolName, type Tools } from './tools';
 
-export type { Check };
-
 /** Only a real write finds a full disk or a read-only mount. */
 function checkWritable(folder: string): Finding {
   const probe = path.join(folder, '.casebook-probe');

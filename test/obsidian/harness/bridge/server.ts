@@ -10,6 +10,12 @@ const PAGE_HEADERS = {
   'cross-origin-embedder-policy': 'require-corp',
 };
 
+/**
+ * Playwright has Chromium record the network, which copies the body of every successful response in the middle of a
+ * garbage collection. That pause would count as the plugin's, so replies go out under a status that is not recorded.
+ */
+const UNRECORDED_STATUS = 418;
+
 export function serve(port) {
   const secret = randomUUID();
   const waiting = [];
@@ -24,6 +30,7 @@ export function serve(port) {
     }
     if (request.url !== `/${secret}/call`) return response.writeHead(404).end();
     const call = await text(request);
+    response.statusCode = UNRECORDED_STATUS;
     waiting.push(response.setHeader('content-type', 'application/json; charset=utf-8'));
     port.postMessage(call);
   });

@@ -43,10 +43,7 @@ function readSync(descriptor, target, ...rest) {
   return bytes.length;
 }
 
-/**
- * Node reads on another thread. Here a large file crosses in pieces: as one text it would fill the page's heap, and
- * the pause to collect that would count as the plugin's.
- */
+/** Node reads on another thread. Here a large file crosses in pieces, since as one text it would fill the page's heap. */
 async function readInPieces(fs, file, options) {
   if (options) return fs.readFileSync(file, options);
   const descriptor = fs.openSync(file, 'r');

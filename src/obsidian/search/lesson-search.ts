@@ -50,9 +50,10 @@ export class LessonSearch {
     const [isInTitle, isInText] = [this.titleWords.startingWith(last), this.allWords.startingWith(last)];
     const [inTitle, inText]: [Lesson[], Lesson[]] = [[], []];
     for (const number of this.holding(words.slice(0, -1)) ?? this.entries.keys()) {
-      const found = isInTitle(number) ? inTitle : inText.length < limit && isInText(number) && inText;
-      const lesson = found && this.entries.get(number);
-      if (lesson && accepts(lesson)) found.push(lesson);
+      const lesson = this.entries.get(number);
+      if (!lesson || !accepts(lesson)) continue;
+      if (isInTitle(number)) inTitle.push(lesson);
+      else if (inText.length < limit && isInText(number)) inText.push(lesson);
       if (inTitle.length === limit) return inTitle;
     }
     const byStem: Lesson[] = [];

@@ -87,6 +87,13 @@ const DEFAULTS: Config = {
   ...DEFAULT_SETTINGS,
 };
 
+/** A misspelt `local` must not send text to another backend. */
+const CHOICES = {
+  backend: ['cli', 'api', 'local'],
+  payer: ['subscription', 'key', 'nobody'],
+  language: ['auto', 'en', 'ko'],
+};
+
 const configFile = (home: string): string => path.join(home, 'config.json');
 const typeOf = (value: unknown): string => (Array.isArray(value) ? 'list' : value === null ? 'null' : typeof value);
 
@@ -103,6 +110,10 @@ function readStored(home: string): Record<string, unknown> {
   for (const [key, fallback] of Object.entries(DEFAULTS)) {
     const expected = typeOf(fallback);
     if (key in stored && typeOf(stored[key]) !== expected) throw damaged(`needs a ${expected} for "${key}"`);
+  }
+  for (const [key, choices] of Object.entries(CHOICES)) {
+    if (key in stored && !choices.includes(stored[key] as string))
+      throw damaged(`needs one of ${choices.join(', ')} for "${key}"`);
   }
   return stored;
 }

@@ -28,6 +28,7 @@ it.each([
 it.each([
   ['{"vault":', 'not a JSON object'],
   ['{"exclude":"/work"}', 'needs a list for "exclude"'],
+  ['{"backend":"Local"}', 'needs one of cli, api, local'],
   ['{"format":2}', 'newer Casebook'],
 ])('reports the config %s and does not replace it', async (text, cause) => {
   const box = await scratch();

@@ -59,10 +59,13 @@ it('installs one at user level, polished on request', async () => {
 });
 
 it('does not offer a dismissed suggestion again', async () => {
-  const { obsidian, pick } = await suggesting();
+  const { box, obsidian, pick } = await suggesting();
   await obsidian.click('Dismiss commit');
+  // The analysis can end before its progress is drawn, so its report shows that it has run.
+  const report = path.join(box.folder, 'prompts/Suggestions.md');
+  fs.rmSync(report);
   await obsidian.command('suggest');
-  await obsidian.page.locator('.casebook-job').waitFor();
+  await eventually(() => fs.existsSync(report)).toBe(true);
   await obsidian.page.locator('.casebook-job').waitFor({ state: 'detached' });
   expect([await pick('commit').count(), await pick('deploy').count()]).toEqual([0, 1]);
 });

@@ -1,4 +1,4 @@
-import { runQueue } from '../../src/distill/run';
+import { runQueue } from '../../src/distill/runner/run';
 import { importPaths } from '../../src/ingest/import';
 
 /** What `casebook import` and then `casebook distill` do with one transcript. Anything left undone is thrown. */

@@ -1,5 +1,5 @@
 // What the queue itself costs. The model is the scripted API, which answers at once.
-import { runQueue } from '../../src/distill/run';
+import { runQueue } from '../../src/distill/runner/run';
 import { openLibrary } from '../../src/notes/library';
 import { addSlice, answerTraps, numbers } from '../../test/distill/queue-support';
 import { openSandbox } from '../../test/support/sandbox';

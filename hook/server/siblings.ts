@@ -1,26 +1,10 @@
-import { execFile } from 'node:child_process';
 import path from 'node:path';
-import type { Env } from '../../src/machine/machine';
-
-interface Run {
-  env: Env;
-  cwd?: string;
-  stdin: string;
-}
+import { runChild, type ChildOptions } from '../../src/machine/child';
 
 /** Runs the hook or the command line, which are installed beside the server, and returns what it printed. */
-export function runSibling(name: 'hook' | 'casebook', args: string[], { stdin, ...where }: Run): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const script = path.join(__dirname, `${name}.cjs`);
-    const child = execFile(
-      process.execPath,
-      [script, ...args],
-      { ...where, windowsHide: true },
-      (error, stdout, stderr) => {
-        if (error) reject(new Error(stderr.replace(/^Error: /, '').trim() || error.message));
-        else resolve(stdout);
-      },
-    );
-    child.stdin?.on('error', () => undefined).end(stdin);
-  });
+export async function runSibling(name: 'hook' | 'casebook', args: string[], options: ChildOptions): Promise<string> {
+  const script = path.join(__dirname, `${name}.cjs`);
+  const { code, stdout, stderr } = await runChild(process.execPath, [script, ...args], options);
+  if (code !== 0) throw new Error(stderr.replace(/^Error: /, '').trim() || `${script} ended with code ${code}.`);
+  return stdout;
 }

@@ -9,9 +9,9 @@ import { scanRaw, type SourceEntry } from '../ingest/scan';
 import { estimateCost } from '../models/prices';
 import { codeOf } from '../text/errors';
 import type { WritableBook } from '../vault/writer';
-import { readHistory } from './queue-history';
-import { planQueue } from './queue-plan';
-import { runQueue, type RunOptions, type RunReport } from './run';
+import { readHistory } from './queue/history';
+import { planQueue } from './queue/plan';
+import { runQueue, type RunOptions, type RunReport } from './runner/run';
 
 export interface PastProject {
   /** Empty for sessions that do not say where they ran. */

@@ -1,10 +1,11 @@
 import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
 import { APIConnectionError, APIError } from '@anthropic-ai/sdk/core/error';
 import { Messages, type Message, type StopReason } from '@anthropic-ai/sdk/resources/messages/messages';
+import { onAbort } from '../machine/abort';
 import type { Config } from '../machine/config';
 import { parseJson } from '../machine/files';
 import { messageOf } from '../text/errors';
-import { onAbort, takesEffort, type Answer, type Send } from './backend';
+import { takesEffort, type Answer, type Send } from './backend';
 import { kindOfStatus, ModelError, retryAfterMs, type FailureKind } from './failure';
 import { ANTHROPIC_ENDPOINT } from './payer';
 

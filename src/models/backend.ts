@@ -29,10 +29,3 @@ export type Send = (call: BackendCall) => Promise<Answer>;
 
 /** Models from before effort could be chosen answer 400 when it is. */
 export const takesEffort = (model: string): boolean => !/(haiku|sonnet)-4-5|claude-3/.test(model);
-
-/** Calls `listener` when the signal fires, or at once if it has. Returns the function that stops listening. */
-export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
-  if (signal?.aborted) listener();
-  else signal?.addEventListener('abort', listener, { once: true });
-  return () => signal?.removeEventListener('abort', listener);
-}

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { OWN_PROMPT } from '../capture/memory-run';
+import { runChild } from '../machine/child';
 import { writeAtomically } from '../machine/files';
 import { statePath, type Env, type Machine } from '../machine/machine';
 import { messageOf } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { withoutImports } from '../text/inert';
 import { takesEffort, type BackendCall, type Send } from './backend';
-import { runChild } from './child';
 import { readPrintResult } from './cli-result';
 import { ModelError } from './failure';
 import { hasLogin, isDefaultClaudeDir, pinnedToken, runnerEnv } from './payer';
@@ -77,6 +77,7 @@ export const cliBackend =
           env: childEnv(machine, key, call),
           stdin: `${OWN_PROMPT}\n\n${withoutImports(call.prompt)}`,
           signal: call.signal,
+          tied: true,
         },
       );
       return readPrintResult(result, key !== undefined);

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
+import type { ChildResult } from '../machine/child';
 import { parseJson } from '../machine/files';
 import type { Answer, Usage } from './backend';
-import type { ChildResult } from './child';
 import { kindOfStatus, ModelError, type FailureKind } from './failure';
 
 const text = z.nullish(z.string());
@@ -61,7 +61,7 @@ function kindOf(result: PrintResult, said: string, byKey: boolean): FailureKind 
   return /connect|network|certificate/i.test(said) ? 'unreachable' : kindOfStatus(500, said);
 }
 
-export function readPrintResult({ code, stdout, stderr }: ChildResult, byKey: boolean): Answer {
+export function readPrintResult({ code, stdout, stderr }: Omit<ChildResult, 'bytes'>, byKey: boolean): Answer {
   // A wrapper script may print a line of its own first.
   const result = PRINT_RESULT.safeParse(parseJson(stdout.slice(Math.max(0, stdout.search(/^\{/m))))).data;
   if (!result) {

@@ -1,10 +1,11 @@
 import http from 'node:http';
 import https from 'node:https';
 import * as z from 'zod/mini';
+import { onAbort } from '../machine/abort';
 import type { Config } from '../machine/config';
 import { parseJson } from '../machine/files';
 import { messageOf } from '../text/errors';
-import { onAbort, type Answer, type Send } from './backend';
+import { type Answer, type Send } from './backend';
 import { kindOfStatus, ModelError, retryAfterMs } from './failure';
 
 const maybeText = z.nullish(z.string());

@@ -1,8 +1,9 @@
 import { clearTimeout, setTimeout } from 'node:timers';
+import { onAbort } from '../machine/abort';
 import { withLock } from '../machine/lock';
 import type { Machine } from '../machine/machine';
 import { redact } from '../text/redact';
-import { onAbort, type Answer, type BackendCall, type Send, type Usage } from './backend';
+import { type Answer, type BackendCall, type Send, type Usage } from './backend';
 import { allowanceFor, leftOf, maxInputCharacters, openBudget, type Budget } from './budget';
 import { handlingOf, ModelError } from './failure';
 import { reserve } from './ledger';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { chooseIfNone } from '../distill/queue-devices';
+import { chooseIfNone } from '../distill/queue/devices';
 import type { Backend } from '../machine/config';
 import { configure, statePath, type Machine } from '../machine/machine';
 import { pinPayer } from '../models/payer';

@@ -1,7 +1,7 @@
 import { lastCapture } from '../capture/capture';
 import { isPaused } from '../capture/consent';
 import { listPending } from '../capture/pending';
-import { queueStatus, type QueueStatus } from '../distill/queue';
+import { queueStatus, type QueueStatus } from '../distill/queue/status';
 import { countActivity, type ActivityCounts } from '../machine/activity';
 import { listProblems, type Problem } from '../machine/problems';
 import { spendByDay, spentToday } from '../models/ledger';

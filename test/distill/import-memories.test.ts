@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { importMemories } from '../../src/distill/import-memories';
-import { runQueue } from '../../src/distill/run';
+import { runQueue } from '../../src/distill/runner/run';
 import { importPaths } from '../../src/ingest/import';
 import { openLibrary } from '../../src/notes/library';
 import { trapSession } from '../capture/transcript-builder';

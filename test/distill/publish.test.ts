@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
 import { isPublished } from '../../src/distill/publish';
-import { runQueue } from '../../src/distill/run';
+import { runQueue } from '../../src/distill/runner/run';
 import { notesState } from '../../src/notes/note-cache';
 import { updateIndex } from '../../src/recall/update-index';
 import { isRefreshed, refreshVault } from '../../src/setup/refresh';

@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { chosenDevice, queueStatus, releaseHeld, takeOver } from '../../src/distill/queue';
-import { runQueue } from '../../src/distill/run';
+import { releaseHeld, takeOver } from '../../src/distill/queue/actions';
+import { chosenDevice } from '../../src/distill/queue/devices';
+import { queueStatus } from '../../src/distill/queue/status';
+import { runQueue } from '../../src/distill/runner/run';
 import { configure, openMachine } from '../../src/machine/machine';
 import { spentToday } from '../../src/models/ledger';
 import { openWritableBook } from '../../src/vault/writer';

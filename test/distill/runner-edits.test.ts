@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { runQueue } from '../../src/distill/run';
+import { runQueue } from '../../src/distill/runner/run';
 import { requestText } from '../support/scripted-api';
 import { addSlice, queueBox, trap, trapsIn, trapTurns } from './queue-support';
 

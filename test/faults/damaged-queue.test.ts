@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { queueStatus } from '../../src/distill/queue';
-import { runQueue } from '../../src/distill/run';
+import { queueStatus } from '../../src/distill/queue/status';
+import { runQueue } from '../../src/distill/runner/run';
 import { statePath } from '../../src/machine/machine';
 import { addSlice, answerTraps, numbers, queueBox, trapsIn } from '../distill/queue-support';
 import { filesUnder } from '../support/sandbox';

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { markPending } from '../../src/capture/pending';
-import { runQueue } from '../../src/distill/run';
+import { runQueue } from '../../src/distill/runner/run';
 import { configure } from '../../src/machine/machine';
 import { spentToday } from '../../src/models/ledger';
 import { transcript } from '../capture/transcript-builder';

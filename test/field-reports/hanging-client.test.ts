@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { isDistilling } from '../../src/distill/runner-lock';
+import { isDistilling } from '../../src/distill/runner/lock';
 import { configure } from '../../src/machine/machine';
 import { trapSession } from '../capture/transcript-builder';
 import { hangingClient, isAlive } from '../models/support';

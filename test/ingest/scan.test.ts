@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { queueStatus } from '../../src/distill/queue';
-import { runQueue } from '../../src/distill/run';
+import { queueStatus } from '../../src/distill/queue/status';
+import { runQueue } from '../../src/distill/runner/run';
 import { loadSource } from '../../src/ingest/scan';
 import { parseMarkdown } from '../../src/vault/frontmatter';
 import { trapSession } from '../capture/transcript-builder';

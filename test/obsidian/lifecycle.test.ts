@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { syntheticNote, writeSyntheticNotes } from '../../bench/synthetic-notes';
-import { isDistilling } from '../../src/distill/runner-lock';
+import { isDistilling } from '../../src/distill/runner/lock';
 import { addSlice, queueBox } from '../distill/queue-support';
 import { CHECKOUT } from '../support/sandbox';
 import { scratch } from '../support/scratch';

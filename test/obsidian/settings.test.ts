@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, it } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../src/machine/config';
 import { appendRecord } from '../../src/vault/records';
-import { chosenDevice } from '../../src/distill/queue';
+import { chosenDevice } from '../../src/distill/queue/devices';
 import { filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 import { eventually } from '../support/wait';

@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { runQueue, type RunReport } from '../../distill/run';
+import { runQueue, type RunReport } from '../../distill/runner/run';
 import { isDisabled, openMachine } from '../../machine/machine';
 import { dollars } from '../../models/prices';
 import { messageOf } from '../../text/errors';

@@ -1,4 +1,4 @@
-import type { QueueStatus } from '../../distill/queue';
+import type { QueueStatus } from '../../distill/queue/status';
 import { openMachine } from '../../machine/machine';
 import { dollars } from '../../models/prices';
 import { openLibrary } from '../../notes/library';

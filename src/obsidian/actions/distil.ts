@@ -1,8 +1,9 @@
 import { getFrontMatterInfo, Notice, type TFile } from 'obsidian';
 import { isPaused, pauseCapture, resumeCapture } from '../../capture/consent';
 import { recentSessions, saveSession, type RecentSession } from '../../capture/save';
-import { releaseHeld, retryParked, takeOver, type Waiting } from '../../distill/queue';
-import type { RunReport } from '../../distill/run';
+import { releaseHeld, retryParked, takeOver } from '../../distill/queue/actions';
+import type { Waiting } from '../../distill/queue/status';
+import type { RunReport } from '../../distill/runner/run';
 import { importText } from '../../ingest/import';
 import { dollars } from '../../models/prices';
 import { inBook, inVault } from '../platform/paths';

@@ -5,7 +5,7 @@ import {
   type SettingDefinition,
   type SettingDefinitionItem,
 } from 'obsidian';
-import { chosenDevice } from '../../distill/queue';
+import { chosenDevice } from '../../distill/queue/devices';
 import { DEFAULT_SETTINGS, type Backend, type Settings } from '../../machine/config';
 import { configure, openMachine } from '../../machine/machine';
 import { parseSetting } from '../../machine/settings';

@@ -1,4 +1,4 @@
-import type { Waiting } from '../../distill/queue';
+import type { Waiting } from '../../distill/queue/status';
 import { dollars } from '../../models/prices';
 import { askForGoAhead, askToTakeOver, distilNow } from '../actions/distil';
 import { openFile } from '../platform/open-file';

@@ -1,6 +1,6 @@
 import { captureQuiet } from '../../capture/capture';
 import { backfill } from '../../distill/backfill';
-import { runQueue, type RunOptions, type RunReport } from '../../distill/run';
+import { runQueue, type RunOptions, type RunReport } from '../../distill/runner/run';
 import { syncVault, type SyncReport } from '../../setup/sync/sync';
 import type { WritableBook } from '../../vault/writer';
 import { t } from '../strings';

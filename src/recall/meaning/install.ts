@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import spawn from 'cross-spawn';
+import { runChild } from '../../machine/child';
 import { readText, writeAtomically } from '../../machine/files';
 import type { Machine } from '../../machine/machine';
 import { CasebookError, messageOf } from '../../text/errors';
@@ -38,10 +37,11 @@ async function installEngine(machine: Machine): Promise<void> {
     '--loglevel=error',
     ...ENGINE,
   ];
-  const npm = spawn('npm', args, { cwd, env: machine.env, stdio: ['ignore', 'ignore', 'inherit'], windowsHide: true });
-  const [outcome] = (await once(npm, 'close').catch((error: unknown) => [messageOf(error)])) as [number | string];
-  if (outcome !== 0) {
-    const cause = typeof outcome === 'string' ? outcome : `exit code ${outcome}`;
+  const cause = await runChild('npm', args, { cwd, env: machine.env, tied: true }).then(
+    ({ code, stderr }) => code !== 0 && (stderr.trim() || `exit code ${code}`),
+    messageOf,
+  );
+  if (cause) {
     throw new CasebookError('engine-missing', `npm could not install the engine (${cause}). Mend that, and try again.`);
   }
   writeAtomically(receipt(machine), ENGINE.join(' '));

@@ -1,5 +1,4 @@
-import { spawn } from 'node:child_process';
-import { clearTimeout, setTimeout } from 'node:timers';
+import { runChild } from '../../machine/child';
 import type { Env } from '../../machine/machine';
 import { CasebookError, codeOf } from '../../text/errors';
 import { redact } from '../../text/redact';
@@ -34,42 +33,20 @@ const OVERRIDES = [
 ].flatMap((setting) => ['-c', setting]);
 
 /** Runs git and returns what it printed. Throws `git-failed` with git's own words. */
-export function runGit(place: GitPlace, args: string[], input = '', extraEnv: Env = {}): Promise<Buffer> {
+export async function runGit(place: GitPlace, args: string[], input = '', extraEnv: Env = {}): Promise<Buffer> {
   const { env, gitFolder, workTree, signal } = place;
   signal?.throwIfAborted();
   const inherited = Object.fromEntries(Object.entries(env).filter(([name]) => isPassedOn(name)));
-  // In a session of its own, ssh has no terminal on which to ask for a password or about a host's key.
-  const detached = process.platform !== 'win32';
-  const child = spawn('git', [...OVERRIDES, ...args], {
+  const { code, bytes, stderr } = await runChild('git', [...OVERRIDES, ...args], {
     cwd: workTree,
     env: { ...inherited, ...NEVER_ASK, ...extraEnv, LC_ALL: 'C', GIT_DIR: gitFolder, GIT_WORK_TREE: workTree },
-    detached,
-    windowsHide: true,
+    stdin: input,
+    signal,
+    timeoutMs: TIMEOUT_MS,
+  }).catch((error: unknown) => {
+    throw codeOf(error) === 'ENOENT' ? new CasebookError('no-git', 'git is not on the PATH. Install it.') : error;
   });
-  const stop = (): void => {
-    if (detached && child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
-    else child.kill();
-    // A helper that outlives git would otherwise keep the pipes, and so this promise, open.
-    for (const stream of [child.stdout, child.stderr]) stream.destroy();
-  };
-  const timer = setTimeout(stop, TIMEOUT_MS);
-  signal?.addEventListener('abort', stop);
-
-  const [output, errors]: [Buffer[], Buffer[]] = [[], []];
-  child.stdout.on('data', (chunk: Buffer) => output.push(chunk));
-  child.stderr.on('data', (chunk: Buffer) => errors.push(chunk));
-  child.stdin.on('error', () => undefined).end(input);
-  return new Promise<Buffer>((resolve, reject) => {
-    child.on('error', (error) =>
-      reject(codeOf(error) === 'ENOENT' ? new CasebookError('no-git', 'git is not on the PATH. Install it.') : error),
-    );
-    child.on('close', (code) => {
-      if (code === 0) return resolve(Buffer.concat(output));
-      const said = code === null ? 'it did not finish in time' : redact(Buffer.concat(errors).toString());
-      reject(new CasebookError('git-failed', `git ${args[0]} failed: ${clip(oneLine(said), MESSAGE_CHARACTERS)}`));
-    });
-  }).finally(() => {
-    clearTimeout(timer);
-    signal?.removeEventListener('abort', stop);
-  });
+  if (code === 0) return bytes;
+  const said = code === null ? 'it did not finish in time' : redact(stderr);
+  throw new CasebookError('git-failed', `git ${args[0]} failed: ${clip(oneLine(said), MESSAGE_CHARACTERS)}`);
 }

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { runQueue } from '../../../src/distill/run';
+import { runQueue } from '../../../src/distill/runner/run';
 import { openLibrary } from '../../../src/notes/library';
 import { connectRemote, syncVault } from '../../../src/setup/sync/sync';
 import { addSlice, queueBox } from '../../distill/queue-support';

@@ -1,20 +1,16 @@
-import { scanRaw, type SourceEntry } from '../ingest/scan';
-import type { Machine } from '../machine/machine';
-import { ModelError } from '../models/failure';
-import { chooseKey } from '../models/payer';
-import { dollars } from '../models/prices';
-import { openLibrary, type Library } from '../notes/library';
-import type { Recorded } from '../vault/records';
-import type { WritableBook } from '../vault/writer';
-import { chooseThisDevice } from './queue-devices';
-import { lastHalt, liftHalt, stopFor, type Stop } from './queue-halt';
-import { readHistory, type Finished, type History } from './queue-history';
-import { estimateFor, ownFailures, planQueue, withheldBy, type Obstacle, type Queued } from './queue-plan';
-import { isDistilling } from './runner-lock';
-import { briefly, QUEUE_SKIPS, type Outcome } from './runner-source';
-
-export { chosenDevice } from './queue-devices';
-export type { Outcome };
+import { scanRaw, type SourceEntry } from '../../ingest/scan';
+import type { Machine } from '../../machine/machine';
+import { ModelError } from '../../models/failure';
+import { chooseKey } from '../../models/payer';
+import { dollars } from '../../models/prices';
+import { openLibrary, type Library } from '../../notes/library';
+import type { Recorded } from '../../vault/records';
+import type { WritableBook } from '../../vault/writer';
+import { lastHalt, stopFor, type Stop } from './halt';
+import { readHistory, type Finished, type History } from './history';
+import { estimateFor, planQueue, withheldBy, type Obstacle, type Queued } from './plan';
+import { isDistilling } from '../runner/lock';
+import { briefly, QUEUE_SKIPS, type Outcome } from '../runner/source';
 
 /** `turn` is a source that nothing holds up; `failure` is any stop that has no code of its own here. */
 export type WaitCode = Exclude<Obstacle, 'parked'> | 'turn' | 'cap' | 'usage-limit' | 'key' | 'failure';
@@ -136,36 +132,4 @@ export async function queueStatus(
     unsettled,
     secrets,
   };
-}
-
-async function hashesBehind(book: WritableBook, history: History, ...obstacles: Obstacle[]): Promise<string[]> {
-  return planQueue(book, (await scanRaw(book)).sources, history)
-    .filter(({ obstacle }) => obstacle && obstacles.includes(obstacle))
-    .map(({ entry }) => entry.hash);
-}
-
-/** Gives every failed source its attempts again and ends any pause. Like the next two, it leaves the work to a run. */
-export async function retryParked(book: WritableBook): Promise<number> {
-  const history = await readHistory(book);
-  const hashes = await hashesBehind(book, history, 'parked', 'retry');
-  for (const hash of hashes) history.record({ event: 'retried', hash, forgiven: ownFailures(history.of(hash)) });
-  liftHalt(book.machine);
-  return hashes.length;
-}
-
-/** The go-ahead: what is held now is worked through in the background, under the daily cap. */
-export async function releaseHeld(book: WritableBook): Promise<number> {
-  const history = await readHistory(book);
-  const hashes = await hashesBehind(book, history, 'go-ahead');
-  if (hashes.length > 0) history.record({ event: 'released', hashes });
-  return hashes.length;
-}
-
-/** This device takes dropped files from now on, and the slices that other devices have left unfinished. */
-export async function takeOver(book: WritableBook): Promise<number> {
-  const history = await readHistory(book);
-  const hashes = await hashesBehind(book, history, 'other-device');
-  const turn = chooseThisDevice(book);
-  if (hashes.length > 0) history.record({ event: 'adopted', hashes, turn });
-  return hashes.length;
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isLocked, tryLock } from '../machine/lock';
-import { statePath, type Machine } from '../machine/machine';
+import { isLocked, tryLock } from '../../machine/lock';
+import { statePath, type Machine } from '../../machine/machine';
 
 const LOCK = 'distill';
 const POLL_MS = 50;

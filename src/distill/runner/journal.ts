@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import { namesIn, readJson, writeJson } from '../machine/files';
-import { statePath, type Machine } from '../machine/machine';
-import type { Model } from '../models/model';
-import { contentHash } from '../text/hash';
-import { holdsSecret } from '../text/redact';
-import type { Distilled } from './distill';
+import { namesIn, readJson, writeJson } from '../../machine/files';
+import { statePath, type Machine } from '../../machine/machine';
+import type { Model } from '../../models/model';
+import { contentHash } from '../../text/hash';
+import { holdsSecret } from '../../text/redact';
+import type { Distilled } from '../distill';
 
 /** What has been paid for on one source, kept until the vault records it as finished. */
 export interface Journal {

@@ -1,11 +1,11 @@
-import type { Turn } from '../capture/turn';
-import type { Source, SourceEntry } from '../ingest/source';
-import { pacer } from '../machine/pace';
-import { contentHash } from '../text/hash';
-import { oneLine } from '../text/shorten';
-import type { Book } from '../vault/book';
-import { isMarkdown } from '../vault/listing';
-import { appendRecord, loadRecords } from '../vault/records';
+import type { Turn } from '../../capture/turn';
+import type { Source, SourceEntry } from '../../ingest/source';
+import { pacer } from '../../machine/pace';
+import { contentHash } from '../../text/hash';
+import { oneLine } from '../../text/shorten';
+import type { Book } from '../../vault/book';
+import { isMarkdown } from '../../vault/listing';
+import { appendRecord, loadRecords } from '../../vault/records';
 
 /** The `passages` records: a mark for each paragraph of a source that a model has read. Needed only after an edit. */
 interface Read {

@@ -1,12 +1,12 @@
 // Sessions with the very same text are read once. Each of them met its lessons all the same, and is counted for free.
-import type { SourceEntry } from '../ingest/scan';
-import type { Machine } from '../machine/machine';
-import { applyChanges } from '../notes/apply';
-import type { Change } from '../notes/change';
-import type { Library } from '../notes/library';
-import type { History } from './queue-history';
-import { withheldBy } from './queue-plan';
-import { witnessOf } from './runner-edits';
+import type { SourceEntry } from '../../ingest/scan';
+import type { Machine } from '../../machine/machine';
+import { applyChanges } from '../../notes/apply';
+import type { Change } from '../../notes/change';
+import type { Library } from '../../notes/library';
+import type { History } from '../queue/history';
+import { withheldBy } from '../queue/plan';
+import { witnessOf } from './edits';
 
 /** One slice for each of this device's sessions that has the text of a finished one, and has not been counted. */
 export function uncountedTwins(machine: Machine, entries: SourceEntry[], history: History): SourceEntry[] {

@@ -1,9 +1,9 @@
-import type { SourceEntry } from '../ingest/scan';
-import type { Budget } from '../models/budget';
-import type { Library } from '../notes/library';
-import type { Stop } from './queue-halt';
-import { isLive, type Queued } from './queue-plan';
-import type { Outcome } from './runner-source';
+import type { SourceEntry } from '../../ingest/scan';
+import type { Budget } from '../../models/budget';
+import type { Library } from '../../notes/library';
+import type { Stop } from '../queue/halt';
+import { isLive, type Queued } from '../queue/plan';
+import type { Outcome } from './source';
 
 export interface RunOptions {
   /** A host's open library. That host keeps the digests fresh, so that an idle run leaves them alone. */

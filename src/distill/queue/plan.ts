@@ -1,12 +1,12 @@
-import { isExcluded } from '../capture/exclusions';
-import type { SourceEntry } from '../ingest/scan';
-import { ARRIVALS } from '../ingest/source';
-import type { Config } from '../machine/config';
-import type { Machine } from '../machine/machine';
-import { estimateCost } from '../models/prices';
-import type { Book } from '../vault/book';
-import { takerOfDropped } from './queue-devices';
-import type { History, Past } from './queue-history';
+import { isExcluded } from '../../capture/exclusions';
+import type { SourceEntry } from '../../ingest/scan';
+import { ARRIVALS } from '../../ingest/source';
+import type { Config } from '../../machine/config';
+import type { Machine } from '../../machine/machine';
+import { estimateCost } from '../../models/prices';
+import type { Book } from '../../vault/book';
+import { takerOfDropped } from './devices';
+import type { History, Past } from './history';
 
 /** Why a runner that nobody asked leaves a source alone. */
 export type Obstacle = 'other-device' | 'parked' | 'go-ahead' | 'retry';

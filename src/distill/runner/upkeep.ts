@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { SourceEntry } from '../ingest/scan';
-import { ifPresent } from '../machine/files';
-import { isRunning } from '../machine/lock';
-import { pacer } from '../machine/pace';
-import { clearProblem, reportProblem } from '../machine/problems';
-import { DAY_MS } from '../text/dates';
-import { counted } from '../text/shorten';
-import type { Book } from '../vault/book';
-import { statFile } from '../vault/listing';
-import type { History } from './queue-history';
-import type { Queued } from './queue-plan';
-import { originOf } from './runner-edits';
+import type { SourceEntry } from '../../ingest/scan';
+import { ifPresent } from '../../machine/files';
+import { isRunning } from '../../machine/lock';
+import { pacer } from '../../machine/pace';
+import { clearProblem, reportProblem } from '../../machine/problems';
+import { DAY_MS } from '../../text/dates';
+import { counted } from '../../text/shorten';
+import type { Book } from '../../vault/book';
+import { statFile } from '../../vault/listing';
+import type { History } from '../queue/history';
+import type { Queued } from '../queue/plan';
+import { originOf } from './edits';
 
 const BACKLOG_DAYS = 2;
 

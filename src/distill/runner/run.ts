@@ -1,19 +1,19 @@
-import { captureQuiet } from '../capture/capture';
-import { scanRaw } from '../ingest/scan';
-import { isDisabled } from '../machine/machine';
-import { clearProblem, reportProblem } from '../machine/problems';
-import { openBudget } from '../models/budget';
-import { ModelError } from '../models/failure';
-import { chooseKey, pinFirstKey } from '../models/payer';
-import { assertPresent } from '../vault/book';
-import type { WritableBook } from '../vault/writer';
-import { stopFor } from './queue-halt';
-import { readHistory } from './queue-history';
-import { estimateFor, planQueue, type Queued } from './queue-plan';
-import { asOnlyRunner, flag } from './runner-lock';
-import { scopeOf, type RunOptions, type RunReport, type Scope } from './runner-options';
-import { Runner } from './runner-pass';
-import { reportBacklog } from './runner-upkeep';
+import { captureQuiet } from '../../capture/capture';
+import { scanRaw } from '../../ingest/scan';
+import { isDisabled } from '../../machine/machine';
+import { clearProblem, reportProblem } from '../../machine/problems';
+import { openBudget } from '../../models/budget';
+import { ModelError } from '../../models/failure';
+import { chooseKey, pinFirstKey } from '../../models/payer';
+import { assertPresent } from '../../vault/book';
+import type { WritableBook } from '../../vault/writer';
+import { stopFor } from '../queue/halt';
+import { readHistory } from '../queue/history';
+import { estimateFor, planQueue, type Queued } from '../queue/plan';
+import { asOnlyRunner, flag } from './lock';
+import { scopeOf, type RunOptions, type RunReport, type Scope } from './options';
+import { Runner } from './pass';
+import { reportBacklog } from './upkeep';
 
 export type { RunOptions, RunReport };
 

@@ -1,7 +1,7 @@
-import { pacer } from '../machine/pace';
-import type { Book } from '../vault/book';
-import { appendRecord, loadRecords, type Recorded } from '../vault/records';
-import { asList } from '../vault/values';
+import { pacer } from '../../machine/pace';
+import type { Book } from '../../vault/book';
+import { appendRecord, loadRecords, type Recorded } from '../../vault/records';
+import { asList } from '../../vault/values';
 
 export interface Finished {
   event: 'finished';

@@ -1,5 +1,5 @@
-import type { Book } from '../vault/book';
-import { appendRecord, readRecords } from '../vault/records';
+import type { Book } from '../../vault/book';
+import { appendRecord, readRecords } from '../../vault/records';
 
 /** The highest turn wins, so that a take-over holds whatever the clocks say. Of two equal turns, the earlier wins. */
 interface Chosen {

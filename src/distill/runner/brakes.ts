@@ -1,12 +1,12 @@
-import type { SourceEntry } from '../ingest/scan';
-import type { Machine } from '../machine/machine';
-import type { Budget } from '../models/budget';
-import { handlingOf, ModelError } from '../models/failure';
-import { dollars } from '../models/prices';
-import { codeOf } from '../text/errors';
-import { activeHalt, haltQueue, liftHalt, stopFor, type Stop } from './queue-halt';
-import type { History } from './queue-history';
-import type { RunSetting } from './runner-options';
+import type { SourceEntry } from '../../ingest/scan';
+import type { Machine } from '../../machine/machine';
+import type { Budget } from '../../models/budget';
+import { handlingOf, ModelError } from '../../models/failure';
+import { dollars } from '../../models/prices';
+import { codeOf } from '../../text/errors';
+import { activeHalt, haltQueue, liftHalt, stopFor, type Stop } from '../queue/halt';
+import type { History } from '../queue/history';
+import type { RunSetting } from './options';
 
 /** This many failures in a row, with no reply between them, are the service's fault and not the sources'. */
 const FAILURES_IN_A_ROW = 3;

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
-import { readJson, writeJson } from '../machine/files';
-import { statePath, type Machine } from '../machine/machine';
-import { clearProblem, reportProblem } from '../machine/problems';
-import type { FailureKind } from '../models/failure';
-import { localDay } from '../text/dates';
-import { codeOf, messageOf } from '../text/errors';
-import { contentHash } from '../text/hash';
-import { redact } from '../text/redact';
+import { readJson, writeJson } from '../../machine/files';
+import { statePath, type Machine } from '../../machine/machine';
+import { clearProblem, reportProblem } from '../../machine/problems';
+import type { FailureKind } from '../../models/failure';
+import { localDay } from '../../text/dates';
+import { codeOf, messageOf } from '../../text/errors';
+import { contentHash } from '../../text/hash';
+import { redact } from '../../text/redact';
 
 /** Why a run ended with sources still in the queue. */
 export interface Stop {

@@ -1,14 +1,14 @@
-import { isMemoryToolFolder, OWN_PROMPT } from '../capture/memory-run';
-import { loadSource, type SourceEntry } from '../ingest/scan';
-import type { Source } from '../ingest/source';
-import type { Machine } from '../machine/machine';
-import { applyChanges } from '../notes/apply';
-import { distillSource, type DistillContext, type Distilled } from './distill';
-import type { History } from './queue-history';
-import { SKIPS } from './reasons';
-import { conversationOf, originOf, readChanges, witnessOf } from './runner-edits';
-import { openJournal } from './runner-journal';
-import { flag } from './runner-lock';
+import { isMemoryToolFolder, OWN_PROMPT } from '../../capture/memory-run';
+import { loadSource, type SourceEntry } from '../../ingest/scan';
+import type { Source } from '../../ingest/source';
+import type { Machine } from '../../machine/machine';
+import { applyChanges } from '../../notes/apply';
+import { distillSource, type DistillContext, type Distilled } from '../distill';
+import type { History } from '../queue/history';
+import { SKIPS } from '../reasons';
+import { conversationOf, originOf, readChanges, witnessOf } from './edits';
+import { openJournal } from './journal';
+import { flag } from './lock';
 
 export interface Outcome {
   path: string;

@@ -1,23 +1,33 @@
-import { SECRET_RULES, type SecretRule } from './secret-rules';
+import { BY_NAME } from './secrets/by-name';
+import { BY_SHAPE, RANDOM_WORDS } from './secrets/by-shape';
+import type { Rule } from './secrets/rule';
 
 export const REDACTED = '[REDACTED]';
 
+/** In order: a secret with a shape or a name is taken whole, before a random part of it is. */
+const GROUPS = [...BY_SHAPE, ...BY_NAME, RANDOM_WORDS];
+
 /** A value that was passed over may itself hold a name and a value, as a query string does. This much is read again. */
 const REREAD_CHARACTERS = 200;
+const NEARBY_CHARACTERS = 40;
 
-function applyRule(text: string, { hint, pattern, accepts }: SecretRule, secrets?: string[]): string {
-  if (!hint.test(text)) return text;
+function applyRule(text: string, { pattern, accepts }: Rule, secrets?: string[]): string {
   let result = '';
   let copied = 0;
   pattern.lastIndex = 0;
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
     const [, lead = '', found = ''] = match;
-    const quote = /^\\?["'`]/.exec(found)?.[0] ?? '';
-    const value = found.slice(quote.length, quote && found.endsWith(quote) ? -1 : undefined);
+    const quote = /^\\?["'`“]/.exec(found)?.[0] ?? '';
+    const value = found.slice(quote.length, quote && found.endsWith(quote.replace('“', '”')) ? -1 : undefined);
     const start = match.index + lead.length + quote.length;
-    if (value && accepts(value, { lead, quoted: quote !== '' })) {
+    const end = start + value.length;
+    const before = text.slice(Math.max(0, start - NEARBY_CHARACTERS), start);
+    if (
+      value &&
+      accepts(value, { lead, quoted: quote !== '', before, after: text.slice(end, end + NEARBY_CHARACTERS) })
+    ) {
       result += text.slice(copied, start) + REDACTED;
-      copied = start + value.length;
+      copied = end;
       secrets?.push(value);
     } else {
       pattern.lastIndex = Math.max(match.index + 1, start, pattern.lastIndex - REREAD_CHARACTERS);
@@ -26,12 +36,19 @@ function applyRule(text: string, { hint, pattern, accepts }: SecretRule, secrets
   return result + text.slice(copied);
 }
 
+function applyRules(text: string, secrets?: string[]): string {
+  let rest = text;
+  for (const { hint, rules } of GROUPS)
+    if (hint.test(rest)) for (const rule of rules) rest = applyRule(rest, rule, secrets);
+  return rest;
+}
+
 /** Replaces keys, tokens and passwords, and keeps their names. Call it before clipping: half a secret has no shape. */
-export const redact = (text: string): string => SECRET_RULES.reduce((rest, rule) => applyRule(rest, rule), text);
+export const redact = (text: string): string => applyRules(text);
 
 export function secretsIn(text: string): string[] {
   const secrets: string[] = [];
-  SECRET_RULES.reduce((rest, rule) => applyRule(rest, rule, secrets), text);
+  applyRules(text, secrets);
   return secrets;
 }
 

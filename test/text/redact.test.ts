@@ -30,6 +30,15 @@ test.each([
   'FATAL: password authentication failed for user "app"',
   '12 pass: 1432 tests',
   'mysql -u root -p app',
+  'Fix the token refresh in 3f786850e387550fdab836ed7e6dc881de23001b',
+  'cache key 123e4567-e89b-42d3-a456-426614174000',
+  'request req_011CTq8Zr2LmX7vTn4KpW9sY failed',
+  'The folder id is 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU',
+  'https://docs.example.com/d/1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU/edit#q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU',
+  '"integrity": "sha512-q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU+q8Zr2LmX7v=="',
+  '/var/folders/5g/w6qvhr890pxfz9sg1l0d5c0r0000gn/T',
+  'func TestOpenV2PackStreamCloseClosesBody(t *testing.T)',
+  'Hash the password with Argon2id, using passport@0.7.0 (login#412)',
   '비밀번호는 bcrypt로 해싱한다. 토큰은 localStorage에 두지 않는다.',
 ])('leaves alone: %s', (text) => {
   expect(redact(text)).toBe(text);

@@ -1,0 +1,141 @@
+// Secrets that are known by the name, option or sentence that they stand in.
+import { anyOf, inOrder, rule, type Check, type RuleGroup } from './rule';
+import { isCode, isLiteral, isOrdinaryWord, isStrongPassword, looksRandom } from './values';
+
+const PASSWORD_WORD = /pass(?:word|wd|phrase|code)|mnemonic|[_.-](?:pass|pwd?)|\bp(?:wd?|ass(?= ?[="']))/;
+const KEY_WORD =
+  /secret(?:_key_base)?|token|credentials?|auth(?<=[_"]auth)|key(?<=(?:api|access|account|private|secret|signing|encryption|master|license|client|subscription|role|app|auth)[ _-]?key)(?:-data)?/;
+const KOREAN_PASSWORD_WORD = /(?:비밀 ?번호|패스워드|비번|암호)/;
+const KOREAN_KEY_WORD = /토큰|시크릿|(?:api|인증|비밀|액세스) ?키/;
+
+const ASSIGNS = anyOf(
+  /(?:_\w{1,24})?\\?["'`*\]]{0,2}(?:: ?str(?:ing)?(?= ?=))?[ \t]{0,20}(?:=>|:=|[:=：](?![:=]))\*{0,2}[ \t]{0,20}/,
+  // The name and the value as two fields, as in Kubernetes, or a default for a variable that is not set.
+  /["']?,?\s{1,20}["']?value["']?[:=] ?|(?<=_[a-z]{1,12})(?:["'], ?| \|\| | \?\? )(?=["'])/,
+);
+const IS = /(?: (?:for|of|to|on) [^\n:=]{1,40}?)?(?: (?:is|was|to|as)(?: now)?:?|:)? \*{0,2}/;
+const KOREAN_IS = /(?:[은는이가을를]| ?값은)? ?[:=：]? ?\*{0,2}/;
+const END_OF_STATEMENT = anyOf(
+  /\.?$| {1,9}#|(?<=is [a-z]{7,60})(?:, | for )/,
+  / ?(?:입니다|이?야|이에요|예요|이고|임|으?로 (?:해줘|했|바[꾸꿔꿨]|변경|설정))/,
+);
+
+const QUOTED = /"(?:[^"\\\n]|\\.){1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|“[^”\n]{1,500}”/;
+const VALUE = anyOf(QUOTED, /\\?["'`]?[^\s"'`\\]{1,4096}/);
+/** Ends before a Korean particle, and before the punctuation of its sentence. */
+const VALUE_IN_PROSE = anyOf(QUOTED, /[^\s"'`\\가-힣]{0,200}[^\s"'`\\가-힣.,:;?*)]/);
+
+const isEnvironmentLine = (lead: string): boolean => /^[A-Z_\d]+=$/.test(lead) && !lead.startsWith('PWD');
+
+const assigned =
+  (isSecret: Check): Check =>
+  (value, surroundings) => {
+    const { lead, quoted, before } = surroundings;
+    if (value.length < 4 || !isLiteral(value)) return false;
+    const isConnectionString = /;(?:pwd|password)=$/i.test(before);
+    if (isEnvironmentLine(lead) || isConnectionString) return true;
+    return (quoted || !isCode(value)) && isSecret(value, surroundings);
+  };
+
+/** A password may be any word. A key's name is also common in code and prose, so its value must look random. */
+const isPassword: Check = (value, { lead, quoted }) =>
+  looksRandom(value) || quoted || /^\d+$/.test(value) || lead.endsWith('=');
+const isKey: Check = (value, { lead, quoted }) =>
+  value.length >= 8 && (looksRandom(value) || /^[a-z]{20,8192}$/i.test(value) || (quoted && /^secret\W+$/i.test(lead)));
+
+const isPasswordInProse: Check = (value, { lead, quoted }) =>
+  value.length >= 4 &&
+  isLiteral(value) &&
+  (looksRandom(value) || /^\d+$/.test(value) || (quoted && /(?:is |[은는:] |":)$/.test(lead)));
+const isKeyInProse: Check = (value) =>
+  value.length >= 12 && isLiteral(value) && !isCode(value) && /\d/.test(value) && looksRandom(value);
+
+const isPlainPassword: Check = (word) => isLiteral(word) && !isOrdinaryWord(word);
+
+const SAYS_PASSWORD = /pass|pw|mnemonic|log ?in|cred|sudo|비밀|패스워드|비번|암호/i;
+const NEAR_A_PASSWORD = /pass(?!ed|es|ing)|pwd?\b|log ?in|\bcred|sudo -S|비밀|패스워드|비번|암호/i;
+
+const PASSWORD_OPTION = anyOf(
+  /curl [^\n]{0,200}?(?:-u|--user) ?["']?[^\s:]{1,100}:/,
+  /(?:mysql|mariadb)\w{0,5} (?:[^\n]{0,200}? )?-p/,
+  /(?:sshpass|(?:docker|podman|az) login|mongosh)[^\n]{0,100}? -p ?|redis-cli[^\n]{0,100}? -a /,
+  /(?:sqlcmd|unzip)[^\n]{0,100}? -P ?| -(?:-password |storepass |keypass |pass(?:in|out)? pass:)/,
+);
+
+export const BY_NAME: RuleGroup[] = [
+  {
+    hint: /authorization|bearer |cookie|identified/i,
+    rules: [
+      rule(
+        /authorization\\?["']?[:=] ?\\?["']?(?:[a-z]{3,10} )?|bearer /,
+        /[\w.~+/=%-]{12,8192}/,
+        'i',
+        (value, { lead }) => isLiteral(value) && (looksRandom(value) || value.endsWith('=') || /basic $/i.test(lead)),
+      ),
+      rule(/cookie(?:: |["']: ?["']| ["'])/, /[\w.-]{1,60}=(?![{$<])[^\n"']{8,8192}/, 'i'),
+      rule(/identified by (?=["'])/, QUOTED, 'i', isLiteral),
+    ],
+  },
+  {
+    hint: /[?&][skxSKX]/,
+    rules: [
+      rule(
+        /[?&](?:sig|(?:x-amz-)?signature|key)=/,
+        /[\w.~+/=%-]{12,8192}/,
+        'i',
+        (value) => isLiteral(value) && (looksRandom(value) || value.endsWith('=')),
+      ),
+    ],
+  },
+  {
+    hint: / -(?:[aPpu]|-user|-password|storepass|keypass)/,
+    rules: [rule(PASSWORD_OPTION, VALUE, '', (value) => isLiteral(value) && !value.startsWith('-'))],
+  },
+  {
+    hint: SAYS_PASSWORD,
+    rules: [
+      rule(/<password>/, /[^<\n]{4,200}(?=<)/, 'i', isLiteral),
+      rule(/password (?=')(?<=(?:with|encrypted|login|(?:user|role) \w{1,60}) password )/, QUOTED, 'i', isLiteral),
+      rule(inOrder(anyOf(PASSWORD_WORD), ASSIGNS), VALUE, 'i', assigned(isPassword)),
+      rule(
+        anyOf(
+          inOrder(/(?:pass(?:word|phrase|code)|\bpw)/, anyOf(IS, /[은는] /)),
+          inOrder(KOREAN_PASSWORD_WORD, anyOf(/": ?(?=")/, KOREAN_IS)),
+        ),
+        VALUE_IN_PROSE,
+        'i',
+        isPasswordInProse,
+      ),
+      // A plain word is taken for a password only where it ends the statement.
+      rule(
+        anyOf(
+          /password(?::| is|[은는]) |\bpw: |^password = |login \S{1,100}\s{1,9}password /,
+          inOrder(KOREAN_PASSWORD_WORD, /(?:[은는] | ?[:=] ?)/),
+        ),
+        new RegExp(`[a-z][a-z_-]{3,60}(?=${END_OF_STATEMENT.source})`),
+        'im',
+        isPlainPassword,
+      ),
+      // One that looks like a password needs only to stand near the word, as in "log in with admin / …".
+      rule(
+        /(?<![\w!@#$%^&*./\\-])/,
+        /(?=[\w-]{1,40}[!@#$%^&*])[\w!@#$%^&*-]{7,64}(?![\w!@#$%^&*/=({-]|\.\w)/,
+        '',
+        (value, { before, after }) => isStrongPassword(value) && NEAR_A_PASSWORD.test(`${before} ${after}`),
+      ),
+    ],
+  },
+  {
+    hint: /secret|token|credential|auth|key|토큰|시크릿|키/i,
+    rules: [
+      rule(/_KEY=/, VALUE, '', isKeyInProse),
+      rule(inOrder(anyOf(KEY_WORD), ASSIGNS), VALUE, 'i', assigned(isKey)),
+      rule(
+        anyOf(inOrder(anyOf(KEY_WORD), IS), inOrder(anyOf(KOREAN_KEY_WORD), KOREAN_IS)),
+        VALUE_IN_PROSE,
+        'i',
+        isKeyInProse,
+      ),
+    ],
+  },
+];

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent } from '../machine/files';
 import type { Machine } from '../machine/machine';
 import { folderKey, locateProject, remoteKey } from '../machine/project-key';
 
@@ -9,7 +8,7 @@ const spelling = (name: string): string => folderKey(name).toLowerCase();
 export const isWithin = (name: string, parent: string): boolean =>
   `${spelling(name)}/`.startsWith(spelling(parent).replace(/\/?$/, '/'));
 
-const realFolder = (folder: string): string => ifPresent(() => fs.realpathSync.native(folder)) ?? folder;
+const realFolder = (folder: string): string => (fs.existsSync(folder) ? fs.realpathSync.native(folder) : folder);
 
 /** An entry is a folder, a key or a remote's address. A repository's folder also stands for its worktrees and clones. */
 function namesOf({ userHome }: Machine, entry: string): string[] {
@@ -27,12 +26,12 @@ export function isListed(machine: Machine, folder: string, entries: string[]): b
   return parents.some((parent) => names.some((name) => isWithin(name, parent)));
 }
 
-/** A bare name is too vague to allow a project, but whoever excludes one means every project of or below that name. */
+/** `app` or `acme/app` is too vague to allow a project, but whoever excludes it means every project of or below that name. */
 function isNamed({ userHome }: Machine, folder: string, entries: string[]): boolean {
   if (!folder || entries.length === 0) return false;
   const { key, root } = locateProject(folder, userHome);
-  const parts = [key, root].flatMap((name) => spelling(name).split('/'));
-  return entries.some((entry) => parts.includes(spelling(entry)));
+  const enclosed = (name: string): string => `/${spelling(name.replaceAll('\\', '/'))}/`;
+  return entries.some((entry) => [key, root].some((name) => enclosed(name).includes(enclosed(entry))));
 }
 
 /** By the `exclude` and `allow` settings. */

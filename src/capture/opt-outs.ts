@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Machine } from '../machine/machine';
 import type { Book } from '../vault/book';
 import { EXCLUDED, MEMORY_RUN, OPTED_OUT, readPauses } from './consent';
@@ -42,8 +43,11 @@ export async function readOptOuts(book: Book): Promise<OptOuts> {
   const isOnExcludeList = remembering((folder) => isListed(machine, folder, machine.config.exclude));
 
   function touchesExcludedFile({ input }: Fields): boolean {
-    const file = stringOf(fieldsOf(input).file_path);
-    return file !== '' && machine.config.exclude.length > 0 && isOnExcludeList(file.replace(/[\\/][^\\/]*$/, ''));
+    if (machine.config.exclude.length === 0) return false;
+    const { file_path, notebook_path, path: searched } = fieldsOf(input);
+    const folder = stringOf(file_path ?? notebook_path).replace(/[\\/][^\\/]*$/, '') || stringOf(searched);
+    // A relative path is in the session's own folder, which is judged apart.
+    return path.win32.isAbsolute(folder) && isOnExcludeList(folder);
   }
 
   function wasPaused({ fields }: Line): boolean {

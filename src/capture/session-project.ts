@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { Machine } from '../machine/machine';
-import { gitFolderOf, locateProject, type ProjectLocation } from '../machine/project-key';
+import { gitFolderOf, locateProject, WINDOWS_PATH, type ProjectLocation } from '../machine/project-key';
 import { isWithin } from './exclusions';
 
 /** Claude Code removes the worktrees that it makes here, often before the session is captured. */
@@ -17,7 +17,7 @@ export function projectAt({ userHome }: Machine, root: string, cwd: string): str
 /** A transcript may have been written on another machine, which then shows only in its paths. */
 export function osAt(folder: string): string | undefined {
   if (fs.existsSync(folder)) return process.platform;
-  if (/^(?:[a-z]:[\\/]|\\\\)/i.test(folder)) return 'win32';
+  if (WINDOWS_PATH.test(folder)) return 'win32';
   if (/^\/(?:Users|Volumes|private)\//.test(folder)) return 'darwin';
   return /^\/(?:home|root|mnt|workspaces?)(?:\/|$)/.test(folder) ? 'linux' : undefined;
 }

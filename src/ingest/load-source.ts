@@ -26,6 +26,8 @@ export async function loadSource(book: Book, entry: SourceEntry): Promise<Source
       `${entry.path} has changed since it was listed. The next run reads it again.`,
     );
   }
+  // A file may be dated by its time, which adding its missing properties has changed since.
+  if (source.arrival === 'dropped') return { ...source, date: entry.date };
   // A slice was redacted when it was cut, but the user may have typed into it since.
-  return source.arrival === 'dropped' ? source : { ...source, turns: source.turns.map(safeTurn) };
+  return { ...source, turns: source.turns.map(safeTurn) };
 }

@@ -1,11 +1,20 @@
 import path from 'node:path';
 import { CasebookError } from '../text/errors';
-import type { Language } from '../text/language';
+import { LANGUAGES } from '../text/language';
 import { parseJson, readText, writeAtomically } from './files';
 
 const CONFIG_FORMAT = 1;
 
-export type Backend = 'cli' | 'api' | 'local';
+/** Anything else is refused: a misspelt `local` must not send text to another backend. */
+export const CHOICES = {
+  backend: ['cli', 'api', 'local'],
+  payer: ['subscription', 'key', 'nobody'],
+  language: ['auto', ...LANGUAGES],
+} as const;
+
+type Choice<Key extends keyof typeof CHOICES> = (typeof CHOICES)[Key][number];
+
+export type Backend = Choice<'backend'>;
 
 /** What `init` pins, so that no session's environment can change who pays or where text goes. */
 export interface Connection {
@@ -13,7 +22,7 @@ export interface Connection {
   /** Names this machine in the vault's records. */
   device: string;
   backend: Backend;
-  payer: 'subscription' | 'key' | 'nobody';
+  payer: Choice<'payer'>;
   /** A hash of the key that may be used outside Obsidian; empty until the user has shown one. */
   keyFingerprint: string;
   /** A hash of the proxy and certificate variables that may reach a runner. */
@@ -38,7 +47,7 @@ export interface Settings {
   localContextTokens: number;
   dailyBudget: number;
   timeoutSeconds: number;
-  language: Language | 'auto';
+  language: Choice<'language'>;
   savePhrases: string[];
   /** Project keys or folders that are never captured. */
   exclude: string[];
@@ -87,13 +96,6 @@ const DEFAULTS: Config = {
   ...DEFAULT_SETTINGS,
 };
 
-/** A misspelt `local` must not send text to another backend. */
-const CHOICES = {
-  backend: ['cli', 'api', 'local'],
-  payer: ['subscription', 'key', 'nobody'],
-  language: ['auto', 'en', 'ko'],
-};
-
 const configFile = (home: string): string => path.join(home, 'config.json');
 const typeOf = (value: unknown): string => (Array.isArray(value) ? 'list' : value === null ? 'null' : typeof value);
 
@@ -112,8 +114,9 @@ function readStored(home: string): Record<string, unknown> {
     if (key in stored && typeOf(stored[key]) !== expected) throw damaged(`needs a ${expected} for "${key}"`);
   }
   for (const [key, choices] of Object.entries(CHOICES)) {
-    if (key in stored && !choices.includes(stored[key] as string))
+    if (key in stored && !choices.some((choice) => choice === stored[key])) {
       throw damaged(`needs one of ${choices.join(', ')} for "${key}"`);
+    }
   }
   return stored;
 }

@@ -9,7 +9,8 @@ export interface ProjectLocation {
   root: string;
 }
 
-const WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)/i;
+const LONGEST_REMOTE = 4096;
+export const WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)/i;
 
 /** One spelling for a folder. Windows paths are recognised on every OS, because transcripts travel. */
 export function folderKey(folder: string): string {
@@ -19,7 +20,7 @@ export function folderKey(folder: string): string {
 
 /** `git@host:a/b.git` and `https://user:token@host/a/b` both give `host/a/b`. A remote on disk gives undefined. */
 export function remoteKey(url: string): string | undefined {
-  if (WINDOWS_PATH.test(url)) return undefined;
+  if (url.length > LONGEST_REMOTE || WINDOWS_PATH.test(url)) return undefined;
   const parts =
     /^(?!file:)[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?\/([^?#]+)/i.exec(url) ??
     /^(?:[^/]*@)?([^/:]+):(?!\/\/)\/?(.+)/.exec(url);
@@ -27,16 +28,16 @@ export function remoteKey(url: string): string | undefined {
 }
 
 function remoteOf(gitConfig: string): string | undefined {
-  const remotes = [...gitConfig.matchAll(/^\s*\[remote "([^"]+)"\][^[]*?^\s*url\s*=\s*"?([^"\r\n]+)/gm)];
+  const remotes = [...gitConfig.matchAll(/^[ \t]*\[remote "([^"]+)"\][^[]*?^[ \t]*url\s*=\s*"?([^"\r\n]+)/gm)];
   const url = (remotes.find(([, name]) => name === 'origin') ?? remotes[0])?.[2];
   return url && remoteKey(url.trim());
 }
 
-/** The folder with the repository's config, which all of its worktrees share. */
+/** The folder with the repository's config, which all of its worktrees share. A folder that is closed to us has none. */
 export function gitFolderOf(root: string): string | undefined {
   const dotGit = path.join(root, '.git');
-  const entry = ifPresent(() => fs.statSync(dotGit, { throwIfNoEntry: false }));
-  if (!entry?.isFile()) return entry && dotGit;
+  if (!fs.existsSync(dotGit)) return undefined;
+  if (!fs.statSync(dotGit).isFile()) return dotGit;
   const linked = path.resolve(root, (readText(dotGit) ?? '').replace(/^gitdir:/, '').trim());
   return path.resolve(linked, readText(path.join(linked, 'commondir'))?.trim() ?? '.');
 }

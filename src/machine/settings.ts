@@ -1,5 +1,5 @@
 import { CasebookError } from '../text/errors';
-import { DEFAULT_SETTINGS, type Settings } from './config';
+import { CHOICES, DEFAULT_SETTINGS, type Settings } from './config';
 
 const MINIMUM: Partial<Record<keyof Settings, number>> = { localContextTokens: 4096, timeoutSeconds: 1 };
 
@@ -15,17 +15,25 @@ export function parseSetting(key: string, typed: string): Partial<Settings> {
   const text = typed.trim();
   const fallback = DEFAULT_SETTINGS[key];
 
-  if (Array.isArray(fallback)) return { [key]: text.split(/[,\n]/).flatMap((item) => item.trim() || []) };
+  if (Array.isArray(fallback)) {
+    const items = text.split(/[,\n]/).flatMap((item) => item.trim() || []);
+    // Hooks run in every folder, so a relative one would silently exclude the wrong project.
+    const relative = key !== 'savePhrases' && items.find((item) => /^\.\.?(?:[\\/]|$)/.test(item));
+    if (relative) throw invalid(`given in full paths, such as ~/clients, and "${relative}" is not one`);
+    return { [key]: items };
+  }
   if (typeof fallback === 'boolean') {
     if (!/^(true|false)$/i.test(text)) throw invalid('true or false');
     return { [key]: text.toLowerCase() === 'true' };
   }
   if (typeof fallback === 'number') {
     const minimum = MINIMUM[key] ?? 0;
-    if (!/^\d*\.?\d+$/.test(text) || Number(text) < minimum) throw invalid(`a number, ${minimum} or more`);
+    if (!/^(?:\d*\.)?\d+$/.test(text) || Number(text) < minimum) throw invalid(`a number, ${minimum} or more`);
     return { [key]: Number(text) };
   }
-  if (key === 'language' && !['auto', 'en', 'ko'].includes(text)) throw invalid('auto, en or ko');
+  if (key === 'language' && !CHOICES.language.some((choice) => choice === text)) {
+    throw invalid(`one of ${CHOICES.language.join(', ')}`);
+  }
   if (!text && fallback) throw invalid('a model name');
   return { [key]: text };
 }

@@ -4,28 +4,26 @@ const ZERO_WIDTH_SPACE = '\u200b';
 const LIVE_SYNTAX = new RegExp(
   [
     /@(?=\S)/, // Claude Code reads `@path` and sends the file to the API, even from inline code
-    /<(?=[a-z/!?%])/, // HTML and Templater
+    /<(?=[a-zA-Z/!?%])/, // HTML and Templater
     /!(?=\[)/, // images and embeds
     /\[(?=\[)/, // wikilinks
     /%(?=%)/, // Obsidian comments
     /#(?=[^\s#])/, // tags
-    /`(?=\s{0,8}\$?=)/, // inline Dataview
-    /(?:```|~~~)(?=[ \t]{0,8}[^\s`~])/, // code blocks that a plugin would run
-    /^ {0,3}(?=#|---|===)/, // headings, rules and frontmatter
+    /`(?=\s*\$?=)/, // inline Dataview
+    /(?:```|~~~)(?=[ \t]*[^\s`~])/, // code blocks that a plugin would run
   ]
     .map((pattern) => pattern.source)
     .join('|'),
-  'gim',
+  'g',
 );
+const HEADING_OR_RULE = /^ {0,3}(?=#|---|===)/gm;
 
 /** Undoes `inert`, for text that is compared, searched or sent through a hook. */
 export const plain = (text: string): string => text.replaceAll(ZERO_WIDTH_SPACE, '');
 
 /** Makes captured text safe to store in Markdown. It looks the same, and nothing in it links, loads or runs. */
 export const inert = (text: string): string =>
-  plain(text)
-    .replace(LIVE_SYNTAX, `$&${ZERO_WIDTH_SPACE}`)
-    .replace(/(?<=^ {0,3}\u200b#)(?=[^\s#\u200b])/gm, ZERO_WIDTH_SPACE);
+  plain(text).replace(LIVE_SYNTAX, `$&${ZERO_WIDTH_SPACE}`).replace(HEADING_OR_RULE, `$&${ZERO_WIDTH_SPACE}`);
 
 /** For prompts, where only `@path` is live. */
 export const withoutImports = (text: string): string => text.replace(/@(?!\u200b)/g, `@${ZERO_WIDTH_SPACE}`);

@@ -1,4 +1,5 @@
-export type Language = 'en' | 'ko';
+export const LANGUAGES = ['en', 'ko'] as const;
+export type Language = (typeof LANGUAGES)[number];
 
 const KOREAN_SHARE = 0.05;
 

@@ -1,4 +1,4 @@
-export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+export const oneLine = (text: string): string => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
 /** At most `limit` UTF-16 units, ellipsis included. Redact first: half a secret no longer looks like one. */
 export function clip(text: string, limit: number): string {

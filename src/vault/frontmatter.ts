@@ -44,7 +44,7 @@ function split(text: string): Parts | undefined {
     return undefined;
   }
   const yaml = rest.slice(0, closing.index);
-  if (/^\s{0,9}[^\s#]/m.test(yaml) && !/^[^\s:][^:\n]*:/m.test(yaml)) return undefined;
+  if (/^\s{0,9}[^\s#]/m.test(yaml) && !/^[^\s:].*:/m.test(yaml)) return undefined;
   if (OPENS_AS_PROSE.test(yaml) && !KNOWN_PROPERTY.test(yaml)) return undefined;
   return { opening, yaml, closing: closing[0], body: rest.slice(closing.index + closing[0].length) };
 }
@@ -114,10 +114,16 @@ function holds(yaml: string, properties: Properties): boolean {
   }
 }
 
+function withFirstProperties(text: string, properties: Properties): string {
+  if (!yamlOf(properties)) return text;
+  const block = formatMarkdown({ properties, body: '' }).replaceAll('\n', /\r?\n/.exec(text)?.[0] ?? '\n');
+  return text.replace(/^\ufeff?/, (mark) => mark + block);
+}
+
 /** Sets the given properties and removes the empty ones. Every other byte is kept. */
 export function withProperties(text: string, wanted: Properties): string {
   const parts = split(text);
-  if (!parts) return yamlOf(wanted) ? formatMarkdown({ properties: wanted, body: text.replace(/^\ufeff/, '') }) : text;
+  if (!parts) return withFirstProperties(text, wanted);
   const current = parseYaml(parts.yaml);
   const change: Properties = {};
   for (const [lowerCase, value] of Object.entries(wanted)) {

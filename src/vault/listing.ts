@@ -10,8 +10,9 @@ export interface FileEntry {
 }
 
 /** Undefined for anything but a file. */
-export function statFile(book: Book, path: string): FileEntry | undefined {
-  const stats = ifPresent(() => fs.statSync(absolute(book, path), { throwIfNoEntry: false }));
+export function statFile({ root }: Book, path: string): FileEntry | undefined {
+  // Without `absolute`, whose tidying of the path is a third of the time of a listing.
+  const stats = ifPresent(() => fs.statSync(`${root}/${path}`, { throwIfNoEntry: false }));
   return stats?.isFile() ? { path, size: stats.size, modified: stats.mtimeMs } : undefined;
 }
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { writeAtomically } from '../machine/files';
+import { readText, writeAtomically } from '../machine/files';
 import type { Machine } from '../machine/machine';
-import { absolute, assertPresent, FOLDER, openBook, readFile, type Book } from './book';
+import { absolute, assertPresent, FOLDER, openBook, type Book } from './book';
 
 /** How notes change: through Obsidian's Vault API inside the app, so that open editors follow, else through Node. */
 export interface VaultWriter {
@@ -23,9 +23,11 @@ export function nodeWriter(book: Book): VaultWriter {
   return {
     async update(file, change) {
       assertPresent(book);
-      const before = readFile(book, file);
+      const target = absolute(book, file);
+      const found = fs.statSync(target, { throwIfNoEntry: false });
+      const before = found && readText(target);
       const after = change(before);
-      if (after !== undefined && after !== before) writeAtomically(absolute(book, file), after);
+      if (after !== undefined && after !== before) writeAtomically(target, after, found?.mode);
     },
     async trash(file) {
       assertPresent(book);

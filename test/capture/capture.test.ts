@@ -148,3 +148,10 @@ test('keeps a session pending when the disk is full', async () => {
   await expect(captureQuiet({ ...box.book(), writer })).rejects.toThrow('ENOSPC');
   expect(await captureQuiet(box.book())).toHaveLength(1);
 });
+
+test('captures a session whose folder this machine cannot even look up', async () => {
+  const box = await scratch({ config: { exclude: ['~/clients'] } });
+  const cwd = `/home/${'long'.repeat(100)}`;
+  await capture(box, box.write('session.jsonl', transcript({ cwd }).user('Hello').text()), 'imported');
+  expect(slicesIn(box)).toMatchObject([{ project: cwd }]);
+});

@@ -111,6 +111,8 @@ test.each([
   [{ exclude: ['~/clients/'] }, false],
   [{ exclude: ['~/other-clone'] }, false],
   [{ exclude: ['clients'] }, false],
+  [{ exclude: ['acme/app'] }, false],
+  [{ exclude: ['clients\\app'] }, false],
   [{ exclude: ['~/client', 'example.com/acme/ap'] }, true],
   [{ allow: ['~/clients/app'] }, true],
   [{ allow: ['app'] }, false],
@@ -140,6 +142,7 @@ test('leaves out what a session does inside an excluded project', async () => {
   session.result('cd', 'hidden', true).assistant('hidden');
   session.cwd = '/home/dev/app';
   session.user('second').edit('/home/dev/client/a.ts', 'hidden', 'also hidden').assistant('hidden').user('third');
+  session.call('Grep', { pattern: 'hidden', path: '/home/dev/client' }).assistant('hidden');
   await capture(box, session);
   expect(prompts(box)).toEqual(['first', 'second', 'third']);
   expect(rawText(box)).not.toContain('hidden');

@@ -61,6 +61,23 @@ describe('completing Markdown', () => {
     expect(body).toBe(FREE_FORM);
   });
 
+  test('a note without properties keeps its byte order mark and line ends', async () => {
+    const text = await completed('\ufeff# Plan\r\n\r\nText.\r\n');
+    expect(text).toMatch(/^\ufeff---\r\n(?:\w+: \w+\r\n)+---\r\n# Plan\r\n\r\nText\.\r\n$/);
+  });
+
+  test('a note keeps its date and its permissions', async () => {
+    const box = await rawBox();
+    box.drop('note.md', FREE_FORM);
+    const file = `${box.folder}/raw/note.md`;
+    fs.chmodSync(file, 0o600);
+    fs.utimesSync(file, new Date('2025-03-01'), new Date('2025-03-01'));
+    const { mode } = fs.statSync(file);
+    const [entry] = (await box.scan({ complete: true })).sources;
+    expect((await loadSource(box.book(), entry)).date).toBe('2025-03-01T00:00:00.000Z');
+    expect(fs.statSync(file).mode).toBe(mode);
+  });
+
   test("the user's status, comments, spelling and line ends stay byte for byte", async () => {
     const own =
       '\ufeff---\r\nStatus: draft  # mine\r\nnote: Fix: later\r\ntags:\r\n- a\r\nid: 007\r\n---\r\n# Plan\r\n\r\nText.\r\n';

@@ -19,6 +19,8 @@ it('sets and gets values of each type', async () => {
 it.each([
   ['triage', 'maybe', 'true or false'],
   ['dailyBudget', '1,5', 'a number'],
+  ['exclude', '~/clients, .', '"." is not one'],
+  ['language', 'kr', 'one of auto, en, ko'],
   ['endpoint', 'http://example.com', 'not a setting'],
 ])('refuses %s = %s', async (key, value, cause) => {
   const run = await (await scratch()).cli(['config', 'set', key, value]);

@@ -11,6 +11,7 @@ it.each([
   ['a tag', '#first and #second', /#[^\u200b]/],
   ['inline Dataview', '`= this.file` and `$= dv.pages()`', /`\$?=/],
   ['a code block that runs', '````dataviewjs\n1\n````\n~~~ query\nx\n~~~', /^(`{3,}|~{3,}) ?[a-z]/m],
+  ['a code block whose language stands far off', `\`\`\`${' '.repeat(20)}dataviewjs`, /``` +d/],
   ['a heading or a rule', 'text\n## User\n---\n', /^(#|---)/m],
   ['a comment that would hide the rest', 'a %% b', /%%/],
 ])('defuses %s', (_, text, live) => {

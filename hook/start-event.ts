@@ -1,7 +1,7 @@
 import { duePending } from '../src/capture/pending';
 import type { Machine } from '../src/machine/machine';
 import { clearProblem, reportProblem } from '../src/machine/problems';
-import { noticeFolder } from '../src/notes/folders';
+import { noticeFolder } from '../src/notes/project/folders';
 import { placeOf } from '../src/recall/place';
 import { forgetOldSessions, noteInSession, rememberLatestSession } from '../src/recall/session/session-log';
 import { versionMismatch } from '../src/setup/obsidian-plugin';

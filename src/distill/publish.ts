@@ -4,12 +4,12 @@ import { namesIn, readText, writeAtomically } from '../machine/files';
 import type { Library } from '../notes/library';
 import { notesState } from '../notes/note-cache';
 import { tend } from '../notes/tend';
-import { indexFolder, MANIFEST, stampOf } from '../recall/index/store';
+import { indexFolder, MANIFEST } from '../recall/index/store';
 import { openIndex } from '../recall/note-index';
 import { updateIndex, type UpdateOptions } from '../recall/update-index';
 import { localDay } from '../text/dates';
 import type { Book } from '../vault/book';
-import { isMarkdown } from '../vault/listing';
+import { isMarkdown, stampOf } from '../vault/listing';
 
 const receiptFile = (book: Book): string => notesState(book, 'published');
 

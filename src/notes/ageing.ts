@@ -4,7 +4,7 @@ import { readJson, writeJson } from '../machine/files';
 import { pacer } from '../machine/pace';
 import { setProperties } from './edit';
 import { isMuchChanged, sampleOf, sketchFile, type Sketch } from './file-sketch';
-import { knownFolders } from './folders';
+import { knownFolders } from './project/folders';
 import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { notesState } from './note-cache';

@@ -9,10 +9,10 @@ import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { linksTo, referenceTo } from './links/link';
 import { findRelatives, type Relatives } from './links/relatives';
-import { formatBody } from './note-body';
+import { formatBody } from './format/note-body';
 import { projectId, sameProject } from './projects';
 import { addEvidence, dateOf } from './repeat';
-import { confidentialHome, projectFor } from './scope';
+import { confidentialHome, projectFor } from './project/scope';
 import { hasLapsed, settleSupersession } from './supersession';
 
 const PROPOSAL_REASON = 'It was met in a second project. Accept it to use it in every project.';

@@ -11,9 +11,9 @@ import { statFile } from '../vault/listing';
 import type { Draft } from './change';
 import type { Lesson } from './lesson';
 import type { Library } from './library';
-import { checksumOf, parseBody } from './note-body';
-import { confidentialHome, projectFor, scopeProperties } from './scope';
-import { tagsOf } from './tags';
+import { checksumOf, parseBody } from './format/note-body';
+import { confidentialHome, projectFor, scopeProperties } from './project/scope';
+import { tagsOf } from './format/tags';
 
 const MAX_TITLE = 80;
 

@@ -7,7 +7,7 @@ import { nameKey } from '../vault/file-name';
 import { baseName } from '../vault/links';
 import { isMarkdown } from '../vault/listing';
 import { asFlag, asList } from '../vault/values';
-import { parseScoped } from './parse-scoped';
+import { parseScoped } from './format/parse-scoped';
 
 export interface Project {
   name: string;

@@ -3,7 +3,7 @@ import { redact } from '../text/redact';
 import { readFile, type Book } from '../vault/book';
 import type { FileEntry } from '../vault/listing';
 import type { Lesson } from './lesson';
-import { readNote } from './read-note';
+import { readNote } from './format/read-note';
 
 export const MAX_NOTE_BYTES = 2_000_000;
 

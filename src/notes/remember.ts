@@ -9,9 +9,9 @@ import { setProperties } from './edit';
 import { eventsOf, readHistory } from './history';
 import type { Kind, Lesson } from './lesson';
 import type { Library } from './library';
-import { formatBody } from './note-body';
+import { formatBody } from './format/note-body';
 import { sameProject } from './projects';
-import { confidentialHome } from './scope';
+import { confidentialHome } from './project/scope';
 
 const MAX_CHARACTERS = 20_000;
 

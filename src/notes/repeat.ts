@@ -6,7 +6,7 @@ import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { referenceTo } from './links/link';
 import { sourceKey, sourceLinks } from './links/sources';
-import { withQuote } from './note-body';
+import { withQuote } from './format/note-body';
 import { sameProject } from './projects';
 
 const MAX_QUOTES = 3;

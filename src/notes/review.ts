@@ -5,7 +5,7 @@ import { eventsOf, readHistory, record } from './history';
 import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { rankLessons } from './rank';
-import { confidentialHome, projectFor, scopeProperties } from './scope';
+import { confidentialHome, projectFor, scopeProperties } from './project/scope';
 import { settleSupersession } from './supersession';
 
 export const INBOX_LIMIT = 100;

@@ -1,5 +1,5 @@
 import { clip, oneLine } from '../text/shorten';
-import { SECTION_LABELS } from './labels';
+import { SECTION_LABELS } from './format/labels';
 import type { Lesson, Platform } from './lesson';
 
 export const LABELS = Object.values(SECTION_LABELS).flatMap(({ en, ko }) => [en, ko]);

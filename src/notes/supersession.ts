@@ -4,7 +4,7 @@ import { sameItems, setProperties } from './edit';
 import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { isDeadNoteLink, linkedLesson, linksTo } from './links/link';
-import { tagFor, tagsOf } from './tags';
+import { tagFor, tagsOf } from './format/tags';
 
 /** It waited so long that it left the inbox: nobody has accepted it, and nobody has refused it. */
 export const hasLapsed = ({ status, reviewReason }: Lesson): boolean =>

@@ -8,9 +8,9 @@ import { mendNotes } from './links/mend';
 import { mendSources } from './links/mend-sources';
 import { tendTopics } from './links/topics';
 import { tendUnfiled } from './links/unfiled';
-import { rememberHubs, restoreHubs } from './lost-hubs';
+import { rememberHubs, restoreHubs } from './project/lost-hubs';
 import { boundInbox } from './review';
-import { mendScopes } from './scope';
+import { mendScopes } from './project/scope';
 import { settleSupersession } from './supersession';
 
 export interface TendOptions {

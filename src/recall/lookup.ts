@@ -1,7 +1,7 @@
 // What the command line and the MCP tools share. Each call first brings the index up to date.
 import path from 'node:path';
 import type { Lesson } from '../notes/lesson';
-import { readNote } from '../notes/read-note';
+import { readNote } from '../notes/format/read-note';
 import { CasebookError, codeOf } from '../text/errors';
 import { absolute, readFile, type Book } from '../vault/book';
 import { damaged } from './index/blocks';

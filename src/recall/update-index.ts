@@ -7,13 +7,13 @@ import { isKey, normalKey, readProjects } from '../notes/projects';
 import { readEntry, type ReadFile } from '../notes/read-entry';
 import { codeOf } from '../text/errors';
 import { absolute, assertPresent, type Book } from '../vault/book';
-import { isMarkdown, type FileEntry } from '../vault/listing';
+import { isMarkdown, stampOf, type FileEntry, type Listing } from '../vault/listing';
 import { jsonBlock, packBlocks } from './index/blocks';
 import { buildSegment } from './index/build-segment';
 import { findChanges } from './index/changes';
 import { planUpdate, SEGMENT_NOTES } from './index/plan';
 import { INDEX_FORMAT, type Manifest, type Range } from './index/format';
-import { closeStore, discardStore, indexFolder, MANIFEST, openStore, stampOf, type Store } from './index/store';
+import { closeStore, discardStore, indexFolder, MANIFEST, openStore, type Store } from './index/store';
 
 /** A first build of a very large vault is worth waiting for. */
 const PATIENCE_MS = 600_000;
@@ -25,6 +25,8 @@ export interface UpdateOptions {
   rebuild?: boolean;
   /** With more notes than this to read, nothing is done and the report says `deferred`. */
   maxNotes?: number;
+  /** For a caller that has listed the notes a moment ago. */
+  listing?: Listing;
   /** For a caller that has parsed the notes already. */
   read?: (file: FileEntry) => ReadFile;
   signal?: AbortSignal;
@@ -54,7 +56,7 @@ function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' |
 async function update(book: Book, store: Store | undefined, options: UpdateOptions): Promise<IndexReport> {
   const { changed, maxNotes = Infinity, read = (file) => readEntry(book, file), signal, onProgress } = options;
   const folder = indexFolder(book);
-  const { folders, ...changes } = await findChanges(book, store, changed);
+  const { folders, ...changes } = await findChanges(book, store, changed, options.listing);
   const { kept, toRead, notes: total } = planUpdate(store?.segments ?? [], changes, maxNotes);
   if (toRead.length > maxNotes) return { notes: total, read: 0, deferred: true };
 

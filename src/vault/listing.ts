@@ -9,6 +9,20 @@ export interface FileEntry {
   modified: number;
 }
 
+/** A file or folder and its time, which is 0 while it is missing. */
+export type Stamp = [path: string, modified: number];
+
+/** The notes at one moment, with the times that their folders had before they were listed. */
+export interface Listing {
+  files: FileEntry[];
+  folders: Stamp[];
+}
+
+export const stampOf = (book: Book, file: string): Stamp => [
+  file,
+  ifPresent(() => fs.statSync(absolute(book, file), { throwIfNoEntry: false }))?.mtimeMs ?? 0,
+];
+
 /** Undefined for anything but a file. */
 export function statFile({ root }: Book, path: string): FileEntry | undefined {
   // Without `absolute`, whose tidying of the path is a third of the time of a listing.
@@ -39,3 +53,9 @@ export async function listFiles(book: Book, folder: string, onFolder?: (folder: 
 }
 
 export const isMarkdown = (path: string): boolean => /\.md$/i.test(path);
+
+export async function listNotes(book: Book): Promise<Listing> {
+  const folders: Stamp[] = [];
+  const files = await listFiles(book, 'notes', (folder) => folders.push(stampOf(book, folder)));
+  return { files: files.filter(({ path }) => isMarkdown(path)), folders };
+}

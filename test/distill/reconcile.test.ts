@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeSyntheticNotes } from '../../bench/synthetic-notes';
 import { DOUBTS, REFUSALS } from '../../src/distill/reasons';
-import { setConfidential } from '../../src/notes/project-actions';
+import { setConfidential } from '../../src/notes/project/actions';
 import { accept, reject } from '../../src/notes/review';
 import { assistant, BLOG, failed, idIn, ran, rule, SHOP, teaching, trap, TRAP_TURNS, user } from './teaching';
 

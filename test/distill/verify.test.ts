@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DOUBTS, REFUSALS } from '../../src/distill/reasons';
-import { setConfidential } from '../../src/notes/project-actions';
+import { setConfidential } from '../../src/notes/project/actions';
 import { assistant, call, failed, page, ran, rule, SHOP, teaching, trap, TRAP_TURNS, user } from './teaching';
 
 const fact = (quote, fields = {}) => ({ ...rule(quote), kind: 'knowledge', ...fields });

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { noticeFolder } from '../../src/notes/folders';
+import { noticeFolder } from '../../src/notes/project/folders';
 import { shelf, SHOP } from './support';
 
 const code = (name, count = 60) =>

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { applyChanges } from '../../src/notes/apply';
 import { openLibrary } from '../../src/notes/library';
-import { forgetProject, mergeProjects, setConfidential } from '../../src/notes/project-actions';
+import { forgetProject, mergeProjects, setConfidential } from '../../src/notes/project/actions';
 import { remember } from '../../src/notes/remember';
 import { accept, reject, retire, setScope, undo } from '../../src/notes/review';
 import { tend } from '../../src/notes/tend';

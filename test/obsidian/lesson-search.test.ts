@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { readNote } from '../../src/notes/read-note';
+import { readNote } from '../../src/notes/format/read-note';
 import { LessonSearch } from '../../src/obsidian/search/lesson-search';
 
 const lesson = (title, text = '') => readNote(`notes/${title}.md`, `# ${title}\n\n${text}\n`);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readNote } from '../../src/notes/read-note';
+import { readNote } from '../../src/notes/format/read-note';
 import { similarityRanker } from '../../src/recall/similar';
 import { titles } from './index-support';
 

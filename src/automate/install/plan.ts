@@ -3,7 +3,7 @@ import path from 'node:path';
 import { readText } from '../../machine/files';
 import { languageFor } from '../../machine/machine';
 import type { Draft } from '../../notes/change';
-import { formatBody } from '../../notes/note-body';
+import { formatBody } from '../../notes/format/note-body';
 import { readProjects } from '../../notes/projects';
 import { placeOf } from '../../recall/place';
 import { CasebookError } from '../../text/errors';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { forgetPrompts } from '../../automate/forget';
 import { locateProject } from '../../machine/project-key';
 import type { Library } from '../../notes/library';
-import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project-actions';
+import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
 import { projectId } from '../../notes/projects';
 import { counted } from '../../text/shorten';
 import { confirm } from '../ask';

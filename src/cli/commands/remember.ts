@@ -1,7 +1,7 @@
 import { text as readAll } from 'node:stream/consumers';
 import { Option } from 'commander';
 import { locateProject } from '../../machine/project-key';
-import { noticeFolder } from '../../notes/folders';
+import { noticeFolder } from '../../notes/project/folders';
 import { KINDS, type Kind } from '../../notes/lesson';
 import { remember } from '../../notes/remember';
 import { absolute } from '../../vault/book';

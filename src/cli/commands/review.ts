@@ -1,7 +1,7 @@
 import spawn from 'cross-spawn';
 import type { Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
-import { requireProject } from '../../notes/project-actions';
+import { requireProject } from '../../notes/project/actions';
 import { accept, inbox, reject, retire, setPinned, setScope, undo } from '../../notes/review';
 import { summarise } from '../../notes/summary';
 import { replacedBy } from '../../notes/supersession';

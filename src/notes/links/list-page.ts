@@ -4,7 +4,7 @@ import { linkTarget } from '../../vault/links';
 import type { WritableBook } from '../../vault/writer';
 import { isMergeMark } from '../copies';
 import { rewrite } from '../edit';
-import { tagFor } from '../tags';
+import { tagFor } from '../format/tags';
 import { leadsInto } from './link';
 
 const MARKER = '<!-- Casebook keeps the list below. Write above this line. -->';

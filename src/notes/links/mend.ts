@@ -4,7 +4,7 @@ import { linkTo } from '../../vault/links';
 import { sameItems, setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { Library } from '../library';
-import { tagsOf } from '../tags';
+import { tagsOf } from '../format/tags';
 import { isDeadNoteLink, isLinkable, leadsInto, linkedLesson, linksTo } from './link';
 import { findRelatives, type Relatives } from './relatives';
 

@@ -1,4 +1,4 @@
-import { tagFor } from '../../notes/tags';
+import { tagFor } from '../../notes/format/tags';
 import { FOLDER } from '../../vault/book';
 import { t } from '../strings';
 import { prose } from '../ui/elements';

@@ -1,6 +1,6 @@
 import { Notice, Setting } from 'obsidian';
 import { forgetPrompts } from '../../automate/forget';
-import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project-actions';
+import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
 import type { Project } from '../../notes/projects';
 import { t } from '../strings';
 import { prose } from '../ui/elements';

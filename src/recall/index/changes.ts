@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { ifPresent } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { absolute, type Book } from '../../vault/book';
-import { isMarkdown, isUnchanged, listFiles, statFile, type FileEntry } from '../../vault/listing';
-import { entryIn, keyOf, type Stamp } from './format';
+import { isMarkdown, isUnchanged, listNotes, statFile, type FileEntry, type Listing } from '../../vault/listing';
+import { entryIn, keyOf } from './format';
 import type { Segment } from './segment';
-import { stampOf, type Store } from './store';
+import type { Store } from './store';
 
 const NOTES = 'notes';
 
@@ -19,11 +19,10 @@ export interface Changes {
 
 const droppedIn = (segments: Segment[]): Set<number>[] => segments.map(({ dropped }) => new Set(dropped));
 
-/** Compares every note's size and time, and reads none. `onFolder` is called before a folder is listed. */
-async function allChanges(book: Book, segments: Segment[], onFolder: (folder: string) => void): Promise<Changes> {
+/** Compares every note's size and time, and reads none. */
+async function allChanges(segments: Segment[], files: FileEntry[]): Promise<Changes> {
   const pace = pacer();
-  const files = await listFiles(book, NOTES, onFolder);
-  const unindexed = new Map(files.filter(({ path }) => isMarkdown(path)).map((file) => [file.path, file]));
+  const unindexed = new Map(files.map((file) => [file.path, file]));
   const dropped = droppedIn(segments);
   for (const [number, segment] of segments.entries()) {
     await pace();
@@ -67,7 +66,8 @@ export async function findChanges(
   book: Book,
   store?: Store,
   changed?: string[],
-): Promise<Changes & { folders: Stamp[] }> {
+  listing?: Listing,
+): Promise<Changes & Pick<Listing, 'folders'>> {
   const paths = changed?.filter((file) => file.split('/')[0] === NOTES && !file.includes('/.'));
   const folders = new Map(store?.manifest.folders);
   const isFolder = (file: string): boolean =>
@@ -77,7 +77,6 @@ export async function findChanges(
     // The folders keep their old times: the caller vouches for these notes, not for their neighbours.
     if (changes) return { ...changes, folders: [...folders] };
   }
-  const listed: Stamp[] = [];
-  const changes = await allChanges(book, store?.segments ?? [], (folder) => listed.push(stampOf(book, folder)));
-  return { ...changes, folders: listed };
+  const listed = listing ?? (await listNotes(book));
+  return { ...(await allChanges(store?.segments ?? [], listed.files)), folders: listed.folders };
 }

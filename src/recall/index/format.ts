@@ -1,7 +1,7 @@
 // An index is a manifest and a few segments. A segment never changes: an edited note goes into a new one, and the
 // manifest lists its old entry as dropped. docs/search.md describes the layout.
 import type { Lesson, Platform } from '../../notes/lesson';
-import type { FileEntry } from '../../vault/listing';
+import type { FileEntry, Stamp } from '../../vault/listing';
 
 /** Raise it with any change to the layout or to how text becomes terms. */
 export const INDEX_FORMAT = 5;
@@ -48,9 +48,6 @@ export interface Owner {
   keys: string[];
   confidential: boolean;
 }
-
-/** A modification time, which is zero for what is not there. */
-export type Stamp = [path: string, modified: number];
 
 export interface Manifest {
   format: number;

@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent } from '../../machine/files';
 import { statePath } from '../../machine/machine';
 import { codeOf } from '../../text/errors';
-import { absolute, type Book } from '../../vault/book';
+import type { Book } from '../../vault/book';
 import { BlockFile } from './blocks';
-import { INDEX_FORMAT, termOf, type Manifest, type Stamp } from './format';
+import { INDEX_FORMAT, termOf, type Manifest } from './format';
 import { Segment } from './segment';
 
 export const MANIFEST = 'manifest';
@@ -27,11 +26,6 @@ export const closeStore = ({ segments }: Pick<Store, 'segments'>): void =>
 
 /** Makes every process see the index as missing, so that the next update builds it afresh. */
 export const discardStore = (book: Book): void => fs.rmSync(path.join(indexFolder(book), MANIFEST), { force: true });
-
-export const stampOf = (book: Book, file: string): Stamp => [
-  file,
-  ifPresent(() => fs.statSync(absolute(book, file), { throwIfNoEntry: false }))?.mtimeMs ?? 0,
-];
 
 function readManifest(folder: string): Manifest {
   const blocks = new BlockFile(path.join(folder, MANIFEST));

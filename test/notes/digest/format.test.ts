@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { formatDigest, readDigest } from '../../../src/notes/digest/format';
 import { refOf } from '../../../src/notes/digest/listed';
-import { readNote } from '../../../src/notes/read-note';
+import { readNote } from '../../../src/notes/format/read-note';
 
 const TRICKS = [
   '\n',

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
-import { scanRaw } from '../ingest/scan';
-import { locateProject } from '../machine/project-key';
-import { CasebookError } from '../text/errors';
-import { trashFiles } from './edit';
-import { recordForgetting, type Dismissed } from './history';
-import type { Lesson } from './lesson';
-import type { Library } from './library';
-import { trashSources } from './links/sources';
-import { dropCache } from './note-cache';
-import { addKey, setHubProperties } from './project-hub';
-import { isKey, sameProject, type Project } from './projects';
+import { scanRaw } from '../../ingest/scan';
+import { locateProject } from '../../machine/project-key';
+import { CasebookError } from '../../text/errors';
+import { trashFiles } from '../edit';
+import { recordForgetting, type Dismissed } from '../history';
+import type { Lesson } from '../lesson';
+import type { Library } from '../library';
+import { trashSources } from '../links/sources';
+import { dropCache } from '../note-cache';
+import { addKey, setHubProperties } from './hub';
+import { isKey, sameProject, type Project } from '../projects';
 import { projectFor } from './scope';
 
 export function requireProject({ projects }: Library, nameOrKey: string): Project {

@@ -1,5 +1,5 @@
-import type { Language } from '../text/language';
-import type { Draft } from './change';
+import type { Language } from '../../text/language';
+import type { Draft } from '../change';
 
 export type Section = Exclude<keyof Draft['sections'], 'text'>;
 

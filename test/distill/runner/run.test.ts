@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { OWN_PROMPT } from '../../src/capture/memory-run';
-import { retryParked } from '../../src/distill/queue/actions';
-import { queueStatus } from '../../src/distill/queue/status';
-import { runQueue } from '../../src/distill/runner/run';
-import { configure, statePath } from '../../src/machine/machine';
-import { listProblems } from '../../src/machine/problems';
-import { spendByDay, spentToday } from '../../src/models/ledger';
-import { openLibrary } from '../../src/notes/library';
-import { contentHash } from '../../src/text/hash';
-import { DUMMY_KEY, filesUnder } from '../support/sandbox';
-import { httpError, never, requestText, schemaOf } from '../support/scripted-api';
-import { fakeClient } from '../models/support';
-import { addSlice, answerTraps, numbers, queueBox, trap, trapsIn, trapTurns } from './queue-support';
+import { OWN_PROMPT } from '../../../src/capture/memory-run';
+import { retryParked } from '../../../src/distill/queue/actions';
+import { queueStatus } from '../../../src/distill/queue/status';
+import { runQueue } from '../../../src/distill/runner/run';
+import { configure, statePath } from '../../../src/machine/machine';
+import { listProblems } from '../../../src/machine/problems';
+import { spendByDay, spentToday } from '../../../src/models/ledger';
+import { openLibrary } from '../../../src/notes/library';
+import { contentHash } from '../../../src/text/hash';
+import { DUMMY_KEY, filesUnder } from '../../support/sandbox';
+import { httpError, never, requestText, schemaOf } from '../../support/scripted-api';
+import { fakeClient } from '../../models/support';
+import { addSlice, answerTraps, numbers, queueBox, trap, trapsIn, trapTurns } from '../queue-support';
 
 const SMALL_TALK = [
   { speaker: 'user', text: 'hello' },

@@ -1,12 +1,12 @@
-import { CasebookError } from '../text/errors';
-import { contentHash } from '../text/hash';
-import { FORMAT, readFile } from '../vault/book';
-import { freePath, nameKey } from '../vault/file-name';
-import { formatMarkdown, withProperties, type Properties } from '../vault/frontmatter';
-import { baseName } from '../vault/links';
-import type { WritableBook } from '../vault/writer';
-import { isKey, normalKey, type Project, type Projects } from './projects';
-import { tagFor } from './tags';
+import { CasebookError } from '../../text/errors';
+import { contentHash } from '../../text/hash';
+import { FORMAT, readFile } from '../../vault/book';
+import { freePath, nameKey } from '../../vault/file-name';
+import { formatMarkdown, withProperties, type Properties } from '../../vault/frontmatter';
+import { baseName } from '../../vault/links';
+import type { WritableBook } from '../../vault/writer';
+import { isKey, normalKey, type Project, type Projects } from '../projects';
+import { tagFor } from '../format/tags';
 
 /** Remotes that their last two parts spell out in full. */
 const SHORT_REMOTE = /^(?:github\.com\/[\w-]{1,30}|[\w-]{1,20}\.[a-z]{2,9})\/\w[\w.-]{0,35}$/;

@@ -1,10 +1,10 @@
-import { contentHash } from '../text/hash';
-import { inert, plain } from '../text/inert';
-import type { Language } from '../text/language';
-import { oneLine } from '../text/shorten';
-import type { Draft } from './change';
+import { contentHash } from '../../text/hash';
+import { inert, plain } from '../../text/inert';
+import type { Language } from '../../text/language';
+import { oneLine } from '../../text/shorten';
+import type { Draft } from '../change';
 import { EVIDENCE_HEADINGS, SECTION_LABELS, type Section } from './labels';
-import type { Lesson } from './lesson';
+import type { Lesson } from '../lesson';
 
 export interface NoteBody {
   heading?: string;

@@ -1,5 +1,5 @@
-import { CasebookError } from '../text/errors';
-import { parseMarkdown, type MarkdownFile } from '../vault/frontmatter';
+import { CasebookError } from '../../text/errors';
+import { parseMarkdown, type MarkdownFile } from '../../vault/frontmatter';
 
 const SCOPING_PROPERTIES = /^---\n(?:[\w #-][^\n]{0,500}\n){0,40}?(?:project|keys|casebook):/m;
 

@@ -1,8 +1,8 @@
-import { withLock } from '../machine/lock';
-import type { Book } from '../vault/book';
-import { nodeWriter } from '../vault/writer';
-import { addKey, ensureHub } from './project-hub';
-import { readProjects } from './projects';
+import { withLock } from '../../machine/lock';
+import type { Book } from '../../vault/book';
+import { nodeWriter } from '../../vault/writer';
+import { addKey, ensureHub } from './hub';
+import { readProjects } from '../projects';
 
 /** A session is waiting to start. If the lock is not free by then, the next start tries again. */
 const PATIENCE_MS = 2000;

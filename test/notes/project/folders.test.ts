@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { locateProject } from '../../src/machine/project-key';
-import { noticeFolder } from '../../src/notes/folders';
-import { readProjects, sameProject } from '../../src/notes/projects';
-import { BLOG, shelf, SHOP } from './support';
+import { locateProject } from '../../../src/machine/project-key';
+import { noticeFolder } from '../../../src/notes/project/folders';
+import { readProjects, sameProject } from '../../../src/notes/projects';
+import { BLOG, shelf, SHOP } from '../support';
 
 async function knownFolder() {
   const vault = await shelf();

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { runQueue } from '../../src/distill/runner/run';
-import { requestText } from '../support/scripted-api';
-import { addSlice, queueBox, trap, trapsIn, trapTurns } from './queue-support';
+import { runQueue } from '../../../src/distill/runner/run';
+import { requestText } from '../../support/scripted-api';
+import { addSlice, queueBox, trap, trapsIn, trapTurns } from '../queue-support';
 
 describe('an edited source', () => {
   const paragraph = (number) => `We decided on this because of ${trap(number).error}. ${trap(number).cause}`;

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { ifPresent, namesIn, readJson, writeJson } from '../machine/files';
-import { statePath, type Machine } from '../machine/machine';
-import type { ProjectLocation } from '../machine/project-key';
-import type { Book } from '../vault/book';
+import { ifPresent, namesIn, readJson, writeJson } from '../../machine/files';
+import { statePath, type Machine } from '../../machine/machine';
+import type { ProjectLocation } from '../../machine/project-key';
+import type { Book } from '../../vault/book';
 
 /** The folders in which this machine has seen sessions start, as they were then. */
 export const knownFolders = (machine: Machine): ProjectLocation[] =>

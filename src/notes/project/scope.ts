@@ -1,15 +1,15 @@
 import path from 'node:path';
-import { pacer } from '../machine/pace';
-import { locateProject } from '../machine/project-key';
-import { inert } from '../text/inert';
-import type { Properties } from '../vault/frontmatter';
-import { linkTo } from '../vault/links';
-import { setProperties } from './edit';
-import type { Lesson } from './lesson';
-import type { Library } from './library';
-import { isLinkable, leadsInto } from './links/link';
-import { addKey, ensureHub } from './project-hub';
-import { isKey, sameProject, type Project } from './projects';
+import { pacer } from '../../machine/pace';
+import { locateProject } from '../../machine/project-key';
+import { inert } from '../../text/inert';
+import type { Properties } from '../../vault/frontmatter';
+import { linkTo } from '../../vault/links';
+import { setProperties } from '../edit';
+import type { Lesson } from '../lesson';
+import type { Library } from '../library';
+import { isLinkable, leadsInto } from '../links/link';
+import { addKey, ensureHub } from './hub';
+import { isKey, sameProject, type Project } from '../projects';
 
 /** The project of that name or key, with a new hub if it has none. */
 export async function projectFor(library: Library, nameOrKey: string, name?: string): Promise<Project> {

@@ -1,18 +1,18 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { openLibrary } from '../../src/notes/library';
+import { openLibrary } from '../../../src/notes/library';
 import {
   forgetProject,
   linkFolder,
   mergeProjects,
   previewForget,
   setConfidential,
-} from '../../src/notes/project-actions';
-import { remember } from '../../src/notes/remember';
-import { setScope } from '../../src/notes/review';
-import { twoMachines } from '../setup/sync/machines';
-import { filesUnder } from '../support/sandbox';
-import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from './support';
+} from '../../../src/notes/project/actions';
+import { remember } from '../../../src/notes/remember';
+import { setScope } from '../../../src/notes/review';
+import { twoMachines } from '../../setup/sync/machines';
+import { filesUnder } from '../../support/sandbox';
+import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from '../support';
 
 describe('linking a folder', () => {
   it("adds its key to the project's hub", async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readNote } from '../../src/notes/read-note';
+import { readNote } from '../../../src/notes/format/read-note';
 
 const read = (markdown) => readNote('notes/File name.md', markdown);
 const NOTE =

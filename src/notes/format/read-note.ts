@@ -1,11 +1,11 @@
-import { withoutColours } from '../capture/failure';
-import { CasebookError } from '../text/errors';
-import { plain } from '../text/inert';
-import { redact } from '../text/redact';
-import type { Properties } from '../vault/frontmatter';
-import { baseName, linkTarget } from '../vault/links';
-import { asChoice, asFlag, asList, asText } from '../vault/values';
-import { CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesson, type Status } from './lesson';
+import { withoutColours } from '../../capture/failure';
+import { CasebookError } from '../../text/errors';
+import { plain } from '../../text/inert';
+import { redact } from '../../text/redact';
+import type { Properties } from '../../vault/frontmatter';
+import { baseName, linkTarget } from '../../vault/links';
+import { asChoice, asFlag, asList, asText } from '../../vault/values';
+import { CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesson, type Status } from '../lesson';
 import { checksumOf, parseBody } from './note-body';
 import { parseScoped } from './parse-scoped';
 

@@ -1,9 +1,9 @@
-import { readJson, readText, writeAtomically } from '../machine/files';
-import type { Library } from './library';
-import { leadsInto } from './links/link';
-import { notesState } from './note-cache';
-import { ensureHub, setHubProperties } from './project-hub';
-import { projectsOf, type Project } from './projects';
+import { readJson, readText, writeAtomically } from '../../machine/files';
+import type { Library } from '../library';
+import { leadsInto } from '../links/link';
+import { notesState } from '../note-cache';
+import { ensureHub, setHubProperties } from './hub';
+import { projectsOf, type Project } from '../projects';
 
 const memoryFile = ({ book }: Library): string => notesState(book, 'projects.json');
 

@@ -1,4 +1,4 @@
-import { KINDS, STATUSES, type Kind, type Lesson, type Status } from './lesson';
+import { KINDS, STATUSES, type Kind, type Lesson, type Status } from '../lesson';
 
 /** Nested tags, by which the graph can colour a note. */
 export const tagFor = (name: Kind | Exclude<Status, 'active'> | 'topic' | 'project'): string => `casebook/${name}`;

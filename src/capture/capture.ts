@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import { readJson, writeJson } from '../machine/files';
 import { withLock } from '../machine/lock';
 import { isDisabled, statePath, type Machine } from '../machine/machine';
-import { clearProblem, reportProblem } from '../machine/problems';
+import { clearProblem, listProblems, reportProblem } from '../machine/problems';
+import { DAY_MS } from '../text/dates';
 import { messageOf } from '../text/errors';
+import { REDACTED } from '../text/redact';
 import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
 import type { Arrival } from './arrival';
@@ -14,6 +16,7 @@ import { duePending, isQuiet, settlePending } from './pending';
 import { formatSlice, slicePath } from './slice-format';
 import { cutSlices, type Cut, type SliceContext } from './slicer';
 import { TranscriptReader } from './transcript';
+import type { Turn } from './turn';
 
 export const NOTHING_NEW = 'It holds nothing that is not captured already.';
 
@@ -36,7 +39,11 @@ export interface CaptureResult {
   unreadable?: boolean;
   /** A part that could not be read. */
   doubt?: string;
+  /** Something in the slices is hidden, as a secret would be. */
+  redacted?: boolean;
 }
+
+const GAP = 'capture-gap';
 
 const isLive = (arrival: Arrival): boolean => arrival === 'live' || arrival === 'saved';
 const lastCaptureFile = (machine: Machine): string => statePath(machine, 'last-capture.json');
@@ -44,6 +51,16 @@ const lastCaptureFile = (machine: Machine): string => statePath(machine, 'last-c
 /** When a running session last gave a slice, in ISO 8601. */
 export const lastCapture = (machine: Machine): string | undefined =>
   readJson<{ at: string }>(lastCaptureFile(machine))?.at;
+
+const isRedacted = ({ text, call }: Turn): boolean =>
+  text.includes(REDACTED) || call?.input.includes(REDACTED) === true;
+
+/** Nobody watches a live capture. No retry can mend a gap, so it is shown for a day and then dropped. */
+function reportGap(machine: Machine, { file, doubt }: TranscriptReader): void {
+  const earlier = listProblems(machine).find(({ area }) => area === GAP);
+  if (doubt) reportProblem(machine, GAP, `${file}: ${doubt}`);
+  else if (earlier && Date.now() - Date.parse(earlier.at) > DAY_MS) clearProblem(machine, GAP);
+}
 
 async function writeSlice(book: WritableBook, cut: Cut, { arrival, project }: CaptureOptions): Promise<string> {
   // Named after its first event: if a crash came before the record, the next run replaces the file and adds no twin.
@@ -71,22 +88,24 @@ async function captureOne(
   const live = isLive(options.arrival);
   const reader = new TranscriptReader(transcript, context.optOuts, live ? readCursor(machine, transcript) : undefined);
   const slices: string[] = [];
-  let writing = false;
+  let [writing, redacted] = [false, false];
   try {
     for await (const cut of cutSlices(reader, context)) {
       writing = true;
       slices.push(await writeSlice(book, cut, options));
       writing = false;
+      redacted ||= cut.turns.some(isRedacted);
     }
   } catch (error) {
     // A failure to read is this transcript's own. One to write, such as a full disk, ends the whole batch.
     if (writing) throw error;
     return { transcript, slices, skipped: `It cannot be read: ${messageOf(error)}`, unreadable: true };
   }
+  if (live) reportGap(machine, reader);
   if (live && reader.cursor && !reader.skipped) writeCursor(machine, transcript, reader.cursor);
   if (live && slices.length > 0) writeJson(lastCaptureFile(machine), { at: new Date().toISOString() });
 
-  if (slices.length > 0) return { transcript, slices, doubt: reader.doubt };
+  if (slices.length > 0) return { transcript, slices, doubt: reader.doubt, redacted };
   return {
     transcript,
     slices,

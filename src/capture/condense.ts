@@ -3,7 +3,7 @@ import { clean, edges, editExcerpt, failureExcerpt, firstWords } from './excerpt
 import { findFailure, looksFailed, withoutColours } from './failure';
 import type { Call } from './transcript-events';
 import { fieldsOf, stringOf, type Fields } from './transcript-lines';
-import { STOPPED_BY_USER, type Speaker, type Turn } from './turn';
+import { ATTACHMENT, STOPPED_BY_USER, type Speaker, type Turn } from './turn';
 
 const INPUT_CHARACTERS = 300;
 const PAGE_CHARACTERS = 1500;
@@ -104,6 +104,7 @@ export function condenseCall(call: Call, root = ''): Turn[] {
   if (isError && REJECTED.test(output)) return [turn('tool', STOPPED_BY_USER, true), ...rejectionComment(output)];
   if (hasFailed(call)) return [turn('tool', failureExcerpt(output.replace(/<\/?tool_use_error>/g, '')), true)];
   if (tool === 'WebFetch' || tool === 'WebSearch') return [turn('page', clip(clean(output), PAGE_CHARACTERS))];
+  if (tool === ATTACHMENT) return [turn('page', edges(clean(output), REPORT_CHARACTERS))];
   if (isPlan) return [turn('assistant', edges(clean(stringOf(input.plan)), REPORT_CHARACTERS))];
   if (isSubagent(tool)) return [turn('assistant', reportOf(call))];
   return [turn('tool', editsOf(input))];

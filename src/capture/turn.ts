@@ -15,6 +15,9 @@ export interface ToolCall {
 /** The text of a call that the user rejected or interrupted. It did not succeed, but nothing was wrong with it. */
 export const STOPPED_BY_USER = 'Stopped by the user.';
 
+/** The tool of a call that stands for a file attached to a chat. Anyone may have written it, so it counts as a page. */
+export const ATTACHMENT = 'Attachment';
+
 export interface Turn {
   speaker: Speaker;
   /** Plain and redacted. For a call, what is kept of its output or its edit; often empty. */

@@ -10,11 +10,12 @@ import { redact } from '../text/redact';
 import { assertPresent } from '../vault/book';
 import type { Properties } from '../vault/frontmatter';
 import type { WritableBook } from '../vault/writer';
+import { holdsAnySecret, transcriptHoldsSecret } from './held-secrets';
 import { listInputs, type FileRemark } from './inputs';
 import type { Memory } from './memories/memory';
 import { projectFolderOf } from './origin';
 import { prepare, readingOf, type Prepared } from './prepare';
-import { findingsIn, holdsAnySecret, nameOf, type Finding } from './read-file';
+import { findingsIn, nameOf, type Finding } from './read-file';
 import { Shelf } from './shelf';
 
 export { importText } from './import-text';
@@ -85,7 +86,9 @@ class Importer {
       signal,
       onProgress: (done, total) => onProgress?.(files.size - total + done, files.size),
     });
-    for (const { transcript, slices, skipped: reason, unreadable, doubt } of results) {
+    for (const { transcript, slices, skipped: reason, unreadable, doubt, redacted } of results) {
+      // Only then, because a search of every transcript would take longer than its import.
+      if (redacted && (await transcriptHoldsSecret(transcript))) this.report.secrets.push(transcript);
       if (doubt) this.report.doubts.push({ path: transcript, reason: doubt });
       this.report.written.push(...slices);
       if (reason === NOTHING_NEW) this.report.repeated++;

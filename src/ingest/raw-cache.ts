@@ -23,8 +23,10 @@ export interface ScannedFile extends FileEntry {
 
 const cacheFile = ({ machine }: Book): string => statePath(machine, 'raw.jsonl');
 
-/** Another release may read the same file differently. */
-const headerOf = ({ root }: Book): string => JSON.stringify({ version, root });
+/** Raise it when a reader or a secret's rule changes: a source must be read again just as it was listed. */
+const CACHE_FORMAT = 2;
+
+const headerOf = ({ root }: Book): string => JSON.stringify({ format: CACHE_FORMAT, version, root });
 
 /** A line a file, so that thousands can be parsed a few at a time. */
 export async function readRawCache(book: Book): Promise<Map<string, ScannedFile>> {

@@ -1,23 +1,21 @@
 // One file under raw/, read where it lies.
 import { openSliceContext } from '../capture/captured';
-import { titleOf } from '../capture/slice-format';
-import { cutSlices } from '../capture/slicer';
+import { titleOf, type Slice } from '../capture/slice-format';
+import { cutSlices, type SliceContext } from '../capture/slicer';
 import { TranscriptReader } from '../capture/transcript';
-import { fieldsOf, textOf, transcriptLines } from '../capture/transcript-lines';
-import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
-import { holdsSecret } from '../text/redact';
 import { absolute, type Book } from '../vault/book';
 import type { Properties } from '../vault/frontmatter';
 import { isMarkdown, type FileEntry } from '../vault/listing';
 import type { Reading } from './formats/reading';
+import { holdsAnySecret, transcriptHoldsSecret } from './held-secrets';
 import type { Memory } from './memories/memory';
 import { missingProperties } from './missing-properties';
 import { prepare } from './prepare';
-import { findingsIn, holdsAnySecret, nameOf } from './read-file';
+import { findingsIn, nameOf } from './read-file';
 import { hashOf, type Source, type SourceEntry } from './source';
 
-export type Located = Source & Pick<SourceEntry, 'range' | 'cwd'>;
+type Located = Source & Pick<SourceEntry, 'range' | 'cwd'>;
 
 /** What a part of a file turned out to be. */
 export interface RawPart {
@@ -44,49 +42,43 @@ const memoryProject = (path: string): string | undefined =>
     ? undefined
     : folderProject(path);
 
-export async function droppedSource(book: Book, file: FileEntry, reading: Reading): Promise<RawPart> {
-  const prepared = await prepare(book.machine, reading, { name: nameOf(file.path), modified: file.modified });
+function sourceAt(path: string, slice: Slice & { title: string }): Source {
+  const { turns, project } = slice;
+  return { ...slice, path, hash: hashOf(turns, project), project: project ?? folderProject(path) };
+}
+
+export async function droppedSource(book: Book, { path, modified }: FileEntry, reading: Reading): Promise<RawPart> {
+  const prepared = await prepare(book.machine, reading, { name: nameOf(path), modified });
   if (!prepared) return {};
-  const { title, date, turns, sessionId, project = folderProject(file.path) } = prepared;
-  const { path } = file;
-  const hash = hashOf(turns, prepared.project);
   return {
-    source: { path, hash, title, date, arrival: 'dropped', turns, project, sessionId, cwd: reading.cwd },
+    source: { ...sourceAt(path, { ...prepared, arrival: 'dropped' }), cwd: reading.cwd },
     missing: isMarkdown(path) ? missingProperties(reading.properties ?? {}, prepared) : undefined,
   };
 }
 
-async function transcriptHoldsSecret(file: string): Promise<boolean> {
-  const pace = pacer();
-  for (const { blocks } of transcriptLines(file)) {
-    const parts = blocks.flatMap(({ text, content, input }) => [text, content, ...Object.values(fieldsOf(input))]);
-    if (parts.map(textOf).some(holdsSecret)) return true;
-    await pace();
-  }
-  return false;
-}
-
 /** The sources only forecast the slices that a run will cut, so that the queue can show them and their cost. */
-async function* transcriptParts(book: Book, path: string): AsyncGenerator<RawPart> {
-  const context = await openSliceContext(book);
+async function* transcriptParts(book: Book, path: string, context: SliceContext): AsyncGenerator<RawPart> {
   const reader = new TranscriptReader(absolute(book, path), context.optOuts);
   for await (const { turns, date, project } of cutSlices(reader, context)) {
-    yield {
-      source: { path, hash: hashOf(turns, project), title: titleOf(turns), date, arrival: 'dropped', turns, project },
-    };
+    const title = titleOf(turns);
+    yield { source: sourceAt(path, { title, source: 'claude-code', date, arrival: 'dropped', turns, project }) };
   }
-  if (!reader.recognised && !reader.skipped)
+  if (!reader.recognised && !reader.skipped) {
     throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
+  }
   yield { isTranscript: true, doubt: reader.doubt, holdsSecret: await transcriptHoldsSecret(reader.file) };
 }
 
-export async function* rawParts(book: Book, file: FileEntry): AsyncGenerator<RawPart> {
+/** `sliceContext` lets the transcripts of one scan share what the vault's records say, which is slow to read. */
+export async function* rawParts(
+  book: Book,
+  file: FileEntry,
+  sliceContext = () => openSliceContext(book),
+): AsyncGenerator<RawPart> {
   const { path } = file;
   for await (const finding of findingsIn(absolute(book, path))) {
     if (finding.type === 'slice') {
-      const { title, date, arrival, turns, project = folderProject(path), os, device, sessionId } = finding.slice;
-      const hash = hashOf(turns, finding.slice.project);
-      yield { source: { path, hash, title, date, arrival, turns, project, os, device, sessionId } };
+      yield { source: sourceAt(path, finding.slice) };
     } else if (finding.type === 'memories') {
       const memories = finding.memories.map((memory) => ({
         ...memory,
@@ -101,6 +93,6 @@ export async function* rawParts(book: Book, file: FileEntry): AsyncGenerator<Raw
         doubt: finding.reading.doubt,
         holdsSecret: await holdsAnySecret(finding, source?.turns),
       };
-    } else yield* transcriptParts(book, path);
+    } else yield* transcriptParts(book, path, await sliceContext());
   }
 }

@@ -1,13 +1,11 @@
 // Tells the formats apart, and hands each file to its reader.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileLines } from '../capture/file-lines';
+import { fileLines, OVERLONG_LINE } from '../capture/file-lines';
 import { parseSlice, type Slice } from '../capture/slice-format';
-import type { Turn } from '../capture/turn';
 import { parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
-import { holdsSecret } from '../text/redact';
 import { parseMarkdown } from '../vault/frontmatter';
 import { readStart, readTextRange, readWholeText } from './file-text';
 import { readChatGpt, type ChatGptConversation } from './formats/chatgpt';
@@ -19,7 +17,6 @@ import { objectRanges, type Range } from './json-values';
 import { LIMITS, tooLarge, tooMany } from './limits';
 import type { Memory } from './memories/memory';
 import { memoriesIn } from './memories/read-memories';
-import { piecesOf } from './pieces';
 
 /** A file yields one finding, except an export, which yields one for each conversation. `text` is a text file, whole. */
 export type Finding = { text?: string } & (
@@ -87,8 +84,8 @@ async function* findingsInExport(file: string): AsyncGenerator<Finding> {
 }
 
 /** A line that does not parse, such as a half-written last one, is passed over. */
-function* rolloutLines(file: string): Generator<RolloutLine> {
-  for (const { bytes } of fileLines(file)) {
+function* rolloutLines(file: string, onOverlong: () => void): Generator<RolloutLine> {
+  for (const { bytes } of fileLines(file, 0, onOverlong)) {
     const value = parseJson<RolloutLine>(bytes.toString().trim());
     if (value) yield value;
   }
@@ -96,8 +93,9 @@ function* rolloutLines(file: string): Generator<RolloutLine> {
 
 async function findingInLines(file: string, start: string): Promise<Finding> {
   if (isRollout(start)) {
-    const reading = await readRollout(rolloutLines(file));
-    if (reading.id || reading.turns.length > 0) return { type: 'reading', reading };
+    let doubt: string | undefined;
+    const reading = await readRollout(rolloutLines(file, () => (doubt = OVERLONG_LINE)));
+    if (reading.id || reading.turns.length > 0) return { type: 'reading', reading: { ...reading, doubt } };
   } else if (start === '' || /^\{/m.test(start)) return { type: 'transcript' };
   throw new CasebookError(
     'bad-json',
@@ -128,21 +126,6 @@ export async function* findingsIn(file: string): AsyncGenerator<Finding, undefin
 
   if (container === 'export') yield* findingsInExport(file);
   else yield await (container === 'text' ? findingInText(file) : findingInLines(file, start));
-}
-
-/** A text file counts whole, with the parts that its reader leaves out. `kept` is what redaction made of the turns. */
-export async function holdsAnySecret(finding: Finding, kept: Turn[] = []): Promise<boolean> {
-  const turns = finding.type === 'reading' ? finding.reading.turns : [];
-  const unchanged = new Set(kept.map(({ text }) => text));
-  const texts = finding.text ?? turns.flatMap(({ text, call }) => (call ? [text, call.input] : text));
-  const pace = pacer();
-  for (const text of [texts].flat().filter((one) => !unchanged.has(one.trim()))) {
-    for (const piece of piecesOf(text)) {
-      if (holdsSecret(piece)) return true;
-      await pace();
-    }
-  }
-  return false;
 }
 
 /** Claude Code keeps these beside a transcript. They are read with it, and are not the user's own documents. */

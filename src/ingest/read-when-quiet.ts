@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { SliceContext } from '../capture/slicer';
 import { pacer } from '../machine/pace';
 import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
@@ -15,6 +16,10 @@ export interface QuietOptions {
   signal?: AbortSignal;
 }
 
+interface ReadOptions extends QuietOptions {
+  sliceContext: () => Promise<SliceContext>;
+}
+
 /** How long a new file must stay as it is before its copy counts as finished, unasked and when the user asks. */
 const COPY_MS = 3000;
 const EXPLICIT_COPY_MS = 500;
@@ -28,11 +33,12 @@ function isBeingTyped(book: Book, { path, modified }: FileEntry): boolean {
   return Boolean(made) && modified - Number(made) > COPY_MS;
 }
 
-async function readFileEntry(book: Book, file: FileEntry, signal?: AbortSignal): Promise<ScannedFile> {
+async function readFileEntry(book: Book, file: FileEntry, { signal, sliceContext }: ReadOptions): Promise<ScannedFile> {
   const scanned: ScannedFile = { ...file, sources: [] };
+  const parts = rawParts(book, file, sliceContext);
   const pace = pacer();
   try {
-    for await (const { source, memories, missing = {}, doubt, holdsSecret, isTranscript } of rawParts(book, file)) {
+    for await (const { source, memories, missing = {}, doubt, holdsSecret, isTranscript } of parts) {
       if (source) {
         const { turns, ...entry } = source;
         scanned.sources.push({ ...entry, characters: charactersOf(turns) });
@@ -59,15 +65,15 @@ export async function readWhenQuiet(
   book: Book,
   file: FileEntry,
   earlier: ScannedFile | undefined,
-  { explicit, signal }: QuietOptions,
+  options: ReadOptions,
 ): Promise<ScannedFile | number> {
   const isEdited = earlier !== undefined && earlier.problem === undefined && !file.path.endsWith('.json');
   const quietMs = isEdited || isBeingTyped(book, file) ? book.machine.config.quietMinutes * 60_000 : COPY_MS;
-  const remaining = explicit ? 0 : quietMs - ageOf(file);
+  const remaining = options.explicit ? 0 : quietMs - ageOf(file);
   // Markdown is read even so, because it may be a slice.
   if (remaining > 0 && !isMarkdown(file.path)) return remaining;
 
-  const scanned = await readFileEntry(book, file, signal);
+  const scanned = await readFileEntry(book, file, options);
   const [source] = scanned.sources;
   // A new slice was written in one step, and a file whose turns are as before has nothing half typed in it.
   const isWhole = isEdited ? source?.hash === earlier.sources[0]?.hash : source?.arrival !== 'dropped';

@@ -1,5 +1,7 @@
 import { captureTranscripts } from '../capture/capture';
+import { openSliceContext } from '../capture/captured';
 import { isExcluded } from '../capture/exclusions';
+import type { SliceContext } from '../capture/slicer';
 import { pacer } from '../machine/pace';
 import { absolute, type Book } from '../vault/book';
 import { withProperties } from '../vault/frontmatter';
@@ -15,6 +17,7 @@ export type { SourceEntry } from './source';
 
 export interface Scan {
   sources: SourceEntry[];
+  /** Wholly or in part, as each reason says. */
   unreadable: { path: string; reason: string }[];
   /** Files that are still being copied or edited. */
   waiting: string[];
@@ -79,12 +82,14 @@ export async function scanRaw(book: WritableBook, options: ScanOptions = {}): Pr
   const listed = (await listFiles(book, 'raw')).filter(({ path }) => !isTranscriptPart(absolute(book, path)));
   const files: ScannedFile[] = [];
   const waits = new Map<string, number>();
+  let context: Promise<SliceContext> | undefined;
+  const reading = { ...options, sliceContext: () => (context ??= openSliceContext(book)) };
   const pace = pacer();
   for (const file of listed.sort((a, b) => (a.path < b.path ? -1 : 1))) {
     signal?.throwIfAborted();
     await pace();
     const earlier = cached.get(file.path);
-    const read = earlier && isUnchanged(earlier, file) ? earlier : await readWhenQuiet(book, file, earlier, options);
+    const read = earlier && isUnchanged(earlier, file) ? earlier : await readWhenQuiet(book, file, earlier, reading);
     if (typeof read === 'number') {
       waits.set(file.path, Math.ceil(read));
       if (earlier) files.push(earlier.uncut ? { ...earlier, uncut: undefined } : earlier);

@@ -3,6 +3,7 @@ import type { Arrival } from '../capture/arrival';
 import { formatSlice, slicePath } from '../capture/slice-format';
 import type { Turn } from '../capture/turn';
 import { inert } from '../text/inert';
+import { addTo } from '../text/tally';
 import { withProperties, type Properties } from '../vault/frontmatter';
 import { asText } from '../vault/values';
 import type { WritableBook } from '../vault/writer';
@@ -15,6 +16,8 @@ import { charactersOf, hashOf, turnKey, type SourceEntry } from './source';
 /** A conversation grows by turns and a document by paragraphs. */
 const passagesOf = (turns: Turn[]): Turn[] =>
   isDocument(turns) ? turns.flatMap((turn) => turn.text.split(/\n[ \t]*\n/).map((text) => ({ ...turn, text }))) : turns;
+
+const keyOf = (sessionId: string, passage: Turn): string => `${sessionId}\n${turnKey(passage)}`;
 
 /** The properties by which the user knows a Markdown file. */
 function keptProperties(own: Properties, turns: Turn[]): Properties {
@@ -29,7 +32,10 @@ function keptProperties(own: Properties, turns: Turn[]): Properties {
 
 export class Shelf {
   private readonly paths = new Map<string, string>();
-  private readonly bySession = new Map<string | undefined, SourceEntry[]>();
+  /** By session. A source is read only when another of its session arrives, and then once. */
+  private readonly unread = new Map<string | undefined, SourceEntry[]>();
+  /** By session and passage: how many copies `raw/` has in each project. */
+  private readonly copies = new Map<string, Map<string | undefined, number>>();
 
   private constructor(private readonly book: WritableBook) {}
 
@@ -64,25 +70,40 @@ export class Shelf {
 
   private remember(entry: SourceEntry): void {
     this.paths.set(entry.hash, entry.path);
-    const siblings = this.bySession.get(entry.sessionId);
-    if (siblings) siblings.push(entry);
-    else this.bySession.set(entry.sessionId, [entry]);
+    addTo(this.unread, entry.sessionId, entry);
+  }
+
+  private async readSession(sessionId: string): Promise<void> {
+    for (const entry of this.unread.get(sessionId) ?? []) {
+      const earlier = await loadSource(this.book, entry).catch(() => undefined);
+      for (const passage of passagesOf(earlier?.turns ?? [])) {
+        const key = keyOf(sessionId, passage);
+        const counts = this.copies.get(key) ?? new Map<string | undefined, number>();
+        this.copies.set(key, counts.set(entry.project, (counts.get(entry.project) ?? 0) + 1));
+      }
+    }
+    this.unread.set(sessionId, []);
+  }
+
+  /** Another project's copy does not count, because each project must learn from it. */
+  private countCopies(key: string, project: string | undefined): number {
+    const counts = [...(this.copies.get(key) ?? [])];
+    return counts.reduce((sum, [other, count]) => (project && other && other !== project ? sum : sum + count), 0);
   }
 
   /** Repeats are counted, because a second "yes" or a second run of one command is news. */
-  private async newTurns({ sessionId, turns }: Prepared): Promise<Turn[]> {
-    const known = new Map<string, number>();
-    const count = (turn: Turn, change: number): number => {
-      const before = known.get(turnKey(turn)) ?? 0;
-      known.set(turnKey(turn), before + change);
-      return before;
-    };
-    for (const entry of this.bySession.get(sessionId) ?? []) {
-      const earlier = await loadSource(this.book, entry).catch(() => undefined);
-      for (const passage of passagesOf(earlier?.turns ?? [])) count(passage, 1);
-    }
-    if (known.size === 0) return turns;
-    const fresh = passagesOf(turns).filter((passage) => count(passage, -1) <= 0);
+  private async newTurns({ sessionId, project, turns }: Prepared): Promise<Turn[]> {
+    if (!this.unread.has(sessionId)) return turns;
+    await this.readSession(sessionId);
+    const seen = new Map<string, number>();
+    const passages = passagesOf(turns);
+    const fresh = passages.filter((passage) => {
+      const key = keyOf(sessionId, passage);
+      const nth = (seen.get(key) ?? 0) + 1;
+      seen.set(key, nth);
+      return nth > this.countCopies(key, project);
+    });
+    if (fresh.length === passages.length) return turns;
     const [first] = fresh;
     return first && isDocument(turns) ? [{ ...first, text: fresh.map(({ text }) => text).join('\n\n') }] : fresh;
   }

@@ -6,7 +6,7 @@ import type { Range } from './json-values';
 export { ARRIVALS } from '../capture/arrival';
 
 /** A slice or a dropped file, whatever its format. A dropped file has no `device`, and its `project` may be a name. */
-export interface Source extends Omit<Slice, 'source'> {
+export interface Source extends Slice {
   /** The file under `raw/` that lessons link to. */
   path: string;
   /** Of the turns and the project that the file itself names, so that a renamed, copied or re-saved file is the same source. */

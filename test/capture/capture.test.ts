@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { captureQuiet, captureTranscripts, lastCapture, NOTHING_NEW } from '../../src/capture/capture';
 import { listPending, markPending } from '../../src/capture/pending';
+import { listProblems } from '../../src/machine/problems';
+import { DAY_MS } from '../../src/text/dates';
 import { scratch } from '../support/scratch';
 import { capture, loseState, rawText, readSlice, repository, said, slicesIn } from './slices';
 import { transcript, trapSession } from './transcript-builder';
@@ -154,4 +156,22 @@ test('captures a session whose folder this machine cannot even look up', async (
   const cwd = `/home/${'long'.repeat(100)}`;
   await capture(box, box.write('session.jsonl', transcript({ cwd }).user('Hello').text()), 'imported');
   expect(slicesIn(box)).toMatchObject([{ project: cwd }]);
+});
+
+test('tells for a day that a live session had a line too long to read', async () => {
+  const box = await scratch();
+  await capture(
+    box,
+    transcript()
+      .user('Before')
+      .assistant('x'.repeat(33 * 2 ** 20))
+      .user('After'),
+  );
+  await capture(box, trapSession());
+  expect(listProblems(box.machine())).toMatchObject([{ message: expect.stringContaining('32 MB was left out') }]);
+
+  vi.setSystemTime(Date.now() + 2 * DAY_MS);
+  onTestFinished(() => void vi.useRealTimers());
+  await capture(box, trapSession());
+  expect(listProblems(box.machine())).toEqual([]);
 });

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { importPaths, importText } from '../../src/ingest/import';
 import { parseMarkdown } from '../../src/vault/frontmatter';
-import { trapSession } from '../capture/transcript-builder';
+import { transcript, trapSession } from '../capture/transcript-builder';
 import { filesUnder } from '../support/sandbox';
 import { chatGpt, codexMessage, FREE_FORM, rawBox, rollout, SAVED, SECRET, spoken, STANDARD } from './samples';
 
@@ -95,6 +95,20 @@ test('an edited document adds only its new paragraphs', async () => {
   await box.bring('note.md', FREE_FORM);
   const { written } = await box.bring('renamed.md', `${FREE_FORM}\nFirst addition.\n\nSecond addition.`);
   expect(parseMarkdown(box.read(written[0])).body.trim()).toBe('## Document\n\nFirst addition.\n\nSecond addition.');
+});
+
+test('a document that one project has is still new to another, once', async () => {
+  const box = await importing();
+  for (const project of ['shop', 'blog', 'blog']) await box.bring('README.md', FREE_FORM, { project });
+  const [first, second, ...rest] = await box.sources();
+  expect([[first.project, second.project].sort(), second.turns, rest]).toEqual([['blog', 'shop'], first.turns, []]);
+});
+
+test('a transcript is named if it holds a secret, and not if it only speaks of redaction', async () => {
+  const box = await importing();
+  const leaking = box.write('in/a.jsonl', transcript().bash(`deploy --with ${SECRET}`).text());
+  box.write('in/b.jsonl', transcript().user('Logs should show [REDACTED] instead.').text());
+  expect((await importPaths(box.book(), [box.inbox])).secrets).toEqual([leaking]);
 });
 
 test('a document keeps its own title, status, source and tags', async () => {

@@ -9,7 +9,7 @@ import type { Episode } from '../history/episode';
 import { errorPattern } from '../history/failures';
 import { slug } from '../slug';
 import { countSessions, suggestionOf, type Point, type Suggestion } from '../suggestion';
-import { addTo, groupBy } from '../tally';
+import { addTo, groupBy } from '../../text/tally';
 import { failuresIn, guardAgainst, successes } from './failing-commands';
 
 const REMINDER_CHARACTERS = 600;

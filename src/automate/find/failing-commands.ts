@@ -12,7 +12,7 @@ import {
   type Point,
   type Suggestion,
 } from '../suggestion';
-import { addTo, byFrequency, groupBy } from '../tally';
+import { addTo, byFrequency, groupBy } from '../../text/tally';
 
 /** A way round is found within a few calls, or it is something else. */
 const RECOVERY_STEPS = 4;

@@ -17,7 +17,7 @@ import {
   type Point,
   type Suggestion,
 } from '../suggestion';
-import { groupBy } from '../tally';
+import { groupBy } from '../../text/tally';
 import { usualCommands, workingCommands, type UsualCommand } from './usual-commands';
 
 /** Nobody types this much twice by coincidence. */

@@ -6,7 +6,7 @@ import { statePath, type Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import type { Reading } from './read-transcript';
 
-const CACHE_FORMAT = 1;
+const CACHE_FORMAT = 2;
 
 export interface CachedReading {
   reading: Reading;

@@ -1,8 +1,8 @@
 import { stringOf } from '../../capture/transcript-lines';
-import type { Turn } from '../../capture/turn';
+import { ATTACHMENT, type Turn } from '../../capture/turn';
 import { parseDate } from './date';
 import { withoutElement } from './markup';
-import { branchTo, itemsOf, type Reading } from './reading';
+import { branchTo, callTurn, itemsOf, type Reading } from './reading';
 
 interface Message {
   uuid?: string;
@@ -11,6 +11,8 @@ interface Message {
   created_at?: string;
   text?: string;
   content?: { type?: string; text?: string }[];
+  /** Documents and long pastes. Images are listed elsewhere, and have no text. */
+  attachments?: { file_name?: string; extracted_content?: string }[];
 }
 
 export interface ClaudeAiConversation {
@@ -20,6 +22,9 @@ export interface ClaudeAiConversation {
   name?: string;
   created_at?: string;
 }
+
+/** What an export has in place of a tool's call, where a message has no blocks. */
+const UNSHOWN_BLOCK = /```\nThis block is not supported on your current device yet\.\n```/g;
 
 const isUser = (sender: unknown): boolean => /^\s*(?:human|user)\b/i.test(stringOf(sender));
 
@@ -39,16 +44,21 @@ function keptMessages({ chat_messages, current_leaf_message_uuid }: ClaudeAiConv
 function turnOf({ sender, content, text }: Message): Turn {
   const blocks = itemsOf(content);
   const said = blocks.filter(({ type }) => type === 'text').map((block) => stringOf(block.text));
-  const whole = blocks.length > 0 ? said.join('\n\n') : stringOf(text);
+  const whole = blocks.length > 0 ? said.join('\n\n') : stringOf(text).replace(UNSHOWN_BLOCK, '');
   if (isUser(sender)) return { speaker: 'user', text: whole };
   // An artifact is a whole file, written out again at every change.
   return { speaker: 'assistant', text: ['antThinking', 'antArtifact'].reduce(withoutElement, whole) };
 }
+
+const attachedTo = ({ attachments }: Message): Turn[] =>
+  itemsOf(attachments).flatMap(({ file_name, extracted_content }) =>
+    stringOf(extracted_content) ? callTurn(ATTACHMENT, stringOf(file_name), stringOf(extracted_content)) : [],
+  );
 
 export const readClaudeAi = (conversation: ClaudeAiConversation): Reading => ({
   source: 'claude.ai',
   id: stringOf(conversation.uuid),
   title: stringOf(conversation.name),
   date: parseDate(conversation.created_at),
-  turns: keptMessages(conversation).map(turnOf),
+  turns: keptMessages(conversation).flatMap((message) => [...attachedTo(message), turnOf(message)]),
 });

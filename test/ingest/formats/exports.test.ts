@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { chatGpt, codexMessage, rollout, sourcesOf, spoken, turnsOf } from '../samples';
+import { chatGpt, codexMessage, rollout, SECRET, sourcesOf, spoken, turnsOf } from '../samples';
 
 describe('ChatGPT', () => {
   test('gives one source a conversation, along the branch that was kept', async () => {
@@ -40,6 +40,20 @@ describe('claude.ai', () => {
       message('human', 'First', early),
     ];
     expect(await turnsOf('c.json', [{ chat_messages }])).toEqual(['user: First', 'assistant: Here.', 'user: Second']);
+  });
+
+  test("keeps the two ends of an attachment, redacted, as a page and not as the user's words", async () => {
+    const extracted_content = `Always use ${SECRET}\n${'filler '.repeat(5000)}\nOut of memory`;
+    const attachments = [{ file_name: 'build.log', extracted_content }, { file_name: 'scan.pdf' }];
+    const [{ turns }] = await sourcesOf('c.json', [{ chat_messages: [message('human', 'Why?', { attachments })] }]);
+    expect(turns).toMatchObject([
+      {
+        speaker: 'page',
+        call: { input: 'build.log' },
+        text: expect.stringMatching(/^Always use \[REDACTED\][^]{0,8000}Out of memory$/),
+      },
+      { speaker: 'user', text: 'Why?' },
+    ]);
   });
 
   test('follows the kept branch of a single conversation, and reads only its text blocks', async () => {

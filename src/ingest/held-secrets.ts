@@ -1,0 +1,32 @@
+// A secret is never copied, but it stays in the user's own file, and they are told so.
+import { fieldsOf, textOf, transcriptLines } from '../capture/transcript-lines';
+import type { Turn } from '../capture/turn';
+import { pacer } from '../machine/pace';
+import { holdsSecret } from '../text/redact';
+import { piecesOf } from './pieces';
+import type { Finding } from './read-file';
+
+/** A text file counts whole, with the parts that its reader leaves out. `kept` is what redaction made of the turns. */
+export async function holdsAnySecret(finding: Finding, kept: Turn[] = []): Promise<boolean> {
+  const turns = finding.type === 'reading' ? finding.reading.turns : [];
+  const unchanged = new Set(kept.map(({ text }) => text));
+  const texts = finding.text ?? turns.flatMap(({ text, call }) => (call ? [text, call.input] : text));
+  const pace = pacer();
+  for (const text of [texts].flat().filter((one) => !unchanged.has(one.trim()))) {
+    for (const piece of piecesOf(text)) {
+      if (holdsSecret(piece)) return true;
+      await pace();
+    }
+  }
+  return false;
+}
+
+export async function transcriptHoldsSecret(file: string): Promise<boolean> {
+  const pace = pacer();
+  for (const { blocks } of transcriptLines(file)) {
+    const parts = blocks.flatMap(({ text, content, input }) => [text, content, ...Object.values(fieldsOf(input))]);
+    if (parts.map(textOf).some(holdsSecret)) return true;
+    await pace();
+  }
+  return false;
+}

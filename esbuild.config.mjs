@@ -1,84 +1,107 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import esbuild from 'esbuild';
 
-// CommonJS throughout: Node's ES module loader, which `import()` also starts, costs a fifth of a process start.
-const output = { target: 'node20', minify: true, charset: 'utf8', logLevel: 'warning' };
-const commonJs = { ...output, format: 'cjs', platform: 'node', supported: { 'dynamic-import': false } };
-const bundling = { bundle: true, mainFields: ['module', 'main'] };
+/** These run in a new process on every event or prompt, so each is a small file. All the rest is in `core.cjs`. */
+const HOT = ['hook/start-event', 'hook/recall-events', 'src/recall/session/repeats'];
+/** These would double the core, which most commands read without needing them. */
+const LIBRARIES = { 'mcp-sdk': /^@modelcontextprotocol\//, 'anthropic-sdk': /^@anthropic-ai\// };
 
-/** These run in a new process on every event or prompt, so each is one file that needs no other. */
-const HOT = {
-  hook: 'hook/main.ts',
-  'hook-start-event': 'hook/start-event.ts',
-  'hook-recall-events': 'hook/recall-events.ts',
-  'recall-session-repeats': 'src/recall/session/repeats.ts',
-};
+const bundleName = (module) => module.replace(/^src\//, '').replaceAll('/', '-');
+const plugin = (setup) => ({ name: 'casebook', setup });
 
-/** A plugin that answers the imports matching `filter` with the code that `contents` gives for them. */
-const virtual = (name, filter, contents) => ({
-  name,
-  setup(build) {
-    build.onResolve({ filter }, (request) =>
-      request.namespace === name ? null : { path: request.path, namespace: name },
-    );
-    build.onLoad({ filter: /./, namespace: name }, (request) => ({
-      contents: contents(request.path),
-      resolveDir: '.',
-    }));
-  },
-});
-
-/** Builds the hot files, and returns the modules that they load lazily. */
-async function buildHot() {
-  const lazy = {};
-  const leaveLazyImports = (build) =>
-    build.onResolve({ filter: /^\./ }, ({ kind, resolveDir, path: imported }) => {
-      if (kind !== 'dynamic-import') return null;
-      const file = path.relative('.', path.resolve(resolveDir, imported)).replaceAll('\\', '/');
-      const name = file.replace(/^src\//, '').replaceAll('/', '-');
-      if (name in HOT) return build.resolve(`cached:${name}`, { kind });
-      lazy[name] = `${file}.ts`;
-      return { path: `./${name}.cjs`, external: true };
+/** Answers the imports that match `filter` with the code that `contents` gives for them. Libraries' own are left alone. */
+const virtual = (namespace, filter, contents) =>
+  plugin((build) => {
+    build.onResolve({ filter }, (request) => {
+      const isOurs = request.namespace !== namespace && !path.relative('.', request.importer).includes('node_modules');
+      return isOurs ? { path: request.path, namespace } : null;
     });
-  const cached = (id) =>
-    `module.exports = require('./hook/code-cache').requireCached('${id.slice('cached:'.length)}', globalRequire)`;
-  await esbuild.build({
-    ...commonJs,
-    ...bundling,
-    entryPoints: HOT,
-    outdir: 'dist',
-    outExtension: { '.js': '.cjs' },
-    banner: { js: 'const globalRequire = require;' },
-    plugins: [
-      { name: 'lazy', setup: leaveLazyImports },
-      virtual('cached', /^cached:/, cached),
-      // esbuild would copy every property of these for each module that imports them, and some load more of Node.
-      virtual('direct', /^node:(fs|path|os)$/, (id) => `export default require('${id}')`),
-    ],
+    build.onLoad({ filter: /./, namespace }, (request) => ({ contents: contents(request.path), resolveDir: '.' }));
   });
-  return lazy;
-}
 
-/** Everything else shares its code in chunks. esbuild splits only ES modules, so each chunk is converted afterwards. */
-async function buildShared(entryPoints) {
+// esbuild would copy every property of these for each module that imports them, and some load more of Node.
+const directBuiltins = virtual('direct', /^node:(fs|path|os)$/, (id) => `export default require('${id}')`);
+
+/** One letter beyond ASCII doubles a source in memory and the time to read it. esbuild leaves those of patterns. */
+const asAscii = (code) =>
+  code.replace(/[\x80-\uffff]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+async function bundle(contents, plugins = []) {
   const { outputFiles } = await esbuild.build({
-    ...output,
-    ...bundling,
-    entryPoints,
-    format: 'esm',
+    stdin: { contents, resolveDir: '.', loader: 'ts' },
+    bundle: true,
+    minify: true,
     platform: 'node',
-    splitting: true,
-    outdir: 'dist',
-    outExtension: { '.js': '.cjs' },
+    target: 'node20',
+    // Node's ES module loader, which `import()` also starts, costs a fifth of a process start.
+    format: 'cjs',
+    // A raw template would keep the escapes of `asAscii`.
+    supported: { 'dynamic-import': false, 'template-literal': false },
+    mainFields: ['module', 'main'],
+    external: ['obsidian', 'electron'],
+    banner: { js: '"use strict";const nodeRequire = require;' },
+    plugins: [...plugins, directBuiltins],
+    logLevel: 'warning',
     write: false,
   });
-  // The conversion exports through getters, which would slow every call from one chunk to another.
-  const footer = 'module.exports = { __esModule: true, ...module.exports };';
-  const convert = async (file) =>
-    fs.writeFileSync(file.path, (await esbuild.transform(file.text, { ...commonJs, footer })).code);
-  await Promise.all(outputFiles.map(convert));
-  fs.chmodSync('dist/casebook.cjs', 0o755);
+  return asAscii(outputFiles[0].text);
+}
+
+/** The hash at its end names a bundle's compiled form in `hook/code-cache.ts`. */
+function ship(name, code, mode) {
+  fs.writeFileSync(`dist/${name}.cjs`, `${code}//${createHash('sha256').update(code).digest('hex')}`, { mode });
+}
+
+const cached = (name, job) => `require('./hook/code-cache').requireCached('${name}', nodeRequire, ${job})`;
+
+/** Builds the hook and its hot files, and returns the modules that they load from the core. */
+async function buildHook() {
+  const fromCore = new Set();
+  const markLazy = plugin((build) =>
+    build.onResolve({ filter: /^\./ }, ({ kind, resolveDir, path: imported }) => {
+      const module = path.relative('.', path.resolve(resolveDir, imported)).replaceAll('\\', '/');
+      return kind === 'dynamic-import' ? { path: module, namespace: 'lazy' } : null;
+    }),
+  );
+  const loadLazy = plugin((build) =>
+    build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path: module }) => {
+      const name = bundleName(module);
+      if (!HOT.includes(module)) fromCore.add(module);
+      const loaded = HOT.includes(module) ? cached(name) : `${cached('core', `'${name}'`)}['${module}']()`;
+      return { contents: `module.exports = ${loaded}`, resolveDir: '.' };
+    }),
+  );
+  ship('hook', await bundle(`import './hook/main'`, [markLazy, loadLazy]));
+  for (const module of HOT) ship(bundleName(module), await bundle(`export * from './${module}'`, [markLazy, loadLazy]));
+  return [...fromCore].sort();
+}
+
+/** The core exports a function for each of `modules`, and runs no code of one before that is called. */
+async function buildCore(modules) {
+  const imported = Object.fromEntries(Object.keys(LIBRARIES).map((name) => [name, new Set()]));
+  const leaveLibraries = plugin((build) => {
+    for (const [name, filter] of Object.entries(LIBRARIES)) {
+      build.onResolve({ filter }, ({ path: id, importer }) => {
+        // Only the names in use are exported, so that the rest of the library is left out.
+        const [names] = new RegExp(`{[^{}]*} from '${id}';`).exec(fs.readFileSync(importer, 'utf8'));
+        imported[name].add(`export ${names}`);
+        return { path: `./${name}.cjs`, external: true };
+      });
+    }
+  });
+  const table = modules.map((module) => `'${module}': () => require('./${module}')`);
+  ship('core', await bundle(`module.exports = { ${table.join(', ')} }`, [leaveLibraries]));
+  for (const [name, lines] of Object.entries(imported)) ship(name, await bundle([...lines].sort().join('')));
+}
+
+async function buildForNode() {
+  await buildCore(['src/cli/main', 'hook/server', ...(await buildHook())]);
+  const command = `'casebook-' + /^[a-z]{0,20}/.exec(process.argv[2] ?? '')`;
+  ship('casebook', `#!/usr/bin/env node\n${await bundle(`${cached('core', command)}['src/cli/main']()`)}`, 0o755);
+  // The server changes V8's flags, after which no compiled form fits.
+  ship('hook-server', `require('./core.cjs')['hook/server']();\n`);
 }
 
 /** With these files beside the bundles, `dist/` is a Claude Code plugin. */
@@ -99,17 +122,11 @@ async function buildObsidianPlugin() {
     .sort()
     .map((name) => [name.replaceAll('\\', '/'), fs.readFileSync(`dist/${name}`, 'utf8')]);
   const companion = () => `export default ${JSON.stringify(Object.fromEntries(files))}`;
-  await esbuild.build({
-    ...commonJs,
-    ...bundling,
-    entryPoints: ['src/main.ts'],
-    outfile: 'main.js',
-    external: ['obsidian', 'electron'],
-    plugins: [virtual('companion', /^casebook:companion$/, companion)],
-  });
+  const plugins = [virtual('companion', /^casebook:companion$/, companion)];
+  fs.writeFileSync('main.js', await bundle(`export { default } from './src/main'`, plugins));
 }
 
 fs.rmSync('dist', { recursive: true, force: true });
 copyClaudePlugin();
-await buildShared({ casebook: 'src/cli/main.ts', 'hook-server': 'hook/server.ts', ...(await buildHot()) });
+await buildForNode();
 await buildObsidianPlugin();

@@ -1,44 +1,60 @@
-// The build loads each hot file through here. Compiling it anew would add a third of a process start to every event.
+// The build loads each bundle through here. Compiling one anew would cost up to a whole process start.
 import fs from 'node:fs';
 import path from 'node:path';
 import { Script } from 'node:vm';
-import { ifPresent, writeAtomically } from '../src/machine/files';
+import { namesIn, writeAtomically } from '../src/machine/files';
 import { homeOf } from '../src/machine/machine';
 
-type Load = (name: string) => unknown;
-type Wrapped = (module: { exports: unknown }, require: Load, folder: string) => void;
+type Require = (name: string) => unknown;
+type Wrapped = (module: { exports: unknown }, require: Require, folder: string) => void;
 
-function compile(source: string, filename: string, cache: string, load: Load): Script {
-  const cachedData = ifPresent(() => fs.readFileSync(cache));
-  if (cachedData) {
-    const script = new Script(source, { filename, cachedData });
-    if (script.cachedDataRejected) fs.rmSync(cache, { force: true });
-    return script;
+/** The build ends each bundle with this many characters of its hash. V8 itself checks only the length of a source. */
+const HASH_LENGTH = 16;
+/** The hook and the command line may be of two releases, or run by two Nodes. */
+const CACHES_KEPT = 3;
+
+/** A cache only saves time, so a disk that refuses one must stop nothing. */
+function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
   }
-  // V8 compiles a function when it is first called, and the cache has to serve other events than this one.
-  const v8 = load('node:v8') as typeof import('node:v8');
+}
+
+function store(cache: string, script: Script): void {
+  const folder = path.dirname(cache);
+  if (namesIn(folder).length >= CACHES_KEPT) fs.rmSync(folder, { recursive: true, force: true });
+  writeAtomically(cache, script.createCachedData());
+}
+
+/** V8 compiles a function when it is first called, so a cache would otherwise serve only the paths of its first run. */
+function compileWhole(source: string, filename: string, require: Require): Script {
+  const v8 = require('node:v8') as typeof import('node:v8');
   v8.setFlagsFromString('--no-lazy');
   const script = new Script(source, { filename });
   v8.setFlagsFromString('--lazy');
-  fs.rmSync(path.dirname(cache), { recursive: true, force: true });
-  writeAtomically(cache, script.createCachedData());
   return script;
 }
 
-/** Like `require`, for a file beside this one, with V8's compiled form of it kept under `~/.casebook`. */
-export function requireCached(name: string, load: Load): unknown {
-  const file = path.join(__dirname, `${name}.cjs`);
-  const source = `(function (module, require, __dirname) {${fs.readFileSync(file, 'utf8')}\n})`;
-  // V8 itself checks only the length of the source.
-  const version = `${process.version}-${fs.statSync(file).mtimeMs}`;
-  let script: Script;
-  try {
-    script = compile(source, file, path.join(homeOf(process.env), 'compiled', name, version), load);
-  } catch {
-    // A disk that takes no cache must not stop recall.
-    return load(file);
-  }
+/**
+ * Like `require`, for a bundle beside this one, with V8's compiled form of it kept under `~/.casebook`. A large bundle
+ * is given a `job`, and has a cache for each that holds only the functions which that job called.
+ */
+export function requireCached(name: string, require: Require, job?: string): unknown {
+  const filename = path.join(__dirname, `${name}.cjs`);
+  const text = fs.readFileSync(filename, 'utf8');
+  const source = `(function (module, require, __dirname) {${text}\n})`;
+  const home = homeOf(process.env);
+  const cache = path.join(home, 'compiled', job ?? name, `${process.version}-${text.slice(-HASH_LENGTH)}`);
+  const cachedData = quietly(() => fs.readFileSync(cache));
+  const script =
+    cachedData || job ? new Script(source, { filename, cachedData }) : compileWhole(source, filename, require);
+
+  if (script.cachedDataRejected) quietly(() => fs.rmSync(cache));
+  // Nothing is written on a machine that has not been connected.
+  else if (!cachedData && fs.existsSync(home)) process.once('exit', () => quietly(() => store(cache, script)));
   const module = { exports: {} };
-  (script.runInThisContext() as Wrapped)(module, load, __dirname);
+  (script.runInThisContext() as Wrapped)(module, require, __dirname);
   return module.exports;
 }

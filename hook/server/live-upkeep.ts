@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import path from 'node:path';
 import { clearTimeout, setTimeout } from 'node:timers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tryLock, type Release } from '../../src/machine/lock';
@@ -102,7 +102,7 @@ export class LiveUpkeep implements Upkeep {
     clearTimeout(this.settling);
     this.settling = setTimeout(() => {
       try {
-        this.tendingLock ??= tryLock(this.book.machine, `tending-${basename(indexFolder(this.book))}`);
+        this.tendingLock ??= tryLock(this.book.machine, `tending-${path.basename(indexFolder(this.book))}`);
         if (this.tendingLock) void startDetached(this.book.machine, ['reindex', '--changed']);
       } catch {
         // A disk that takes no lock takes no digest either. The next change tries again.

@@ -41,7 +41,9 @@ async function bundle(contents, plugins = []) {
     supported: { 'dynamic-import': false, 'template-literal': false },
     mainFields: ['module', 'main'],
     external: ['obsidian', 'electron'],
-    banner: { js: '"use strict";const nodeRequire = require;' },
+    // A cached bundle is given `module` and `require` alone, and esbuild takes `require` for its own.
+    banner: { js: '"use strict";const nodeRequire = require, bundleFolder = module.path;' },
+    define: { __dirname: 'bundleFolder' },
     plugins: [...plugins, directBuiltins],
     logLevel: 'warning',
     write: false,

@@ -6,7 +6,7 @@ import { namesIn, writeAtomically } from '../src/machine/files';
 import { homeOf } from '../src/machine/machine';
 
 type Require = (name: string) => unknown;
-type Wrapped = (module: { exports: unknown }, require: Require, folder: string) => void;
+type Wrapped = (module: { exports: unknown; path: string }, require: Require) => void;
 
 /** The build ends each bundle with this many characters of its hash. V8 itself checks only the length of a source. */
 const HASH_LENGTH = 16;
@@ -44,7 +44,7 @@ function compileWhole(source: string, filename: string, require: Require): Scrip
 export function requireCached(name: string, require: Require, job?: string): unknown {
   const filename = path.join(__dirname, `${name}.cjs`);
   const text = fs.readFileSync(filename, 'utf8');
-  const source = `(function (module, require, __dirname) {${text}\n})`;
+  const source = `(function (module, require) {${text}\n})`;
   const home = homeOf(process.env);
   const cache = path.join(home, 'compiled', job ?? name, `${process.version}-${text.slice(-HASH_LENGTH)}`);
   const cachedData = quietly(() => fs.readFileSync(cache));
@@ -54,7 +54,7 @@ export function requireCached(name: string, require: Require, job?: string): unk
   if (script.cachedDataRejected) quietly(() => fs.rmSync(cache));
   // Nothing is written on a machine that has not been connected.
   else if (!cachedData && fs.existsSync(home)) process.once('exit', () => quietly(() => store(cache, script)));
-  const module = { exports: {} };
-  (script.runInThisContext() as Wrapped)(module, require, __dirname);
+  const module = { exports: {}, path: __dirname };
+  (script.runInThisContext() as Wrapped)(module, require);
   return module.exports;
 }

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import { dispatch } from './dispatch';
 
-// Node's streams would add a tenth to the time of a Stop hook.
-const readInput = (): unknown => JSON.parse(fs.readFileSync(0, 'utf8'));
+// Node's streams would add a tenth to the time of a Stop hook. `trim` drops the byte order mark of a PowerShell pipe.
+const readInput = (): unknown => JSON.parse(fs.readFileSync(0, 'utf8').trim());
 
 void dispatch({ env: process.env }, readInput).then((output) => {
   try {

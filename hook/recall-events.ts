@@ -1,12 +1,14 @@
-import { isSavePhrase, userWords } from '../src/capture/prompt';
 import { logPrompt } from '../src/automate/prompt-log';
+import { isSavePhrase, userWords } from '../src/capture/prompt';
 import type { Machine } from '../src/machine/machine';
+import { reportProblem } from '../src/machine/problems';
 import type { IndexedLesson, NoteIndex } from '../src/recall/note-index';
 import { placeOf } from '../src/recall/place';
 import { noteRequest } from '../src/recall/session/asks-to-remember';
 import { consult } from '../src/recall/session/consult';
 import { deliver, type Session } from '../src/recall/session/deliver';
 import { noticeFor, type Injection } from '../src/recall/session/injection';
+import { messageOf } from '../src/text/errors';
 import { openBook } from '../src/vault/book';
 import type { Handler, Host } from './host';
 import { sessionFolder, type HookInput, type HookOutput } from './protocol';
@@ -46,7 +48,10 @@ export const onPrompt: Handler = async (machine, input, host) => {
   const meaning = machine.config.embeddings ? await (await import('./meaning')).meaningOf(machine, words) : undefined;
   const lessons = await find(session, (index) => index.forPrompt(words, session.place, meaning));
   const output = asContext(input, deliver(session, { prompt: lessons }));
-  const notice = await logPrompt(session.book, { prompt, sessionId, cwd: sessionFolder(machine.env, input) });
+  // The lessons now count as delivered, so a vault that takes no log must not keep them from the session.
+  const notice = await logPrompt(session.book, { prompt, sessionId, cwd: sessionFolder(machine.env, input) }).catch(
+    (error: unknown) => reportProblem(machine, 'hook', `A prompt was not logged. ${messageOf(error)}`),
+  );
   return notice ? { ...output, systemMessage: [output?.systemMessage, notice].filter(Boolean).join('\n') } : output;
 };
 
@@ -74,32 +79,29 @@ export const beforeTool: Handler = async (machine, input, host) => {
   };
 };
 
-/** The guards that were overridden by a second try which then failed. */
-async function overridden(session: Session, input: HookInput): Promise<IndexedLesson[]> {
-  const guards: IndexedLesson[] = [];
-  for (const result of resultsOf(input)) {
-    const call = outputOf(result)?.failed ? shellCallOf(result) : undefined;
-    const candidates = call ? await find(session, (index) => index.guards(session.place, call.command)) : [];
-    if (call && candidates.length > 0) {
-      guards.push(...(await import('../src/recall/guard/guard')).guardsAgainst(call, candidates));
-    }
-  }
-  return guards;
-}
-
 export const afterTools: Handler = async (machine, input, host) => {
+  const results = resultsOf(input);
+  const outputs = results.flatMap((result) => outputOf(result) ?? []);
+  const files = results.flatMap((result) => fileOf(result) ?? []);
+  if (outputs.length + files.length === 0) return undefined;
+  const failedCalls = outputs.flatMap(({ call, failed }) => (failed && call) || []);
+
   const session = sessionOf(machine, input, host);
   const { place } = session;
-  const outputs = resultsOf(input).flatMap((result) => outputOf(result) ?? []);
-  const files = resultsOf(input).flatMap((result) => fileOf(result) ?? []);
+  let found: IndexedLesson[][] = [];
+  const current = await find(session, (index) => {
+    found = [
+      outputs.flatMap((output) => index.forOutput(output, place)),
+      files.flatMap((path) => index.forFile(path, place)),
+      failedCalls.flatMap(({ command }) => index.guards(place, command)),
+    ];
+    return found.flat();
+  });
+  const [failure = [], file = [], guards = []] = found.map((lessons) => lessons.filter((one) => current.includes(one)));
 
-  const failure =
-    outputs.length > 0
-      ? await find(session, (index) => outputs.flatMap((output) => index.forOutput(output, place)))
-      : [];
-  const file =
-    files.length > 0 ? await find(session, (index) => files.flatMap((path) => index.forFile(path, place))) : [];
-  const hit = [...failure, ...(await overridden(session, input))];
+  // A guard's command that ran all the same, at its second try, and failed, has hit that trap too.
+  const guarding = guards.length > 0 ? await import('../src/recall/guard/guard') : undefined;
+  const hit = [...failure, ...failedCalls.flatMap((call) => guarding?.guardsAgainst(call, guards) ?? [])];
   if (hit.length > 0) (await import('../src/recall/session/repeats')).countRepeats(session, hit);
   return asContext(input, deliver(session, { failure, file }));
 };

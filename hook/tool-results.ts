@@ -33,10 +33,11 @@ function textOf(response: unknown): string {
 }
 
 /** Any command's output, since a pipe hides the exit code; of other tools only errors, since a file may quote one. */
-export function outputOf(result: Call): (ToolOutput & { failed: boolean }) | undefined {
+export function outputOf(result: Call): (ToolOutput & { call?: ShellCall; failed: boolean }) | undefined {
   const output = textOf(result.tool_response);
-  const command = shellCallOf(result)?.command;
+  const call = shellCallOf(result);
   const reportsFailure = REPORTS_FAILURE.test(output);
-  if (!output || REFUSED_BY_HOOK.test(output) || (command === undefined && !reportsFailure)) return undefined;
-  return { command: command ?? '', output, failed: reportsFailure || looksFailed(command ?? '', output) };
+  if (!output || REFUSED_BY_HOOK.test(output) || (!call && !reportsFailure)) return undefined;
+  const command = call?.command ?? '';
+  return { call, command, output, failed: reportsFailure || looksFailed(command, output) };
 }

@@ -8,6 +8,12 @@ import { CasebookError } from '../text/errors';
 /** The files of the Claude Code plugin, by their path inside its folder. */
 export type Companion = Record<string, string>;
 
+/** How Claude Code starts a hook or the server. */
+export interface Launch {
+  command: string;
+  args: string[];
+}
+
 const MANIFEST = '.claude-plugin/plugin.json';
 
 /** Claude Code loads a plugin from here by itself, so none of its settings files is edited. */
@@ -30,15 +36,18 @@ export function installedVersion(machine: Machine): string | undefined {
  * Starts the Node that was found, since a project may put an old one first on the PATH. A version manager deletes
  * that file on an upgrade, and then the PATH's Node takes over. Windows keeps Node in one place.
  */
-function startedBy(nodePath: string, args: string[]): { command: string; args: string[] } {
-  if (process.platform === 'win32') return { command: nodePath, args };
-  return { command: '/bin/sh', args: ['-c', '[ -x "$0" ] && exec "$0" "$@"; exec node "$@"', nodePath, ...args] };
+function startedBy(nodePath: string, script: string): Launch {
+  if (process.platform === 'win32') return { command: nodePath, args: [script] };
+  return { command: '/bin/sh', args: ['-c', '[ -x "$0" ] && exec "$0" "$@"; exec node "$@"', nodePath, script] };
 }
 
 function forThisMachine({ config }: Machine, name: string, text: string): string {
   if (!config.nodePath || !['hooks/hooks.json', '.mcp.json'].includes(name)) return text;
-  const pinNode = (_: string, value: { command?: string; args: string[] } | null): unknown =>
-    value?.command === 'node' ? { ...value, ...startedBy(config.nodePath, value.args) } : value;
+  // The installed command line connects from these very files, in which an earlier Node is pinned already.
+  const pinNode = (_: string, value: Partial<Launch> | null): unknown => {
+    const script = value?.args?.at(-1);
+    return script ? { ...value, ...startedBy(config.nodePath, script) } : value;
+  };
   return JSON.stringify(JSON.parse(text, pinNode), null, 2);
 }
 
@@ -58,7 +67,9 @@ export async function isCompanionCurrent(machine: Machine, companion: Companion)
 }
 
 export function assertCompanionFolderIsOurs(machine: Machine): void {
-  if (installedVersion(machine) || filesIn(companionFolder(machine)).length === 0) return;
+  // An install that was killed at its first write has left a draft of the manifest.
+  const isDraft = (name: string): boolean => name.endsWith('.tmp');
+  if (installedVersion(machine) || filesIn(companionFolder(machine)).every(isDraft)) return;
   throw new CasebookError(
     'in-the-way',
     `${companionFolder(machine)} is not Casebook's. Move it away and connect again.`,
@@ -76,7 +87,10 @@ export function installCompanion(machine: Machine, companion: Companion): void {
 
 export function removeCompanion(machine: Machine): void {
   if (!installedVersion(machine)) return;
-  fs.rmSync(companionFolder(machine), { recursive: true });
-  const skills = path.dirname(companionFolder(machine));
+  const folder = companionFolder(machine);
+  // The manifest goes last, for the reason that it came first.
+  for (const name of filesIn(folder)) if (name !== MANIFEST) fs.rmSync(path.join(folder, name));
+  fs.rmSync(folder, { recursive: true });
+  const skills = path.dirname(folder);
   if (!fs.lstatSync(skills).isSymbolicLink() && fs.readdirSync(skills).length === 0) fs.rmdirSync(skills);
 }

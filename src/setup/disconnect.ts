@@ -4,7 +4,10 @@ import { removeCompanion } from './companion';
 
 /** Leaves Claude Code's files as they were. The notes stay, and so do the opt-outs, which must outlast a reconnection. */
 export function disconnect(machine: Machine): void {
-  removeCompanion(machine);
-  removeImports(machine);
+  // This shell may name another Claude Code folder than the one that was connected.
+  for (const claudeDir of new Set([machine.claudeDir, machine.config.claudeDir || machine.claudeDir])) {
+    removeCompanion({ ...machine, claudeDir });
+    removeImports({ ...machine, claudeDir });
+  }
   if (machine.config.vault) configure(machine, { vault: '' });
 }

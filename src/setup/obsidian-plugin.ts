@@ -11,11 +11,12 @@ export const pluginFolder = (vault: string): string => path.join(vault, '.obsidi
 const pluginVersion = (folder: string): string | undefined =>
   readJson<{ version?: string }>(path.join(folder, 'manifest.json'))?.version;
 
+const isNewer = (one: string, other: string): boolean => one.localeCompare(other, 'en', { numeric: true }) > 0;
+
 /** Whether `from` holds the plugin, in a version no older than the one that the vault has. */
 export function canInstallPlugin(from: string, vault: string): boolean {
   if (!PLUGIN_FILES.every((name) => fs.existsSync(path.join(from, name)))) return false;
-  const present = pluginVersion(pluginFolder(vault)) ?? '0';
-  return present.localeCompare(pluginVersion(from) ?? '0', 'en', { numeric: true }) <= 0;
+  return !isNewer(pluginVersion(pluginFolder(vault)) ?? '0', pluginVersion(from) ?? '0');
 }
 
 export function installPlugin(from: string, vault: string): void {
@@ -24,8 +25,9 @@ export function installPlugin(from: string, vault: string): void {
   }
 }
 
-export function versionMismatch(vault: string, hookVersion = version): string | undefined {
+export function versionMismatch(vault: string): string | undefined {
   const inVault = pluginVersion(pluginFolder(vault));
-  if (!inVault || inVault === hookVersion) return undefined;
-  return `The Obsidian plugin is version ${inVault} and the hook ${hookVersion}. Update the plugin, then run "Casebook: Connect".`;
+  if (!inVault || inVault === version) return undefined;
+  const fix = isNewer(inVault, version) ? 'Run "Casebook: Connect" in Obsidian' : 'Update the plugin';
+  return `The Obsidian plugin is version ${inVault} and the hook ${version}. ${fix}.`;
 }

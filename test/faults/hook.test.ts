@@ -66,7 +66,7 @@ it('says once that no vault is connected, and does nothing else', async () => {
   expect((await box.hook(...START)).output).toEqual({ systemMessage: expect.stringContaining('casebook init') });
   expect((await box.hook(...START)).stdout).toBe('');
   await runSession(box);
-  expect(filesUnder(path.join(box.home, '.casebook'))).toHaveLength(1);
+  expect(fs.readdirSync(path.join(box.home, '.casebook')).sort()).toEqual(['compiled', 'told']);
 });
 
 it('does not create an unmounted vault again, says so once a day, and catches up when it is back', async () => {
@@ -93,6 +93,14 @@ it.each([
   expect(await doctor(box, how)).toContain(cause);
   await box.hook(...START);
   await eventually(() => box.list('raw').length).toBe(1);
+});
+
+it('still recalls from a vault that takes no prompt log, and says why', async () => {
+  const box = await scratch();
+  box.note('The kestrel staging database', 'It listens on port 5433.');
+  const question = prompt('Which port does the kestrel staging database use?');
+  expect((await box.hook(...question, failingWrites(box, box.vault, 'EROFS'))).context).toContain('5433');
+  expect((await box.cli(['status'])).stdout).toContain('A prompt was not logged. EROFS');
 });
 
 it('tells the user on screen when the disk is too full to record anything', async () => {
@@ -137,20 +145,18 @@ it.skipIf(process.platform === 'win32')(
     const oldNode = path.join(box.root, 'old node');
     execFileSync('cp', [process.execPath, oldNode]);
     onTestFinished(() => fs.rmSync(oldNode, { force: true }));
-    await box.run(oldNode, [
-      path.join(CHECKOUT, 'dist/casebook.cjs'),
-      'init',
-      '--vault',
-      box.vault,
-      '--backend',
-      'api',
-      '--yes',
-    ]);
+    const init = ['init', '--vault', box.vault, '--backend', 'api', '--yes'];
+    await box.run(oldNode, [path.join(CHECKOUT, 'dist/casebook.cjs'), ...init]);
     await box.cli(['config', 'set', 'dailyBudget', '0']);
     fs.rmSync(oldNode);
 
     await box.claude(['-p', 'We chose SQLite because it needs no server.']);
     await eventually(() => box.list('raw').length).toBe(1);
     expect(await doctor(box)).toMatch(/warning +Node .*old node no longer runs/);
+
+    // With only the Obsidian plugin installed, this is the user's command line.
+    const installed = path.join(box.claudeDir, 'skills/casebook');
+    await box.run(process.execPath, [path.join(installed, 'casebook.cjs'), ...init]);
+    expect(fs.readFileSync(path.join(installed, 'hooks/hooks.json'), 'utf8')).not.toContain('old node');
   },
 );

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
+import { writeSyntheticNotes } from '../../bench/synthetic-notes';
 import { tryLock } from '../../src/machine/lock';
 import { prompt } from '../support/events';
 import { startServer } from '../support/mcp-client';
@@ -125,4 +126,24 @@ it('makes a search wait for an index that is still being built', async () => {
   onTestFinished(server.close);
   setTimeout(release, 3000);
   expect((await server.call('search', { query: 'kestrel' })).text).toContain('5433');
+});
+
+it('keeps ten sessions on one vault in step, each with its own recalls', async () => {
+  const box = await scratch();
+  writeSyntheticNotes(box.folder, 500);
+  const servers = await Promise.all(Array.from({ length: 10 }, () => startServer(box)));
+  for (const server of servers) onTestFinished(server.close);
+  const inEach = (ask) => Promise.all(servers.map(ask));
+
+  await inEach((server, at) => server.call('remember', { text: `Session ${at} found the wombat.`, global: true }));
+  writeKestrel(box);
+  await inEach((server) => eventually(() => recalled(server)).toContain('5433'));
+  expect(await inEach(recalled)).toEqual(Array(10).fill(''));
+
+  expect(await inEach((server) => server.close())).toEqual(Array(10).fill(0));
+  expect(JSON.parse((await box.cli(['status', '--json'])).stdout)).toMatchObject({
+    lessons: { active: 501, review: 10 },
+    counts: { recalls: 10 },
+    problems: [],
+  });
 });

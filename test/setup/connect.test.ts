@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { beforeBash } from '../support/events';
+import { startServer } from '../support/mcp-client';
 import { CHECKOUT, DUMMY_KEY, filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 
@@ -60,6 +62,40 @@ it.each([
   expect(await box.cli(['uninstall'])).toMatchObject({ code: 0 });
   expect([contents(box.claudeDir), fs.readdirSync(box.claudeDir)]).toEqual(before);
   expect(box.list('notes')).toHaveLength(1);
+});
+
+it('disconnects the Claude Code folder that was connected, whichever the shell names now', async () => {
+  const box = await fresh();
+  await init(box);
+  await box.cli(['uninstall'], { env: { CLAUDE_CONFIG_DIR: path.join(box.root, 'other') } });
+  expect(fs.readdirSync(box.claudeDir)).toEqual([]);
+});
+
+it('does not make an empty vault in place of one that is not mounted, or take a file for one', async () => {
+  const box = await fresh();
+  await init(box);
+  fs.renameSync(box.vault, `${box.vault} away`);
+  expect(await box.cli(['init', '--yes'])).toMatchObject({ code: 1, stderr: expect.stringContaining('Mount it') });
+  expect(fs.existsSync(box.vault)).toBe(false);
+  expect((await box.cli(['init', '--yes', '--vault', box.write('note.md', '')])).stderr).toContain('is a file');
+});
+
+it('updates an earlier install, leaving none of its files, and does not disturb an open session', async () => {
+  const box = await fresh();
+  await init(box);
+  const installed = path.join(box.claudeDir, 'skills/casebook');
+  const current = contents(installed);
+  box.note('zorp cannot build here', 'Use make.', { kind: 'gotcha', avoid: ['zorp build'] });
+  const server = await startServer(box, { folder: installed });
+  onTestFinished(server.close);
+  await server.call('search', { query: 'zorp' });
+
+  for (const name of fs.readdirSync(installed).filter((file) => file.endsWith('.cjs'))) {
+    fs.renameSync(path.join(installed, name), path.join(installed, `earlier-${name}`));
+  }
+  expect((await server.hook(...beforeBash('zorp build'))).output.hookSpecificOutput.permissionDecision).toBe('deny');
+  await init(box);
+  expect(contents(installed)).toEqual(current);
 });
 
 it('keeps what the user typed in and after its block', async () => {

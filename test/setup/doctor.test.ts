@@ -35,6 +35,12 @@ it('notices a server that cannot start, and a session that ran without one', asy
   expect(await box.unwell()).toMatchObject([{ name: 'MCP server', detail: expect.stringContaining('does not start') }]);
 });
 
+it('notices a hook that cannot start', async () => {
+  const box = await installed();
+  fs.rmSync(path.join(box.claudeDir, 'skills/casebook/hook.cjs'));
+  expect(await box.unwell()).toMatchObject([{ name: 'Hooks', detail: expect.stringContaining('Cannot find module') }]);
+});
+
 it('warns when transcripts grow and the hook never runs', async () => {
   const box = await installed();
   const tomorrow = new Date(Date.now() + 86_400_000);

@@ -6,8 +6,9 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import { CHECKOUT } from './sandbox';
 
-export async function startServer(box, { cwd = box.project, session = randomUUID(), env = {} } = {}) {
-  const child = spawn(process.execPath, [path.join(CHECKOUT, 'dist/hook-server.cjs')], {
+export async function startServer(box, options = {}) {
+  const { cwd = box.project, session = randomUUID(), env = {}, folder = path.join(CHECKOUT, 'dist') } = options;
+  const child = spawn(process.execPath, [path.join(folder, 'hook-server.cjs')], {
     cwd,
     env: { ...box.env, CLAUDE_PROJECT_DIR: cwd, CLAUDE_CODE_SESSION_ID: session, ...env },
     stdio: ['pipe', 'pipe', 'inherit'],

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { Option } from 'commander';
 import { listTranscripts } from '../../capture/sessions';
@@ -28,7 +29,12 @@ interface Options {
 async function chooseVault({ config, userHome }: Machine, given: string | undefined): Promise<string> {
   const typed = given || config.vault || (process.stdin.isTTY ? await ask('Where is your Obsidian vault?') : '');
   if (!typed) throw new CasebookError('no-vault', 'Name your Obsidian vault: `casebook init --vault DIR`.');
-  return path.resolve(typed.replace(/^~(?=$|[\\/])/, () => userHome));
+  const vault = path.resolve(typed.replace(/^~(?=$|[\\/])/, () => userHome));
+  const found = fs.statSync(vault, { throwIfNoEntry: false });
+  // A new vault may be made, but an empty one in place of a drive that is not mounted would hide every lesson.
+  if (found ? found.isDirectory() : given || !config.vault) return vault;
+  const cause = found ? "is a file. Name the vault's folder" : 'is not there. Mount it, or name its new place';
+  throw new CasebookError('no-vault', `${vault} ${cause} with --vault.`);
 }
 
 async function init(options: Options): Promise<void> {
@@ -56,7 +62,7 @@ async function init(options: Options): Promise<void> {
   const past = (await listTranscripts(machine)).length;
 
   const lines = [
-    '\nConnected. New Claude Code sessions are captured from now on.',
+    '\nConnected. Claude Code sessions are captured from now on: restart any that are open.',
     `Who pays: ${describePayer(machine.config)}. The daily cap is ${dollars(machine.config.dailyBudget)}.`,
     'Git ignores raw/ and the prompt log, but a cloud service that syncs this vault still copies them.',
     remote,

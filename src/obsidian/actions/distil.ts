@@ -1,5 +1,6 @@
 import { getFrontMatterInfo, Notice, type TFile } from 'obsidian';
 import { isPaused, pauseCapture, resumeCapture } from '../../capture/consent';
+import { backUpOptOuts } from '../../capture/opt-out-records';
 import { recentSessions, saveSession, type RecentSession } from '../../capture/save';
 import { releaseHeld, retryParked, takeOver } from '../../distill/queue/actions';
 import type { Waiting } from '../../distill/queue/status';
@@ -76,6 +77,7 @@ export async function togglePause({ connection, overview }: Services): Promise<v
   const { machine } = connection.book();
   (isPaused(machine) ? resumeCapture : pauseCapture)(machine);
   await overview.refresh();
+  await backUpOptOuts(machine);
 }
 
 export function askForGoAhead({ connection, dialogs, distiller }: Services, { count, estimate }: Waiting): void {

@@ -9,7 +9,7 @@ import { latestSession, recallSession } from '../../recall/session/session-log';
 import { clip, oneLine } from '../../text/shorten';
 import { absolute, type Book } from '../../vault/book';
 import { claudeMdOf, DIGESTS } from '../claude-md';
-import { companionFolder, installedVersion } from '../companion';
+import { companionFolder, installedVersion, type Launch } from '../companion';
 import { runProgram } from '../run-program';
 import { failed, ok, warning, type Finding } from './check';
 
@@ -23,9 +23,25 @@ const HANDSHAKE = {
   params: { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'doctor', version } },
 };
 
-export function checkHooks(machine: Machine): Finding {
+/** Starts the hook or the server exactly as Claude Code would, with capture and recall off. */
+function launch(machine: Machine, { command, args }: Launch, input: object): ReturnType<typeof runProgram> {
+  const cwd = companionFolder(machine);
+  const filledIn = args.map((arg) => arg.replace('${CLAUDE_PLUGIN_ROOT}', () => cwd));
+  const env = { ...runnerEnv(machine), CASEBOOK_DISABLE: '1' };
+  return runProgram(command, filledIn, { env, cwd, stdin: `${JSON.stringify(input)}\n` });
+}
+
+const doesNotStart = (output: string): Finding =>
+  failed(`It does not start: ${clip(oneLine(/^\w*Error\b.*/m.exec(output)?.[0] ?? output), 200)} ${RECONNECT}`);
+
+export async function checkHooks(machine: Machine): Promise<Finding> {
   const installed = installedVersion(machine);
-  if (!installed) return failed(`${companionFolder(machine)} is missing. ${RECONNECT}`);
+  type Hooks = { hooks?: { Stop?: { hooks: Launch[] }[] } };
+  const hook = readJson<Hooks>(path.join(companionFolder(machine), 'hooks/hooks.json'))?.hooks?.Stop?.[0]?.hooks[0];
+  if (!installed || !hook) return failed(`${companionFolder(machine)} is missing or damaged. ${RECONNECT}`);
+  const { succeeded, output } = await launch(machine, hook, { hook_event_name: 'Doctor', session_id: 'doctor' });
+  if (!succeeded) return doesNotStart(output);
+
   const file = path.join(machine.claudeDir, 'settings.json');
   const settings = parseJson<{ disableAllHooks?: boolean }>(readText(file)?.trim() || '{}');
   if (!settings) return warning(`${file} is not valid JSON, so Claude Code ignores it. Casebook has not touched it.`);
@@ -34,21 +50,13 @@ export function checkHooks(machine: Machine): Finding {
   return ok(`${companionFolder(machine)}, version ${installed}`);
 }
 
-/** Starts the server exactly as Claude Code would, and then asks whether the last real session had one. */
+/** Starts the server, and then asks whether the last real session had one. */
 export async function checkServer(machine: Machine): Promise<Finding> {
-  const folder = companionFolder(machine);
-  type Servers = { mcpServers?: { casebook?: { command: string; args: string[] } } };
-  const server = readJson<Servers>(path.join(folder, '.mcp.json'))?.mcpServers?.casebook;
+  type Servers = { mcpServers?: { casebook?: Launch } };
+  const server = readJson<Servers>(path.join(companionFolder(machine), '.mcp.json'))?.mcpServers?.casebook;
   if (!server) return failed(`It is not installed, so nothing is recalled during a session. ${RECONNECT}`);
-
-  const args = server.args.map((arg) => arg.replace('${CLAUDE_PLUGIN_ROOT}', () => folder));
-  const env = { ...runnerEnv(machine), CASEBOOK_DISABLE: '1' };
-  const { output } = await runProgram(server.command, args, {
-    env,
-    cwd: folder,
-    stdin: `${JSON.stringify(HANDSHAKE)}\n`,
-  });
-  if (!output.includes('"serverInfo"')) return failed(`It does not start: ${clip(oneLine(output), 200)} ${RECONNECT}`);
+  const { output } = await launch(machine, server, HANDSHAKE);
+  if (!output.includes('"serverInfo"')) return doesNotStart(output);
 
   const latest = latestSession(machine);
   const isOverdue = latest && Date.now() - Date.parse(latest.at) > STARTING_MS;

@@ -7,12 +7,13 @@ import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
 import type { WritableBook } from '../vault/writer';
 import { installGuard, retireGuard } from './install/guard';
-import { assertFree, type Plan } from './install/plan';
+import { assertFree, type Plan } from './install/planned';
 import { dropReceipt, readReceipts, saveReceipt, type Receipt } from './install/receipts';
 import { containersIn, EMPTY_SETTINGS, withHook, withoutHook } from './install/settings-file';
 import { subjectOf } from './subject';
 
-export { planFiles, type Plan } from './install/plan';
+export { planFiles } from './install/plan';
+export type { Plan } from './install/planned';
 export { listInstalled } from './install/receipts';
 export { dismiss } from './offers';
 
@@ -64,11 +65,10 @@ function installFiles(machine: Machine, plan: Plan, receipt: Receipt): Receipt {
 export function install(book: WritableBook, plans: Plan[]): Promise<void> {
   return withLock(book.machine, 'automations', async () => {
     for (const plan of plans) {
-      const { name, type, project } = plan.suggestion;
+      const { name, type } = plan.suggestion;
       const blank = { name, type, subject: subjectOf(plan.suggestion), complete: false, files: [], folders: [] };
-      const receipt = plan.guard
-        ? { ...blank, lesson: await installGuard(book, plan.guard, project?.key) }
-        : installFiles(book.machine, plan, blank);
+      if (plan.guard) await installGuard(book, plan.guard);
+      const receipt = plan.guard ? { ...blank, lesson: plan.guard.id } : installFiles(book.machine, plan, blank);
       saveReceipt(book.machine, { ...receipt, complete: true });
     }
   });

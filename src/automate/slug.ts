@@ -22,3 +22,5 @@ export function slug(...parts: string[]): string {
     .toLowerCase();
   return (latin.match(/[a-z\d]+/g) ?? ['request']).join('-').slice(0, MAX_CHARACTERS).replace(/-$/, '');
 }
+
+export const guardName = (command: string): string => slug('stop', command);

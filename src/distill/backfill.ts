@@ -39,6 +39,9 @@ export interface BackfillOptions extends Progress, Pick<RunOptions, 'apiKey' | '
   projects?: string[];
 }
 
+/** Each call reserves its worst case first, so a budget of just the estimate would stop short of the last sessions. */
+export const budgetFor = (estimate: number): number => Math.ceil(estimate * 1.25 + 0.5);
+
 type Piece = Pick<SourceEntry, 'project' | 'sessionId' | 'characters'>;
 
 async function piecesOf(transcript: string, context: SliceContext): Promise<Piece[]> {

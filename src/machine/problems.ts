@@ -23,8 +23,11 @@ export function reportProblem(machine: Home, area: string, message: string): voi
   writeJson(problemFile(machine, area), problem);
 }
 
-export const clearProblem = (machine: Home, area: string): void =>
-  fs.rmSync(problemFile(machine, area), { force: true });
+/** Every hook calls this, and `rmSync` loads more of Node even when there is nothing to remove. */
+export function clearProblem(machine: Home, area: string): void {
+  const file = problemFile(machine, area);
+  if (fs.existsSync(file)) fs.rmSync(file, { force: true });
+}
 
 export const listProblems = (machine: Home): Problem[] =>
   namesIn(statePath(machine, 'problems'))

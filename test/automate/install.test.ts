@@ -140,12 +140,25 @@ describe('installing', () => {
     };
     const plans = await plansFor(box);
     await install(box.book(), plans);
-    expect(fs.readFileSync(plans[0].files[0].path, 'utf8')).toContain(parseMarkdown(plans[0].files[0].content).body);
+    expect(fs.readFileSync(plans[0].files[0].path, 'utf8')).toBe(plans[0].files[0].content);
     expect([guards(box.project), guards(box.home)]).toEqual([['zap task'], []]);
     await undoInstall(box.book(), 'stop-zap-task');
     expect(guards(box.project)).toEqual([]);
     await install(box.book(), await plansFor(box));
     expect([guards(box.project), box.list('notes').length]).toEqual([['zap task'], 1]);
+  });
+
+  it("writes two projects' guards of one command as they were shown, beside a note of the same name", async () => {
+    const box = await scratch();
+    const own = box.note('npm run lint does not work here', 'Mine.');
+    for (const cwd of [box.project, box.home]) {
+      sessions(box, 3, ['go', failing('npm run lint', 'npm error Missing script: "lint"')], { cwd });
+    }
+    const plans = await plansFor(box);
+    await install(box.book(), plans);
+    const files = plans.flatMap(({ files }) => files);
+    expect(new Set([own, ...files.map((file) => file.path)]).size).toBe(3);
+    for (const file of files) expect(fs.readFileSync(file.path, 'utf8')).toBe(file.content);
   });
 
   it("repeats a project's lesson in that project alone, and only while its note is active", async () => {

@@ -1,6 +1,9 @@
-import type { Draft } from '../../notes/change';
+import { formatBody } from '../../notes/format/note-body';
 import type { Platform } from '../../notes/lesson';
+import { localDay } from '../../text/dates';
+import { inert } from '../../text/inert';
 import type { Language } from '../../text/language';
+import { formatMarkdown } from '../../vault/frontmatter';
 import { blamesSystem } from '../history/failures';
 import type { Recipe } from '../suggestion';
 
@@ -19,27 +22,35 @@ const WORDING: Record<Language, Record<'title' | 'trap' | 'instead' | 'otherwise
   },
 };
 
-/** A guard is an ordinary lesson with an `avoid`. */
-export function guardDraft(
+interface GuardContext {
+  id: string;
+  /** Undefined for every project. */
+  project?: string;
+  learnedIn?: string;
+  language: Language;
+  system?: Platform;
+}
+
+/** A guard is a lesson with an `avoid`. The user approves every byte, so it is a note of theirs that nothing adds to. */
+export function guardNote(
   { avoid, error, instead }: Extract<Recipe, { kind: 'guard' }>,
-  { project, language, system }: { project?: string; language: Language; system?: Platform },
-): Draft {
+  { id, project, learnedIn, language, system }: GuardContext,
+): { title: string; content: string } {
   const words = WORDING[language];
+  const title = words.title(avoid);
   const workaround = instead ? words.instead(instead) : words.otherwise(avoid);
-  return {
+  const sections = { symptom: error, trap: words.trap(avoid), workaround };
+  const properties = {
     kind: 'gotcha',
-    title: words.title(avoid),
-    language,
-    confidence: 'high',
-    category: 'environment_quirk',
-    sections: { symptom: error, trap: words.trap(avoid), workaround },
-    project,
+    status: 'active',
+    project: project && inert(project),
     platform: blamesSystem(error) ? system : undefined,
-    avoid: [avoid],
-    error,
-    triggers: [],
-    entities: [],
-    files: [],
-    topics: [],
+    category: 'environment_quirk',
+    avoid: [inert(avoid)],
+    error: inert(error),
+    created: localDay(),
+    learned_in: learnedIn && inert(learnedIn),
+    id,
   };
+  return { title, content: formatMarkdown({ properties, body: formatBody({ title, language, sections }) }) };
 }

@@ -2,7 +2,7 @@ import { pacer } from '../../machine/pace';
 import { counted } from '../../text/shorten';
 import { poolOf, type Episode, type Step } from '../history/episode';
 import { beginsWith, blamesProject, culpritOf, errorPattern, type Culprit } from '../history/failures';
-import { slug } from '../slug';
+import { guardName } from '../slug';
 import {
   countProjects,
   countSessions,
@@ -81,7 +81,7 @@ export function guardAgainst(failures: Failures, points: Point[]): Suggestion {
   );
   return suggestionOf(
     {
-      name: slug('stop', prefix),
+      name: guardName(prefix),
       type: 'guard',
       title: `Stop ${prefix}, which fails with “${error}”`,
       points: instead ? [...points, { points: 1, reason: `${instead} worked instead`, bonus: true }] : points,

@@ -1,43 +1,67 @@
-import { applyChanges } from '../../notes/apply';
-import type { Draft } from '../../notes/change';
+import { languageFor } from '../../machine/machine';
+import type { Lesson } from '../../notes/lesson';
 import { openLibrary, type Library } from '../../notes/library';
-import { sameProject } from '../../notes/projects';
+import { readProjects, sameProject } from '../../notes/projects';
+import { readEntry } from '../../notes/read-entry';
 import { accept, retire } from '../../notes/review';
 import { tend } from '../../notes/tend';
+import { placeOf } from '../../recall/place';
 import { updateIndex } from '../../recall/update-index';
-import { CasebookError } from '../../text/errors';
 import { contentHash } from '../../text/hash';
+import { absolute, type Book } from '../../vault/book';
+import { freePath } from '../../vault/file-name';
+import { statFile } from '../../vault/listing';
 import type { WritableBook } from '../../vault/writer';
+import { guardNote } from '../drafts/guard-note';
+import { guardName } from '../slug';
+import type { Recipe, Suggestion } from '../suggestion';
+import { inTheWay, type Plan } from './planned';
+
+/** The guard's note is new, or the one that an undo retired is made active again. */
+export function planGuard(
+  book: Book,
+  suggestion: Suggestion,
+  recipe: Extract<Recipe, { kind: 'guard' }>,
+  project: string | undefined,
+): Plan {
+  const { machine } = book;
+  const id = contentHash(`${suggestion.name} ${new Date().toISOString()}`);
+  const [system] = placeOf(machine, machine.userHome).platforms;
+  const language = languageFor(machine, '');
+  const { title, content } = guardNote(recipe, { id, project, learnedIn: suggestion.project?.key, language, system });
+
+  const earlierAt = (file: string): Lesson | undefined => {
+    const entry = statFile(book, file);
+    const lesson = entry && readEntry(book, entry).lesson;
+    const isSameScope = lesson?.project === project || sameProject(readProjects(book), lesson?.project, project);
+    return isSameScope && lesson?.avoid.includes(recipe.avoid) ? lesson : undefined;
+  };
+  // Two projects' guards of one command may be planned together, and differ only in the number of their names.
+  const number = suggestion.name.slice(guardName(recipe.avoid).length).replace(/-(\d+)/, ' ($1)');
+  const note = freePath('notes', title + number, (file) => statFile(book, file) !== undefined && !earlierAt(file));
+  const earlier = earlierAt(note);
+  const path = absolute(book, note);
+  return {
+    suggestion,
+    guard: { note, id: earlier?.id ?? id, content },
+    files: [earlier ? { path, content: 'status: active\n', action: 'edit' } : { path, content, action: 'create' }],
+  };
+}
 
 async function publish(library: Library): Promise<void> {
   await tend(library);
   await updateIndex(library.book);
 }
 
-/** Resolves to the id of the guard's note. A note that an undo retired is made active again. */
-export async function installGuard(book: WritableBook, draft: Draft, learnedIn: string | undefined): Promise<string> {
+export async function installGuard(
+  book: WritableBook,
+  { note, id, content }: NonNullable<Plan['guard']>,
+): Promise<void> {
   const library = await openLibrary(book);
-  const evidence = {
-    hash: contentHash(`guard ${draft.avoid.join()}`),
-    date: new Date().toISOString(),
-    project: learnedIn,
-  };
-  const [added] = await applyChanges(library, [{ type: 'add', draft, evidence }]);
-  const lesson =
-    added ??
-    library.lessons.find(
-      ({ title, project }) =>
-        title === draft.title && (project === draft.project || sameProject(library.projects, project, draft.project)),
-    );
-  if (!lesson) {
-    throw new CasebookError(
-      'dismissed',
-      `The note "${draft.title}" was deleted. Bring it back from the trash to use it.`,
-    );
-  }
+  const lesson = await library.exclusively([note], () => library.write(note, (present) => present ?? content));
+  if (lesson?.id !== id) throw inTheWay(absolute(book, note));
   if (lesson.status !== 'active') await accept(library, lesson);
   await publish(library);
-  return lesson.id;
 }
 
 /** The note is retired and not deleted, as everywhere in Casebook. */

@@ -1,36 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readText } from '../../machine/files';
-import { languageFor } from '../../machine/machine';
-import type { Draft } from '../../notes/change';
-import { formatBody } from '../../notes/format/note-body';
 import { readProjects } from '../../notes/projects';
-import { placeOf } from '../../recall/place';
 import { CasebookError } from '../../text/errors';
 import { absolute, type Book } from '../../vault/book';
-import { safeName } from '../../vault/file-name';
-import { formatMarkdown } from '../../vault/frontmatter';
-import { guardDraft } from '../drafts/guard-note';
 import { checksScript, reminderScript, type HookScript } from '../drafts/hook-scripts';
 import { agentFile, draftInstructions, skillFile } from '../drafts/request-files';
-import type { Level, Recipe, Suggestion } from '../suggestion';
+import type { Level, Suggestion } from '../suggestion';
+import { planGuard } from './guard';
+import { assertFree, type Plan, type PlannedFile } from './planned';
 import { EMPTY_SETTINGS, withHook, type HookEntry } from './settings-file';
-
-export interface PlannedFile {
-  /** Absolute. */
-  path: string;
-  /** `create`: the whole file. `edit`: only what is added, since the rest of a settings file may hold a key. */
-  content: string;
-  action: 'create' | 'edit';
-}
-
-/** What installing one suggestion will write. */
-export interface Plan {
-  suggestion: Suggestion;
-  files: PlannedFile[];
-  settings?: { path: string; entries: HookEntry[] };
-  guard?: Draft;
-}
 
 export interface PlanOptions {
   /** The suggestion's own, unless given. */
@@ -67,12 +46,6 @@ function claudeFolder({ machine }: Book, name: string, target: Target): string {
   );
 }
 
-export function assertFree({ path: file, content }: PlannedFile): void {
-  // The same text is what an installation that was broken off left behind.
-  if (!fs.lstatSync(file, { throwIfNoEntry: false }) || readText(file) === content) return;
-  throw new CasebookError('file-exists', `${file} exists, and is never overwritten. Move it away and try again.`);
-}
-
 function newFile(file: string, content: string): PlannedFile {
   const planned: PlannedFile = { path: file, content, action: 'create' };
   assertFree(planned);
@@ -95,24 +68,6 @@ function planHook(book: Book, suggestion: Suggestion, { source, events }: HookSc
   withEntries(readText(file) ?? EMPTY_SETTINGS);
   const added: PlannedFile = { path: file, content: withEntries(EMPTY_SETTINGS), action: 'edit' };
   return { suggestion, files: [script, added], settings: { path: file, entries } };
-}
-
-function planGuard(
-  book: Book,
-  suggestion: Suggestion,
-  recipe: Extract<Recipe, { kind: 'guard' }>,
-  project?: string,
-): Plan {
-  const { machine } = book;
-  const [system] = placeOf(machine, machine.userHome).platforms;
-  const guard = guardDraft(recipe, { project, language: languageFor(machine, ''), system });
-  const { kind, platform, avoid, error, title } = guard;
-  const content = formatMarkdown({ properties: { kind, project, platform, avoid, error }, body: formatBody(guard) });
-  return {
-    suggestion,
-    guard,
-    files: [{ path: absolute(book, `notes/${safeName(title)}.md`), content, action: 'create' }],
-  };
 }
 
 /** Writes nothing. Throws if a file is in the way or a settings file does not parse. */

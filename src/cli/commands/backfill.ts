@@ -1,4 +1,4 @@
-import { backfill, listPastSessions, type PastProject } from '../../distill/backfill';
+import { budgetFor, backfill, listPastSessions, type PastProject } from '../../distill/backfill';
 import { openMachine } from '../../machine/machine';
 import { describePayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
@@ -18,9 +18,6 @@ interface Flags {
   yes?: boolean;
   json?: boolean;
 }
-
-/** Each call reserves its worst case first, so a budget of just the estimate would stop short of the last sessions. */
-const budgetFor = (estimate: number): number => Math.ceil(estimate * 1.25 + 0.5);
 
 function choose(book: WritableBook, listed: PastProject[], names: string[]): PastProject[] {
   const projects = readProjects(book);

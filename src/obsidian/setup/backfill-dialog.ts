@@ -1,5 +1,5 @@
 import { Notice, Setting } from 'obsidian';
-import { listPastSessions } from '../../distill/backfill';
+import { budgetFor, listPastSessions } from '../../distill/backfill';
 import { dollars } from '../../models/prices';
 import { announce } from '../actions/distil';
 import { openSidebar } from '../sidebar/open';
@@ -7,9 +7,6 @@ import { t } from '../strings';
 import type { Dialog } from '../ui/dialogs';
 import { attempt, prose } from '../ui/elements';
 import type { Services } from '../work/services';
-
-/** A call is made only if its worst case fits in what is left, so the budget needs room above the estimate. */
-const budgetFor = (estimate: number): number => Math.ceil((estimate * 1.25 + 0.25) * 100) / 100;
 
 /** Lists past sessions with their cost, and spends nothing before the click. `unasked` keeps quiet if there are none. */
 export async function askToBackfill(services: Services, { unasked = false } = {}): Promise<void> {

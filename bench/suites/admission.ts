@@ -1,7 +1,7 @@
 // What the gates, verifying and reconciling cost apart from the model, which here answers at once.
 import { distillSource } from '../../src/distill/distill';
+import { Shortlist } from '../../src/distill/shortlist';
 import { openLibrary } from '../../src/notes/library';
-import { similarityRanker } from '../../src/recall/similar';
 import { openSandbox } from '../../test/support/sandbox';
 import { beside, nodeStart } from '../measure';
 import { syntheticNote, writeSyntheticNotes } from '../synthetic-notes';
@@ -31,17 +31,17 @@ async function* rowsAt(size, withLongSources) {
     writeSyntheticNotes(box.folder, size);
     const book = box.book();
     const library = await openLibrary(book);
-    const measure = (source, similar) =>
-      beside(nodeStart(box), () => distillSource(source, { model, library, book, similar }), 3);
+    const measure = (source, shortlist) =>
+      beside(nodeStart(box), () => distillSource(source, { model, library: async () => library, book, shortlist }), 3);
     const notes = `${size.toLocaleString('en')} notes`;
     const session = sourceOf(SESSION_STEPS);
-    const similar = similarityRanker();
+    const shortlist = new Shortlist();
     yield { name: `The first source of a run, ${notes}`, ...(await measure(session)) };
-    yield { name: `Each further source, ${notes}`, ...(await measure(session, similar)) };
+    yield { name: `Each further source, ${notes}`, ...(await measure(session, shortlist)) };
     for (const times of withLongSources ? [10, 100] : []) {
       yield {
         name: `A source ${times} times as long, ${notes}`,
-        ...(await measure(sourceOf(SESSION_STEPS * times), similar)),
+        ...(await measure(sourceOf(SESSION_STEPS * times), shortlist)),
       };
     }
   } finally {

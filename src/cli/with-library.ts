@@ -1,7 +1,6 @@
+import { publish } from '../distill/publish';
 import { openMachine } from '../machine/machine';
 import { openLibrary, type Library } from '../notes/library';
-import { tend } from '../notes/tend';
-import { updateIndex } from '../recall/update-index';
 import { openWritableBook } from '../vault/writer';
 
 export const libraryHere = (): Promise<Library> => openLibrary(openWritableBook(openMachine()));
@@ -9,7 +8,6 @@ export const libraryHere = (): Promise<Library> => openLibrary(openWritableBook(
 /** Runs a change of notes or projects, and returns once the digests and the index show it. */
 export async function publishing<T>(library: Library, change: Promise<T>): Promise<T> {
   const result = await change;
-  await tend(library, { changed: [] });
-  await updateIndex(library.book, { read: library.parsed });
+  await publish(library, { quick: true });
   return result;
 }

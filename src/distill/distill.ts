@@ -4,7 +4,6 @@ import { languageFor } from '../machine/machine';
 import type { Model } from '../models/model';
 import type { Change } from '../notes/change';
 import type { Library } from '../notes/library';
-import { similarityRanker, type SimilarLessons } from '../recall/similar';
 import type { Language } from '../text/language';
 import type { Book } from '../vault/book';
 import { extract } from './extract';
@@ -14,17 +13,19 @@ import { toPassages } from './passages';
 import { SKIPS } from './reasons';
 import { reconcile, withoutRepeats } from './reconcile';
 import { selectPassages } from './select';
+import { Shortlist } from './shortlist';
 import { triage } from './triage';
 import { verifier, type Dropped } from './verify';
 
 export interface DistillContext {
   model: Model;
-  library: Library;
+  /** Not called for a source that a gate turns away. */
+  library: () => Promise<Library>;
   book: Book;
   /** Skips the heuristic and triage, as saving does. */
   force?: boolean;
-  /** One ranker for a whole run analyses each note once. */
-  similar?: SimilarLessons;
+  /** One for a whole run analyses each note once. */
+  shortlist?: Shortlist;
 }
 
 export interface Distilled {
@@ -51,7 +52,7 @@ const skip = (skipped: string): Distilled => ({ changes: [], skipped, dropped: [
 
 /** Decides what a source teaches. It writes nothing, so a failure at any step leaves the source to be tried again. */
 export async function distillSource(source: Source, context: DistillContext): Promise<Distilled> {
-  const { model, library, book, force, similar = similarityRanker() } = context;
+  const { model, book, force, shortlist = new Shortlist() } = context;
   let passages = await toPassages(source.turns);
   if (passages.length === 0) return skip(SKIPS.empty);
   if (!force && source.arrival !== 'saved') {
@@ -61,7 +62,8 @@ export async function distillSource(source: Source, context: DistillContext): Pr
   }
 
   const language = languageOf(source, book);
-  const known = new Known(source, library, similar);
+  const library = await context.library();
+  const known = new Known(source, library, shortlist);
   const replies = await extract(passages, known, model, { language, os: source.os });
   if (replies.flat().length === 0) return { changes: [], dropped: [] };
 

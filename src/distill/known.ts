@@ -4,10 +4,9 @@ import type { Dismissed } from '../notes/history';
 import type { Lesson } from '../notes/lesson';
 import type { Library } from '../notes/library';
 import { sameProject } from '../notes/projects';
-import type { SimilarLessons } from '../recall/similar';
 import { compare, haveSameProof, type Gist } from './likeness';
 import { isSystem, systemOf } from './scope';
-import { shortlist } from './shortlist';
+import type { Shortlist } from './shortlist';
 
 /** How many of the nearest notes a candidate is compared with: one lesson may have a note in several projects. */
 const RELATIVES = 30;
@@ -20,7 +19,7 @@ export class Known {
   constructor(
     readonly source: Source,
     private readonly library: Library,
-    private readonly similar: SimilarLessons,
+    private readonly shortlist: Shortlist,
   ) {}
 
   /** It belongs to the source's project alone. */
@@ -46,14 +45,14 @@ export class Known {
   }
 
   /** For the extractor, which must see neither another project's lessons nor any that is yet to be trusted. */
-  async similarTo(text: string, limit: number): Promise<Lesson[]> {
-    const visible = this.library.lessons.filter((lesson) => lesson.status === 'active' && this.applies(lesson));
-    return visible.length <= limit ? visible : this.nearest(visible, text, limit);
+  similarTo(text: string, limit: number): Promise<Lesson[]> {
+    const isVisible = (lesson: Lesson): boolean => lesson.status === 'active' && this.applies(lesson);
+    return this.shortlist.nearest(this.library, isVisible, text, limit, limit);
   }
 
   /** For code alone: of every project and status. */
   relativesOf({ title, text, error = '', quotes = [] }: Gist): Promise<Lesson[]> {
-    return this.nearest(this.library.lessons, [title, text, error, ...quotes].join('\n'), RELATIVES);
+    return this.shortlist.nearest(this.library, () => true, [title, text, error, ...quotes].join('\n'), RELATIVES);
   }
 
   /** The same proof is enough, since a model words a lesson differently each time that it meets it. */
@@ -66,9 +65,5 @@ export class Known {
 
   successorOf({ id }: Lesson): Lesson | undefined {
     return this.library.lessons.find(({ status, replaces }) => status === 'active' && replaces.includes(id));
-  }
-
-  private async nearest(lessons: Lesson[], text: string, limit: number): Promise<Lesson[]> {
-    return this.similar(await shortlist(lessons, text), text, limit);
   }
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { namesIn, readText, writeAtomically } from '../machine/files';
 import type { Library } from '../notes/library';
 import { notesState } from '../notes/note-cache';
-import { tend } from '../notes/tend';
+import { tend, type TendOptions } from '../notes/tend';
 import { indexFolder, MANIFEST } from '../recall/index/store';
 import { openIndex } from '../recall/note-index';
 import { updateIndex, type UpdateOptions } from '../recall/update-index';
@@ -16,20 +16,26 @@ const receiptFile = (book: Book): string => notesState(book, 'published');
 /** The top digests with any conflict copies, and the topic hubs. The day counts, because lessons age and slices expire. */
 function digestState(book: Book): string {
   const files = [...namesIn(book.root).filter(isMarkdown).sort(), 'topics'];
-  return JSON.stringify([localDay(), ...files.map((file) => stampOf(book, file))]);
+  return localDay() + JSON.stringify(files.map((file) => stampOf(book, file)));
 }
 
 /** Whoever notices an edited note updates the index, which is how the edit shows here. */
 const indexState = (book: Book): string =>
   String(fs.statSync(path.join(indexFolder(book), MANIFEST), { throwIfNoEntry: false })?.mtimeMs);
 
-/** Brings the digests, hubs and index into line with the notes. `leave` is as for `tend`. */
-export async function publish(library: Library, options: UpdateOptions & { leave?: string[] } = {}): Promise<void> {
+export interface PublishOptions
+  extends Pick<UpdateOptions, 'rebuild' | 'signal' | 'onProgress'>, Pick<TendOptions, 'leave'> {
+  /** Somebody is waiting, so the thorough part of tending is done only if today has not seen it yet. */
+  quick?: boolean;
+}
+
+/** Brings the digests, hubs and index into line with the notes, listing them once at most. */
+export async function publish(library: Library, { leave = [], quick, ...update }: PublishOptions = {}): Promise<void> {
   const { book } = library;
-  const { leave = [], ...update } = options;
-  await tend(library, { leave });
+  const thorough = !quick || !readText(receiptFile(book))?.startsWith(localDay());
+  await tend(library, { changed: library.isRecent ? [] : undefined, thorough, rebuild: update.rebuild, leave });
   const digests = digestState(book);
-  await updateIndex(book, { ...update, read: library.parsed });
+  await updateIndex(book, { ...update, listing: library.listing, read: library.parsed });
   if (leave.length === 0) writeAtomically(receiptFile(book), digests + indexState(book));
 }
 

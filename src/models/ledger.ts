@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { appendLine, namesIn, parseJson, readText } from '../machine/files';
+import fs from 'node:fs';
+import { fileLines } from '../capture/file-lines';
+import { appendLine, namesIn, parseJson } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { localDay } from '../text/dates';
 import { CasebookError } from '../text/errors';
@@ -35,39 +37,49 @@ const dayFile = (machine: Machine, day: string): string => statePath(machine, 'l
 const total = (calls: Call[]): number => calls.reduce((sum, { cost }) => sum + cost, 0);
 
 /** A damaged line is passed over, which leaves its call at the reserved cost. */
-function addLines(calls: Map<string, Call>, text: string, file: string): void {
-  for (const line of text.split('\n')) {
-    const call = parseJson<(Call & { format: number }) | null>(line || undefined);
-    if (!call) continue;
-    if (call.format > LEDGER_FORMAT) {
-      throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
+function callOf(line: string, file: string): Call | undefined {
+  const call = parseJson<(Call & { format: number }) | null>(line || undefined);
+  if (call && call.format > LEDGER_FORMAT) {
+    throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
+  }
+  return call && Number.isFinite(call.cost) && call.cost >= 0 ? call : undefined;
+}
+
+/** One day's file, of which each `update` reads only what has been appended. */
+class Day {
+  readonly calls = new Map<string, Call>();
+  /** What counts against the day's cap. */
+  capped = 0;
+  private offset = 0;
+
+  constructor(readonly file: string) {}
+
+  update(): this {
+    if (!fs.existsSync(this.file)) return this;
+    for (const { bytes, offset } of fileLines(this.file, this.offset)) {
+      // The last line is read again, because another process may have been in the middle of it.
+      this.offset = offset;
+      const call = callOf(bytes.toString(), this.file);
+      if (!call) continue;
+      if (!call.backfill) this.capped = this.capped - (this.calls.get(call.id)?.cost ?? 0) + call.cost;
+      this.calls.set(call.id, call);
     }
-    if (Number.isFinite(call.cost) && call.cost >= 0) calls.set(call.id, call);
+    return this;
   }
 }
 
-/** The returned function gives a day's calls, and parses only what has been appended since it was last called. */
-function ledgerReader(machine: Machine): (day: string) => Call[] {
-  const calls = new Map<string, Call>();
-  let parsed = '';
-  return (day) => {
-    const file = dayFile(machine, day);
-    const text = readText(file) ?? '';
-    const hasGrown = text.startsWith(parsed);
-    if (!hasGrown) calls.clear();
-    // The last line is read again, because another process may have been in the middle of it.
-    addLines(calls, hasGrown ? text.slice(parsed.lastIndexOf('\n') + 1) : text, file);
-    parsed = text;
-    return [...calls.values()];
-  };
-}
-
-export const callsOn = (machine: Machine, day: string): Call[] => ledgerReader(machine)(day);
+export const callsOn = (machine: Machine, day: string): Call[] => [
+  ...new Day(dayFile(machine, day)).update().calls.values(),
+];
 
 /** For asking again and again what counts against today's cap. */
 export function todayMeter(machine: Machine): () => number {
-  const read = ledgerReader(machine);
-  return () => total(read(localDay()).filter((call) => !call.backfill));
+  let today: Day | undefined;
+  return () => {
+    const file = dayFile(machine, localDay());
+    if (today?.file !== file) today = new Day(file);
+    return today.update().capped;
+  };
 }
 
 export const spentToday = (machine: Machine): number => todayMeter(machine)();

@@ -5,7 +5,7 @@ import { onAbort } from '../machine/abort';
 import type { Config } from '../machine/config';
 import { parseJson } from '../machine/files';
 import { messageOf } from '../text/errors';
-import { type Answer, type Send } from './backend';
+import type { Answer, Send } from './backend';
 import { kindOfStatus, ModelError, retryAfterMs } from './failure';
 
 const maybeText = z.nullish(z.string());

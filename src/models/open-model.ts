@@ -3,7 +3,7 @@ import { onAbort } from '../machine/abort';
 import { withLock } from '../machine/lock';
 import type { Machine } from '../machine/machine';
 import { redact } from '../text/redact';
-import { type Answer, type BackendCall, type Send, type Usage } from './backend';
+import type { Answer, BackendCall, Send, Usage } from './backend';
 import { allowanceFor, leftOf, maxInputCharacters, openBudget, type Budget } from './budget';
 import { handlingOf, ModelError } from './failure';
 import { reserve } from './ledger';

@@ -1,6 +1,7 @@
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import { detectLanguage } from '../text/language';
+import { statFile } from '../vault/listing';
 import type { Change, Draft, Evidence } from './change';
 import { createNote, datedProperties } from './create-note';
 import { setProperties } from './edit';
@@ -160,8 +161,10 @@ async function applyChange(batch: Batch, change: Change, changes: Change[]): Pro
 /** Returns the notes that were written or added to. Call `tend` afterwards, for the hubs and digests. */
 export async function applyChanges(library: Library, changes: Change[]): Promise<Lesson[]> {
   if (changes.length === 0) return [];
-  // Every note is looked at, because the user may have moved or deleted one while the model was thinking.
-  return library.exclusively(undefined, async () => {
+  // The user may have edited, moved or deleted a note while the model was thinking.
+  const paths = changes.flatMap((change) => (change.type === 'add' ? change.replaces : change.lesson)?.path ?? []);
+  const areInPlace = library.isRecent && paths.every((path) => statFile(library.book, path));
+  return library.exclusively(areInPlace ? paths : undefined, async () => {
     const batch = await openBatch(library);
     const pace = pacer();
     const touched = new Set<string>();

@@ -1,6 +1,38 @@
-import { eventsOf, readHistory, type Dismissed } from './history';
+import { pacer } from '../machine/pace';
+import { clip } from '../text/shorten';
+import { originalOf } from './copies';
+import { eventsOf, forgottenIds, readHistory, record, type Dismissed } from './history';
+import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { hasLapsed } from './supersession';
+
+const KEPT_TEXT = 600;
+const KEPT_QUOTE = 300;
+
+/** A note that was moved is known again by its id, or by its text if it has none. A conflict copy is no loss. */
+function notElsewhere(library: Library, gone: Lesson[]): Lesson[] {
+  const unknown = gone.filter(({ id, path }) => !library.byId(id) && !library.has(originalOf(path) ?? ''));
+  const texts = new Set(unknown.map(({ text }) => text));
+  if (texts.size > 0)
+    for (const { id, path, text } of library.lessons) if (id === path.normalize('NFC')) texts.delete(text);
+  return unknown.filter(({ text, filing }) => filing.managed || texts.has(text));
+}
+
+export async function recordDeletions(library: Library, gone: Lesson[]): Promise<void> {
+  const { book } = library;
+  const lessons = notElsewhere(library, gone);
+  if (lessons.length === 0) return;
+  const history = await readHistory(book);
+  const forgotten = forgottenIds(history);
+  const recorded = new Map(eventsOf(history, 'deleted').map(({ id, title }) => [id, title]));
+  const pace = pacer();
+  for (const { id, title, text, project, learnedIn, quotes, error } of lessons) {
+    if (forgotten.has(id) || recorded.get(id) === title) continue;
+    const kept = { text: clip(text, KEPT_TEXT), quotes: quotes.slice(0, 1).map((quote) => clip(quote, KEPT_QUOTE)) };
+    record(book, { event: 'deleted', id, title, project, learnedIn, error, ...kept });
+    await pace();
+  }
+}
 
 /** What the user has rejected, retired or deleted, and does not want to be taught again. */
 export async function dismissed(library: Library): Promise<Dismissed[]> {

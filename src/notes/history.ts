@@ -1,13 +1,8 @@
-import { pacer } from '../machine/pace';
-import { clip } from '../text/shorten';
 import type { Book } from '../vault/book';
 import type { Properties } from '../vault/frontmatter';
 import { appendRecord, eraseRecords, loadRecords, type Recorded } from '../vault/records';
 import type { WritableBook } from '../vault/writer';
 import type { Lesson } from './lesson';
-
-const KEPT_TEXT = 600;
-const KEPT_QUOTE = 300;
 
 /** Enough of a lesson to know it again. */
 export type Dismissed = Pick<Lesson, 'id' | 'title' | 'text' | 'project' | 'learnedIn' | 'quotes' | 'error'>;
@@ -37,20 +32,6 @@ export const eventsOf = <Name extends LessonEvent['event']>(
 
 export const forgottenIds = (history: History): Set<string> =>
   new Set(eventsOf(history, 'forgotten').flatMap(({ ids }) => ids));
-
-export async function recordDeletions(book: Book, lessons: Lesson[]): Promise<void> {
-  if (lessons.length === 0) return;
-  const history = await readHistory(book);
-  const forgotten = forgottenIds(history);
-  const recorded = new Map(eventsOf(history, 'deleted').map(({ id, title }) => [id, title]));
-  const pace = pacer();
-  for (const { id, title, text, project, learnedIn, quotes, error } of lessons) {
-    if (forgotten.has(id) || recorded.get(id) === title) continue;
-    const kept = { text: clip(text, KEPT_TEXT), quotes: quotes.slice(0, 1).map((quote) => clip(quote, KEPT_QUOTE)) };
-    record(book, { event: 'deleted', id, title, project, learnedIn, error, ...kept });
-    await pace();
-  }
-}
 
 /** Erases what was on record about forgotten lessons. Sync merges records by their lines, and so may bring some back. */
 export async function eraseForgotten(book: WritableBook): Promise<void> {

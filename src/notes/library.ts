@@ -4,22 +4,20 @@ import { withLock } from '../machine/lock';
 import { pacer } from '../machine/pace';
 import { assertPresent, FOLDER } from '../vault/book';
 import { nameKey } from '../vault/file-name';
-import { isMarkdown, isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
+import { isMarkdown, isUnchanged, listNotes, stampOf, statFile, type FileEntry, type Listing } from '../vault/listing';
 import type { WritableBook } from '../vault/writer';
-import { originalOf, setCopiesAside, type Withheld } from './copies';
-import { recordDeletions } from './history';
+import type { Withheld } from './copies';
+import { recordDeletions } from './dismissed';
 import type { Lesson } from './lesson';
 import { appendToCache, loadCache, notesState, type CacheLine } from './note-cache';
 import { readProjects, type Projects } from './projects';
 import { readEntry, type ReadFile } from './read-entry';
+import { Shelf } from './shelf';
 
 const isInNotes = (path: string): boolean => /^notes(\/|$)/.test(path) && !path.includes('/.');
 
-interface Shelf {
-  lessons: Lesson[];
-  byId: Map<string, Lesson>;
-  copies: Withheld[];
-}
+/** A listing is trusted for about ten times as long as it takes. */
+const TRUSTED_MS_A_NOTE = 0.1;
 
 /** A vault's notes and projects. A file is read only when it has changed, and an unchanged lesson is the same object. */
 export class Library {
@@ -28,10 +26,13 @@ export class Library {
   private shelf?: Shelf;
   /** Names the last change that any process on this machine made under the lock, as far as this library knows. */
   private revision?: string;
+  private folders = new Map<string, number>();
+  private listedAt = -Infinity;
 
   constructor(
     readonly book: WritableBook,
     private readonly files: Map<string, ReadFile>,
+    private readonly list: () => Promise<Listing> = () => listNotes(book),
   ) {
     this.projects = readProjects(book);
     for (const path of files.keys()) this.paths.set(nameKey(path), path);
@@ -49,6 +50,15 @@ export class Library {
       ...unread.flatMap(({ path, problem }) => (problem ? { path, reason: problem } : [])),
       ...this.shelved().copies,
     ];
+  }
+
+  /** It has looked at every note so lately that looking again would be most of the work of a change. */
+  get isRecent(): boolean {
+    return performance.now() - this.listedAt < this.files.size * TRUSTED_MS_A_NOTE;
+  }
+
+  get listing(): Listing {
+    return { files: [...this.files.values()], folders: [...this.folders] };
   }
 
   byId(id: string): Lesson | undefined {
@@ -92,11 +102,9 @@ export class Library {
       );
     } else {
       const [revision, known] = [this.currentRevision(), [...this.files.keys()]];
-      await this.take(
-        (await listFiles(this.book, 'notes')).filter(({ path }) => isMarkdown(path)),
-        known,
-      );
-      this.revision = revision;
+      const { files, folders } = await this.list();
+      await this.take(files, known);
+      [this.revision, this.folders, this.listedAt] = [revision, new Map(folders), performance.now()];
     }
     this.reloadProjects();
   }
@@ -107,7 +115,11 @@ export class Library {
 
   /** Changes a note's text and reads it back. Call it inside `exclusively`. */
   async write(path: string, change: (text: string | undefined) => string | undefined): Promise<Lesson | undefined> {
+    const folder = path.slice(0, path.lastIndexOf('/'));
+    const folderTime = (): number => stampOf(this.book, folder)[1];
+    const wasAsListed = this.folders.get(folder) === folderTime();
     await this.book.writer.update(path, change);
+    if (wasAsListed) this.folders.set(folder, folderTime());
     const entry = statFile(this.book, path);
     if (entry) await appendToCache(this.book, [this.read(entry)]);
     return entry && this.at(path);
@@ -142,15 +154,14 @@ export class Library {
   private shelved(): Shelf {
     if (this.shelf) return this.shelf;
     const notes = [...this.files.values()].map(({ lesson }) => lesson).filter((lesson) => lesson !== undefined);
-    const { byId, copies } = setCopiesAside(notes, (path) => this.has(path));
-    return (this.shelf = { lessons: [...byId.values()], byId, copies });
+    return (this.shelf = new Shelf(notes, (path) => this.has(path)));
   }
 
   private read(entry: FileEntry): ReadFile {
     const file = readEntry(this.book, entry);
+    if (!this.shelf?.put(this.files.get(entry.path)?.lesson, file.lesson)) this.shelf = undefined;
     this.files.set(entry.path, file);
     this.paths.set(nameKey(entry.path), entry.path);
-    this.shelf = undefined;
     return file;
   }
 
@@ -162,7 +173,8 @@ export class Library {
     for (const entry of present) {
       missing.delete(entry.path);
       if (!isUnchanged(this.files.get(entry.path), entry)) lines.push(this.read(entry));
-      await pace();
+      const pause = pace();
+      if (pause) await pause;
     }
     const gone = [...missing].flatMap((path) => this.files.get(path) ?? []);
     for (const { path } of gone) {
@@ -171,17 +183,11 @@ export class Library {
       this.shelf = undefined;
       lines.push({ path, gone: true });
     }
-    await recordDeletions(this.book, this.notElsewhere(gone.flatMap(({ lesson }) => lesson ?? [])));
+    await recordDeletions(
+      this,
+      gone.flatMap(({ lesson }) => lesson ?? []),
+    );
     await appendToCache(this.book, lines);
-  }
-
-  /** A note that was moved is known again by its id, or by its text if it has none. A conflict copy is no loss. */
-  private notElsewhere(gone: Lesson[]): Lesson[] {
-    const unknown = gone.filter(({ id, path }) => !this.byId(id) && !this.has(originalOf(path) ?? ''));
-    const texts = new Set(unknown.map(({ text }) => text));
-    if (texts.size > 0)
-      for (const { id, path, text } of this.lessons) if (id === path.normalize('NFC')) texts.delete(text);
-    return unknown.filter(({ text, filing }) => filing.managed || texts.has(text));
   }
 }
 

@@ -7,11 +7,13 @@ import type { Book } from '../vault/book';
 import type { ReadFile } from './read-entry';
 
 /** Raise it whenever `readNote` would give another result for the same file. */
-const CACHE_FORMAT = 1;
+const CACHE_FORMAT = 2;
 const LINES_PER_WRITE = 200;
-/** The log is written afresh once it has this many more outdated lines than current ones. */
+/** The log is written afresh once it has this many outdated lines, beyond one for every two current ones. */
 const SLACK_LINES = 1000;
 const NEWLINE = 0x0a;
+/** About two thousand notes, which take a fifth of a second to load and tend. */
+const LARGE_BYTES = 3_000_000;
 
 export type CacheLine = ReadFile | { path: string; gone: true };
 
@@ -19,21 +21,25 @@ export type CacheLine = ReadFile | { path: string; gone: true };
 export const notesState = (book: Book, name: string): string =>
   statePath(book.machine, 'notes', contentHash(book.root), name);
 
-const cacheFile = (book: Book): string => notesState(book, `cache-${CACHE_FORMAT}.jsonl`);
+const cacheFile = (book: Book): string => notesState(book, 'cache-1.jsonl');
 
 /** The cache is a log in which a path's last line counts, so one changed note costs one line, from any process. */
 export async function appendToCache(book: Book, lines: CacheLine[]): Promise<void> {
   const pace = pacer();
   for (let at = 0; at < lines.length; at += LINES_PER_WRITE) {
     const batch = lines.slice(at, at + LINES_PER_WRITE);
-    appendLine(cacheFile(book), batch.map((line) => JSON.stringify(line)).join('\n'));
+    appendLine(cacheFile(book), batch.map((line) => JSON.stringify({ format: CACHE_FORMAT, ...line })).join('\n'));
     await pace();
   }
 }
 
 export const dropCache = (book: Book): void => fs.rmSync(cacheFile(book), { force: true });
 
-/** A line that is lost or damaged only means that its note is read again. */
+/** Tells without listing them whether there are so many notes that a pass over all of them would be felt. */
+export const hasManyNotes = (book: Book): boolean =>
+  (fs.statSync(cacheFile(book), { throwIfNoEntry: false })?.size ?? 0) > LARGE_BYTES;
+
+/** A lost or damaged line only means that its note is read again. One of another format still tells that it was there. */
 export async function loadCache(book: Book): Promise<Map<string, ReadFile>> {
   const log = await fs.promises.readFile(cacheFile(book)).catch(() => Buffer.alloc(0));
   const files = new Map<string, ReadFile>();
@@ -42,13 +48,13 @@ export async function loadCache(book: Book): Promise<Map<string, ReadFile>> {
   for (let start = 0; start < log.length; lines++) {
     const next = log.indexOf(NEWLINE, start + 1);
     const end = next < 0 ? log.length : next;
-    const line = parseJson<CacheLine | null>(log.toString('utf8', start, end));
-    if (line?.path && 'gone' in line) files.delete(line.path);
-    else if (line?.path) files.set(line.path, line as ReadFile);
+    const line = parseJson<(ReadFile & { format?: number; gone?: true }) | null>(log.toString('utf8', start, end));
+    if (line?.gone) files.delete(line.path);
+    else if (line?.path) files.set(line.path, line.format === CACHE_FORMAT ? line : { ...line, modified: 0 });
     start = end;
     await pace();
   }
-  if (lines > 2 * files.size + SLACK_LINES) {
+  if (lines > 1.5 * files.size + SLACK_LINES) {
     dropCache(book);
     await appendToCache(book, [...files.values()]);
   }

@@ -1,14 +1,19 @@
 import { withoutPrivate } from '../capture/private';
+import { namesIn } from '../machine/files';
 import { languageFor } from '../machine/machine';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { holdsSecret, redact } from '../text/redact';
 import { oneLine } from '../text/shorten';
+import { absolute } from '../vault/book';
+import { nameKey, safeName } from '../vault/file-name';
+import { isMarkdown, statFile } from '../vault/listing';
+import type { WritableBook } from '../vault/writer';
 import { createNote, datedProperties, titleFrom } from './create-note';
 import { setProperties } from './edit';
 import { eventsOf, readHistory } from './history';
 import type { Kind, Lesson } from './lesson';
-import type { Library } from './library';
+import { Library } from './library';
 import { formatBody } from './format/note-body';
 import { sameProject } from './projects';
 import { confidentialHome } from './project/scope';
@@ -36,6 +41,20 @@ function cleanText(typed: string): string {
   if (holdsSecret(text))
     throw refuse('The text seems to hold a secret, so it was not stored. Say it without the secret.');
   return text;
+}
+
+/**
+ * All of the library that `remember` needs for this text, without a look at any other note: those under its file name,
+ * and those that `titled` knows to have been renamed. It must not be tended.
+ */
+export function namesakesOf(book: WritableBook, text: string, titled: (title: string) => string[]): Library {
+  const title = titleFrom(cleanText(text));
+  const stem = nameKey(safeName(title));
+  return new Library(book, new Map(), async () => {
+    const names = namesIn(absolute(book, 'notes')).filter((name) => isMarkdown(name) && nameKey(name).startsWith(stem));
+    const paths = [...names.map((name) => `notes/${name}`), ...titled(title)];
+    return { files: paths.flatMap((path) => statFile(book, path) ?? []), folders: [] };
+  });
 }
 
 /** Stores words as they are, with no model call. The same words in the same scope are one note. */

@@ -8,6 +8,7 @@ import { mendNotes } from './links/mend';
 import { mendSources } from './links/mend-sources';
 import { tendTopics } from './links/topics';
 import { tendUnfiled } from './links/unfiled';
+import { Pages } from './pages';
 import { rememberHubs, restoreHubs } from './project/lost-hubs';
 import { boundInbox } from './review';
 import { mendScopes } from './project/scope';
@@ -16,6 +17,10 @@ import { settleSupersession } from './supersession';
 export interface TendOptions {
   /** The only paths that have changed behind the library's back. Without it, every note and project file is looked at. */
   changed?: string[];
+  /** Also looks at what no change of a note announces: sources, records and lessons' files. The default without `changed`. */
+  thorough?: boolean;
+  /** Takes no digest or hub for current. */
+  rebuild?: boolean;
   /** Digests and project hubs that are open in an editor: half a sentence must not become a note. */
   leave?: string[];
 }
@@ -24,28 +29,31 @@ export interface TendOptions {
  * Brings everything that is derived from the notes into line with them. Each step goes by what the files say now, so
  * it is safe to interrupt and to repeat, and a second run writes nothing.
  */
-export function tend(library: Library, { changed, leave = [] }: TendOptions = {}): Promise<void> {
+export function tend(library: Library, options: TendOptions = {}): Promise<void> {
+  const { changed, thorough = !changed, rebuild, leave = [] } = options;
   return library.exclusively(changed, async () => {
     // Steps that are each too short to pause add up.
     const pace = pacer();
+    const pages = new Pages(library.book, { afresh: rebuild });
     await restoreHubs(library);
     await mendScopes(library);
     await pace();
-    const digests = await openDigests(library, leave);
+    const digests = await openDigests(library, pages, leave);
     rememberHubs(library);
     await pace();
     await settleSupersession(library);
     await boundInbox(library);
-    if (!changed) await ageLessons(library);
+    if (thorough) await ageLessons(library);
     await pace();
-    await writeDigests(library, digests);
+    await writeDigests(library, pages, digests);
     await pace();
 
-    if (!changed || changed.some((path) => /^raw(\/|$)/.test(path))) await mendSources(library);
-    if (!changed) await eraseForgotten(library.book);
+    if (thorough || changed?.some((path) => /^raw(\/|$)/.test(path))) await mendSources(library);
+    if (thorough) await eraseForgotten(library.book);
     await mendNotes(library);
     await pace();
-    await tendUnfiled(library, await tendTopics(library));
+    await tendUnfiled(library, pages, await tendTopics(library, pages));
+    pages.save();
 
     const [refused] = digests.refused;
     if (refused)

@@ -1,10 +1,10 @@
-import { isPublished, publish } from '../distill/publish';
+import { isPublished, publish, type PublishOptions } from '../distill/publish';
 import { openLibrary, type Library } from '../notes/library';
-import { updateIndex, type UpdateOptions } from '../recall/update-index';
+import { updateIndex } from '../recall/update-index';
 import type { WritableBook } from '../vault/writer';
 
 /** Brings the digests, hubs and index into line with the notes. */
-export async function refreshVault(book: WritableBook, options: UpdateOptions = {}): Promise<Library> {
+export async function refreshVault(book: WritableBook, options: PublishOptions = {}): Promise<Library> {
   const library = await openLibrary(book, { reread: options.rebuild });
   await publish(library, options);
   return library;

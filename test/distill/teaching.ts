@@ -72,7 +72,7 @@ export async function teaching(config = {}) {
       return { lessons: typeof lessons === 'function' ? lessons(request) : lessons };
     }
     await library.refresh();
-    const context = { model: { maxInputCharacters, ask }, library, book, force };
+    const context = { model: { maxInputCharacters, ask }, library: async () => library, book, force };
     const result = await distillSource({ ...source, ...fields }, context);
     const [lesson] = await applyChanges(library, result.changes);
     return { ...result, lesson, reasons: result.dropped.map(({ reason }) => reason) };

@@ -38,7 +38,7 @@ describe('review', () => {
     const actions = [];
     for (let undone; (undone = await undo(library));) actions.push(undone.action);
     expect(actions).toEqual(['retired', 'made global', 'moved to a project', 'pinned', 'accepted', 'rejected']);
-    expect(now(lesson)).toEqual(lesson);
+    expect(now(lesson)).toEqual({ ...lesson, mark: expect.any(Number) });
   });
 
   it('says so when the note has been deleted meanwhile', async () => {

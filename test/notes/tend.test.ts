@@ -92,7 +92,7 @@ describe('tending', () => {
         }
         await vault.tend();
         const settled = snapshot(box);
-        await tend(await openLibrary(box.book()));
+        await tend(await openLibrary(box.book()), { rebuild: true });
         expect(snapshot(box)).toEqual(settled);
         expect(graphOf(box)).toEqual(WHOLE);
       } finally {

@@ -1,17 +1,51 @@
 import { text as readAll } from 'node:stream/consumers';
 import { Option } from 'commander';
+import { startDetached } from '../../../hook/start-runner';
+import { openMachine } from '../../machine/machine';
 import { locateProject } from '../../machine/project-key';
 import { noticeFolder } from '../../notes/project/folders';
-import { KINDS, type Kind } from '../../notes/lesson';
-import { remember } from '../../notes/remember';
-import { absolute } from '../../vault/book';
+import { KINDS, type Kind, type Lesson } from '../../notes/lesson';
+import { openLibrary } from '../../notes/library';
+import { hasManyNotes } from '../../notes/note-cache';
+import { namesakesOf, remember, type Memo } from '../../notes/remember';
+import { openIndex } from '../../recall/note-index';
+import { updateIndex } from '../../recall/update-index';
+import { absolute, type Book } from '../../vault/book';
+import { openWritableBook, type WritableBook } from '../../vault/writer';
 import { print, printJson, type Define } from '../command';
-import { libraryHere, publishing } from '../with-library';
+import { publishing } from '../with-library';
 
 interface Options extends Partial<Record<'global' | 'json', boolean>> {
   kind: Kind;
   /** For the MCP tool, when the user did not ask: the reason why the lesson waits in the inbox. */
   review?: string;
+}
+
+/** More reading than this is a rebuild of the index, which nobody should wait for. */
+const FEW_NOTES = 200;
+
+function pathsTitled(book: Book, title: string): string[] {
+  const index = openIndex(book);
+  try {
+    return index?.named(title, 'everywhere').map(({ path }) => path) ?? [];
+  } finally {
+    index?.close();
+  }
+}
+
+/** Recall has the lesson when this returns. In a large vault the digests, which rank every lesson, follow by themselves. */
+async function store(book: WritableBook, memo: Memo): Promise<Lesson> {
+  if (!hasManyNotes(book)) {
+    const library = await openLibrary(book);
+    return publishing(library, remember(library, memo));
+  }
+  const lesson = await remember(
+    namesakesOf(book, memo.text, (title) => pathsTitled(book, title)),
+    memo,
+  );
+  await updateIndex(book, { changed: [lesson.path], maxNotes: FEW_NOTES });
+  void startDetached(book.machine, ['reindex', '--changed']);
+  return lesson;
 }
 
 export const define: Define = (command) => {
@@ -24,12 +58,11 @@ export const define: Define = (command) => {
     .action(async (words: string[], { global: isGlobal, kind, json, review }: Options) => {
       const typed = words.join(' ');
       const text = typed === '-' ? await readAll(process.stdin) : typed;
-      const library = await libraryHere();
-      const { book } = library;
+      const book = openWritableBook(openMachine());
       const here = locateProject(process.cwd(), book.machine.userHome);
       await noticeFolder(book, here);
       const memo = { text, reviewReason: review, project: isGlobal ? undefined : here.key, learnedIn: here.key, kind };
-      const { id, title, path, project, status } = await publishing(library, remember(library, memo));
+      const { id, title, path, project, status } = await store(book, memo);
       if (json) printJson({ id, title, path, project, status });
       else print(`Remembered for ${project ?? 'every project'}: ${absolute(book, path)}`);
     });

@@ -3,7 +3,6 @@ import { pacer } from '../../machine/pace';
 import { openModel } from '../../models/open-model';
 import { expireSlices } from '../../notes/expire';
 import { openLibrary, type Library } from '../../notes/library';
-import { similarityRanker } from '../../recall/similar';
 import { assertPresent } from '../../vault/book';
 import type { WritableBook } from '../../vault/writer';
 import { takeDroppedMemories } from '../import-memories';
@@ -12,6 +11,7 @@ import { chooseIfNone, takerOfDropped } from '../queue/devices';
 import { liftHalt } from '../queue/halt';
 import { readHistory, type History, type Past } from '../queue/history';
 import { isLive, planQueue } from '../queue/plan';
+import { Shortlist } from '../shortlist';
 import { Brakes } from './brakes';
 import { pruneJournals } from './journal';
 import { flag, type Flag } from './lock';
@@ -30,7 +30,7 @@ const partShare = ({ failures }: Past): number =>
 /** One run's work under the lock. It tries each source at most once, and adds what happens to the report. */
 export class Runner {
   private readonly tried = new Set<string>();
-  private readonly similar = similarityRanker();
+  private readonly shortlist = new Shortlist();
   private readonly brakes: Brakes;
   private readonly knock: Flag;
   /** Raised from the first change to a note until the digests and the index have followed. */
@@ -41,6 +41,7 @@ export class Runner {
     private readonly book: WritableBook,
     private readonly setting: RunSetting,
   ) {
+    this.library = setting.options.library;
     this.brakes = new Brakes(book.machine, setting);
     this.knock = flag(book.machine, 'knock');
     this.untended = flag(book.machine, 'untended');
@@ -57,7 +58,6 @@ export class Runner {
     let history: History;
     do {
       this.knock.lower();
-      this.library = undefined;
       sources = await this.scan();
       history = await readHistory(book);
       recordMoves(sources, history);
@@ -82,11 +82,11 @@ export class Runner {
     await this.publish();
   }
 
-  private async openLibrary(): Promise<Library> {
-    const given = this.setting.options.library;
-    if (!this.library) await given?.refresh();
-    return (this.library ??= given ?? (await openLibrary(this.book)));
-  }
+  private readonly openLibrary = async (): Promise<Library> => {
+    if (!this.library) return (this.library = await openLibrary(this.book));
+    if (!this.library.isRecent) await this.library.refresh();
+    return this.library;
+  };
 
   private async scan(): Promise<SourceEntry[]> {
     const { book } = this;
@@ -124,12 +124,12 @@ export class Runner {
   }
 
   private async attempt(entry: SourceEntry, history: History): Promise<void> {
-    const { book, brakes, similar } = this;
+    const { book, brakes, shortlist } = this;
     const { options, scope, key, report } = this.setting;
     const { fetch, signal } = options;
     const model = openModel(book.machine, { key, fetch, signal, budget: brakes.budgetFor(entry), source: entry.hash });
     model.maxInputCharacters *= partShare(history.of(entry.hash));
-    const context = { book, library: await this.openLibrary(), history, model, similar, force: scope.isForced(entry) };
+    const context = { book, library: this.openLibrary, history, model, shortlist, force: scope.isForced(entry) };
     assertPresent(book);
     this.tried.add(attemptKey(entry));
     try {

@@ -57,7 +57,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
     return distillSource(unread, { ...context, model: journal.remembering(model) });
   });
   if (changes.length > 0) flag(book.machine, 'untended').raise();
-  const lessons = await applyChanges(library, changes);
+  const lessons = changes.length > 0 ? await applyChanges(await library(), changes) : [];
   const reasons = dropped.map(({ reason }) => reason);
 
   if (!skipped || skipped === SKIPS.triage) reading.markRead();

@@ -1,12 +1,14 @@
 import { namesIn } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
+import { contentHash } from '../../text/hash';
 import { FORMAT, readFile } from '../../vault/book';
 import { formatMarkdown, parseMarkdown } from '../../vault/frontmatter';
 import { originalOf, type Withheld } from '../copies';
 import { rewrite } from '../edit';
 import type { Lesson } from '../lesson';
 import type { Library } from '../library';
+import type { Pages } from '../pages';
 import { setHubProperties } from '../project/hub';
 import type { Project } from '../projects';
 import { rankLessons } from '../rank';
@@ -23,6 +25,7 @@ interface DigestFile {
   text: string | undefined;
   /** What stands before the digest and is kept: the properties, and in a hub the user's own words. */
   head: string;
+  hash: string;
 }
 
 export interface OpenDigests {
@@ -104,7 +107,7 @@ function withoutTornLine(library: Library, path: string, name: DigestName, diges
 }
 
 /** The first half of tending digests: carries out what the user did to each one, but those in `leave`. */
-export async function openDigests(library: Library, leave: string[]): Promise<OpenDigests> {
+export async function openDigests(library: Library, pages: Pages, leave: string[]): Promise<OpenDigests> {
   const { book } = library;
   const pace = pacer();
   const open: OpenDigests = { files: [], refused: [] };
@@ -115,8 +118,11 @@ export async function openDigests(library: Library, leave: string[]): Promise<Op
       await tidy();
       const text = readFile(book, path);
       const [head, digest] = split(name, text ?? '');
-      await honourEdits(library, scope, readDigest(withoutTornLine(library, path, name, digest)));
-      open.files.push({ path, name, text, head });
+      const hash = contentHash(text ?? '');
+      if (!pages.isUntouched(path, hash)) {
+        await honourEdits(library, scope, readDigest(withoutTornLine(library, path, name, digest)));
+      }
+      open.files.push({ path, name, text, head, hash });
     } catch (error) {
       if (codeOf(error) !== 'newer-format' && codeOf(error) !== 'bad-digest') throw error;
       open.refused.push({ path, reason: messageOf(error) });
@@ -154,17 +160,22 @@ function digestOf(library: Library, lesson: Lesson): string | undefined {
 }
 
 /** The second half: writes each digest, unless it has been typed into since it was opened. */
-export async function writeDigests(library: Library, { files }: OpenDigests): Promise<void> {
+export async function writeDigests(library: Library, pages: Pages, { files }: OpenDigests): Promise<void> {
   const pace = pacer();
   const lessons = new Map<string | undefined, Lesson[]>(files.map(({ path }) => [path, []]));
   for (const lesson of library.lessons) {
     lessons.get(digestOf(library, lesson))?.push(lesson);
-    await pace();
+    const pause = pace();
+    if (pause) await pause;
   }
-  for (const { path, name, text, head } of files) {
-    const top = head.trimEnd() || formatMarkdown({ properties: { casebook: FORMAT }, body: '' }).trimEnd();
-    const digest = formatDigest(name, rankLessons(lessons.get(path) ?? []));
-    await rewrite(library.book, path, (now) => (now === text ? `${top}\n\n${digest}` : undefined));
+  for (const { path, name, text, head, hash } of files) {
+    const own = lessons.get(path) ?? [];
+    await pages.keep(path, hash, own, async () => {
+      const top = head.trimEnd() || formatMarkdown({ properties: { casebook: FORMAT }, body: '' }).trimEnd();
+      const written = `${top}\n\n${formatDigest(name, rankLessons(own))}`;
+      await rewrite(library.book, path, (now) => (now === text ? written : undefined));
+      return contentHash(written);
+    });
     await pace();
   }
 }

@@ -1,11 +1,14 @@
 import { FORMAT, readFile } from '../../vault/book';
 import { formatMarkdown } from '../../vault/frontmatter';
 import { linkTarget } from '../../vault/links';
+import { statFile } from '../../vault/listing';
 import type { WritableBook } from '../../vault/writer';
 import { isMergeMark } from '../copies';
 import { rewrite } from '../edit';
 import { tagFor } from '../format/tags';
-import { leadsInto } from './link';
+import type { Lesson } from '../lesson';
+import type { Pages } from '../pages';
+import { leadsInto, linksTo } from './link';
 
 const MARKER = '<!-- Casebook keeps the list below. Write above this line. -->';
 const NEWER = /^casebook: (\d+)/m;
@@ -29,15 +32,17 @@ function withoutList(text: string, links: string[] = []): string {
   return [above.trimEnd(), typed.join('\n').trim()].filter(Boolean).join('\n\n');
 }
 
-/** Makes the page's list hold these links. They are sorted, so that a change of rank alone rewrites nothing. */
-export function writeList(book: WritableBook, file: string, links: string[]): Promise<void> {
-  const list = links
-    .toSorted()
-    .map((link) => `- ${link}\n`)
-    .join('');
-  return rewrite(book, file, (text) =>
-    isNewer(text) ? undefined : `${withoutList(text?.trim() ? text : blankPage(), links)}\n\n${MARKER}\n\n${list}`,
-  );
+/** Makes the page's list link to these lessons. They are sorted, so that a change of rank alone rewrites nothing. */
+export function writeList(book: WritableBook, pages: Pages, file: string, lessons: Lesson[]): Promise<void> {
+  const state = (): string => JSON.stringify(statFile(book, file) ?? '');
+  return pages.keep(file, state(), lessons, async () => {
+    const links = linksTo(lessons).sort();
+    const list = links.map((link) => `- ${link}\n`).join('');
+    await rewrite(book, file, (text) =>
+      isNewer(text) ? undefined : `${withoutList(text?.trim() ? text : blankPage(), links)}\n\n${MARKER}\n\n${list}`,
+    );
+    return state();
+  });
 }
 
 /** Takes away a page that is no longer needed, or only its list if the user has written on it. */

@@ -8,8 +8,9 @@ import { originalOf } from '../copies';
 import { sameItems, setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { Library } from '../library';
+import type { Pages } from '../pages';
 import { rankLessons } from '../rank';
-import { isLinkable, leadsInto, linksTo } from './link';
+import { isLinkable, leadsInto } from './link';
 import { removeList, writeList } from './list-page';
 import { topicKey, topicName } from './topic-name';
 
@@ -44,7 +45,8 @@ async function gatherTopics(lessons: Lesson[]): Promise<Map<string, Topic>> {
         bySpelling.set(spelling, topic);
       }
       topic.lessons.add(lesson);
-      await pace();
+      const pause = pace();
+      if (pause) await pause;
     }
   }
   return bySpelling;
@@ -62,12 +64,12 @@ function topicsProperty({ topics, filing }: Lesson, bySpelling: Map<string, Topi
 }
 
 /** Gives each topic that two lessons share one hub. Returns the ids of the lessons that are then tied to a hub. */
-export async function tendTopics(library: Library): Promise<Set<string>> {
+export async function tendTopics(library: Library, pages: Pages): Promise<Set<string>> {
   const { book, lessons } = library;
   const pace = pacer();
   const bySpelling = await gatherTopics(lessons);
-  const pages = pagesIn(book, 'topics');
-  const usable = pages.filter((page) => isLinkable(page) && !originalOf(page));
+  const present = pagesIn(book, 'topics');
+  const usable = present.filter((page) => isLinkable(page) && !originalOf(page));
   const existing = new Map(usable.toReversed().map((page) => [topicKey(baseName(page)), page]));
   const hubs = new Set<string>();
   const tied = new Set<string>();
@@ -76,8 +78,9 @@ export async function tendTopics(library: Library): Promise<Set<string>> {
     const [spelling = ''] = topic.spellings.toSorted();
     if (topic.lessons.size < 2 || !topicKey(spelling)) continue;
     topic.hub = existing.get(topicKey(spelling)) ?? `topics/${topicName(spelling)}.md`;
-    const listed = rankLessons([...topic.lessons]).slice(0, MAX_LISTED);
-    await writeList(book, topic.hub, linksTo(listed));
+    const all = [...topic.lessons];
+    const listed = all.length > MAX_LISTED ? rankLessons(all).slice(0, MAX_LISTED) : all;
+    await writeList(book, pages, topic.hub, listed);
     hubs.add(topic.hub);
     for (const { id } of listed) tied.add(id);
     await pace();
@@ -88,6 +91,6 @@ export async function tendTopics(library: Library): Promise<Set<string>> {
     if (topics.some((topic) => leadsInto('topics', topic))) tied.add(lesson.id);
     await pace();
   }
-  for (const page of pages) if (!hubs.has(page)) await removeList(book, page);
+  for (const page of present) if (!hubs.has(page)) await removeList(book, page);
   return tied;
 }

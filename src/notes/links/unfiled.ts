@@ -1,8 +1,9 @@
 import { pacer } from '../../machine/pace';
 import type { Lesson } from '../lesson';
 import type { Library } from '../library';
+import type { Pages } from '../pages';
 import { quickHash } from '../quick-hash';
-import { leadsInto, linksTo } from './link';
+import { leadsInto } from './link';
 import { removeList, writeList } from './list-page';
 import { pagesIn } from './topics';
 
@@ -13,23 +14,24 @@ const LESSONS_PER_PAGE = 400;
 const pageOf = ({ path }: Lesson, pages: number): number => quickHash(path.normalize('NFC')) % pages;
 
 /** Lists the lessons that no hub is tied to, so that none is an orphan and none has to be rewritten for a link. */
-export async function tendUnfiled(library: Library, tied: Set<string>): Promise<void> {
+export async function tendUnfiled(library: Library, pages: Pages, tied: Set<string>): Promise<void> {
   const pace = pacer();
   const unfiled = library.lessons.filter(
     ({ id, filing }) => !tied.has(id) && !leadsInto('projects', filing.project ?? ''),
   );
   const count = 2 ** Math.ceil(Math.log2(Math.max(unfiled.length / LESSONS_PER_PAGE, 1)));
-  const pages = Array.from({ length: count }, (): Lesson[] => []);
+  const lists = Array.from({ length: count }, (): Lesson[] => []);
   for (const lesson of unfiled) {
-    pages[pageOf(lesson, count)]?.push(lesson);
-    await pace();
+    lists[pageOf(lesson, count)]?.push(lesson);
+    const pause = pace();
+    if (pause) await pause;
   }
 
   const unused = new Set(pagesIn(library.book, FOLDER));
-  for (const [at, lessons] of pages.entries()) {
+  for (const [at, lessons] of lists.entries()) {
     if (lessons.length === 0) continue;
     const file = `${FOLDER}/Unfiled lessons ${at + 1}.md`;
-    await writeList(library.book, file, linksTo(lessons));
+    await writeList(library.book, pages, file, lessons);
     unused.delete(file);
     await pace();
   }

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { publish } from '../../distill/publish';
 import { withLock } from '../../machine/lock';
 import { configure } from '../../machine/machine';
 import { clearProblem, reportProblem } from '../../machine/problems';
 import { openLibrary, type Library } from '../../notes/library';
-import { tend, type TendOptions } from '../../notes/tend';
-import { updateIndex } from '../../recall/update-index';
+import type { TendOptions } from '../../notes/tend';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
 import { holdsSecret, redact } from '../../text/redact';
 import { assertPresent, type Book } from '../../vault/book';
@@ -72,15 +72,16 @@ async function exchange(book: WritableBook, { leave, signal, ...options }: SyncO
     const { theirs } = heads;
     const { files, copies } =
       theirs && (await hasNews(book, repository, heads))
-        ? await library.exclusively(undefined, () => pull(book, repository, theirs))
+        ? await library.exclusively(library.isRecent ? [] : undefined, () => pull(book, repository, theirs))
         : { files: [], copies: [] };
     await repository.standOn(heads);
-    await tend(library, { leave });
+    if (files.length > 0) await library.refresh();
+    await publish(library, { leave, quick: files.length === 0 });
     report.pulled = report.pulled.concat(files);
     report.conflicts.push(...copies.filter((copy) => statFile(book, copy)));
 
     try {
-      const [{ files: pushed, heldBack }] = await together(send(book, repository, theirs), updateIndex(book));
+      const { files: pushed, heldBack } = await send(book, repository, theirs);
       return { ...report, pushed, heldBack };
     } catch (error) {
       heads = await repository.fetch();

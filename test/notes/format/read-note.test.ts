@@ -27,7 +27,7 @@ describe('readNote', () => {
     ['an underlined title', NOTE.replace('# 제목', '제목\n====')],
     ['a project as an unquoted link', NOTE.replace('상점', '[[상점]]')],
   ])('reads the same lesson with %s', (_, variant) => {
-    expect({ ...read(variant), filing: undefined }).toEqual({ ...read(NOTE), filing: undefined });
+    expect({ ...read(variant), filing: undefined, mark: 0 }).toEqual({ ...read(NOTE), filing: undefined, mark: 0 });
   });
 
   it('does not take a comment in a code block for the title', () => {

@@ -1,18 +1,42 @@
-import { readOptOuts } from '../capture/opt-outs';
+import { readProjects } from '../notes/projects';
+import { readEntry } from '../notes/read-entry';
+import { openIndex } from '../recall/note-index';
+import { placeOf } from '../recall/place';
 import { counted } from '../text/shorten';
 import type { Book } from '../vault/book';
-import { findRepeatedRequests } from './find/repeated-requests';
-import { loggedEpisodes } from './history/logged';
-import { episodePlacer } from './history/place';
+import { statFile } from '../vault/listing';
+import { findAll, type OpenNotes } from './find/find-all';
+import { readHistory } from './history/history';
 import { isNew, markShown, worthOffering } from './offers';
+import type { Suggestion } from './suggestion';
 
-/** A prompt waits for this analysis, so its cost must not grow with the log. */
-const LATEST_PROMPTS = 300;
+function pathsOfGuards(book: Book, failing: Suggestion[]): string[] {
+  const index = openIndex(book);
+  try {
+    return failing.flatMap(({ recipe, project }) => {
+      const place = { ...placeOf(book.machine, book.machine.userHome), ...project };
+      return index && recipe.kind === 'guard' ? index.guards(place, recipe.avoid).map(({ path }) => path) : [];
+    });
+  } finally {
+    index?.close();
+  }
+}
 
-/** Names what the latest prompts suggest and the user has not been shown yet. Nothing is named twice. */
+/** A prompt waits for this, so only the notes that matter are read, and never the whole library. */
+const notesConcerned =
+  (book: Book): OpenNotes =>
+  (failing, repeats) => {
+    const broken = repeats.flatMap(({ lessons }) => lessons.map(({ path }) => path));
+    const files = [...new Set([...broken, ...pathsOfGuards(book, failing)])].flatMap(
+      (path) => statFile(book, path) ?? [],
+    );
+    return { lessons: files.flatMap((file) => readEntry(book, file).lesson ?? []), projects: readProjects(book) };
+  };
+
+/** Names what the latest sessions suggest and the user has not been shown yet. Nothing is named twice. */
 export async function noticeOfNewSuggestions(book: Book): Promise<string | undefined> {
-  const episodes = await loggedEpisodes(book, episodePlacer(book, await readOptOuts(book)), LATEST_PROMPTS);
-  const fresh = worthOffering(book, await findRepeatedRequests(episodes)).filter(isNew(book.machine));
+  const { episodes } = await readHistory(book, { extent: 'latest' });
+  const fresh = worthOffering(book, await findAll(book, episodes, notesConcerned(book))).filter(isNew(book.machine));
   if (fresh.length === 0) return undefined;
   markShown(book.machine, fresh);
   const names = fresh.map(({ name, type }) => `${name} (${type})`).join(', ');

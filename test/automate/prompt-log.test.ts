@@ -3,14 +3,17 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { forgetPrompts } from '../../src/automate/forget';
+import { readHistory } from '../../src/automate/history/history';
 import { dismiss } from '../../src/automate/install';
 import { appendPrompt, promptFiles, readPrompts } from '../../src/automate/prompt-file';
 import { suggest } from '../../src/automate/suggest';
 import { optOutSession, pauseCapture } from '../../src/capture/consent';
+import { logActivity } from '../../src/machine/activity';
 import { configure } from '../../src/machine/machine';
+import { updateIndex } from '../../src/recall/update-index';
 import { plain } from '../../src/text/inert';
 import { scratch } from '../support/scratch';
-import { typed } from './sessions';
+import { bash, edit, failing, sessions, typed } from './sessions';
 
 const logged = (box) => promptFiles(box.book()).flatMap((file) => readPrompts(box.book(), file));
 const prompts = (box) => logged(box).map(({ prompt }) => prompt);
@@ -117,6 +120,29 @@ describe('the notice', () => {
     const notices = await typed(box, [...ten, ...ten]);
     expect(notices[9]).toMatch(/1 new suggestion.*commit \(skill\)/);
     expect(notices.filter(Boolean)).toHaveLength(1);
+  });
+
+  it('names a hook, a guard and a broken lesson too, but no command that a note stops already', async () => {
+    const box = await scratch();
+    sessions(box, 3, ['go', edit('a.ts'), bash('npm test'), failing('zap task', "error: unknown command 'task'")]);
+    sessions(box, 3, ['go', failing('zip job', "error: unknown command 'job'")]);
+    box.note('No jobs', 'Use tasks.', { avoid: ['zip job'] });
+    box.note('Clean first', 'Run make clean.', { id: 'trap' });
+    await updateIndex(box.book());
+    const lessons = [{ id: 'trap', title: 'Clean first', path: 'notes/Clean first.md' }];
+    for (const session of ['one', 'two']) {
+      logActivity(box.machine(), { event: 'repeat', moment: 'failure', session, project: box.project, lessons });
+    }
+    expect((await typed(box, Array(10).fill('ok'))).at(-1)).toContain(
+      ': stop-zap-task (guard), check-project (hook), remind-clean-first (hook).',
+    );
+  });
+
+  it('reads a bounded part of a large history at a time', async () => {
+    const box = await scratch();
+    sessions(box, 3, ['go', bash('cat log', 'x'.repeat(3 * 2 ** 20)), failing('zap task', "unknown command 'task'")]);
+    const read = async () => (await readHistory(box.book(), { extent: 'latest' })).transcripts;
+    expect([await read(), await read()]).toEqual([2, 3]);
   });
 
   it('stays away when nothing is worth suggesting', async () => {

@@ -12,6 +12,8 @@ import { countSessions, suggestionOf, type Point, type Suggestion } from '../sug
 import { addTo, groupBy } from '../../text/tally';
 import { failuresIn, guardAgainst, successes } from './failing-commands';
 
+export type Notes = Pick<Library, 'lessons' | 'projects'>;
+
 const REMINDER_CHARACTERS = 600;
 const NAME_WORDS = 4;
 
@@ -52,7 +54,7 @@ function reminderOf(lesson: Lesson, repeats: Activity[], episodes: Episode[]): S
  * stops nothing yet, that command gets a guard. Otherwise a hook repeats the lesson.
  */
 export async function findBrokenLessons(
-  { lessons, projects }: Pick<Library, 'lessons' | 'projects'>,
+  { lessons, projects }: Notes,
   repeats: Activity[],
   episodes: Episode[],
 ): Promise<Suggestion[]> {

@@ -8,34 +8,45 @@ import type { Reading } from './read-transcript';
 
 const CACHE_FORMAT = 2;
 
+/** The latest sessions have a small cache of their own, which a prompt can wait for. */
+const EXTENTS = ['history', 'latest'] as const;
+export type Extent = (typeof EXTENTS)[number];
+
 export interface CachedReading {
   reading: Reading;
   /** As it is stored, so that an unchanged transcript is not serialised again. */
   line: string;
 }
 
-const cacheFile = (machine: Machine): string => statePath(machine, 'automate', 'history.jsonl');
+const cacheFile = (machine: Machine, extent: Extent): string => statePath(machine, 'automate', `${extent}.jsonl`);
 
 /** Other settings let other parts of a transcript be read. */
 const headerOf = ({ config: { exclude, allow, savePhrases } }: Machine): string =>
   JSON.stringify({ format: CACHE_FORMAT, exclude, allow, savePhrases });
 
-export const dropCache = (machine: Machine): void => fs.rmSync(cacheFile(machine), { force: true });
+export function dropCache(machine: Machine): void {
+  for (const extent of EXTENTS) fs.rmSync(cacheFile(machine, extent), { force: true });
+}
 
 /** By the transcript's path. A damaged line is as good as absent. */
-export async function loadCache(machine: Machine): Promise<Map<string, CachedReading>> {
+export async function loadCache(machine: Machine, extent: Extent): Promise<Map<string, CachedReading>> {
   const pace = pacer();
+  const file = cacheFile(machine, extent);
   const cache = new Map<string, CachedReading>();
-  for (const { bytes, offset } of fs.existsSync(cacheFile(machine)) ? fileLines(cacheFile(machine)) : []) {
+  for (const { bytes, offset } of fs.existsSync(file) ? fileLines(file) : []) {
     const line = bytes.toString();
     if (offset === 0 && line !== headerOf(machine)) break;
     const reading = parseJson<Reading>(line);
     if (Array.isArray(reading?.episodes)) cache.set(reading.transcript, { reading, line });
     await pace();
   }
-  if (cache.size === 0) dropCache(machine);
+  if (cache.size === 0) fs.rmSync(file, { force: true });
   return cache;
 }
 
-export const saveCache = (machine: Machine, readings: CachedReading[]): void =>
-  writeAtomically(cacheFile(machine), [headerOf(machine), ...readings.map(({ line }) => line)].join('\n'), 0o600);
+export const saveCache = (machine: Machine, extent: Extent, readings: CachedReading[]): void =>
+  writeAtomically(
+    cacheFile(machine, extent),
+    [headerOf(machine), ...readings.map(({ line }) => line)].join('\n'),
+    0o600,
+  );

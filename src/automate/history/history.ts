@@ -6,7 +6,7 @@ import { CasebookError, codeOf } from '../../text/errors';
 import type { Book } from '../../vault/book';
 import { isUnchanged } from '../../vault/listing';
 import { latestFirst } from '../suggestion';
-import { loadCache, saveCache, type CachedReading } from './cache';
+import { loadCache, saveCache, type CachedReading, type Extent } from './cache';
 import type { Episode } from './episode';
 import { loggedEpisodes } from './logged';
 import { episodePlacer } from './place';
@@ -14,6 +14,8 @@ import { readTranscript, type Reading } from './read-transcript';
 
 export interface HistoryOptions {
   promptOnly?: boolean;
+  /** By default, the whole history. */
+  extent?: Extent;
   signal?: AbortSignal;
   onProgress?: (done: number, total: number) => void;
 }
@@ -28,13 +30,20 @@ export interface History {
   unreadable: string[];
 }
 
+/** The cost of `latest` must not grow with the history. What it has no bytes left for, its next run reads. */
+const LIMITS: Record<Extent, { transcripts: number; bytes: number; prompts: number }> = {
+  history: { transcripts: Infinity, bytes: Infinity, prompts: Infinity },
+  latest: { transcripts: 30, bytes: 8 * 2 ** 20, prompts: 300 },
+};
+
 async function readTranscripts(
   machine: Machine,
   optOuts: OptOuts,
-  { signal, onProgress }: HistoryOptions,
+  { extent = 'history', signal, onProgress }: HistoryOptions,
 ): Promise<{ readings: Reading[]; bytesRead: number; unreadable: string[] }> {
   const pace = pacer();
-  const [files, cache] = [await listTranscripts(machine), await loadCache(machine)];
+  const files = (await listTranscripts(machine)).slice(0, LIMITS[extent].transcripts);
+  const cache = await loadCache(machine, extent);
   const isRefused = ({ episodes: [first] }: Reading): boolean =>
     first !== undefined && optOuts.refusal({ sessionId: first.session, cwd: first.root ?? '' }) !== undefined;
   const current: CachedReading[] = [];
@@ -46,6 +55,8 @@ async function readTranscripts(
     const cached = cache.get(file.transcript);
     if (cached && isUnchanged(cached.reading, { ...file, path: file.transcript }) && !isRefused(cached.reading)) {
       current.push(cached);
+    } else if (bytesRead + file.size - (cached?.reading.cursor?.offset ?? 0) > LIMITS[extent].bytes) {
+      if (cached && !isRefused(cached.reading)) current.push(cached);
     } else {
       try {
         const { reading, bytesRead: bytes } = await readTranscript(file, cached?.reading, optOuts, machine.config);
@@ -59,7 +70,7 @@ async function readTranscripts(
     onProgress?.(done + 1, files.length);
     await pace();
   }
-  if (bytesRead > 0 || current.length !== cache.size) saveCache(machine, current);
+  if (bytesRead > 0 || current.length !== cache.size) saveCache(machine, extent, current);
   return { readings: current.map(({ reading }) => reading), bytesRead, unreadable };
 }
 
@@ -83,7 +94,9 @@ export async function readHistory(book: Book, options: HistoryOptions = {}): Pro
     }
     await pace();
   }
-  const logged = (await loggedEpisodes(book, place)).filter(({ session }) => !transcribed.has(session));
+  const logged = (await loggedEpisodes(book, place, LIMITS[options.extent ?? 'history'].prompts)).filter(
+    ({ session }) => !transcribed.has(session),
+  );
   const transcripts = readings.filter(({ episodes }) => episodes.length > 0).length;
   return { ...counts, transcripts, episodes: latestFirst([...byId.values(), ...logged].reverse()).reverse() };
 }

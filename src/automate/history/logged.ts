@@ -5,7 +5,7 @@ import type { Episode } from './episode';
 import type { Placer } from './place';
 
 /** The latest prompts of the log. A line that sync repeated in a conflict copy counts once. */
-export async function loggedEpisodes(book: Book, place: Placer, limit = Infinity): Promise<Episode[]> {
+export async function loggedEpisodes(book: Book, place: Placer, limit: number): Promise<Episode[]> {
   const pace = pacer();
   const episodes = new Map<string, Episode>();
   for (const file of promptFiles(book)) {

@@ -5,7 +5,6 @@ import { isDisabled, statePath, type Machine } from '../machine/machine';
 import { clearProblem, listProblems, reportProblem } from '../machine/problems';
 import { DAY_MS } from '../text/dates';
 import { messageOf } from '../text/errors';
-import { REDACTED } from '../text/redact';
 import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
 import type { Arrival } from './arrival';
@@ -16,7 +15,7 @@ import { duePending, isQuiet, settlePending } from './pending';
 import { formatSlice, slicePath } from './slice-format';
 import { cutSlices, type Cut, type SliceContext } from './slicer';
 import { TranscriptReader } from './transcript';
-import type { Turn } from './turn';
+import { isRedacted } from './turn';
 
 export const NOTHING_NEW = 'It holds nothing that is not captured already.';
 
@@ -51,9 +50,6 @@ const lastCaptureFile = (machine: Machine): string => statePath(machine, 'last-c
 /** When a running session last gave a slice, in ISO 8601. */
 export const lastCapture = (machine: Machine): string | undefined =>
   readJson<{ at: string }>(lastCaptureFile(machine))?.at;
-
-const isRedacted = ({ text, call }: Turn): boolean =>
-  text.includes(REDACTED) || call?.input.includes(REDACTED) === true;
 
 /** Nobody watches a live capture. No retry can mend a gap, so it is shown for a day and then dropped. */
 function reportGap(machine: Machine, { file, doubt }: TranscriptReader): void {

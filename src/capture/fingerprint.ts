@@ -1,3 +1,8 @@
+const DIGITS = 5;
+
+/** The remainder is a small integer, which V8 prints many times faster than all 32 bits. */
+const half = (bits: number): string => (((bits >>> 0) % 36 ** DIGITS) | 0).toString(36).padStart(DIGITS, '0');
+
 /** Ten characters that tell lines and files apart. Unlike `contentHash` it needs no node:crypto, which is slow to load. */
 export function fingerprint(text: string): string {
   let high = 0x811c9dc5;
@@ -7,6 +12,5 @@ export function fingerprint(text: string): string {
     high = Math.imul(high ^ (high >>> 15) ^ code, 0x85ebca6b);
     low = Math.imul(low ^ (low >>> 13) ^ code, 0xc2b2ae35);
   }
-  const half = (bits: number): string => (bits >>> 0).toString(36).padStart(5, '0').slice(-5);
   return half(high) + half(low);
 }

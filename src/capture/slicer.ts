@@ -31,9 +31,10 @@ export interface SliceContext {
   captured: Set<string>;
 }
 
+const isLong = ({ text }: Turn): boolean => text.length > PART_CHARACTERS;
+
 /** At a line break if there is one near, and never inside a character. */
 function splitLong(turn: Turn): Turn[] {
-  if (turn.text.length <= PART_CHARACTERS) return [turn];
   const parts: Turn[] = [];
   let rest = turn.text;
   while (rest.length > PART_CHARACTERS) {
@@ -48,7 +49,7 @@ function splitLong(turn: Turn): Turn[] {
 
 /** The event's own id goes to its last part, so that it counts as captured only when all of it is. */
 function partsOf({ id }: TranscriptEvent, turns: Turn[]): { id: string; turn: Turn }[] {
-  const parts = turns.flatMap(splitLong);
+  const parts = turns.some(isLong) ? turns.flatMap(splitLong) : turns;
   return parts.map((turn, index) => ({ id: index === parts.length - 1 ? id : `${id}.${index}`, turn }));
 }
 

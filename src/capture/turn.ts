@@ -1,3 +1,5 @@
+import { REDACTED } from '../text/redact';
+
 /**
  * Who a passage came from, which decides how far it is trusted. `document` is a file that the user put in `raw/`;
  * `page` is anything fetched or clipped from the web.
@@ -24,3 +26,6 @@ export interface Turn {
   text: string;
   call?: ToolCall;
 }
+
+export const isRedacted = ({ text, call }: Turn): boolean =>
+  text.includes(REDACTED) || call?.input.includes(REDACTED) === true;

@@ -9,10 +9,12 @@ import type { Finding } from './read-file';
 /** A text file counts whole, with the parts that its reader leaves out. `kept` is what redaction made of the turns. */
 export async function holdsAnySecret(finding: Finding, kept: Turn[] = []): Promise<boolean> {
   const turns = finding.type === 'reading' ? finding.reading.turns : [];
-  const unchanged = new Set(kept.map(({ text }) => text));
+  // By length, because a set would hash every text. A miss costs only a search.
+  const unchanged = new Map(kept.map(({ text }) => [text.length, text]));
   const texts = finding.text ?? turns.flatMap(({ text, call }) => (call ? [text, call.input] : text));
   const pace = pacer();
-  for (const text of [texts].flat().filter((one) => !unchanged.has(one.trim()))) {
+  for (const text of [texts].flat().map((one) => one.trim())) {
+    if (unchanged.get(text.length) === text) continue;
     for (const piece of piecesOf(text)) {
       if (holdsSecret(piece)) return true;
       await pace();

@@ -5,7 +5,7 @@ import { PrivateEchoes } from '../capture/private-echoes';
 import { userWords, withoutAddedContext } from '../capture/prompt';
 import { projectAt } from '../capture/session-project';
 import { titleOf, type Slice } from '../capture/slice-format';
-import type { ToolCall, Turn } from '../capture/turn';
+import { isRedacted, type ToolCall, type Turn } from '../capture/turn';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
@@ -61,16 +61,21 @@ export async function prepare(
   const pace = pacer();
   const turns: Turn[] = [];
   const echoes = new PrivateEchoes();
-  for (const { speaker, text: said, call: made } of reading.turns) {
-    // A reply may repeat a password or private text where nothing marks it as such.
-    if (speaker === 'user') echoes.learn(said);
+
+  async function keptOf({ speaker, text: said, call: made }: Turn): Promise<Turn[]> {
     const [text, call] = [echoes.hideIn(said), made && { ...made, input: echoes.hideIn(made.input) }];
-    if (reading.isCondensed) turns.push(safeTurn({ speaker, text, call }));
-    else if (call) turns.push(...condensedCall(call, text));
-    else {
-      const prose = await safeInPieces(speaker === 'user' ? (userWords(text) ?? '') : text, pace);
-      if (prose) turns.push({ speaker, text: prose });
-    }
+    if (reading.isCondensed) return [safeTurn({ speaker, text, call })];
+    if (call) return condensedCall(call, text);
+    const prose = await safeInPieces(speaker === 'user' ? (userWords(text) ?? '') : text, pace);
+    return prose ? [{ speaker, text: prose }] : [];
+  }
+
+  for (const turn of reading.turns) {
+    const kept = await keptOf(turn);
+    // A reply may repeat a password or private text where nothing marks it as such.
+    const hasHidden = turn.speaker === 'user' && (kept.some(isRedacted) || withoutPrivate(turn.text) !== turn.text);
+    if (hasHidden) echoes.learn(turn.text);
+    turns.push(...(hasHidden ? await keptOf(turn) : kept));
     await pace();
   }
   if (turns.length === 0) return undefined;

@@ -47,15 +47,21 @@ export class Shelf {
 
   /** Writes the part that `raw/` does not have yet, and returns its path; undefined if there is none. */
   async addNew(prepared: Prepared, own: Properties = {}): Promise<string | undefined> {
-    if (this.paths.has(hashOf(prepared.turns, prepared.project))) return undefined;
+    const hash = hashOf(prepared.turns, prepared.project);
+    if (this.paths.has(hash)) return undefined;
     const turns = await this.newTurns(prepared);
+    if (turns === prepared.turns) return this.add(prepared, own, 'imported', hash);
     return turns.length > 0 ? this.add({ ...prepared, turns }, own, 'imported') : undefined;
   }
 
   /** Writes all of it, unless `raw/` has just that. Named after its content, so a second writer makes no twin. */
-  async add(prepared: Prepared, own: Properties, arrival: Arrival): Promise<string> {
+  async add(
+    prepared: Prepared,
+    own: Properties,
+    arrival: Arrival,
+    hash = hashOf(prepared.turns, prepared.project),
+  ): Promise<string> {
     const { turns, ...about } = prepared;
-    const hash = hashOf(turns, about.project);
     const known = this.paths.get(hash);
     if (known) return known;
 

@@ -1,12 +1,11 @@
+import { publish } from '../../distill/publish';
 import { languageFor } from '../../machine/machine';
 import type { Lesson } from '../../notes/lesson';
-import { openLibrary, type Library } from '../../notes/library';
+import { openLibrary } from '../../notes/library';
 import { readProjects, sameProject } from '../../notes/projects';
 import { readEntry } from '../../notes/read-entry';
 import { accept, retire } from '../../notes/review';
-import { tend } from '../../notes/tend';
 import { placeOf } from '../../recall/place';
-import { updateIndex } from '../../recall/update-index';
 import { contentHash } from '../../text/hash';
 import { absolute, type Book } from '../../vault/book';
 import { freePath } from '../../vault/file-name';
@@ -48,11 +47,6 @@ export function planGuard(
   };
 }
 
-async function publish(library: Library): Promise<void> {
-  await tend(library);
-  await updateIndex(library.book);
-}
-
 export async function installGuard(
   book: WritableBook,
   { note, id, content }: NonNullable<Plan['guard']>,
@@ -61,7 +55,7 @@ export async function installGuard(
   const lesson = await library.exclusively([note], () => library.write(note, (present) => present ?? content));
   if (lesson?.id !== id) throw inTheWay(absolute(book, note));
   if (lesson.status !== 'active') await accept(library, lesson);
-  await publish(library);
+  await publish(library, { quick: true });
 }
 
 /** The note is retired and not deleted, as everywhere in Casebook. */
@@ -69,5 +63,5 @@ export async function retireGuard(book: WritableBook, id: string): Promise<void>
   const library = await openLibrary(book);
   const lesson = library.byId(id);
   if (lesson?.status === 'active') await retire(library, lesson);
-  await publish(library);
+  await publish(library, { quick: true });
 }

@@ -1,9 +1,11 @@
+const TITLE_WITHIN = 100_000;
 const FENCE = /^ {0,3}(`{3,}|~{3,})(.*)/s;
 
 /** For each line, whether it is part of a fenced code block, where nothing is a heading or a speaker. */
 export function fencedLines(lines: string[]): boolean[] {
   let opened: string | undefined;
   return lines.map((line) => {
+    if (!FENCE.test(line)) return opened !== undefined;
     const [, fence, info = ''] = FENCE.exec(line.trimEnd()) ?? [];
     const wasOpen = opened !== undefined;
     if (opened === undefined) opened = info.includes('`') ? undefined : fence;
@@ -44,5 +46,6 @@ export function withoutElement(text: string, tag: string): string {
   return parts.map((part, index) => (index < parts.length - 1 ? part.split(opening, 1)[0] : part)).join('');
 }
 
-/** The text of the first H1. */
-export const headingOf = (text: string): string | undefined => sectionsOf(text, /^# +(\S.*)/)[1]?.opening?.[1]?.trim();
+/** The text of the first H1, if that is near enough to the start to be a title. */
+export const headingOf = (text: string): string | undefined =>
+  sectionsOf(text.slice(0, TITLE_WITHIN), /^# +(\S.*)/)[1]?.opening?.[1]?.trim();

@@ -1,4 +1,5 @@
 import { duePending } from '../src/capture/pending';
+import { isQueueDue } from '../src/distill/queue/due';
 import type { Machine } from '../src/machine/machine';
 import { clearProblem, reportProblem } from '../src/machine/problems';
 import { noticeFolder } from '../src/notes/project/folders';
@@ -11,11 +12,12 @@ import type { Handler } from './host';
 import { dailyNotices, isFirst } from './notices';
 import { sessionFolder } from './protocol';
 
-/** Cuts what a crash left behind, and once a day takes up whatever the cap or a failure left in the queue. */
+/** Cuts what a crash left behind, takes up a retry that is due, and once a day whatever the cap left in the queue. */
 async function catchUp(machine: Machine): Promise<void> {
   const isNewDay = isFirst(machine, 'day', localDay());
   if (isNewDay) forgetOldSessions(machine);
-  if (isNewDay || duePending(machine).length > 0) (await import('./start-runner')).startRunner(machine);
+  if (isNewDay || isQueueDue(machine) || duePending(machine).length > 0)
+    (await import('./start-runner')).startRunner(machine);
 }
 
 export const onSessionStart: Handler = async (machine, input, host) => {

@@ -1,13 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { eraseActivity } from '../machine/activity';
 import { namesIn, readText, writeAtomically } from '../machine/files';
 import type { Library } from '../notes/library';
-import { notesState } from '../notes/note-cache';
+import { notesState, rewriteCache } from '../notes/note-cache';
 import { tend, type TendOptions } from '../notes/tend';
 import { indexFolder, MANIFEST } from '../recall/index/store';
 import { openIndex } from '../recall/note-index';
 import { updateIndex, type UpdateOptions } from '../recall/update-index';
 import { localDay } from '../text/dates';
+import { contentHash } from '../text/hash';
 import type { Book } from '../vault/book';
 import { isMarkdown, stampOf } from '../vault/listing';
 
@@ -23,6 +25,18 @@ function digestState(book: Book): string {
 const indexState = (book: Book): string =>
   String(fs.statSync(path.join(indexFolder(book), MANIFEST), { throwIfNoEntry: false })?.mtimeMs);
 
+/** The logs and caches still hold the words of forgotten lessons, also on a machine that only heard of it by sync. */
+async function eraseTraces(library: Library, forgotten: string[]): Promise<void> {
+  const { book } = library;
+  const [receipt, erased] = [notesState(book, 'erased'), contentHash(forgotten.join())];
+  if (forgotten.length === 0 || readText(receipt) === erased) return;
+  const { listing, parsed } = library;
+  await eraseActivity(book.machine, new Set(forgotten));
+  await rewriteCache(book, listing.files);
+  await updateIndex(book, { rebuild: true, listing, read: parsed });
+  writeAtomically(receipt, erased);
+}
+
 export interface PublishOptions
   extends Pick<UpdateOptions, 'rebuild' | 'signal' | 'onProgress'>, Pick<TendOptions, 'leave'> {
   /** Somebody is waiting, so the thorough part of tending is done only if today has not seen it yet. */
@@ -33,8 +47,14 @@ export interface PublishOptions
 export async function publish(library: Library, { leave = [], quick, ...update }: PublishOptions = {}): Promise<void> {
   const { book } = library;
   const thorough = !quick || !readText(receiptFile(book))?.startsWith(localDay());
-  await tend(library, { changed: library.isRecent ? [] : undefined, thorough, rebuild: update.rebuild, leave });
+  const forgotten = await tend(library, {
+    changed: library.isRecent ? [] : undefined,
+    thorough,
+    rebuild: update.rebuild,
+    leave,
+  });
   const digests = digestState(book);
+  await eraseTraces(library, forgotten);
   await updateIndex(book, { ...update, listing: library.listing, read: library.parsed });
   if (leave.length === 0) writeAtomically(receiptFile(book), digests + indexState(book));
 }

@@ -1,5 +1,5 @@
 import { localDay } from '../text/dates';
-import { appendLine, namesIn, readJsonLines } from './files';
+import { appendLine, namesIn, readJsonLines, writeAtomically } from './files';
 import { statePath, type Machine } from './machine';
 import { pacer } from './pace';
 
@@ -33,6 +33,22 @@ const dayFiles = (machine: Machine, since = ''): string[] =>
 /** Oldest first, from the local day `since` on. */
 export const readActivity = (machine: Machine, since = ''): Activity[] =>
   dayFiles(machine, since).flatMap((file) => readJsonLines<Activity>(file));
+
+/** Takes lessons out of the log, which holds their titles. */
+export async function eraseActivity(machine: Machine, ids: ReadonlySet<string>): Promise<void> {
+  const pace = pacer();
+  for (const file of dayFiles(machine)) {
+    const entries = readJsonLines<Activity>(file);
+    if (entries.some(({ lessons }) => lessons.some(({ id }) => ids.has(id)))) {
+      const kept = entries.map((entry) => ({ ...entry, lessons: entry.lessons.filter(({ id }) => !ids.has(id)) }));
+      writeAtomically(
+        file,
+        kept.flatMap((entry) => (entry.lessons.length > 0 ? JSON.stringify(entry) : [])).join('\n'),
+      );
+    }
+    await pace();
+  }
+}
 
 export interface ActivityCounts {
   recalls: number;

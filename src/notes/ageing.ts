@@ -76,21 +76,20 @@ async function age(library: Library, lesson: Lesson, roots: string[], known: Bas
  */
 export async function ageLessons(library: Library): Promise<void> {
   const lessons = library.lessons.filter(({ status, files }) => status === 'active' && files.length > 0);
-  if (lessons.length === 0) return;
   const pace = pacer();
   const stateFile = notesState(library.book, 'baselines.json');
   const before = readJson<Baselines | null>(stateFile) ?? {};
   const after: Baselines = {};
-  const roots = rootsByProject(library);
+  const roots = lessons.length > 0 ? rootsByProject(library) : undefined;
   let changed = false;
   for (const lesson of lessons) {
     const home = lesson.project ?? lesson.learnedIn;
-    const folders = home === undefined ? undefined : roots.get(projectId(library.projects, home));
+    const folders = home === undefined ? undefined : roots?.get(projectId(library.projects, home));
     const known = before[lesson.id];
     const baseline = folders ? await age(library, lesson, folders, known) : known;
     if (baseline) after[lesson.id] = baseline;
     changed ||= JSON.stringify(baseline) !== JSON.stringify(known);
     await pace();
   }
-  if (changed) writeJson(stateFile, after);
+  if (changed || Object.keys(after).length < Object.keys(before).length) writeJson(stateFile, after);
 }

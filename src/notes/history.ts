@@ -33,12 +33,16 @@ export const eventsOf = <Name extends LessonEvent['event']>(
 export const forgottenIds = (history: History): Set<string> =>
   new Set(eventsOf(history, 'forgotten').flatMap(({ ids }) => ids));
 
-/** Erases what was on record about forgotten lessons. Sync merges records by their lines, and so may bring some back. */
-export async function eraseForgotten(book: WritableBook): Promise<void> {
+/**
+ * Erases what was on record about forgotten lessons, and returns their ids. Sync merges records by their lines, and so
+ * may bring some back.
+ */
+export async function eraseForgotten(book: WritableBook): Promise<string[]> {
   const history = await readHistory(book);
   const forgottenAt = new Map(eventsOf(history, 'forgotten').flatMap(({ ids, at }) => ids.map((id) => [id, at])));
   const isErased = (entry: History[number]): boolean => 'id' in entry && entry.at <= (forgottenAt.get(entry.id) ?? '');
   if (history.some(isErased)) await eraseRecords(book, 'lessons', isErased);
+  return [...forgottenAt.keys()];
 }
 
 /** Marks lessons as forgotten, and with them those deleted earlier that `belongs` names. */

@@ -57,7 +57,7 @@ export class Library {
     return performance.now() - this.listedAt < this.files.size * TRUSTED_MS_A_NOTE;
   }
 
-  get listing(): Listing {
+  get listing(): Listing & { files: ReadFile[] } {
     return { files: [...this.files.values()], folders: [...this.folders] };
   }
 

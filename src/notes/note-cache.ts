@@ -33,7 +33,11 @@ export async function appendToCache(book: Book, lines: CacheLine[]): Promise<voi
   }
 }
 
-export const dropCache = (book: Book): void => fs.rmSync(cacheFile(book), { force: true });
+/** Leaves nothing of deleted notes and earlier versions. */
+export async function rewriteCache(book: Book, files: ReadFile[]): Promise<void> {
+  fs.rmSync(cacheFile(book), { force: true });
+  await appendToCache(book, files);
+}
 
 /** Tells without listing them whether there are so many notes that a pass over all of them would be felt. */
 export const hasManyNotes = (book: Book): boolean =>
@@ -54,9 +58,6 @@ export async function loadCache(book: Book): Promise<Map<string, ReadFile>> {
     start = end;
     await pace();
   }
-  if (lines > 1.5 * files.size + SLACK_LINES) {
-    dropCache(book);
-    await appendToCache(book, [...files.values()]);
-  }
+  if (lines > 1.5 * files.size + SLACK_LINES) await rewriteCache(book, [...files.values()]);
   return files;
 }

@@ -4,6 +4,7 @@ import { sameItems, setProperties } from './edit';
 import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { isDeadNoteLink, linkedLesson, linksTo } from './links/link';
+import { sameProject } from './projects';
 import { tagFor, tagsOf } from './format/tags';
 
 /** It waited so long that it left the inbox: nobody has accepted it, and nobody has refused it. */
@@ -18,6 +19,14 @@ export function replacedBy(library: Library, { replaces, filing }: Lesson): Less
   if (found.length === replaces.length) return found;
   const linked = filing.supersedes.flatMap((link) => linkedLesson(library, link) ?? []);
   return [...new Set([...found, ...linked.filter((old) => !old.filing.managed)])];
+}
+
+/** Call before a global lesson withdraws into `project`: the other projects that it served get their own notes back. */
+export async function releaseReplaced(library: Library, heir: Lesson, project: string): Promise<void> {
+  for (const old of replacedBy(library, heir)) {
+    if (old.status !== 'superseded' || !old.project || sameProject(library.projects, old.project, project)) continue;
+    await setProperties(library, old, { status: 'active' }, { action: 'brought back', automatic: true });
+  }
 }
 
 /** A lesson that is, was or may become superseded, and the notes that claim to replace it. */

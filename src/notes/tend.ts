@@ -27,9 +27,10 @@ export interface TendOptions {
 
 /**
  * Brings everything that is derived from the notes into line with them. Each step goes by what the files say now, so
- * it is safe to interrupt and to repeat, and a second run writes nothing.
+ * it is safe to interrupt and to repeat, and a second run writes nothing. A thorough one returns the ids of the lessons that
+ * have gone with a forgotten project.
  */
-export function tend(library: Library, options: TendOptions = {}): Promise<void> {
+export function tend(library: Library, options: TendOptions = {}): Promise<string[]> {
   const { changed, thorough = !changed, rebuild, leave = [] } = options;
   return library.exclusively(changed, async () => {
     // Steps that are each too short to pause add up.
@@ -49,7 +50,7 @@ export function tend(library: Library, options: TendOptions = {}): Promise<void>
     await pace();
 
     if (thorough || changed?.some((path) => /^raw(\/|$)/.test(path))) await mendSources(library);
-    if (thorough) await eraseForgotten(library.book);
+    const forgotten = thorough ? await eraseForgotten(library.book) : [];
     await mendNotes(library);
     await pace();
     await tendUnfiled(library, pages, await tendTopics(library, pages));
@@ -59,5 +60,6 @@ export function tend(library: Library, options: TendOptions = {}): Promise<void>
     if (refused)
       reportProblem(library.book.machine, 'digests', `${refused.path} is not kept up to date. ${refused.reason}`);
     else clearProblem(library.book.machine, 'digests');
+    return forgotten.filter((id) => !library.byId(id));
   });
 }

@@ -22,6 +22,38 @@ describe('the library', () => {
     ]);
   });
 
+  it('opens only the digest and hub that a changed note is on', async () => {
+    const { box, learn, edit, tend: tendNow } = await shelf();
+    const lessons = [];
+    for (const topic of ['git', 'git', 'npm', 'npm'])
+      lessons.push(await learn(`On ${topic} ${lessons.length}`, { topics: [topic] }));
+    await tendNow();
+    edit(lessons[0].path, (text) => text.replace('other way', 'third way'));
+
+    const reads = vi.spyOn(fs, 'readFileSync');
+    onTestFinished(() => reads.mockRestore());
+    await tendNow();
+    expect(reads.mock.calls.join()).not.toContain('npm.md');
+    expect(box.read('gotchas.md')).toContain('third way');
+  });
+
+  it('reads every note again after an upgrade, and still notices one that was deleted meanwhile', async () => {
+    const { box, learn, remove } = await shelf();
+    const [kept, gone] = [await learn('Kept'), await learn('Gone')];
+    const cache = filesUnder(box.machine().home).find((file) => file.endsWith('cache-1.jsonl'));
+    box.write(
+      cache,
+      fs
+        .readFileSync(cache, 'utf8')
+        .replace(/"format":\d+,/g, '')
+        .replaceAll('"title":"Kept"', '"title":"Stale"'),
+    );
+    remove(gone.path);
+
+    const upgraded = await openLibrary(box.book());
+    expect([upgraded.lessons, await dismissed(upgraded)]).toMatchObject([[{ title: kept.title }], [{ title: 'Gone' }]]);
+  });
+
   it('keeps the object of a lesson that has not changed', async () => {
     const { box, library, learn } = await shelf();
     const lesson = await learn('Stays');

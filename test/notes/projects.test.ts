@@ -34,6 +34,17 @@ describe('projects', () => {
     expect([first, second].map(titles)).toEqual([['First lesson'], ['Second lesson']]);
   });
 
+  it.each([
+    ['/home/me/tidepool', /^tidepool \(home › me\)$/],
+    ['C:/Users/me/app', /^app \(c › Users › me\)$/i],
+    ['gitlab.example.com/web/app', /^app \(gitlab.example.com › web\)$/],
+    [`/home/me/${'deep/'.repeat(12)}app`, /^app \(deep \w{4}\)$/],
+    ['/home/me/C#/app', /^app \(C \w{4}\)$/],
+  ])('names the hub of %s after its key, with a code only where a name cannot spell that', async (project, name) => {
+    const { learn } = await shelf();
+    expect((await learn('Trap', { project })).project).toMatch(name);
+  });
+
   it('makes one project of a repository, its subfolder, its worktree and a clone', async () => {
     const { box, library, learn } = await shelf();
     box.write('main/.git/config', '[remote "origin"]\n\turl = git@github.com:acme/shop.git\n');

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { forgetPrompts } from '../../automate/forget';
 import { locateProject } from '../../machine/project-key';
 import type { Library } from '../../notes/library';
-import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
+import { linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
 import { projectId } from '../../notes/projects';
+import { eraseProject } from '../../setup/forget';
 import { counted } from '../../text/shorten';
 import { confirm } from '../ask';
 import { print, printJson, type Define } from '../command';
@@ -39,12 +39,11 @@ async function list({ json }: { json?: boolean }): Promise<void> {
 
 async function forget(typed: string, { yes }: { yes?: boolean }): Promise<void> {
   const library = await libraryHere();
-  const { project, lessons, sources } = await previewForget(library, nameOrKey(library, typed));
-  for (const file of [...lessons.map((lesson) => lesson.path), ...sources, project.path]) print(file);
-  const what = `${counted(lessons.length, 'lesson')}, ${counted(sources.length, 'source')} and the hub of ${project.name}`;
+  const { project, hubs, lessons, sources } = await previewForget(library, nameOrKey(library, typed));
+  for (const file of [...lessons.map((lesson) => lesson.path), ...sources, ...hubs]) print(file);
+  const what = `${counted(lessons.length, 'lesson')}, ${counted(sources.length, 'source')} and ${counted(hubs.length, 'hub')} of ${project.name}`;
   await confirm(`Move ${what} to the trash, and erase its logged prompts?`, yes);
-  await forgetPrompts(library.book, project.keys);
-  await publishing(library, forgetProject(library, project.name));
+  await eraseProject(library, project);
   print(`Moved ${what} to the vault's trash. To stop capturing it too, add it to the \`exclude\` setting.`);
 }
 

@@ -7,6 +7,7 @@ import { localDay } from '../../text/dates';
 import { codeOf, messageOf } from '../../text/errors';
 import { contentHash } from '../../text/hash';
 import { redact } from '../../text/redact';
+import { LONGEST_WAIT_MS } from './due';
 
 /** Why a run ended with sources still in the queue. */
 export interface Stop {
@@ -30,7 +31,6 @@ interface Halt extends Stop {
 }
 
 const MINUTE_MS = 60_000;
-const LONGEST_WAIT_MS = 60 * MINUTE_MS;
 const FIRST_WAIT_MS: Record<string, number | undefined> = {
   // Checking these again costs no request.
   cap: 0,

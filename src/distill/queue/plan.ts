@@ -6,6 +6,7 @@ import type { Machine } from '../../machine/machine';
 import { estimateCost } from '../../models/prices';
 import type { Book } from '../../vault/book';
 import { takerOfDropped } from './devices';
+import { LONGEST_WAIT_MS } from './due';
 import type { History, Past } from './history';
 
 /** Why a runner that nobody asked leaves a source alone. */
@@ -17,7 +18,7 @@ export interface Queued {
 }
 
 /** A source is parked once it has used up its attempts; these are the waits between them. */
-const BACKOFF_MS = [5 * 60_000, 60 * 60_000];
+const BACKOFF_MS = [5 * 60_000, LONGEST_WAIT_MS];
 
 /** More than this at once is a bulk arrival, which waits for the user's go-ahead. */
 const BULK = { sources: 20, dollars: 0.5 };
@@ -47,18 +48,19 @@ export function withheldBy(machine: Machine): (entry: SourceEntry) => boolean {
   };
 }
 
-function isBackingOff(past: Past, attempts: number): boolean {
-  const waited = Date.now() - Date.parse(past.failures.at(-1)?.at ?? '');
-  // A failure that lies in the future was dated by a clock that has since been put back.
-  return waited >= 0 && waited < (BACKOFF_MS[attempts - 1] ?? 0);
+const attemptsOf = (past: Past): number => ownFailures(past) - past.forgiven;
+
+/** When a source may be tried again. A failure that lies in the future was dated by a clock that has since been put back. */
+export function retryTime(past: Past): number {
+  const failed = Date.parse(past.failures.at(-1)?.at ?? '');
+  return failed <= Date.now() ? failed + (BACKOFF_MS[attemptsOf(past) - 1] ?? 0) : 0;
 }
 
 function obstacleOf(entry: SourceEntry, past: Past, isMine: boolean): Obstacle | undefined {
-  const attempts = ownFailures(past) - past.forgiven;
   if (!isMine) return 'other-device';
-  if (attempts > BACKOFF_MS.length) return 'parked';
+  if (attemptsOf(past) > BACKOFF_MS.length) return 'parked';
   if ((past.held || entry.arrival === 'backfill') && !past.released && !isLive(entry)) return 'go-ahead';
-  return isBackingOff(past, attempts) ? 'retry' : undefined;
+  return retryTime(past) > Date.now() ? 'retry' : undefined;
 }
 
 /** Oldest first within each kind of arrival, so that a newer lesson is the one that supersedes. */

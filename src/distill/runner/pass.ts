@@ -8,6 +8,7 @@ import type { WritableBook } from '../../vault/writer';
 import { takeDroppedMemories } from '../import-memories';
 import { isPublished, publish } from '../publish';
 import { chooseIfNone, takerOfDropped } from '../queue/devices';
+import { setQueueDue } from '../queue/due';
 import { liftHalt } from '../queue/halt';
 import { readHistory, type History, type Past } from '../queue/history';
 import { isLive, planQueue } from '../queue/plan';
@@ -18,7 +19,7 @@ import { flag, type Flag } from './lock';
 import type { RunSetting } from './options';
 import { finishSource } from './source';
 import { countTwins, uncountedTwins } from './twins';
-import { recordHolds, recordMoves, reportBacklog, sweepDrafts } from './upkeep';
+import { recordHolds, recordMoves, reportBacklog, scheduleNextRun, sweepDrafts } from './upkeep';
 
 /** A slice that a gate turned away may be saved while the run is still going. */
 const attemptKey = ({ hash, arrival }: SourceEntry): string => `${hash} ${arrival === 'saved'}`;
@@ -75,11 +76,13 @@ export class Runner {
     if (waiting.length === 0) liftHalt(book.machine);
     reportBacklog(book, waiting);
     pruneJournals(book.machine, new Set(waiting.map(({ entry }) => entry.hash)));
-    if (!scope.isAsked && !this.untended.isRaised() && (options.library || isPublished(book))) return;
-    const finished = sources.filter(({ hash }) => history.of(hash).finished);
-    await sweepDrafts(book);
-    await expireSlices(await this.openLibrary(), finished);
-    await this.publish();
+    if (scope.isAsked || this.untended.isRaised() || !(options.library || isPublished(book))) {
+      const finished = sources.filter(({ hash }) => history.of(hash).finished);
+      await sweepDrafts(book);
+      await expireSlices(await this.openLibrary(), finished);
+      await this.publish();
+    }
+    scheduleNextRun(book, waiting, history);
   }
 
   private readonly openLibrary = async (): Promise<Library> => {
@@ -109,6 +112,8 @@ export class Runner {
       .map(({ entry }) => entry);
     const total = this.tried.size + todo.length;
     const pace = pacer();
+    // Should this process be killed, the next session starts another.
+    if (todo.some((entry) => this.brakes.allows(entry))) setQueueDue(this.book.machine, Date.now());
     for (const [at, entry] of todo.entries()) {
       if (!this.brakes.allows(entry)) continue;
       if (at === 0) options.onProgress?.(this.tried.size, total);

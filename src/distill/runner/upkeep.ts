@@ -9,8 +9,10 @@ import { DAY_MS } from '../../text/dates';
 import { counted } from '../../text/shorten';
 import type { Book } from '../../vault/book';
 import { statFile } from '../../vault/listing';
+import { setQueueDue } from '../queue/due';
+import { lastHalt } from '../queue/halt';
 import type { History } from '../queue/history';
-import type { Queued } from '../queue/plan';
+import { retryTime, type Queued } from '../queue/plan';
 import { originOf } from './edits';
 
 const BACKLOG_DAYS = 2;
@@ -32,6 +34,15 @@ export function recordMoves(entries: SourceEntry[], history: History): void {
     if (!history.versions(origin).has(entry.hash))
       history.record({ event: 'moved', hash: entry.hash, origins: [origin] });
   }
+}
+
+/** With Obsidian closed, the first session to start after a wait resumes the queue. A spent cap waits for the new day. */
+export function scheduleNextRun({ machine }: Book, waiting: Queued[], history: History): void {
+  const halt = lastHalt(machine);
+  const first = waiting
+    .filter(({ obstacle }) => !obstacle || obstacle === 'retry')
+    .reduce((time, { entry }) => Math.min(time, retryTime(history.of(entry.hash))), Infinity);
+  setQueueDue(machine, halt?.reason === 'cap' ? Infinity : Math.max(first, halt ? halt.at + halt.waitMs : 0));
 }
 
 /** Work that has waited for days is told at session start. What the user has not yet agreed to is no backlog. */

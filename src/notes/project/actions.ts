@@ -7,9 +7,9 @@ import { recordForgetting, type Dismissed } from '../history';
 import type { Lesson } from '../lesson';
 import type { Library } from '../library';
 import { trashSources } from '../links/sources';
-import { dropCache } from '../note-cache';
 import { addKey, setHubProperties } from './hub';
-import { isKey, sameProject, type Project } from '../projects';
+import { isKey, normalKey, sameProject, type Project } from '../projects';
+import { releaseReplaced } from '../supersession';
 import { projectFor } from './scope';
 
 export function requireProject({ projects }: Library, nameOrKey: string): Project {
@@ -66,21 +66,25 @@ export const setConfidential = (library: Library, nameOrKey: string, confidentia
   });
 
 export interface Forgetting {
-  project: Project;
+  project: Pick<Project, 'name' | 'keys'>;
+  /** None until it has a lesson of its own. */
+  hubs: string[];
   /** Its own lessons, and the global ones that were learned in it and carry its quotes. */
   lessons: Lesson[];
   /** The paths of its slices and dropped files. */
   sources: string[];
 }
 
-const isFrom = ({ projects }: Library, { name }: Project, { project, learnedIn }: Dismissed): boolean =>
+const isFrom = ({ projects }: Library, { name }: Forgetting['project'], { project, learnedIn }: Dismissed): boolean =>
   sameProject(projects, project ?? learnedIn, name);
 
 export async function previewForget(library: Library, nameOrKey: string): Promise<Forgetting> {
-  const project = requireProject(library, nameOrKey);
+  const hub = isKey(nameOrKey) ? library.projects.find(nameOrKey) : requireProject(library, nameOrKey);
+  const project = hub ?? { name: nameOrKey, keys: [normalKey(nameOrKey)] };
   const { sources } = await scanRaw(library.book);
   return {
     project,
+    hubs: hub ? [...hub.copies, hub.path] : [],
     lessons: library.lessons.filter((lesson) => isFrom(library, project, lesson)),
     sources: sources
       .filter((source) => sameProject(library.projects, source.project, project.name))
@@ -93,7 +97,8 @@ export function forgetProject(library: Library, nameOrKey: string): Promise<Forg
   const { book } = library;
   return library.exclusively(undefined, async () => {
     const forgetting = await previewForget(library, nameOrKey);
-    const { project, lessons, sources } = forgetting;
+    const { project, hubs, lessons, sources } = forgetting;
+    for (const lesson of lessons) await releaseReplaced(library, lesson, project.name);
     await recordForgetting(book, lessons, (deleted) => isFrom(library, project, deleted));
     await trashFiles(
       book,
@@ -101,11 +106,8 @@ export function forgetProject(library: Library, nameOrKey: string): Promise<Forg
     );
     await library.refresh();
     await trashSources(library, sources);
-    await trashFiles(book, [...project.copies, project.path]);
+    await trashFiles(book, hubs);
     library.reloadProjects();
-    // The caches still hold the text of the notes and the titles of the sources.
-    dropCache(book);
-    await scanRaw(book);
     return forgetting;
   });
 }

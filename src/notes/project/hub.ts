@@ -1,7 +1,7 @@
 import { CasebookError } from '../../text/errors';
 import { contentHash } from '../../text/hash';
 import { FORMAT, readFile } from '../../vault/book';
-import { freePath, nameKey } from '../../vault/file-name';
+import { freePath, nameKey, safeName } from '../../vault/file-name';
 import { formatMarkdown, withProperties, type Properties } from '../../vault/frontmatter';
 import { baseName } from '../../vault/links';
 import type { WritableBook } from '../../vault/writer';
@@ -10,15 +10,23 @@ import { tagFor } from '../format/tags';
 
 /** Remotes that their last two parts spell out in full. */
 const SHORT_REMOTE = /^(?:github\.com\/[\w-]{1,30}|[\w-]{1,20}\.[a-z]{2,9})\/\w[\w.-]{0,35}$/;
+const LONGEST_NAME = 56;
 const LONGEST_PART = 24;
 
 /**
- * `app (acme)` for `github.com/acme/app`, and `app (work 3f2a)` for `/home/me/work/app`. No two keys get one name: two
- * machines that each met a different `app` would write one file, and sync would make one project of the two.
+ * `app (acme)` for `github.com/acme/app`, and `app (home › me › work)` for `/home/me/work/app`. No two keys get one name:
+ * two machines that each met a different `app` would write one file, and sync would make one project of the two. So a key
+ * that a name cannot spell out gets a code.
  */
 function nameFor(key: string): string {
-  const [base = '', parent = ''] = key.split('/').filter(Boolean).reverse();
+  const parts = key
+    .replace(/^([a-z]):/i, '$1')
+    .split('/')
+    .filter(Boolean);
+  const [base = '', parent = ''] = parts.toReversed();
   if (SHORT_REMOTE.test(key)) return `${base} (${parent})`;
+  const spelled = `${base} (${parts.slice(0, -1).join(' › ')})`;
+  if (parts.length > 2 && spelled.length <= LONGEST_NAME && safeName(spelled) === spelled) return spelled;
   const detail = `${parent.slice(0, LONGEST_PART)} ${contentHash(key).slice(0, 4)}`.trim();
   return `${base.slice(0, LONGEST_PART)} (${detail})`;
 }

@@ -8,6 +8,7 @@ import { setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { Library } from '../library';
 import { isLinkable, leadsInto } from '../links/link';
+import { releaseReplaced } from '../supersession';
 import { addKey, ensureHub } from './hub';
 import { isKey, sameProject, type Project } from '../projects';
 
@@ -53,6 +54,7 @@ async function confine(library: Library, lesson: Lesson): Promise<void> {
   const home = confidentialHome(library, lesson.learnedIn);
   // A hub that is only being edited must not cost its project's global lessons their scope for good.
   if (!home || home.problem) return;
+  await releaseReplaced(library, lesson, home.name);
   const cause = { action: 'kept in its confidential project', automatic: true };
   await setProperties(library, lesson, scopeProperties(library, home, lesson.learnedIn), cause);
 }

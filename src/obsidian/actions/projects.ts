@@ -1,7 +1,7 @@
 import { Notice, Setting } from 'obsidian';
-import { forgetPrompts } from '../../automate/forget';
-import { forgetProject, linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
+import { linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
 import type { Project } from '../../notes/projects';
+import { eraseProject } from '../../setup/forget';
 import { t } from '../strings';
 import { prose } from '../ui/elements';
 import type { Services } from '../work/services';
@@ -66,8 +66,8 @@ export const toggleConfidential: ProjectAction = async ({ upkeep }, { name, conf
 };
 
 export const askToForget: ProjectAction = async ({ connection, dialogs, upkeep }, { name }) => {
-  const { project, lessons, sources } = await previewForget(await connection.library(), name);
-  const files = [...lessons.map(({ path }) => path), ...sources, project.path];
+  const { project, hubs, lessons, sources } = await previewForget(await connection.library(), name);
+  const files = [...lessons.map(({ path }) => path), ...sources, ...hubs];
   dialogs.ask({
     title: t.project.forgetTitle(name),
     action: t.project.forget,
@@ -77,8 +77,7 @@ export const askToForget: ProjectAction = async ({ connection, dialogs, upkeep }
       content.createEl('pre', { cls: 'casebook-code', text: files.join('\n') });
     },
     async submit() {
-      await forgetPrompts(connection.book(), project.keys);
-      await upkeep.change((library) => forgetProject(library, name));
+      await upkeep.change((library) => eraseProject(library, project));
     },
   });
 };

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { addSlice } from '../../distill/queue-support';
 import { BLOG, shelf, SHOP } from '../../notes/support';
 
 describe('casebook project', () => {
@@ -19,6 +20,14 @@ describe('casebook project', () => {
     const { box } = await shelf();
     box.note('Mine', 'Text.', { project: 'shpo' });
     expect((await box.cli(['project'])).stdout).toMatch(/shpo: 1 lesson\n +No folder is linked/);
+  });
+
+  it('forgets a folder that has slices and no lesson yet', async () => {
+    const { box } = await shelf();
+    addSlice(box, 1, { project: box.project });
+    const kept = addSlice(box, 2);
+    expect((await box.cli(['project', 'forget', '.', '--yes'])).stderr).toBe('');
+    expect(box.list('raw')).toEqual([kept]);
   });
 
   it('previews what it would forget, and goes ahead only when told to', async () => {

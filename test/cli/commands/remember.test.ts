@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { openLibrary } from '../../../src/notes/library';
 import { scratch } from '../../support/scratch';
+import { eventually } from '../../support/wait';
 
 const titlesFound = async (box, query, cwd = box.project) =>
   JSON.parse((await box.cli(['search', query, '--json'], { cwd })).stdout).map(({ title }) => title);
@@ -14,6 +15,20 @@ describe('casebook remember', () => {
     expect(await titlesFound(box, 'zebra', box.home)).toEqual([]);
     expect(box.read('knowledge.md')).not.toContain('zebra');
     expect([box.api.requests, fs.readdirSync(box.project)]).toEqual([[], []]);
+  });
+
+  it('has the digest follow by itself in a large vault, and knows a renamed twin there too', async () => {
+    const box = await scratch();
+    for (let number = 0; number < 40; number++) box.note(`Long ${number}`, 'Words of a long note. '.repeat(4000));
+    await box.cli(['reindex']);
+    const store = () => box.cli(['remember', '--global', '--json', 'Staging needs the zebra flag']);
+    const { path } = JSON.parse((await store()).stdout);
+    expect(await titlesFound(box, 'zebra')).toEqual(['Staging needs the zebra flag']);
+    await eventually(() => box.read('knowledge.md')).toContain('zebra');
+
+    fs.renameSync(`${box.folder}/${path}`, `${box.folder}/notes/Renamed.md`);
+    await box.cli(['reindex', '--changed']);
+    expect(JSON.parse((await store()).stdout).path).toBe('notes/Renamed.md');
   });
 
   it('takes the text from standard input, and holds it for review when given a reason', async () => {

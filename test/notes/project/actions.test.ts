@@ -1,5 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { publish } from '../../../src/distill/publish';
+import { logActivity, readActivity } from '../../../src/machine/activity';
 import { openLibrary } from '../../../src/notes/library';
 import {
   forgetProject,
@@ -9,7 +11,8 @@ import {
   setConfidential,
 } from '../../../src/notes/project/actions';
 import { remember } from '../../../src/notes/remember';
-import { setScope } from '../../../src/notes/review';
+import { accept, setScope } from '../../../src/notes/review';
+import { eraseProject } from '../../../src/setup/forget';
 import { twoMachines } from '../../setup/sync/machines';
 import { filesUnder } from '../../support/sandbox';
 import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from '../support';
@@ -79,6 +82,17 @@ describe('a confidential project', () => {
   });
 });
 
+function recall(box, recalled) {
+  const lessons = recalled.map(({ id, title, path }) => ({ id, title, path }));
+  logActivity(box.machine(), { event: 'recalled', moment: 'prompt', session: 's', project: SHOP, lessons });
+}
+
+/** All that the machine keeps outside the vault, but for git's history. */
+const stateOf = (box) =>
+  filesUnder(`${box.home}/.casebook`)
+    .filter((file) => !/[\\/]sync[\\/]/.test(file))
+    .map((file) => fs.readFileSync(file, 'utf8'));
+
 describe('forgetting a project', () => {
   it('reaches the other machine by git sync, and brings nothing back', async () => {
     const { a, b, converge } = await twoMachines();
@@ -86,34 +100,53 @@ describe('forgetting a project', () => {
     fs.rmSync(a.file((await a.lessons())[0].path));
     await a.lessons();
     await converge();
+    recall(a, await a.lessons());
     await forgetProject(await openLibrary(b.book()), 'shop');
     await converge();
     for (const machine of [a, b]) {
       expect(machine.list('notes')).toEqual([]);
       expect(JSON.stringify(machine.contents())).not.toContain('needs q');
+      expect(stateOf(machine).join()).not.toContain('needs q');
     }
   });
 
   it('shows what will go, then moves just that to the trash and keeps none of its words', async () => {
-    const { box, library, learn, file, tend, remove } = await shelf();
+    const { box, library, learn, file, remove } = await shelf();
     for (const project of [SHOP, undefined]) remove((await learn(`Zebra deleted ${project}`, { project })).path);
     const slice = 'raw/Zebra session.md';
     box.write(file(slice), `---\nproject: ${SHOP}\n---\nA talk about Zebra.\n`);
     fs.utimesSync(file(slice), 1, 1);
-    await learn('Zebra pricing', { project: SHOP, topics: ['money'] }, { source: slice });
+    await learn('Zebra pricing', { project: SHOP, topics: ['money'], files: ['Zebra.ts'] }, { source: slice });
     await learn('Zebra global', { topics: ['money'] }, { source: slice });
     const kept = await learn('Blog money', { project: BLOG, topics: ['money'] });
+
+    await publish(library);
+    recall(box, library.lessons);
 
     const { lessons, sources } = await previewForget(library, 'shop');
     expect([lessons.map(({ title }) => title), sources]).toEqual([['Zebra pricing', 'Zebra global'], [slice]]);
     expect(box.list('notes')).toHaveLength(3);
 
-    await forgetProject(library, 'shop');
-    await tend();
+    await eraseProject(library, library.projects.find('shop'));
     expect([box.list('notes'), box.list('projects')]).toEqual([[kept.path], ['projects/blog (acme).md']]);
     expect(fs.existsSync(`${box.vault}/.trash/Casebook/notes/Zebra pricing.md`)).toBe(true);
-    const cached = filesUnder(`${box.home}/.casebook`).map((name) => fs.readFileSync(name, 'utf8'));
-    expect(JSON.stringify([snapshot(box), cached])).not.toContain('Zebra');
+    expect(JSON.stringify([snapshot(box), stateOf(box)])).not.toContain('Zebra');
+    expect(readActivity(box.machine())).toMatchObject([{ lessons: [{ title: 'Blog money' }] }]);
     expect(graphOf(box)).toEqual(WHOLE);
   });
+});
+
+it.each([
+  ['forgotten', (library) => forgetProject(library, SHOP)],
+  ['made confidential', (library) => setConfidential(library, SHOP, true)],
+])('gives a project its own lesson back when the project that made it global is %s', async (_, withdraw) => {
+  const { library, learn, apply, evidence, now, tend } = await shelf();
+  const lesson = await learn('Shared trap', { project: BLOG });
+  const [proposal] = await apply({ type: 'repeat', lesson, evidence: evidence({ project: SHOP }) });
+  await accept(library, proposal);
+  expect(now(lesson).status).toBe('superseded');
+
+  await withdraw(library);
+  await tend();
+  expect(now(lesson)).toMatchObject({ status: 'active', filing: { supersededBy: undefined } });
 });

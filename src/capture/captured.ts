@@ -1,8 +1,12 @@
 import { pacer } from '../machine/pace';
+import { DAY_MS } from '../text/dates';
+import { groupBy } from '../text/tally';
 import type { Book } from '../vault/book';
-import { appendRecord, loadRecords, readRecords } from '../vault/records';
+import { appendRecord, loadRecords, readRecords, type Recorded } from '../vault/records';
 import { readOptOuts } from './opt-outs';
 import type { Cut, SliceContext } from './slicer';
+import type { Origin } from './transcript-events';
+import { stringOf } from './transcript-lines';
 
 /** In the vault, so that slices never overlap even when `~/.casebook` is lost or the slice has been deleted. */
 interface Captured {
@@ -21,13 +25,42 @@ export function recordCapture(book: Book, slice: string, { sessionId, ids }: Cut
 export const slicesOfSession = (book: Book, sessionId: string): string[] =>
   readRecords<Captured>(book, 'captures').flatMap(({ session, slice }) => (session === sessionId ? slice : []));
 
+/** How far one machine's clock may be from another's. */
+const CLOCK_SLACK_MS = 2 * DAY_MS;
+
+/**
+ * The ids of the events that are in some slice. A vault holds millions, so a session's records are unpacked only once
+ * an event could be in them: one of that session, or one from before it was last captured, as a fork's copies are.
+ */
+export class CapturedEvents {
+  readonly ids = new Set<string>();
+  private readonly packed: Map<string, Captured[]>;
+
+  constructor(private readonly oldestFirst: Recorded<Captured>[]) {
+    this.packed = groupBy(oldestFirst, ({ session }) => session);
+  }
+
+  /** Await it before looking an event up in `ids`. Like a pacer, it gives no promise when there is nothing to do. */
+  cover({ sessionId, at }: Pick<Origin, 'sessionId' | 'at'>): Promise<void> | undefined {
+    if (this.packed.size === 0) return undefined;
+    const since = Date.parse(at) - CLOCK_SLACK_MS;
+    const earlier = this.oldestFirst.findLastIndex((record) => Date.parse(record.at) < since);
+    const sessions = [sessionId, ...this.oldestFirst.splice(earlier + 1).map(({ session }) => session)];
+    return sessions.some((session) => this.packed.has(session)) ? this.unpack(sessions) : undefined;
+  }
+
+  private async unpack(sessions: string[]): Promise<void> {
+    const pace = pacer();
+    for (const session of sessions) {
+      for (const { ids } of this.packed.get(session) ?? []) for (const id of stringOf(ids).split(' ')) this.ids.add(id);
+      this.packed.delete(session);
+      await pace();
+    }
+  }
+}
+
 /** Read once for any number of transcripts. */
 export async function openSliceContext(book: Book): Promise<SliceContext> {
-  const pace = pacer();
-  const captured = new Set<string>();
-  for (const { ids } of await loadRecords<Partial<Captured> & { event: string }>(book, 'captures')) {
-    for (const id of ids?.split(' ') ?? []) captured.add(id);
-    await pace();
-  }
+  const captured = new CapturedEvents(await loadRecords<Captured>(book, 'captures'));
   return { machine: book.machine, optOuts: await readOptOuts(book), captured };
 }

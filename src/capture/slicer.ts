@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
+import type { CapturedEvents } from './captured';
 import type { OptOuts } from './opt-outs';
 import { osAt, projectAt } from './session-project';
 import type { TranscriptEvent, TranscriptReader } from './transcript';
@@ -27,8 +28,8 @@ export interface Cut {
 export interface SliceContext {
   machine: Machine;
   optOuts: OptOuts;
-  /** The ids of the events that are in some slice already. Slicing adds to it. */
-  captured: Set<string>;
+  /** Slicing adds to it. */
+  captured: CapturedEvents;
 }
 
 const isLong = ({ text }: Turn): boolean => text.length > PART_CHARACTERS;
@@ -66,15 +67,15 @@ export async function* cutSlices(reader: TranscriptReader, context: SliceContext
   const open = new Map<string | undefined, Cut>();
 
   for (const passage of passagesOf(reader, optOuts, machine.config)) {
-    const pause = pace();
+    const pause = (passage && captured.cover(passage.event)) ?? pace();
     if (pause) await pause;
-    if (!passage || captured.has(passage.event.id)) continue;
+    if (!passage || captured.ids.has(passage.event.id)) continue;
     const { event, turns } = passage;
     if (!projects.has(event.cwd)) projects.set(event.cwd, projectAt(machine, reader.root, event.cwd));
     const project = projects.get(event.cwd);
 
     for (const { id, turn } of partsOf(event, turns())) {
-      if (captured.has(id)) continue;
+      if (captured.ids.has(id)) continue;
       let cut = open.get(project);
       if (!cut || cut.characters > (event.type === 'prompt' ? SOFT_LIMIT : HARD_LIMIT)) {
         if (cut) yield cut;
@@ -83,7 +84,7 @@ export async function* cutSlices(reader: TranscriptReader, context: SliceContext
       cut.turns.push(turn);
       cut.ids.push(id);
       cut.characters += turn.text.length + (turn.call?.input.length ?? 0);
-      captured.add(id);
+      captured.ids.add(id);
     }
   }
   if (!reader.skipped) yield* open.values();

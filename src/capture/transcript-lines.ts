@@ -1,5 +1,5 @@
 import { parseJson } from '../machine/files';
-import { fileLines } from './file-lines';
+import { fileLines, parseJsonLine, type OnGap } from './file-lines';
 import { fingerprint } from './fingerprint';
 
 /** Nothing in a transcript is trusted to have the type that it usually has. */
@@ -54,8 +54,7 @@ function parseAroundCopy(bytes: Buffer): Fields | undefined {
   return fields?.type && fields.message && fields.uuid && fields.timestamp && fields.cwd ? fields : undefined;
 }
 
-function parseLine(bytes: Buffer, offset: number): Line | undefined {
-  const fields = parseAroundCopy(bytes) ?? fieldsOf(parseJson(bytes.toString().trimStart()));
+function lineOf(fields: Fields, offset: number): Line | undefined {
   const attachment = fieldsOf(fields.attachment);
   const isQueued = fields.type === 'attachment' && attachment.type === 'queued_command';
   if (!isQueued && fields.type !== 'user' && fields.type !== 'assistant') return undefined;
@@ -69,11 +68,11 @@ function parseLine(bytes: Buffer, offset: number): Line | undefined {
   return { id, offset, role: fields.type === 'assistant' ? 'assistant' : isResult ? 'result' : 'user', blocks, fields };
 }
 
-/** In file order, because `parentUuid` branches even in a linear chat. Torn lines are passed over. */
-export function* transcriptLines(file: string, from = 0, onOverlong?: () => void): Generator<Line> {
-  for (const { bytes, offset } of fileLines(file, from, onOverlong)) {
-    if (BOOKKEEPING.test(bytes.toString('latin1', 0, HEAD_BYTES))) continue;
-    const line = parseLine(bytes, offset);
+/** In file order, because `parentUuid` branches even in a linear chat. */
+export function* transcriptLines(file: string, from = 0, onGap?: OnGap): Generator<Line> {
+  for (const raw of fileLines(file, from, onGap)) {
+    if (BOOKKEEPING.test(raw.bytes.toString('latin1', 0, HEAD_BYTES))) continue;
+    const line = lineOf(parseAroundCopy(raw.bytes) ?? fieldsOf(parseJsonLine(raw, onGap)), raw.offset);
     if (line) yield line;
   }
 }

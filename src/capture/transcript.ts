@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { MEMORY_RUN, OPTED_OUT } from './consent';
-import { OVERLONG_LINE } from './file-lines';
 import { isMemoryToolPrompt } from './memory-run';
 import type { OptOuts } from './opt-outs';
 import { PrivateEchoes } from './private-echoes';
@@ -55,7 +54,7 @@ export class TranscriptReader {
     const place = { at: '', cwd: this.root, sessionId: path.basename(this.file, '.jsonl') };
     let withholding = false;
 
-    for (const line of transcriptLines(this.file, this.cursor?.offset, () => (this.doubt = OVERLONG_LINE))) {
+    for (const line of transcriptLines(this.file, this.cursor?.offset, (doubt) => (this.doubt = doubt))) {
       place.at = stringOf(line.fields.timestamp) || place.at;
       place.cwd = stringOf(line.fields.cwd) || place.cwd;
       place.sessionId = stringOf(line.fields.sessionId) || place.sessionId;

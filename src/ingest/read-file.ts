@@ -1,7 +1,7 @@
 // Tells the formats apart, and hands each file to its reader.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileLines, OVERLONG_LINE } from '../capture/file-lines';
+import { fileLines, parseJsonLine, type OnGap } from '../capture/file-lines';
 import { parseSlice, type Slice } from '../capture/slice-format';
 import { parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
@@ -83,10 +83,9 @@ async function* findingsInExport(file: string): AsyncGenerator<Finding> {
   if (!isExport) throw unknownFormat('It holds no conversation of claude.ai or ChatGPT. Use conversations.json.');
 }
 
-/** A line that does not parse, such as a half-written last one, is passed over. */
-function* rolloutLines(file: string, onOverlong: () => void): Generator<RolloutLine> {
-  for (const { bytes } of fileLines(file, 0, onOverlong)) {
-    const value = parseJson<RolloutLine>(bytes.toString().trim());
+function* rolloutLines(file: string, onGap: OnGap): Generator<RolloutLine> {
+  for (const line of fileLines(file, 0, onGap)) {
+    const value = parseJsonLine<RolloutLine>(line, onGap);
     if (value) yield value;
   }
 }
@@ -94,7 +93,7 @@ function* rolloutLines(file: string, onOverlong: () => void): Generator<RolloutL
 async function findingInLines(file: string, start: string): Promise<Finding> {
   if (isRollout(start)) {
     let doubt: string | undefined;
-    const reading = await readRollout(rolloutLines(file, () => (doubt = OVERLONG_LINE)));
+    const reading = await readRollout(rolloutLines(file, (gap) => (doubt = gap)));
     if (reading.id || reading.turns.length > 0) return { type: 'reading', reading: { ...reading, doubt } };
   } else if (start === '' || /^\{/m.test(start)) return { type: 'transcript' };
   throw new CasebookError(

@@ -175,3 +175,19 @@ test('tells for a day that a live session had a line too long to read', async ()
   await capture(box, trapSession());
   expect(listProblems(box.machine())).toEqual([]);
 });
+
+test('repeats nothing of a session or its fork, though the clock was years off at one capture', async () => {
+  const box = await scratch();
+  const session = transcript().user('one');
+  onTestFinished(() => void vi.useRealTimers());
+  vi.setSystemTime('2001-01-01');
+  await capture(box, session);
+  vi.useRealTimers();
+  await capture(box, session.user('two'));
+  await capture(box, session.fork().user('three'));
+  expect(
+    slicesIn(box)
+      .flatMap(({ turns }) => said(turns, 'user'))
+      .sort(),
+  ).toEqual(['one', 'three', 'two']);
+});

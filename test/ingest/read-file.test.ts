@@ -149,3 +149,15 @@ test('a line of a transcript that is past the limit is named, and the others are
   expect((await box.cli(['import', session.write(box)])).stderr).toContain('32 MB was left out');
   expect((await box.sources())[0].turns.map(({ text }) => text)).toEqual(['Before', 'After']);
 });
+
+test.each([
+  ['Claude Code', transcript().user('Before').text()],
+  ['Codex', rollout([codexMessage('user', 'Before')])],
+])("a damaged line in %s's transcript is named, and a half-written last one is not", async (_, text) => {
+  const box = await rawBox();
+  box.drop('damaged.jsonl', `${text}{"type":"user",}\n`);
+  box.drop('growing.jsonl', `${text}\n{"type":"user","mess`);
+  expect((await box.scan()).unreadable).toEqual([
+    { path: 'raw/damaged.jsonl', reason: expect.stringContaining('not JSON') },
+  ]);
+});

@@ -1,11 +1,11 @@
 import { captureTranscript } from '../src/capture/capture';
-import { optOutSession } from '../src/capture/consent';
-import { readCursor } from '../src/capture/cursors';
-import { awaitFinalReply } from '../src/capture/lag';
-import { backUpOptOuts } from '../src/capture/opt-out-records';
+import { optOutSession } from '../src/capture/privacy/consent';
+import { readCursor } from '../src/capture/transcript/cursors';
+import { awaitFinalReply } from '../src/capture/transcript/lag';
+import { backUpOptOuts } from '../src/capture/privacy/opt-out-records';
 import { markPending, readPending, settlePending, type Session } from '../src/capture/pending';
 import { saveSession } from '../src/capture/save';
-import { sizeOf } from '../src/capture/session-marks';
+import { sizeOf } from '../src/capture/privacy/session-marks';
 import type { Machine } from '../src/machine/machine';
 import { clearProblem, reportProblem } from '../src/machine/problems';
 import { codeOf, messageOf } from '../src/text/errors';

@@ -1,4 +1,4 @@
-import { markDisabled } from '../src/capture/consent';
+import { markDisabled } from '../src/capture/privacy/consent';
 import { markPending } from '../src/capture/pending';
 import { homeOf, isDisabled, openMachine, type Machine } from '../src/machine/machine';
 import { clearProblem } from '../src/machine/problems';

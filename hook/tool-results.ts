@@ -1,5 +1,5 @@
 // The parts of a tool call that recall cares about.
-import { looksFailed } from '../src/capture/failure';
+import { looksFailed } from '../src/capture/slice/failure';
 import type { ShellCall } from '../src/recall/guard/guard';
 import type { ToolOutput } from '../src/recall/match-output';
 import type { HookInput, ToolResult } from './protocol';

@@ -1,9 +1,9 @@
 // What the user already has: skills, commands, agents and hooks of their own, of a project or of a plugin.
 import path from 'node:path';
 import { parse } from 'jsonc-parser';
-import { fieldsOf, stringOf, type Fields } from '../capture/transcript-lines';
 import { namesIn, readText } from '../machine/files';
 import type { Machine } from '../machine/machine';
+import { fieldsOf, stringOf, type Fields } from '../text/fields';
 import { baseName } from '../vault/links';
 import { isMarkdown } from '../vault/listing';
 import { jobOf } from './history/command-kinds';

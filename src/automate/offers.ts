@@ -4,8 +4,8 @@ import { statePath, type Machine } from '../machine/machine';
 import { CasebookError } from '../text/errors';
 import type { Book } from '../vault/book';
 import { appendRecord, readRecords } from '../vault/records';
-import { ownership } from './inventory';
 import { readReceipts } from './install/receipts';
+import { ownership } from './inventory';
 import { isSameSubject, subjectOf, type Subject } from './subject';
 import { RECOMMENDED_FROM, type Suggestion } from './suggestion';
 

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { mayCapture } from '../capture/consent';
+import { mayCapture } from '../capture/privacy/consent';
 import { userWords } from '../capture/prompt';
 import { appendLine } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';

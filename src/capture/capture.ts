@@ -9,12 +9,12 @@ import { assertPresent } from '../vault/book';
 import type { WritableBook } from '../vault/writer';
 import type { Arrival } from './arrival';
 import { openSliceContext, recordCapture } from './captured';
-import { readCursor, writeCursor } from './cursors';
 import { fingerprint } from './fingerprint';
 import { duePending, isQuiet, settlePending } from './pending';
-import { formatSlice, slicePath } from './slice-format';
-import { cutSlices, type Cut, type SliceContext } from './slicer';
-import { TranscriptReader } from './transcript';
+import { formatSlice, slicePath } from './slice/format';
+import { cutSlices, type Cut, type SliceContext } from './slice/slicer';
+import { readCursor, writeCursor } from './transcript/cursors';
+import { TranscriptReader } from './transcript/reader';
 import { isRedacted } from './turn';
 
 export const NOTHING_NEW = 'It holds nothing that is not captured already.';

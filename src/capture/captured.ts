@@ -1,12 +1,12 @@
 import { pacer } from '../machine/pace';
 import { DAY_MS } from '../text/dates';
+import { stringOf } from '../text/fields';
 import { groupBy } from '../text/tally';
 import type { Book } from '../vault/book';
 import { appendRecord, loadRecords, readRecords, type Recorded } from '../vault/records';
-import { readOptOuts } from './opt-outs';
-import type { Cut, SliceContext } from './slicer';
-import type { Origin } from './transcript-events';
-import { stringOf } from './transcript-lines';
+import { readOptOuts } from './privacy/opt-outs';
+import type { Cut, SliceContext } from './slice/slicer';
+import type { Origin } from './transcript/events';
 
 /** In the vault, so that slices never overlap even when `~/.casebook` is lost or the slice has been deleted. */
 interface Captured {

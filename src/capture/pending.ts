@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { ifPresent, namesIn, readJson, writeJson } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
-import { mayCapture } from './consent';
 import { fingerprint } from './fingerprint';
-import { isMemoryToolFolder } from './memory-run';
-import { closeSpan, readMark, sessionFile, sizeOf, withholdSpan } from './session-marks';
+import { mayCapture } from './privacy/consent';
+import { isMemoryToolFolder } from './privacy/memory-run';
+import { closeSpan, readMark, sessionFile, sizeOf, withholdSpan } from './privacy/session-marks';
 
 export interface Session {
   sessionId: string;

@@ -1,5 +1,5 @@
 import type { Settings } from '../machine/config';
-import { withoutPrivate } from './private';
+import { withoutPrivate } from './privacy/private';
 
 /** What the client or an editor adds beside the user's words. Recalled lessons arrive in a `system-reminder`. */
 const ADDED_CONTEXT = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics|user-prompt-submit-hook)>/g;

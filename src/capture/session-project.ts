@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { Machine } from '../machine/machine';
 import { gitFolderOf, locateProject, WINDOWS_PATH, type ProjectLocation } from '../machine/project-key';
-import { isWithin } from './exclusions';
+import { isWithin } from './privacy/exclusions';
 
 /** Claude Code removes the worktrees that it makes here, often before the session is captured. */
 const OWN_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*/;

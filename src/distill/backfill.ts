@@ -2,9 +2,9 @@
 import { captureTranscripts } from '../capture/capture';
 import { openSliceContext } from '../capture/captured';
 import { listPending } from '../capture/pending';
-import { listTranscripts } from '../capture/sessions';
-import { cutSlices, type SliceContext } from '../capture/slicer';
-import { TranscriptReader } from '../capture/transcript';
+import { cutSlices, type SliceContext } from '../capture/slice/slicer';
+import { listTranscripts } from '../capture/transcript/listing';
+import { TranscriptReader } from '../capture/transcript/reader';
 import { scanRaw, type SourceEntry } from '../ingest/scan';
 import { estimateCost } from '../models/prices';
 import { codeOf } from '../text/errors';
@@ -42,22 +42,22 @@ export interface BackfillOptions extends Progress, Pick<RunOptions, 'apiKey' | '
 /** Each call reserves its worst case first, so a budget of just the estimate would stop short of the last sessions. */
 export const budgetFor = (estimate: number): number => Math.ceil(estimate * 1.25 + 0.5);
 
-type Piece = Pick<SourceEntry, 'project' | 'sessionId' | 'characters'>;
+type Forecast = Pick<SourceEntry, 'project' | 'sessionId' | 'characters'>;
 
-async function piecesOf(transcript: string, context: SliceContext): Promise<Piece[]> {
-  const pieces: Piece[] = [];
+async function forecastOf(transcript: string, context: SliceContext): Promise<Forecast[]> {
+  const slices: Forecast[] = [];
   try {
     for await (const { project, sessionId, characters } of cutSlices(
       new TranscriptReader(transcript, context.optOuts),
       context,
     )) {
-      pieces.push({ project, sessionId, characters });
+      slices.push({ project, sessionId, characters });
     }
   } catch (error) {
     // Claude Code may delete a transcript at any moment, and one that is gone must not hide the others.
     if (!codeOf(error)) throw error;
   }
-  return pieces;
+  return slices;
 }
 
 /** Oldest first. A session that is still pending is left to live capture. */
@@ -81,23 +81,23 @@ export async function listPastSessions(
   { signal, onProgress }: Progress = {},
 ): Promise<PastSessions> {
   const unfinished = await unfinishedSlices(book);
-  const pieces: Piece[] = [...unfinished];
+  const slices: Forecast[] = [...unfinished];
   const context = await openSliceContext(book);
   const transcripts = await pastTranscripts(book);
   for (const [done, transcript] of transcripts.entries()) {
     signal?.throwIfAborted();
-    pieces.push(...(await piecesOf(transcript, context)));
+    slices.push(...(await forecastOf(transcript, context)));
     onProgress?.(done + 1, transcripts.length);
   }
 
-  const totalOf = (some: Piece[]): Omit<PastProject, 'key'> => ({
+  const totalOf = (some: Forecast[]): Omit<PastProject, 'key'> => ({
     sessions: new Set(some.map(({ sessionId }) => sessionId)).size,
     cost: some.reduce((sum, { characters }) => sum + estimateCost(book.machine.config, characters), 0),
   });
-  const projects = [...new Set(pieces.map(({ project = '' }) => project))]
-    .map((key) => ({ key, ...totalOf(pieces.filter(({ project = '' }) => project === key)) }))
+  const projects = [...new Set(slices.map(({ project = '' }) => project))]
+    .map((key) => ({ key, ...totalOf(slices.filter(({ project = '' }) => project === key)) }))
     .sort((a, b) => b.cost - a.cost);
-  return { projects, ...totalOf(pieces), unfinished: unfinished.length };
+  return { projects, ...totalOf(slices), unfinished: unfinished.length };
 }
 
 /**
@@ -108,13 +108,13 @@ export async function backfill(
   book: WritableBook,
   { budget, projects, ...options }: BackfillOptions,
 ): Promise<RunReport> {
-  const isChosen = ({ project = '' }: Pick<Piece, 'project'>): boolean => projects?.includes(project) ?? true;
+  const isChosen = ({ project = '' }: Pick<Forecast, 'project'>): boolean => projects?.includes(project) ?? true;
   let transcripts = await pastTranscripts(book);
   if (projects) {
     const context = await openSliceContext(book);
     const chosen: string[] = [];
     for (const transcript of transcripts) {
-      if (!options.signal?.aborted && (await piecesOf(transcript, context)).some(isChosen)) chosen.push(transcript);
+      if (!options.signal?.aborted && (await forecastOf(transcript, context)).some(isChosen)) chosen.push(transcript);
     }
     transcripts = chosen;
   }

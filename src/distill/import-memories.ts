@@ -1,8 +1,8 @@
 // Turns what other memory tools have already distilled into notes, with no model call.
 import type { Memory } from '../ingest/memories/memory';
 import { safeText, safeTitle } from '../ingest/prepare';
-import { markMemoriesTaken } from '../ingest/raw-cache';
-import { rawParts } from '../ingest/raw-file';
+import { markMemoriesTaken } from '../ingest/raw/cache';
+import { rawParts } from '../ingest/raw/parts';
 import type { Scan } from '../ingest/scan';
 import { languageFor } from '../machine/machine';
 import { applyChanges } from '../notes/apply';

@@ -1,7 +1,8 @@
 // A secret is never copied, but it stays in the user's own file, and they are told so.
-import { fieldsOf, textOf, transcriptLines } from '../capture/transcript-lines';
+import { textOf, transcriptLines } from '../capture/transcript/lines';
 import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
+import { fieldsOf } from '../text/fields';
 import { holdsSecret } from '../text/redact';
 import { piecesOf } from './pieces';
 import type { Finding } from './read-file';

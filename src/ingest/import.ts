@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { captureTranscripts, NOTHING_NEW } from '../capture/capture';
-import { EXCLUDED } from '../capture/consent';
-import { isExcluded } from '../capture/exclusions';
+import { EXCLUDED } from '../capture/privacy/consent';
+import { isExcluded } from '../capture/privacy/exclusions';
 import { projectAt } from '../capture/session-project';
 import { pacer } from '../machine/pace';
 import { codeOf, messageOf } from '../text/errors';
@@ -11,14 +11,14 @@ import { assertPresent } from '../vault/book';
 import type { Properties } from '../vault/frontmatter';
 import type { WritableBook } from '../vault/writer';
 import { holdsAnySecret, transcriptHoldsSecret } from './held-secrets';
-import { listInputs, type FileRemark } from './inputs';
+import { listInputs, type FileRemark } from './importing/inputs';
+import { projectFolderOf } from './importing/origin';
+import { Shelf } from './importing/shelf';
 import type { Memory } from './memories/memory';
-import { projectFolderOf } from './origin';
 import { prepare, readingOf, type Prepared } from './prepare';
 import { findingsIn, nameOf, type Finding } from './read-file';
-import { Shelf } from './shelf';
 
-export { importText } from './import-text';
+export { importText } from './importing/import-text';
 
 export interface ImportOptions {
   /** A project's key or name, instead of what the files say. */

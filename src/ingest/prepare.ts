@@ -1,10 +1,10 @@
-import { condenseCall } from '../capture/condense';
-import { clean } from '../capture/excerpt';
-import { withoutPrivate } from '../capture/private';
-import { PrivateEchoes } from '../capture/private-echoes';
+import { withoutPrivate } from '../capture/privacy/private';
+import { PrivateEchoes } from '../capture/privacy/private-echoes';
 import { userWords, withoutAddedContext } from '../capture/prompt';
 import { projectAt } from '../capture/session-project';
-import { titleOf, type Slice } from '../capture/slice-format';
+import { condenseCall } from '../capture/slice/condense';
+import { clean } from '../capture/slice/excerpt';
+import { titleOf, type Slice } from '../capture/slice/format';
 import { isRedacted, type ToolCall, type Turn } from '../capture/turn';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';

@@ -1,8 +1,8 @@
 // Tells the formats apart, and hands each file to its reader.
 import fs from 'node:fs';
 import path from 'node:path';
-import { fileLines, parseJsonLine, type OnGap } from '../capture/file-lines';
-import { parseSlice, type Slice } from '../capture/slice-format';
+import { parseSlice, type Slice } from '../capture/slice/format';
+import { fileLines, parseJsonLine, type OnGap } from '../capture/transcript/file-lines';
 import { parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';

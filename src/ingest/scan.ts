@@ -1,18 +1,18 @@
 import { captureTranscripts } from '../capture/capture';
 import { openSliceContext } from '../capture/captured';
-import { isExcluded } from '../capture/exclusions';
-import type { SliceContext } from '../capture/slicer';
+import { isExcluded } from '../capture/privacy/exclusions';
+import type { SliceContext } from '../capture/slice/slicer';
 import { pacer } from '../machine/pace';
 import { absolute, type Book } from '../vault/book';
 import { withProperties } from '../vault/frontmatter';
 import { isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
 import type { WritableBook } from '../vault/writer';
-import { areMemoriesTaken, readRawCache, writeRawCache, type ScannedFile } from './raw-cache';
+import { areMemoriesTaken, readRawCache, writeRawCache, type ScannedFile } from './raw/cache';
+import { readWhenQuiet, type QuietOptions } from './raw/read-when-quiet';
 import { isTranscriptPart } from './read-file';
-import { readWhenQuiet, type QuietOptions } from './read-when-quiet';
 import type { SourceEntry } from './source';
 
-export { loadSource } from './load-source';
+export { loadSource } from './raw/load-source';
 export type { SourceEntry } from './source';
 
 export interface Scan {

@@ -1,4 +1,4 @@
-import type { Slice } from '../capture/slice-format';
+import type { Slice } from '../capture/slice/format';
 import type { Turn } from '../capture/turn';
 import { contentHash } from '../text/hash';
 import type { Range } from './json-values';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { OWN_PROMPT } from '../capture/memory-run';
+import { OWN_PROMPT } from '../capture/privacy/memory-run';
 import { runChild } from '../machine/child';
 import { writeAtomically } from '../machine/files';
 import { statePath, type Env, type Machine } from '../machine/machine';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { fileLines } from '../capture/file-lines';
+import { fileLines } from '../capture/transcript/file-lines';
 import { appendLine, namesIn, parseJson } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { localDay } from '../text/dates';

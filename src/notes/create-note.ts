@@ -1,4 +1,4 @@
-import { withoutColours } from '../capture/failure';
+import { withoutColours } from '../capture/slice/failure';
 import { localDay } from '../text/dates';
 import { CasebookError } from '../text/errors';
 import { inert, plain } from '../text/inert';

@@ -1,4 +1,4 @@
-import { withoutPrivate } from '../capture/private';
+import { withoutPrivate } from '../capture/privacy/private';
 import { namesIn } from '../machine/files';
 import { languageFor } from '../machine/machine';
 import { CasebookError } from '../text/errors';

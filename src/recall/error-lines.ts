@@ -1,4 +1,4 @@
-import { findFailure, withoutColours } from '../capture/failure';
+import { findFailure, withoutColours } from '../capture/slice/failure';
 import { splitWords } from './tokens';
 
 /** Errors stand near the start or the end of an output, and the rest is not read. */

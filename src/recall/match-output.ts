@@ -1,4 +1,4 @@
-import { onlyReads } from '../capture/failure';
+import { onlyReads } from '../capture/slice/failure';
 import { errorLines, stableWords } from './error-lines';
 import { Scales } from './evidence';
 import { showsError, sharedPhrase } from './phrases';

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { listTranscripts } from '../capture/sessions';
+import { listTranscripts } from '../capture/transcript/listing';
 import { ifPresent } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { counted } from '../text/shorten';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { lastCapture } from '../capture/capture';
-import { isPaused, PAUSED } from '../capture/consent';
+import { isPaused, PAUSED } from '../capture/privacy/consent';
 import { writeAtomically } from '../machine/files';
 import { isDisabled, type Machine } from '../machine/machine';
 import { listProblems } from '../machine/problems';

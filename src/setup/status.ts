@@ -1,5 +1,5 @@
 import { lastCapture } from '../capture/capture';
-import { isPaused } from '../capture/consent';
+import { isPaused } from '../capture/privacy/consent';
 import { listPending } from '../capture/pending';
 import { queueStatus, type QueueStatus } from '../distill/queue/status';
 import { countActivity, type ActivityCounts } from '../machine/activity';

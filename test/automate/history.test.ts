@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { readHistory } from '../../src/automate/history/history';
-import { optOutSession, pauseCapture, resumeCapture } from '../../src/capture/consent';
+import { optOutSession, pauseCapture, resumeCapture } from '../../src/capture/privacy/consent';
 import { configure } from '../../src/machine/machine';
 import { filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';

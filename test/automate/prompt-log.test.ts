@@ -7,7 +7,7 @@ import { readHistory } from '../../src/automate/history/history';
 import { dismiss } from '../../src/automate/install';
 import { appendPrompt, promptFiles, readPrompts } from '../../src/automate/prompt-file';
 import { suggest } from '../../src/automate/suggest';
-import { optOutSession, pauseCapture } from '../../src/capture/consent';
+import { optOutSession, pauseCapture } from '../../src/capture/privacy/consent';
 import { logActivity } from '../../src/machine/activity';
 import { configure } from '../../src/machine/machine';
 import { updateIndex } from '../../src/recall/update-index';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { looksFailed } from '../../src/capture/failure';
+import { looksFailed } from '../../src/capture/slice/failure';
 
 test.each([
   ['npm test 2>&1 | tail -5', 'Tests: 2 failed, 9 passed'],

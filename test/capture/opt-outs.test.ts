@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { isPaused, markDisabled, mayCapture, optOutSession, OPTED_OUT } from '../../src/capture/consent';
+import { isPaused, markDisabled, mayCapture, optOutSession, OPTED_OUT } from '../../src/capture/privacy/consent';
 import { markPending } from '../../src/capture/pending';
 import { configure } from '../../src/machine/machine';
 import { filesUnder } from '../support/sandbox';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { optOutSession, pauseCapture } from '../../src/capture/consent';
+import { optOutSession, pauseCapture } from '../../src/capture/privacy/consent';
 import { markPending } from '../../src/capture/pending';
 import { recentSessions, saveSession } from '../../src/capture/save';
 import { scratch } from '../support/scratch';

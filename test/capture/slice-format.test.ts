@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { formatSlice, parseSlice } from '../../src/capture/slice-format';
+import { formatSlice, parseSlice } from '../../src/capture/slice/format';
 import { parseMarkdown } from '../../src/vault/frontmatter';
 
 const about = { source: 'claude-code', date: '2026-04-10T09:48:00.000Z', arrival: 'live', sessionId: 's1' };

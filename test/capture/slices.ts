@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { captureTranscript } from '../../src/capture/capture';
-import { parseSlice } from '../../src/capture/slice-format';
+import { parseSlice } from '../../src/capture/slice/format';
 import { parseMarkdown } from '../../src/vault/frontmatter';
 import { filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { OWN_PROMPT } from '../../src/capture/memory-run';
+import { OWN_PROMPT } from '../../src/capture/privacy/memory-run';
 import { filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 import { capture, rawText, readSlice, said, turnsOf } from './slices';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { optOutSession } from '../../src/capture/consent';
+import { optOutSession } from '../../src/capture/privacy/consent';
 import { backfill, listPastSessions } from '../../src/distill/backfill';
 import { spentToday } from '../../src/models/ledger';
 import { openLibrary } from '../../src/notes/library';

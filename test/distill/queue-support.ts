@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { formatSlice } from '../../src/capture/slice-format';
+import { formatSlice } from '../../src/capture/slice/format';
 import { contentHash } from '../../src/text/hash';
 import { scratch } from '../support/scratch';
 import { requestText, schemaOf, structured } from '../support/scripted-api';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { isPaused } from '../../src/capture/consent';
+import { isPaused } from '../../src/capture/privacy/consent';
 import { transcript } from '../capture/transcript-builder';
 import { addSlice, answerTraps, numbers, queueBox, trap } from '../distill/queue-support';
 import { DUMMY_KEY } from '../support/sandbox';

@@ -5,11 +5,11 @@ import type { Library } from '../../notes/library';
 import { sameProject } from '../../notes/projects';
 import { summarise } from '../../notes/summary';
 import { counted } from '../../text/shorten';
+import { addTo, groupBy } from '../../text/tally';
 import type { Episode } from '../history/episode';
 import { errorPattern } from '../history/failures';
 import { slug } from '../slug';
 import { countSessions, suggestionOf, type Point, type Suggestion } from '../suggestion';
-import { addTo, groupBy } from '../../text/tally';
 import { failuresIn, guardAgainst, successes } from './failing-commands';
 
 export type Notes = Pick<Library, 'lessons' | 'projects'>;

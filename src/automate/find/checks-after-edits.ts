@@ -2,11 +2,11 @@ import path from 'node:path';
 import { pacer } from '../../machine/pace';
 import { folderKey } from '../../machine/project-key';
 import { counted } from '../../text/shorten';
+import { byFrequency, groupBy } from '../../text/tally';
 import { fitsAHook, isCheck, jobOf } from '../history/command-kinds';
 import type { Episode } from '../history/episode';
 import { slug } from '../slug';
 import { HABIT_SESSIONS, suggestionOf, type Finding, type Point, type Suggestion } from '../suggestion';
-import { byFrequency, groupBy } from '../../text/tally';
 
 /** Transcripts end early and some edits are trivial, so "always" is never all of them. */
 const ALWAYS_SHARE = 0.7;

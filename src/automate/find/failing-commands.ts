@@ -1,5 +1,6 @@
 import { pacer } from '../../machine/pace';
 import { counted } from '../../text/shorten';
+import { addTo, byFrequency, groupBy } from '../../text/tally';
 import { poolOf, type Episode, type Step } from '../history/episode';
 import { beginsWith, blamesProject, culpritOf, errorPattern, type Culprit } from '../history/failures';
 import { guardName } from '../slug';
@@ -12,7 +13,6 @@ import {
   type Point,
   type Suggestion,
 } from '../suggestion';
-import { addTo, byFrequency, groupBy } from '../../text/tally';
 
 /** A way round is found within a few calls, or it is something else. */
 const RECOVERY_STEPS = 4;

@@ -1,6 +1,7 @@
 import { pacer } from '../../machine/pace';
 import { counted } from '../../text/shorten';
-import { jobOf, onlyReads } from '../history/command-kinds';
+import { groupBy } from '../../text/tally';
+import { jobOf, isReadOnly } from '../history/command-kinds';
 import type { Episode } from '../history/episode';
 import { spellingOf } from '../requests/intent';
 import { ACTION_TERMS, EXPERTISE_TERMS, JUDGEMENT_TERMS } from '../requests/lexicon';
@@ -17,7 +18,6 @@ import {
   type Point,
   type Suggestion,
 } from '../suggestion';
-import { groupBy } from '../../text/tally';
 import { usualCommands, workingCommands, type UsualCommand } from './usual-commands';
 
 /** Nobody types this much twice by coincidence. */
@@ -32,7 +32,7 @@ const most = <Item>(items: Item[], holds: (item: Item) => boolean): boolean =>
 
 const changesNothing = (episode: Episode): boolean =>
   episode.steps?.every(({ extension }) => extension === undefined) === true &&
-  workingCommands(episode).every((command) => onlyReads(jobOf(command)));
+  workingCommands(episode).every((command) => isReadOnly(jobOf(command)));
 
 /** "Is this secure?" does, and "the design is fine" does not. */
 const callsForJudgement = ({ terms, mood }: Request): boolean =>
@@ -73,7 +73,7 @@ function suggestionFor(requests: Request[], wording: Wording): Suggestion[] {
   const earned = isAgent ? agentPoints(terms, observed) : skillPoints(terms, requests, usual);
   if (earned.length === 0) return [];
 
-  const commands = usual.map(({ command }) => command).filter((command) => !isAgent || onlyReads(jobOf(command)));
+  const commands = usual.map(({ command }) => command).filter((command) => !isAgent || isReadOnly(jobOf(command)));
   const name = slug(...terms.slice(0, NAME_TERMS).map((term) => spellingOf(term, request)));
   const repeated = `${sessions < HABIT_SESSIONS ? 'a long request, typed' : 'asked'} in ${counted(sessions, 'session')}`;
   const finding: Finding = {

@@ -1,7 +1,7 @@
+import { addTo, groupBy } from '../../text/tally';
 import { FREE_TEXT, isBrowsing, jobOf } from '../history/command-kinds';
 import type { Episode } from '../history/episode';
 import { countProjects, countSessions } from '../suggestion';
-import { addTo, groupBy } from '../../text/tally';
 
 const USUAL_SHARE = 0.4;
 const MAX_COMMANDS = 8;

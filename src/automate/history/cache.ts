@@ -1,10 +1,10 @@
 // What was read of each transcript, a line each. It can be deleted at any time.
 import fs from 'node:fs';
-import { fileLines } from '../../capture/file-lines';
+import { fileLines } from '../../capture/transcript/file-lines';
 import { parseJson, writeAtomically } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
-import type { Reading } from './read-transcript';
+import type { TranscriptHistory } from './read-transcript';
 
 const CACHE_FORMAT = 2;
 
@@ -12,8 +12,8 @@ const CACHE_FORMAT = 2;
 const EXTENTS = ['history', 'latest'] as const;
 export type Extent = (typeof EXTENTS)[number];
 
-export interface CachedReading {
-  reading: Reading;
+export interface CachedHistory {
+  reading: TranscriptHistory;
   /** As it is stored, so that an unchanged transcript is not serialised again. */
   line: string;
 }
@@ -29,14 +29,14 @@ export function dropCache(machine: Machine): void {
 }
 
 /** By the transcript's path. A damaged line is as good as absent. */
-export async function loadCache(machine: Machine, extent: Extent): Promise<Map<string, CachedReading>> {
+export async function loadCache(machine: Machine, extent: Extent): Promise<Map<string, CachedHistory>> {
   const pace = pacer();
   const file = cacheFile(machine, extent);
-  const cache = new Map<string, CachedReading>();
+  const cache = new Map<string, CachedHistory>();
   for (const { bytes, offset } of fs.existsSync(file) ? fileLines(file) : []) {
     const line = bytes.toString();
     if (offset === 0 && line !== headerOf(machine)) break;
-    const reading = parseJson<Reading>(line);
+    const reading = parseJson<TranscriptHistory>(line);
     if (Array.isArray(reading?.episodes)) cache.set(reading.transcript, { reading, line });
     await pace();
   }
@@ -44,7 +44,7 @@ export async function loadCache(machine: Machine, extent: Extent): Promise<Map<s
   return cache;
 }
 
-export const saveCache = (machine: Machine, extent: Extent, readings: CachedReading[]): void =>
+export const saveCache = (machine: Machine, extent: Extent, readings: CachedHistory[]): void =>
   writeAtomically(
     cacheFile(machine, extent),
     [headerOf(machine), ...readings.map(({ line }) => line)].join('\n'),

@@ -42,7 +42,7 @@ export const isScaffolding = ([program = '']: string[]): boolean => /^(cd|echo|p
 
 export const isBrowsing = (job: string): boolean => BROWSING.has(job) || job === FREE_TEXT;
 
-export const onlyReads = (job: string): boolean => isBrowsing(job) || READING.test(job);
+export const isReadOnly = (job: string): boolean => isBrowsing(job) || READING.test(job);
 
 /** Tests, linters, formatters and builds. */
 export const isCheck = (job: string): boolean => !isBrowsing(job) && CHECKING.test(job);

@@ -1,16 +1,16 @@
-import { readOptOuts, type OptOuts } from '../../capture/opt-outs';
-import { listTranscripts } from '../../capture/sessions';
+import { readOptOuts, type OptOuts } from '../../capture/privacy/opt-outs';
+import { listTranscripts } from '../../capture/transcript/listing';
 import type { Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import { CasebookError, codeOf } from '../../text/errors';
 import type { Book } from '../../vault/book';
 import { isUnchanged } from '../../vault/listing';
 import { latestFirst } from '../suggestion';
-import { loadCache, saveCache, type CachedReading, type Extent } from './cache';
+import { loadCache, saveCache, type CachedHistory, type Extent } from './cache';
 import type { Episode } from './episode';
 import { loggedEpisodes } from './logged';
 import { episodePlacer } from './place';
-import { readTranscript, type Reading } from './read-transcript';
+import { readTranscript, type TranscriptHistory } from './read-transcript';
 
 export interface HistoryOptions {
   promptOnly?: boolean;
@@ -40,13 +40,13 @@ async function readTranscripts(
   machine: Machine,
   optOuts: OptOuts,
   { extent = 'history', signal, onProgress }: HistoryOptions,
-): Promise<{ readings: Reading[]; bytesRead: number; unreadable: string[] }> {
+): Promise<{ readings: TranscriptHistory[]; bytesRead: number; unreadable: string[] }> {
   const pace = pacer();
   const files = (await listTranscripts(machine)).slice(0, LIMITS[extent].transcripts);
   const cache = await loadCache(machine, extent);
-  const isRefused = ({ episodes: [first] }: Reading): boolean =>
+  const isRefused = ({ episodes: [first] }: TranscriptHistory): boolean =>
     first !== undefined && optOuts.refusal({ sessionId: first.session, cwd: first.root ?? '' }) !== undefined;
-  const current: CachedReading[] = [];
+  const current: CachedHistory[] = [];
   const unreadable: string[] = [];
   let bytesRead = 0;
 

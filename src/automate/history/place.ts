@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { OptOuts } from '../../capture/opt-outs';
+import type { OptOuts } from '../../capture/privacy/opt-outs';
 import { projectAt } from '../../capture/session-project';
 import { gitFolderOf, locateProject } from '../../machine/project-key';
 import { readProjects } from '../../notes/projects';

@@ -1,8 +1,8 @@
-import { isSubagent } from '../../capture/condense';
-import type { OptOuts } from '../../capture/opt-outs';
-import type { TranscriptFile } from '../../capture/sessions';
-import { inspectSubagent } from '../../capture/subagent';
-import { TranscriptReader, type Cursor } from '../../capture/transcript';
+import type { OptOuts } from '../../capture/privacy/opt-outs';
+import { isSubagent } from '../../capture/slice/condense';
+import type { TranscriptFile } from '../../capture/transcript/listing';
+import { TranscriptReader, type Cursor } from '../../capture/transcript/reader';
+import { inspectSubagent } from '../../capture/transcript/subagent';
 import type { Settings } from '../../machine/config';
 import { pacer } from '../../machine/pace';
 import { keptPrompt } from '../prompt-text';
@@ -17,7 +17,7 @@ interface ReadEpisode extends StoredEpisode {
   steps: Step[];
 }
 
-export interface Reading extends TranscriptFile {
+export interface TranscriptHistory extends TranscriptFile {
   cursor?: Cursor;
   episodes: ReadEpisode[];
 }
@@ -25,10 +25,10 @@ export interface Reading extends TranscriptFile {
 /** Reads on from an earlier reading. Its last exchange is read again, because it may have been under way. */
 export async function readTranscript(
   file: TranscriptFile,
-  earlier: Reading | undefined,
+  earlier: TranscriptHistory | undefined,
   optOuts: OptOuts,
   config: Settings,
-): Promise<{ reading: Reading; bytesRead: number }> {
+): Promise<{ reading: TranscriptHistory; bytesRead: number }> {
   const pace = pacer();
   const reader = new TranscriptReader(file.transcript, optOuts, earlier?.cursor);
   const episodes: ReadEpisode[] = [];

@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { hasFailed } from '../../capture/condense';
-import { clean } from '../../capture/excerpt';
-import { findFailure, withoutColours } from '../../capture/failure';
-import { withoutPrivate } from '../../capture/private';
-import type { Call } from '../../capture/transcript-events';
-import { stringOf } from '../../capture/transcript-lines';
+import { withoutPrivate } from '../../capture/privacy/private';
+import { hasFailed } from '../../capture/slice/condense';
+import { clean } from '../../capture/slice/excerpt';
+import { findFailure, hidesExitCode, withoutColours, withoutErrorTags } from '../../capture/slice/failure';
+import type { Call } from '../../capture/transcript/events';
 import { folderKey } from '../../machine/project-key';
 import { invocations } from '../../recall/guard/shell-words';
+import { stringOf } from '../../text/fields';
 import { redact } from '../../text/redact';
 import { clip, oneLine } from '../../text/shorten';
 import { FREE_TEXT, isScaffolding } from './command-kinds';
@@ -21,8 +21,6 @@ const PLAIN_WORD = /^[\w@:./=+,~^-]{1,60}$/;
 /** A program refuses its arguments before it prints anything else. Further down, such words are quoted. */
 const REFUSAL_CHARACTERS = 600;
 const ERROR_CHARACTERS = 160;
-
-const hidesExitCode = (line: string): boolean => /[|;\n]/.test(line);
 
 function commandText(words: string[]): string {
   const plain = words.slice(0, MAX_WORDS).map((word) => (PLAIN_WORD.test(word) ? word : FREE_TEXT));
@@ -53,7 +51,7 @@ function errorOf(output: string): { error: string; ran: boolean } {
   const sign = refusal >= 0 ? refusal : findFailure(text);
   const start = sign < 0 ? 0 : text.lastIndexOf('\n', sign) + 1;
   const [line = ''] = text.slice(start, start + 10 * ERROR_CHARACTERS).split('\n', 1);
-  const error = clip(oneLine(clean(line.replace(/<\/?tool_use_error>/g, ''))), ERROR_CHARACTERS);
+  const error = clip(oneLine(clean(withoutErrorTags(line))), ERROR_CHARACTERS);
   // A denied permission, a guard or another hook also ends a call with an error.
   const wasBlocked = /^(<tool_use_error>|PreToolUse)/.test(text) || text.includes('<casebook>');
   return { error, ran: !wasBlocked && (sign >= 0 || output.startsWith('Exit code')) };

@@ -1,6 +1,6 @@
 import { pacer } from '../../machine/pace';
-import { poolOf, type Episode } from '../history/episode';
 import { addTo } from '../../text/tally';
+import { poolOf, type Episode } from '../history/episode';
 import { intentOf, SAME_REQUEST, similarity, weightOf, type Intent } from './intent';
 
 export interface Request extends Episode, Intent {

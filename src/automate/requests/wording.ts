@@ -1,6 +1,6 @@
 import { clip, oneLine } from '../../text/shorten';
-import { countProjects, projectsToShare } from '../suggestion';
 import { addTo, byFrequency, groupBy } from '../../text/tally';
+import { countProjects, projectsToShare } from '../suggestion';
 import { withoutAcknowledgement } from './intent';
 import { TERM_BY_TYPO } from './lexicon';
 import type { Request } from './paraphrases';

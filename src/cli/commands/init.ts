@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Option } from 'commander';
-import { listTranscripts } from '../../capture/sessions';
+import { listTranscripts } from '../../capture/transcript/listing';
 import type { Backend } from '../../machine/config';
 import { openMachine, type Machine } from '../../machine/machine';
 import { describePayer } from '../../models/payer';

@@ -1,5 +1,5 @@
-import { pauseCapture } from '../../capture/consent';
-import { backUpOptOuts } from '../../capture/opt-out-records';
+import { pauseCapture } from '../../capture/privacy/consent';
+import { backUpOptOuts } from '../../capture/privacy/opt-out-records';
 import { openMachine } from '../../machine/machine';
 import { print, type Define } from '../command';
 

@@ -1,4 +1,4 @@
-import { isExcluded } from '../../capture/exclusions';
+import { isExcluded } from '../../capture/privacy/exclusions';
 import type { SourceEntry } from '../../ingest/scan';
 import { ARRIVALS } from '../../ingest/source';
 import type { Config } from '../../machine/config';

@@ -1,4 +1,4 @@
-import { isMemoryToolFolder, OWN_PROMPT } from '../../capture/memory-run';
+import { isMemoryToolFolder, OWN_PROMPT } from '../../capture/privacy/memory-run';
 import { loadSource, type SourceEntry } from '../../ingest/scan';
 import type { Source } from '../../ingest/source';
 import type { Machine } from '../../machine/machine';

@@ -1,5 +1,5 @@
-import { stringOf } from '../../capture/transcript-lines';
 import type { Turn } from '../../capture/turn';
+import { stringOf } from '../../text/fields';
 import { parseDate } from './date';
 import { branchTo, itemsOf, type Reading } from './reading';
 

@@ -1,5 +1,5 @@
-import { stringOf } from '../../capture/transcript-lines';
 import { ATTACHMENT, type Turn } from '../../capture/turn';
+import { stringOf } from '../../text/fields';
 import { parseDate } from './date';
 import { withoutElement } from './markup';
 import { branchTo, callTurn, itemsOf, type Reading } from './reading';

@@ -1,8 +1,8 @@
-import { stringOf } from '../../capture/transcript-lines';
 import type { Turn } from '../../capture/turn';
 import { parseJson } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { remoteKey } from '../../machine/project-key';
+import { stringOf } from '../../text/fields';
 import { parseDate } from './date';
 import { callTurn, itemsOf, type Reading } from './reading';
 

@@ -1,4 +1,4 @@
-import { withoutColours } from '../../capture/failure';
+import { withoutColours } from '../../capture/slice/failure';
 import type { Speaker } from '../../capture/turn';
 import { redact } from '../../text/redact';
 import { clip, oneLine } from '../../text/shorten';

@@ -34,7 +34,7 @@ export function sectionsOf(text: string, opening: RegExp): Section[] {
 }
 
 /** The text of some lines, without the rule that parts it from the next section. */
-export function textOf(lines: string[]): string {
+export function sectionText(lines: string[]): string {
   const text = lines.join('\n').trim();
   return text === '---' || text.endsWith('\n---') ? text.slice(0, -3).trimEnd() : text;
 }

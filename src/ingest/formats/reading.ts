@@ -1,4 +1,4 @@
-import { findFailure, onlyReads } from '../../capture/failure';
+import { findFailure, onlyReads } from '../../capture/slice/failure';
 import type { Turn } from '../../capture/turn';
 import type { Properties } from '../../vault/frontmatter';
 

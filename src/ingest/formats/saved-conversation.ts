@@ -1,6 +1,6 @@
 // A conversation that a script or a person saved as Markdown: a label for each speaker, and `> [Tool] input` for a call.
 import type { Turn } from '../../capture/turn';
-import { sectionsOf, textOf } from './markup';
+import { sectionsOf, sectionText } from './markup';
 import { callTurn, showsFailure } from './reading';
 
 const USER = 'user|human|you|me|사용자|유저|나';
@@ -28,12 +28,12 @@ function callTurns([, tool = '', input = '']: RegExpExecArray, below: string[]):
     .filter((line) => !line.startsWith('```'));
   const [command, text] = [input.trim().replace(/^`(.*)`$/, '$1'), output.join('\n')];
   const failed = /^(Exit code [1-9]|Error\b)/.test(text) || (tool === 'Bash' && showsFailure(command, text));
-  return [callTurn(tool, command, text, failed), { speaker: 'assistant', text: textOf(lines.slice(end)) }];
+  return [callTurn(tool, command, text, failed), { speaker: 'assistant', text: sectionText(lines.slice(end)) }];
 }
 
 const spokenTurns = (speaker: 'user' | 'assistant', text: string): Turn[] =>
   sectionsOf(text, CALL).flatMap(({ opening, lines }) =>
-    opening ? callTurns(opening, lines) : [{ speaker, text: textOf(lines) }],
+    opening ? callTurns(opening, lines) : [{ speaker, text: sectionText(lines) }],
   );
 
 /** Undefined unless both sides speak or the file `saysSo`: a document may well have one heading called "User". */
@@ -50,7 +50,7 @@ export function savedTurns(body: string, saysSo: boolean): Turn[] | undefined {
       messages.push({ speaker: USER_LABEL.test(label) ? 'user' : 'assistant', parts: [[said, ...lines].join('\n')] });
   }
   if (new Set(messages.map(({ speaker }) => speaker)).size < (saysSo ? 1 : 2)) return undefined;
-  const remarks = textOf((leading?.lines ?? []).filter((line) => !line.startsWith('# ')));
+  const remarks = sectionText((leading?.lines ?? []).filter((line) => !line.startsWith('# ')));
   return [
     { speaker: 'document', text: remarks },
     ...messages.flatMap(({ speaker, parts }) => spokenTurns(speaker, parts.join('\n'))),

@@ -1,6 +1,6 @@
 import type { Turn } from '../../capture/turn';
 import { parseDate } from './date';
-import { textOf, withoutElement } from './markup';
+import { sectionText, withoutElement } from './markup';
 import type { Reading } from './reading';
 import { drawnCallTurns } from './specstory-call';
 
@@ -50,12 +50,12 @@ function agentTurns({ parts }: Message): Turn[] {
   return parts.flatMap(({ isCall, lines }): Turn[] => {
     if (isCall) return drawnCallTurns(lines.join('\n'));
     const prose = ['think', 'details'].reduce(withoutElement, lines.join('\n')).trim();
-    return [{ speaker: 'assistant', text: textOf([prose.replace(/^---$/, '').replace(/^---\n/, '')]) }];
+    return [{ speaker: 'assistant', text: sectionText([prose.replace(/^---$/, '').replace(/^---\n/, '')]) }];
   });
 }
 
 const typedIn = (message: Message | undefined): string =>
-  message?.isUser ? textOf(message.parts[0]?.lines ?? []) : '';
+  message?.isUser ? sectionText(message.parts[0]?.lines ?? []) : '';
 
 /** Two things stand under the user's name and are not theirs: a subagent's brief, and what a slash command expands to. */
 function userTurns(message: Message, before: Message | undefined): Turn[] {

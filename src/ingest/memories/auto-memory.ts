@@ -1,7 +1,7 @@
 // Claude Code's own memory: one fact a file, and a MEMORY.md that lists those files or, in older versions, holds it all.
 import type { MarkdownFile, Properties } from '../../vault/frontmatter';
 import { asChoice, asList, asText } from '../../vault/values';
-import { headingOf, sectionsOf, textOf } from '../formats/markup';
+import { headingOf, sectionsOf, sectionText } from '../formats/markup';
 import type { Memory } from './memory';
 
 const TYPES = ['user', 'feedback', 'project', 'reference'] as const;
@@ -32,7 +32,7 @@ export function readMemoryFile({ properties, body }: MarkdownFile, name: string)
 /** One memory for each section that says something of its own, beyond pointing at other files. */
 export function readMemorySections(body: string, name: string): Memory[] {
   return sectionsOf(body, /^#{1,2} +(\S.*)/).flatMap(({ opening, lines }): Memory[] => {
-    const text = textOf(lines.filter((line) => !INDEX_ENTRY.test(line)));
+    const text = sectionText(lines.filter((line) => !INDEX_ENTRY.test(line)));
     const title = opening?.[1]?.trim() ?? headingOf(body) ?? name;
     return text ? [{ kind: 'knowledge', title, sections: { text }, scope: 'project' }] : [];
   });

@@ -1,7 +1,7 @@
 // claude-distill's knowledge.md and gotchas.md: a heading for each entry, then `**Label**: text`, in English or Korean.
 import { parseDate } from '../formats/date';
 import { tagsOf } from '../formats/markdown';
-import { sectionsOf, textOf } from '../formats/markup';
+import { sectionsOf, sectionText } from '../formats/markup';
 import type { Memory } from './memory';
 
 const LABELS = {
@@ -69,7 +69,7 @@ function memoryOf(heading: string, entry: string, inGotchas: boolean): Memory {
 export function readClaudeDistill(body: string, name: string): Memory[] {
   const inGotchas = GOTCHA_FILE.test(body) || /^gotchas/i.test(name);
   return sectionsOf(body, /^#{2,3} +(\S.*)/).flatMap(({ opening, lines }) => {
-    const entry = textOf(lines);
+    const entry = sectionText(lines);
     return opening?.[1] && entry ? [memoryOf(opening[1].trim(), entry, inGotchas)] : [];
   });
 }

@@ -1,4 +1,4 @@
-import { withoutColours } from '../../capture/failure';
+import { withoutColours } from '../../capture/slice/failure';
 import { CasebookError } from '../../text/errors';
 import { plain } from '../../text/inert';
 import { redact } from '../../text/redact';

@@ -1,6 +1,6 @@
 import { getFrontMatterInfo, Notice, type TFile } from 'obsidian';
-import { isPaused, pauseCapture, resumeCapture } from '../../capture/consent';
-import { backUpOptOuts } from '../../capture/opt-out-records';
+import { isPaused, pauseCapture, resumeCapture } from '../../capture/privacy/consent';
+import { backUpOptOuts } from '../../capture/privacy/opt-out-records';
 import { recentSessions, saveSession, type RecentSession } from '../../capture/save';
 import { releaseHeld, retryParked, takeOver } from '../../distill/queue/actions';
 import type { Waiting } from '../../distill/queue/status';

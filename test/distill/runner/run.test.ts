@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { OWN_PROMPT } from '../../../src/capture/memory-run';
+import { OWN_PROMPT } from '../../../src/capture/privacy/memory-run';
 import { retryParked } from '../../../src/distill/queue/actions';
 import { queueStatus } from '../../../src/distill/queue/status';
 import { runQueue } from '../../../src/distill/runner/run';

@@ -1,0 +1,92 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import { namesIn, readJson } from '../../machine/files';
+import { statePath, type Machine } from '../../machine/machine';
+import { pacer } from '../../machine/pace';
+import { DAY_MS } from '../../text/dates';
+import { openBook, type Book } from '../../vault/book';
+import { appendRecord, readRecords } from '../../vault/records';
+import { fingerprint } from '../fingerprint';
+import { transcriptLines } from '../transcript/lines';
+import { logPause, readPauses, type PauseEvent } from './consent';
+import { sizeOf, type SessionMark } from './session-marks';
+
+/** Holds fingerprints only, so it tells nothing about the session to anyone who lacks the transcript. */
+export interface Withheld {
+  event: 'withheld';
+  session: string;
+  /** Of the mark and the transcript's size, to tell when there is more to record. */
+  stamp: string;
+  offSince?: string;
+  /** The messages that begin the withheld passages, separated by spaces. */
+  lines: string;
+}
+
+type Pause = PauseEvent & { host: string };
+
+/** Claude Code deletes a transcript after this long, by default. */
+const MARK_LIFE_MS = 30 * DAY_MS;
+
+/** A pause belongs to one machine, which must be recognised even after it has lost its device name. */
+function mirrorPauses(book: Book, recorded: Pause[]): void {
+  const host = fingerprint(os.hostname() + book.machine.userHome);
+  const inVault = recorded.filter((pause) => pause.host === host);
+  const local = readPauses(book.machine);
+  const missingFrom = (log: PauseEvent[]) => (pause: PauseEvent) =>
+    !log.some(({ event, at }) => event === pause.event && at === pause.at);
+
+  for (const pause of local.filter(missingFrom(inVault))) appendRecord(book, 'opt-outs', { ...pause, host });
+  const lost = inVault.filter(missingFrom(local));
+  // The machine's own last word is repeated, so that it still decides whether capture is paused now.
+  if (lost.length > 0) for (const pause of [...lost, ...local.slice(-1)]) logPause(book.machine, pause);
+}
+
+async function withheldLines({ transcript = '', offSince, spans }: SessionMark): Promise<string[]> {
+  const pace = pacer();
+  const ids: string[] = [];
+  for (const { id, role, offset } of transcriptLines(transcript)) {
+    const isCovered = offSince || spans.some(({ from, to = Infinity }) => offset >= from && offset < to);
+    if (role === 'user' && isCovered) ids.push(id);
+    await pace();
+  }
+  return ids;
+}
+
+/** Byte spans mean nothing in a fork or a copy of the transcript, but the lines' fingerprints do. */
+async function recordMarks(book: Book, records: Withheld[]): Promise<void> {
+  const stamps = new Set(records.map(({ stamp }) => stamp));
+  const known = new Set(records.flatMap(({ lines }) => lines.split(' ')));
+  for (const name of namesIn(statePath(book.machine, 'opt-outs'))) {
+    const file = statePath(book.machine, 'opt-outs', name);
+    const mark = name.endsWith('.json') ? readJson<SessionMark>(file) : undefined;
+    if (!Array.isArray(mark?.spans)) continue;
+    const size = sizeOf(mark.transcript);
+    const stamp = fingerprint(JSON.stringify([mark, size]));
+    if (!stamps.has(stamp) && (size > 0 || mark.offSince)) {
+      const lines = (size > 0 ? await withheldLines(mark) : []).filter((id) => !known.has(id)).join(' ');
+      const session = fingerprint(mark.sessionId);
+      records.push(
+        appendRecord(book, 'opt-outs', { event: 'withheld', session, stamp, offSince: mark.offSince, lines }),
+      );
+    }
+    if (mark.transcript && size === 0 && Date.now() - fs.statSync(file).mtimeMs > MARK_LIFE_MS) fs.rmSync(file);
+  }
+}
+
+/** Copies this machine's opt-outs into the vault, where they outlive `~/.casebook`, and returns those of every machine. */
+export async function recordOptOuts(book: Book): Promise<Withheld[]> {
+  const records = readRecords<Withheld | Pause>(book, 'opt-outs');
+  const withheld: Withheld[] = records.filter((record) => record.event === 'withheld');
+  mirrorPauses(
+    book,
+    records.filter((record) => record.event !== 'withheld'),
+  );
+  await recordMarks(book, withheld);
+  return withheld;
+}
+
+/** Right after an opt-out. It holds on this machine already, so a vault that is away can get it at the next capture. */
+export async function backUpOptOuts(machine: Machine): Promise<void> {
+  const book = machine.config.vault ? openBook(machine) : undefined;
+  if (book && fs.existsSync(book.root)) await recordOptOuts(book);
+}

@@ -1,0 +1,78 @@
+import path from 'node:path';
+import type { Machine } from '../../machine/machine';
+import { fieldsOf, stringOf, type Fields } from '../../text/fields';
+import type { Book } from '../../vault/book';
+import { fingerprint } from '../fingerprint';
+import type { Line } from '../transcript/lines';
+import { EXCLUDED, MEMORY_RUN, OPTED_OUT, readPauses } from './consent';
+import { isExcluded, isListed } from './exclusions';
+import { isMemoryToolFolder } from './memory-run';
+import { recordOptOuts } from './opt-out-records';
+import { readMark } from './session-marks';
+
+/** Everything that the user has ever kept from Casebook. Unlike `mayCapture`, it judges the past. */
+export interface OptOuts {
+  /** Why nothing at all may be read of a session that began in `cwd`. */
+  refusal(session: { sessionId: string; cwd: string }): string | undefined;
+  excludes(folder: string): boolean;
+  withholds(line: Line): boolean;
+  /** If the line is from a session that was turned off: when that was, in milliseconds. */
+  offSince(line: Line): number | undefined;
+}
+
+function remembering(judge: (folder: string) => boolean): (folder: string) => boolean {
+  const verdicts = new Map<string, boolean>();
+  return (folder) => verdicts.get(folder) ?? verdicts.set(folder, judge(folder)).get(folder) === true;
+}
+
+/** In the order of the log and not of its times, or a clock that was set back could leave a pause open for ever. */
+function pausedSpans(machine: Machine): { from: number; to: number }[] {
+  return readPauses(machine).flatMap(({ event, at }, index, events) => {
+    const end = events[index + 1];
+    return event === 'paused' ? { from: Date.parse(at), to: end ? Date.parse(end.at) : Infinity } : [];
+  });
+}
+
+export async function readOptOuts(book: Book): Promise<OptOuts> {
+  const { machine } = book;
+  const records = await recordOptOuts(book);
+  const pauses = pausedSpans(machine);
+  const partlyWithheld = new Set(records.map(({ session }) => session));
+  const off = new Map(records.flatMap(({ session, offSince }) => (offSince ? [[session, Date.parse(offSince)]] : [])));
+  const sessionOfLine = new Map(records.flatMap(({ session, lines }) => lines.split(' ').map((id) => [id, session])));
+  const excludes = remembering((folder) => isExcluded(machine, folder));
+  const isOnExcludeList = remembering((folder) => isListed(machine, folder, machine.config.exclude));
+
+  function touchesExcludedFile({ input }: Fields): boolean {
+    if (machine.config.exclude.length === 0) return false;
+    const { file_path, notebook_path, path: searched } = fieldsOf(input);
+    const folder = stringOf(file_path ?? notebook_path).replace(/[\\/][^\\/]*$/, '') || stringOf(searched);
+    // A relative path is in the session's own folder, which is judged apart.
+    return path.win32.isAbsolute(folder) && isOnExcludeList(folder);
+  }
+
+  function wasPaused({ fields }: Line): boolean {
+    if (pauses.length === 0) return false;
+    const time = Date.parse(stringOf(fields.timestamp));
+    return pauses.some(({ from, to }) => time >= from && time < to);
+  }
+
+  // A subagent's own transcript does not show which exchange it belongs to.
+  const isSubagentOfWithheld = ({ fields }: Line): boolean =>
+    fields.isSidechain === true && partlyWithheld.has(fingerprint(stringOf(fields.sessionId)));
+
+  return {
+    refusal({ sessionId, cwd }) {
+      if (off.has(fingerprint(sessionId)) || readMark(machine, sessionId)?.offSince) return OPTED_OUT;
+      if (isMemoryToolFolder(machine, cwd)) return MEMORY_RUN;
+      return excludes(cwd) ? EXCLUDED : undefined;
+    },
+    excludes,
+    withholds: (line) =>
+      sessionOfLine.has(line.id) ||
+      wasPaused(line) ||
+      isSubagentOfWithheld(line) ||
+      line.blocks.some(touchesExcludedFile),
+    offSince: ({ id }) => off.get(sessionOfLine.get(id) ?? ''),
+  };
+}

@@ -1,0 +1,62 @@
+import type { Settings } from '../../machine/config';
+import type { OptOuts } from '../privacy/opt-outs';
+import { isSavePhrase } from '../prompt';
+import type { TranscriptEvent, TranscriptReader } from '../transcript/reader';
+import { inspectSubagent, readsWeb } from '../transcript/subagent';
+import type { Turn } from '../turn';
+import { condenseCall, condenseProse, isSubagent } from './condense';
+
+/** An event, and what a slice keeps of it. That is worked out only for an event that is not captured yet. */
+export interface Passage {
+  event: TranscriptEvent;
+  turns: () => Turn[];
+}
+
+const asPage = (turn: Turn): Turn => (turn.speaker === 'assistant' ? { ...turn, speaker: 'page' } : turn);
+
+function turnsOf(event: TranscriptEvent, root: string): Turn[] {
+  if (event.type === 'call') return condenseCall(event, root);
+  if (event.type === 'command' && (!/\s/.test(event.text) || event.text.startsWith('/casebook:'))) return [];
+  return condenseProse(event.type === 'reply' ? 'assistant' : 'user', event.text);
+}
+
+/** Recognises "save" and Claude's answer to it, which would otherwise make a slice of their own. */
+function saveFilter(settings: Settings): (event: TranscriptEvent) => boolean {
+  let acknowledging = false;
+  return (event) => {
+    const isAnswer = event.type === 'reply' || (event.type === 'call' && event.tool.startsWith('mcp__'));
+    if (!isAnswer) acknowledging = event.type === 'prompt' && isSavePhrase(settings, event.text);
+    return acknowledging;
+  };
+}
+
+/** Undefined stands for a step that gave nothing. */
+export function* passagesOf(
+  reader: TranscriptReader,
+  optOuts: OptOuts,
+  settings: Settings,
+): Generator<Passage | undefined> {
+  const isSaving = saveFilter(settings);
+  // Older versions write a subagent's lines into the session's own transcript.
+  let inlineUsedWeb = false;
+  const passage = (event: TranscriptEvent, fromWeb: boolean): Passage => ({
+    event,
+    turns: () => turnsOf(event, reader.root).map((turn) => (fromWeb ? asPage(turn) : turn)),
+  });
+
+  for (const event of reader.steps()) {
+    if (!event || isSaving(event)) {
+      yield undefined;
+      continue;
+    }
+    if (event.type === 'prompt') inlineUsedWeb = false;
+    if (event.type === 'call' && event.bySubagent) inlineUsedWeb ||= readsWeb(event);
+    if (event.type === 'call' && isSubagent(event.tool)) {
+      const { traps, usedWeb } = inspectSubagent(event, reader.file, optOuts);
+      yield* traps.map((trap) => passage(reader.echoes.hide(trap), false));
+      yield passage(event, usedWeb || inlineUsedWeb);
+    } else {
+      yield passage(event, event.bySubagent && inlineUsedWeb);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+import { version } from '../../../manifest.json';
+import { parseJson, readText, writeAtomically, writeJson } from '../../machine/files';
+import { statePath } from '../../machine/machine';
+import { pacer } from '../../machine/pace';
+import type { Book } from '../../vault/book';
+import type { Properties } from '../../vault/frontmatter';
+import type { FileEntry } from '../../vault/listing';
+import type { SourceEntry } from '../source';
+
+/** What a file under `raw/` held when it had this size and time. */
+export interface ScannedFile extends FileEntry {
+  sources: SourceEntry[];
+  holdsMemories?: boolean;
+  holdsSecret?: boolean;
+  missing?: Properties;
+  /** A Claude Code transcript that has not been cut into slices yet. */
+  uncut?: boolean;
+  /** Why it, or a part of it, cannot be read. */
+  problem?: string;
+  /** A detail that had to be left out of a file that is otherwise read. */
+  doubt?: string;
+}
+
+const cacheFile = ({ machine }: Book): string => statePath(machine, 'raw.jsonl');
+
+/** Raise it when a reader or a secret's rule changes: a source must be read again just as it was listed. */
+const CACHE_FORMAT = 2;
+
+const headerOf = ({ root }: Book): string => JSON.stringify({ format: CACHE_FORMAT, version, root });
+
+/** A line a file, so that thousands can be parsed a few at a time. */
+export async function readRawCache(book: Book): Promise<Map<string, ScannedFile>> {
+  const [header, ...lines] = (readText(cacheFile(book)) ?? '').split('\n');
+  const files = new Map<string, ScannedFile>();
+  const pace = pacer();
+  for (const line of header === headerOf(book) ? lines : []) {
+    const file = parseJson<ScannedFile>(line);
+    if (file?.sources) files.set(file.path, file);
+    await pace();
+  }
+  return files;
+}
+
+export async function writeRawCache(book: Book, files: ScannedFile[]): Promise<void> {
+  const lines = [headerOf(book)];
+  const pace = pacer();
+  for (const file of files) {
+    lines.push(JSON.stringify(file));
+    await pace();
+  }
+  writeAtomically(cacheFile(book), lines.join('\n'));
+}
+
+const takenFile = ({ machine }: Book): string => statePath(machine, 'raw-memories.json');
+
+export const areMemoriesTaken = (book: Book, files: FileEntry[]): boolean =>
+  readText(takenFile(book)) === JSON.stringify([book.root, files]);
+
+export const markMemoriesTaken = (book: Book, files: FileEntry[]): void =>
+  writeJson(takenFile(book), [book.root, files]);

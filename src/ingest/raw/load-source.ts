@@ -1,0 +1,33 @@
+import { CasebookError } from '../../text/errors';
+import { absolute, type Book } from '../../vault/book';
+import { statFile } from '../../vault/listing';
+import { safeTurn } from '../prepare';
+import { readExported } from '../read-file';
+import type { Source, SourceEntry } from '../source';
+import { droppedSource, rawParts } from './parts';
+
+async function readAgain(book: Book, { path, hash, range }: SourceEntry): Promise<Source | undefined> {
+  const file = statFile(book, path);
+  if (!file) return undefined;
+  if (range) {
+    const reading = await readExported(absolute(book, path), range);
+    return reading && (await droppedSource(book, file, reading)).source;
+  }
+  for await (const { source } of rawParts(book, file)) if (source?.hash === hash) return source;
+  return undefined;
+}
+
+/** Reads only this source, also from an export of thousands. Throws `source-changed` if it is no longer as scanned. */
+export async function loadSource(book: Book, entry: SourceEntry): Promise<Source> {
+  const source = await readAgain(book, entry).catch(() => undefined);
+  if (source?.hash !== entry.hash) {
+    throw new CasebookError(
+      'source-changed',
+      `${entry.path} has changed since it was listed. The next run reads it again.`,
+    );
+  }
+  // A file may be dated by its time, which adding its missing properties has changed since.
+  if (source.arrival === 'dropped') return { ...source, date: entry.date };
+  // A slice was redacted when it was cut, but the user may have typed into it since.
+  return { ...source, turns: source.turns.map(safeTurn) };
+}

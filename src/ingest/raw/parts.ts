@@ -1,0 +1,98 @@
+// One file under raw/, read where it lies.
+import { openSliceContext } from '../../capture/captured';
+import { titleOf, type Slice } from '../../capture/slice/format';
+import { cutSlices, type SliceContext } from '../../capture/slice/slicer';
+import { TranscriptReader } from '../../capture/transcript/reader';
+import { CasebookError } from '../../text/errors';
+import { absolute, type Book } from '../../vault/book';
+import type { Properties } from '../../vault/frontmatter';
+import { isMarkdown, type FileEntry } from '../../vault/listing';
+import type { Reading } from '../formats/reading';
+import { holdsAnySecret, transcriptHoldsSecret } from '../held-secrets';
+import type { Memory } from '../memories/memory';
+import { prepare } from '../prepare';
+import { findingsIn, nameOf } from '../read-file';
+import { hashOf, type Source, type SourceEntry } from '../source';
+import { missingProperties } from './missing-properties';
+
+type Located = Source & Pick<SourceEntry, 'range' | 'cwd'>;
+
+/** What a part of a file turned out to be. */
+export interface RawPart {
+  source?: Located;
+  memories?: Memory[];
+  /** Properties to add to the file. */
+  missing?: Properties;
+  doubt?: string;
+  holdsSecret?: boolean;
+  isTranscript?: boolean;
+}
+
+/** `raw/<project>/…` names a project, and `raw/2026-04-10/…` does not. */
+function folderProject(path: string): string | undefined {
+  const folder = path.split('/').slice(1, -1)[0];
+  return folder === undefined || /^\d{4}(?:-\d\d){0,2}$/.test(folder) ? undefined : folder.normalize('NFC');
+}
+
+/** recollect's own folders are no projects, also when they are dropped without `facts/` around them. */
+const memoryProject = (path: string): string | undefined =>
+  /^raw\/(?:facts?|feedback|procedural|project|reference|insight|memory|recollect(?:-vault)?|claude-distill)\//i.test(
+    path,
+  )
+    ? undefined
+    : folderProject(path);
+
+function sourceAt(path: string, slice: Slice & { title: string }): Source {
+  const { turns, project } = slice;
+  return { ...slice, path, hash: hashOf(turns, project), project: project ?? folderProject(path) };
+}
+
+export async function droppedSource(book: Book, { path, modified }: FileEntry, reading: Reading): Promise<RawPart> {
+  const prepared = await prepare(book.machine, reading, { name: nameOf(path), modified });
+  if (!prepared) return {};
+  return {
+    source: { ...sourceAt(path, { ...prepared, arrival: 'dropped' }), cwd: reading.cwd },
+    missing: isMarkdown(path) ? missingProperties(reading.properties ?? {}, prepared) : undefined,
+  };
+}
+
+/** The sources only forecast the slices that a run will cut, so that the queue can show them and their cost. */
+async function* transcriptParts(book: Book, path: string, context: SliceContext): AsyncGenerator<RawPart> {
+  const reader = new TranscriptReader(absolute(book, path), context.optOuts);
+  for await (const { turns, date, project } of cutSlices(reader, context)) {
+    const title = titleOf(turns);
+    yield { source: sourceAt(path, { title, source: 'claude-code', date, arrival: 'dropped', turns, project }) };
+  }
+  if (!reader.recognised && !reader.skipped) {
+    throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
+  }
+  yield { isTranscript: true, doubt: reader.doubt, holdsSecret: await transcriptHoldsSecret(reader.file) };
+}
+
+/** `sliceContext` lets the transcripts of one scan share what the vault's records say, which is slow to read. */
+export async function* rawParts(
+  book: Book,
+  file: FileEntry,
+  sliceContext = () => openSliceContext(book),
+): AsyncGenerator<RawPart> {
+  const { path } = file;
+  for await (const finding of findingsIn(absolute(book, path))) {
+    if (finding.type === 'slice') {
+      yield { source: sourceAt(path, finding.slice) };
+    } else if (finding.type === 'memories') {
+      const memories = finding.memories.map((memory) => ({
+        ...memory,
+        project: memory.project ?? memoryProject(path),
+      }));
+      yield { memories, holdsSecret: await holdsAnySecret(finding) };
+    } else if (finding.type === 'reading') {
+      const { source, missing } = await droppedSource(book, file, finding.reading);
+      yield {
+        source: source && { ...source, range: finding.range },
+        missing,
+        doubt: finding.reading.doubt,
+        holdsSecret: await holdsAnySecret(finding, source?.turns),
+      };
+    } else yield* transcriptParts(book, path, await sliceContext());
+  }
+}

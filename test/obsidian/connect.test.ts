@@ -41,6 +41,23 @@ it('shows what it found and will write, writes only that on the click, and then 
   expect(box.api.requests).toEqual([]);
 });
 
+it('lists the projects that Claude Code was used in, and records only those that stay ticked', async () => {
+  const box = await scratch({ connected: false });
+  // Claude Code files the first two under one name.
+  const [client, own, old] = ['외주/app', '개인/app', 'old/shop'].map((name) => path.join(box.root, name));
+  for (const cwd of [client, own, own, old]) trapSession({ cwd }).write(box);
+  const obsidian = await open(box);
+  await obsidian.command('connect');
+  const checkbox = (folder) => obsidian.page.getByRole('checkbox', { name: folder });
+
+  await obsidian.page.getByLabel('Excluded projects').fill(path.dirname(old));
+  expect([await checkbox(old).isChecked(), await checkbox(old).isDisabled()]).toEqual([false, true]);
+  for (const folder of [client, own, own]) await checkbox(folder).click();
+  await connectButton(obsidian).click();
+  await obsidian.sees('2 past sessions', '.modal');
+  expect(box.machine().config.exclude).toEqual([path.dirname(old), client]);
+});
+
 it('finds Claude Code and Node under nvm when the PATH of a desktop app lacks them', async () => {
   const box = await scratch({ connected: false });
   const bin = path.join(box.home, '.nvm/versions/node/v22.1.0/bin');

@@ -195,6 +195,7 @@ it('pauses capture with one click on the status bar, and resumes with the next',
   await obsidian.click('Pause capture');
   await obsidian.sees('Capture paused', '.status-bar');
   expect(isPaused(box.machine())).toBe(true);
+  await eventually(() => box.list('records').map(box.read).join()).toContain('"paused"');
   await obsidian.click('Resume capture');
   await eventually(() => isPaused(box.machine())).toBe(false);
 });

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { transcript } from '../capture/transcript-builder';
 import { scratch } from '../support/scratch';
 import { eventually } from '../support/wait';
 import { useObsidian } from './harness/fixture';
@@ -99,8 +100,12 @@ it('shows captured HTML as text in every view', async () => {
 it('speaks Korean when Obsidian does', async () => {
   const box = await scratch();
   box.note('배포 전에 마이그레이션을 실행한다', '본문.', waiting({ id: 'one' }));
+  await box.cli(['import', transcript().user('Good morning').assistant('Good morning.').write(box)]);
+  await box.cli(['distill']);
   const obsidian = await reviewing(box, { language: 'ko' });
   await obsidian.click('수락');
   await obsidian.sees('검토를 기다리는 교훈이 없습니다.');
   expect(box.read('notes/배포 전에 마이그레이션을 실행한다.md')).toContain('status: active');
+  await obsidian.command('sidebar');
+  await obsidian.sees('일상 작업입니다');
 });

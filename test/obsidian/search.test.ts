@@ -24,6 +24,7 @@ it('searches as you type, filters from the keyboard, and opens the note', async 
   await obsidian.command('search');
   await obsidian.page.locator('.prompt-input').pressSequentially('migr');
   await eventually(titles).toEqual(['Run migrations first', 'The kestrel database locks', 'Migrate by hand']);
+  expect(await obsidian.page.locator('.suggestion-highlight').allInnerTexts()).toEqual(['migr', 'migr', 'Migr']);
   await keyboard.press('Control+p');
   await eventually(titles).toEqual(['Run migrations first', 'Migrate by hand']);
   await obsidian.page.getByLabel('Any project').selectOption('');
@@ -32,6 +33,15 @@ it('searches as you type, filters from the keyboard, and opens the note', async 
   await eventually(titles).toEqual(['The kestrel database locks']);
   await keyboard.press('Enter');
   await obsidian.sees('A migration holds its lock.', '.markdown-source-view');
+});
+
+it('lists the newest lessons before anything is typed', async () => {
+  const box = await scratch();
+  for (let day = 1; day <= 25; day++) box.note(`Day ${day}`, 'Text.', { created: `2026-03-${`0${day}`.slice(-2)}` });
+  const obsidian = await open(box);
+  await obsidian.command('search');
+  const titles = Array.from({ length: 20 }, (_, at) => `Day ${25 - at}`);
+  await eventually(() => obsidian.page.locator('.suggestion-title').allInnerTexts()).toEqual(titles);
 });
 
 it('inserts a link into the open note', async () => {

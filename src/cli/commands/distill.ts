@@ -35,7 +35,7 @@ function printOutcomes({ outcomes, failures, waiting, spent }: RunReport): void 
 }
 
 function printNotices({ unreadable, unsettled, secrets, stopped, failures }: RunReport): void {
-  for (const { path, reason } of unreadable) warn(`${path} cannot be read. ${reason}`);
+  for (const { path, reason } of unreadable) warn(`${path}: ${reason}`);
   for (const path of unsettled) warn(`${path} is still being written, and is left for the next run.`);
   for (const path of secrets) warn(`${path} holds a secret. It is never sent or copied, but it is still in that file.`);
   if (stopped && stopped.message !== failures.at(-1)?.message) warn(stopped.message);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Option } from 'commander';
 import { listTranscripts } from '../../capture/transcript/listing';
-import type { Backend } from '../../machine/config';
+import { CHOICES, type Backend } from '../../machine/config';
 import { openMachine, type Machine } from '../../machine/machine';
 import { describePayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
@@ -76,11 +76,9 @@ export const define: Define = (command) => {
   command
     .option('--vault <dir>', 'the Obsidian vault')
     .addOption(
-      new Option('--backend <name>', 'what extracts lessons (default: cli, if Claude Code is found)').choices([
-        'cli',
-        'api',
-        'local',
-      ]),
+      new Option('--backend <name>', 'what extracts lessons (default: cli, if Claude Code is found)').choices(
+        CHOICES.backend,
+      ),
     )
     .option('--endpoint <url>', 'the OpenAI-compatible endpoint of the local backend')
     .option('--remote <url>', 'a private git remote to sync lessons through')

@@ -32,7 +32,7 @@ const attention = ({ captureGap, problems, queue, withheld }: Status): string[] 
     ...(captureGap ? [captureGap] : []),
     ...problems.map(({ message }) => message),
     ...queue.parked.map(({ path, message }) => `${path} is parked. ${message}`),
-    ...queue.unreadable.map(({ path, reason }) => `${path} cannot be read. ${reason}`),
+    ...queue.unreadable.map(({ path, reason }) => `${path}: ${reason}`),
     ...queue.secrets.map((path) => `${path} holds a secret. It is never sent or copied, but it is still in that file.`),
     ...withheld.map(({ path, reason }) => `${path} is withheld. ${reason}`),
   ]),

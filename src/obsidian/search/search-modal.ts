@@ -1,8 +1,6 @@
-import { setImmediate as nextTask } from 'node:timers/promises';
 import { DropdownComponent, Keymap, MarkdownView, Notice, Platform, SuggestModal, type App } from 'obsidian';
 import { KINDS, type Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
-import { rankLessons } from '../../notes/rank';
 import { summarise } from '../../notes/summary';
 import { clip } from '../../text/shorten';
 import { linkTo } from '../../vault/links';
@@ -11,7 +9,9 @@ import { inVault } from '../platform/paths';
 import { t } from '../strings';
 import { attempt } from '../ui/elements';
 import { projectName } from '../ui/project-names';
+import { keepNewest } from '../work/lesson-tally';
 import type { Services } from '../work/services';
+import { highlighter } from './highlight';
 import type { LessonSearch } from './lesson-search';
 
 const RESULTS = 20;
@@ -25,11 +25,11 @@ class SearchModal extends SuggestModal<Lesson> {
   /** Each spelling of a project that the lessons use, with the name that it is shown by. */
   private readonly projectNames: Map<string | undefined, string>;
   private readonly closing = new AbortController();
+  private highlight = highlighter('');
 
   constructor(
     app: App,
     private readonly library: Library,
-    private readonly ranked: Lesson[],
     private readonly search: LessonSearch,
   ) {
     super(app);
@@ -87,13 +87,17 @@ class SearchModal extends SuggestModal<Lesson> {
 
   /** What is in force comes before what was superseded, retired or is still waiting. */
   getSuggestions(query: string): Lesson[] {
+    this.highlight = highlighter(query);
     const [kind, project] = [this.kind.getValue(), this.project.getValue()];
     const find = (isActive: boolean, limit: number): Lesson[] => {
       const accepts = (lesson: Lesson): boolean =>
         (lesson.status === 'active') === isActive &&
         (!kind || lesson.kind === kind) &&
         (!project || this.projectNames.get(lesson.project) === project);
-      return query.trim() ? this.search.find(query, limit, accepts) : this.ranked.filter(accepts).slice(0, limit);
+      if (query.trim()) return this.search.find(query, limit, accepts);
+      const newest: Lesson[] = [];
+      for (const lesson of this.library.lessons) if (accepts(lesson)) keepNewest(newest, lesson, limit);
+      return newest;
     };
     const active = find(true, RESULTS);
     return active.length < RESULTS ? [...active, ...find(false, RESULTS - active.length)] : active;
@@ -103,8 +107,8 @@ class SearchModal extends SuggestModal<Lesson> {
     const { title, kind, status, project } = lesson;
     el.addClass('mod-complex');
     const content = el.createDiv('suggestion-content');
-    content.createDiv({ cls: 'suggestion-title', text: title });
-    content.createDiv({ cls: 'suggestion-note', text: clip(summarise(lesson, Infinity), SUMMARY_CHARACTERS) });
+    this.highlight(content.createDiv('suggestion-title'), title);
+    this.highlight(content.createDiv('suggestion-note'), clip(summarise(lesson, Infinity), SUMMARY_CHARACTERS));
     const label = status === 'active' ? t.kinds[kind] : t.statuses[status];
     el.createDiv({ cls: 'suggestion-aux casebook-note', text: `${label} · ${this.projectNames.get(project)}` });
   }
@@ -141,9 +145,5 @@ class SearchModal extends SuggestModal<Lesson> {
 }
 
 export async function openSearch({ app, connection, dialogs, search }: Services): Promise<void> {
-  const library = await connection.library();
-  const ranked = rankLessons(library.lessons);
-  // Ranking and drawing are a task each.
-  await nextTask();
-  dialogs.show(new SearchModal(app, library, ranked, search));
+  dialogs.show(new SearchModal(app, await connection.library(), search));
 }

@@ -3,12 +3,13 @@ import companion from 'casebook:companion';
 import { Notice, SecretComponent, Setting } from 'obsidian';
 import type { Backend } from '../../machine/config';
 import { configure, openMachine } from '../../machine/machine';
-import { parseSetting } from '../../machine/settings';
+import type { ProjectLocation } from '../../machine/project-key';
 import { pinPayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
 import { connect, planConnection } from '../../setup/connect';
 import { disconnect } from '../../setup/disconnect';
 import { findTools, type ToolName, type Tools } from '../../setup/tools';
+import { usedProjects } from '../../setup/used-projects';
 import { FOLDER } from '../../vault/book';
 import { ensureLessonsBase, LESSONS_BASE } from '../actions/lessons-base';
 import { isRawHidden, setRawHidden } from '../platform/search-exclusion';
@@ -18,6 +19,7 @@ import type { Dialog } from '../ui/dialogs';
 import { attempt, prose, redraw } from '../ui/elements';
 import type { Services } from '../work/services';
 import { askToBackfill } from './backfill-dialog';
+import { drawRecordedProjects } from './recorded-projects';
 
 const TOOL_NAMES: Record<ToolName, string> = { claude: 'Claude Code', node: 'Node' };
 
@@ -28,7 +30,7 @@ class ConnectForm {
   private tools: Tools = { problems: [] };
   private backend: Backend = this.machine.config.backend;
   private localEndpoint = this.backend === 'local' ? this.machine.config.endpoint : '';
-  private excluded = this.machine.config.exclude.join('\n');
+  private projects: ProjectLocation[] = [];
   private hideRaw: boolean;
 
   constructor(private readonly services: Services) {
@@ -39,7 +41,7 @@ class ConnectForm {
   async open(content: HTMLElement, dialog: Dialog): Promise<void> {
     dialog.setReady(false);
     content.replaceChildren(createDiv({ cls: 'pane-empty', text: t.connect.looking }));
-    this.tools = await findTools(this.machine);
+    [this.tools, this.projects] = await Promise.all([findTools(this.machine), usedProjects(this.machine)]);
     if (!this.machine.config.device && !this.tools.claude) this.backend = 'api';
     this.draw(content, dialog);
   }
@@ -138,16 +140,7 @@ class ConnectForm {
   }
 
   private drawPrivacy(content: HTMLElement): void {
-    const { allow } = this.machine.config;
-    new Setting(content)
-      .setName(t.connect.recorded)
-      .setDesc(allow.length > 0 ? t.connect.recordedOnly(allow.join(', ')) : t.connect.recordedAll)
-      .addTextArea((input) =>
-        input
-          .setPlaceholder(t.connect.excludeExample)
-          .setValue(this.excluded)
-          .onChange((typed) => (this.excluded = typed)),
-      );
+    drawRecordedProjects(content, this.machine, this.projects);
     new Setting(content).setName(t.connect.synced).setDesc(t.connect.syncedHelp);
     new Setting(content)
       .setName(t.settings.hideRaw.name)
@@ -160,7 +153,8 @@ class ConnectForm {
     const { app, connection, overview, upkeep } = services;
     const machine = openMachine();
     // The exclusions come first, so that no session starts between the hook and them.
-    configure(machine, { ...parseSetting('exclude', this.excluded), localModel: this.machine.config.localModel });
+    const { exclude, localModel } = this.machine.config;
+    configure(machine, { exclude, localModel });
     const [nodePath = '', claudePath] = [tools.node?.path, tools.claude?.path];
     connect(machine, { vault: connection.vaultPath, backend, endpoint, companion, nodePath, claudePath });
     await ensureLessonsBase(connection.book());

@@ -15,7 +15,7 @@ export function showDiagnosis({ connection, dialogs }: Services): void {
       const checks = await diagnose(openMachine(), connection.credentials());
       content.empty();
       for (const { name, level, detail } of checks) {
-        const { controlEl } = new Setting(content).setName(name).setDesc(detail);
+        const { controlEl } = new Setting(content).setName(t.checkName(name)).setDesc(detail);
         setIcon(
           controlEl.createDiv({ cls: `casebook-check mod-${level}`, attr: { 'aria-label': t.checks[level] } }),
           ICONS[level],

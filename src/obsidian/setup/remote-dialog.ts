@@ -1,5 +1,4 @@
 import { Setting } from 'obsidian';
-
 import { connectRemote } from '../../setup/sync/sync';
 import { t } from '../strings';
 import type { Services } from '../work/services';

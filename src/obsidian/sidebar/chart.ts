@@ -3,7 +3,7 @@ import { dollars } from '../../models/prices';
 import { localDay } from '../../text/dates';
 import { t } from '../strings';
 import { section } from '../ui/elements';
-import { addTo } from '../work/lesson-tally';
+import { countUp } from '../work/lesson-tally';
 import type { Ready } from '../work/overview';
 
 function drawSeries(
@@ -14,7 +14,7 @@ function drawSeries(
   format: (amount: number) => string,
 ): void {
   const byDay = new Map(days.map((day) => [day, 0]));
-  for (const [day, amount] of points) if (byDay.has(day)) addTo(byDay, day, amount);
+  for (const [day, amount] of points) if (byDay.has(day)) countUp(byDay, day, amount);
   const amounts = [...byDay.values()];
   const highest = Math.max(...amounts);
 

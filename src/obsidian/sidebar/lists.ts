@@ -4,7 +4,7 @@ import { askToBackfill } from '../setup/backfill-dialog';
 import { ago, t } from '../strings';
 import { button, row, section, type Action } from '../ui/elements';
 import { projectName } from '../ui/project-names';
-import { addTo } from '../work/lesson-tally';
+import { countUp } from '../work/lesson-tally';
 import type { Ready } from '../work/overview';
 import type { Services } from '../work/services';
 
@@ -53,15 +53,16 @@ export function drawSources(parent: HTMLElement, { status }: Ready, services: Se
   if (recent.length === 0) return;
   const el = section(parent, t.lists.sources);
   for (const { title, path, skipped, lessons, dropped } of recent.slice(0, SHOWN)) {
-    const outcome = lessons.length > 0 ? t.lists.taught(lessons.length) : [t.distil.noLessons, ...dropped].join(' · ');
-    row(el, { title, note: skipped ?? outcome, onPress: opening(services, path) });
+    const outcome =
+      lessons.length > 0 ? t.lists.taught(lessons.length) : [t.distil.noLessons, ...dropped.map(t.reason)].join(' · ');
+    row(el, { title, note: skipped ? t.reason(skipped) : outcome, onPress: opening(services, path) });
   }
 }
 
 export function drawProjects(parent: HTMLElement, snapshot: Ready, services: Services): void {
   const { projects } = snapshot.library;
   const byName = new Map<string, number>();
-  for (const [project, count] of snapshot.tally.byProject) addTo(byName, projectName(projects, project), count);
+  for (const [project, count] of snapshot.tally.byProject) countUp(byName, projectName(projects, project), count);
   if (byName.size === 0) return;
   const el = section(parent, t.lists.projects);
   for (const [title, count] of [...byName].sort((a, b) => b[1] - a[1]).slice(0, PROJECTS_SHOWN)) {

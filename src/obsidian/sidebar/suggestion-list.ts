@@ -62,7 +62,8 @@ export class SuggestionList {
   }
 
   private drawSuggestion(parent: HTMLElement, suggestion: Suggestion): void {
-    const { name, type, title, score, points, sessions } = suggestion;
+    const { name, type, score, points, sessions } = suggestion;
+    const title = t.suggest.title(suggestion);
     const el = row(parent, { title, note: t.suggest.summary(t.suggest.types[type], score, sessions) });
     el.setAttr('title', points.map((point) => `+${point.points} ${point.reason}`).join('\n'));
     const checkbox = el.createEl('input', { type: 'checkbox', prepend: true, attr: { 'aria-label': name } });

@@ -35,7 +35,8 @@ export const enSetup = {
     endpoint: 'Endpoint',
     endpointHelp: 'An OpenAI-compatible server, such as llama.cpp, Ollama or LM Studio.',
     recorded: 'Which projects are recorded',
-    recordedAll: 'Every project on this device, except the folders and Git remotes that you list here, one a line.',
+    recordedAll:
+      'Every project on this device, new ones too. To leave one out, untick it, or list folders and Git remotes here, one a line.',
     recordedOnly: (allowed: string) => `Only ${allowed}, except what you list here, one a line.`,
     excludeExample: '~/work/client',
     synced: 'A synced vault carries the slices',
@@ -44,7 +45,7 @@ export const enSetup = {
     files: 'What will be written',
     filesHelp:
       'The hook comes with this plugin, and nothing is downloaded. CLAUDE.md keeps its text and gains two imports.',
-    done: 'Connected. New Claude Code sessions are captured from now on.',
+    done: 'Connected. Claude Code sessions are captured from now on: restart any that are open.',
     disconnect: 'Disconnect',
     disconnectText:
       'The hook and the imports in CLAUDE.md are removed, and nothing more is captured or recalled. Your notes stay.',

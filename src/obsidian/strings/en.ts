@@ -1,3 +1,4 @@
+import type { Suggestion } from '../../automate/suggestion';
 import type { Config } from '../../machine/config';
 import { ANTHROPIC_ENDPOINT } from '../../models/payer';
 import { counted } from '../../text/shorten';
@@ -7,6 +8,8 @@ import { enSetup } from './en-setup';
 export const en = {
   ...enSetup,
   errors: enErrors,
+  /** Why a source was skipped or a candidate dropped. */
+  reason: (english: string) => english,
   cancel: 'Cancel',
   close: 'Close',
   save: 'Save',
@@ -83,6 +86,7 @@ export const en = {
     stop: 'Stop',
     progress: (done: number, total: number) => `${done.toLocaleString('en')} of ${total.toLocaleString('en')}`,
   },
+  checkName: (english: string) => english,
   checks: { ok: 'Fine', warning: 'Warning', failed: 'Failed' },
   health: {
     heading: 'Health',
@@ -109,7 +113,7 @@ export const en = {
     waiting: (count: number) => `**${counted(count, 'source')} waiting.**`,
     held: (count: number, cost: string) => `**${counted(count, 'source')} held** for your go-ahead, at about ${cost}.`,
     parked: (count: number) => `**${counted(count, 'source')} parked** after failing again and again.`,
-    unreadable: (count: number) => `**${counted(count, 'file')}** could not be read.`,
+    unreadable: (count: number) => `**${counted(count, 'file')}** could not be read in full.`,
     secrets: (count: number) =>
       `**${counted(count, 'file')}** with a secret. It is never sent, but it is still in your vault.`,
     withheld: (count: number) => `**${counted(count, 'note')} withheld** from Claude.`,
@@ -244,6 +248,7 @@ export const en = {
       'prompt-only': (sessions: number) => `Report: prompts only, of ${counted(sessions, 'session')}`,
     },
     actions: { create: (path: string) => `New file ${path}`, edit: (path: string) => `Added to ${path}` },
+    title: ({ title }: Suggestion) => title,
     summary: (type: string, score: number, sessions: number) =>
       `${type} · ${counted(score, 'point')} · ${counted(sessions, 'session')}`,
     dismiss: (name: string) => `Dismiss ${name}`,

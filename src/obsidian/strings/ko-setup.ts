@@ -33,7 +33,8 @@ export const koSetup: typeof enSetup = {
     endpoint: '엔드포인트',
     endpointHelp: 'llama.cpp, Ollama, LM Studio 같은 OpenAI 호환 서버입니다.',
     recorded: '기록할 프로젝트',
-    recordedAll: '이 기기의 모든 프로젝트를 기록합니다. 제외할 폴더나 Git 원격 주소를 한 줄에 하나씩 적으세요.',
+    recordedAll:
+      '새 프로젝트를 포함해 이 기기의 모든 프로젝트를 기록합니다. 제외하려면 선택을 해제하거나, 폴더나 Git 원격 주소를 한 줄에 하나씩 적으세요.',
     recordedOnly: (allowed) => `${allowed}만 기록합니다. 그중 제외할 것을 한 줄에 하나씩 적으세요.`,
     excludeExample: '~/외주/고객사',
     synced: '보관함을 동기화하면 조각도 함께 복사됩니다',
@@ -42,7 +43,7 @@ export const koSetup: typeof enSetup = {
     files: '쓰게 될 파일',
     filesHelp:
       '훅은 이 플러그인에 들어 있어 아무것도 내려받지 않습니다. CLAUDE.md에는 기존 내용을 두고 가져오기 두 개만 추가합니다.',
-    done: '연결했습니다. 이제부터 새 Claude Code 세션을 수집합니다.',
+    done: '연결했습니다. 이제부터 Claude Code 세션을 수집합니다. 열려 있는 세션은 다시 시작하세요.',
     disconnect: '연결 해제',
     disconnectText: '훅과 CLAUDE.md의 가져오기를 제거하고, 수집과 회상을 멈춥니다. 노트는 그대로 남습니다.',
   },

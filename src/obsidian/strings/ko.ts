@@ -1,11 +1,27 @@
 import { ANTHROPIC_ENDPOINT } from '../../models/payer';
+import { baseName } from '../../vault/links';
 import type { en } from './en';
 import { koErrors } from './ko-errors';
+import { koReasons } from './ko-reasons';
 import { koSetup } from './ko-setup';
+
+const CHECK_NAMES: Record<string, string> = {
+  Vault: '보관함',
+  State: '상태 폴더',
+  Hooks: '훅',
+  'MCP server': 'MCP 서버',
+  Backend: '백엔드',
+  Capture: '수집',
+  Digests: '요약 파일',
+  Notes: '노트',
+  Index: '색인',
+  Reported: '보고된 문제',
+};
 
 export const ko: typeof en = {
   ...koSetup,
   errors: koErrors,
+  reason: (english) => koReasons[english] ?? english,
   cancel: '취소',
   close: '닫기',
   save: '저장',
@@ -75,6 +91,7 @@ export const ko: typeof en = {
     stop: '중지',
     progress: (done, total) => `${total}개 중 ${done}개`,
   },
+  checkName: (english) => CHECK_NAMES[english] ?? english,
   checks: { ok: '정상', warning: '경고', failed: '실패' },
   health: {
     heading: '상태',
@@ -101,7 +118,7 @@ export const ko: typeof en = {
     waiting: (count) => `**출처 ${count}개가 대기 중입니다.**`,
     held: (count, cost) => `**출처 ${count}개**가 승인을 기다립니다. 예상 비용은 약 ${cost}입니다.`,
     parked: (count) => `거듭 실패한 **출처 ${count}개**를 보류했습니다.`,
-    unreadable: (count) => `**파일 ${count}개**를 읽지 못했습니다.`,
+    unreadable: (count) => `**파일 ${count}개**를 다 읽지 못했습니다.`,
     secrets: (count) => `**파일 ${count}개**에 비밀 값이 있습니다. 전송하지는 않지만 보관함에는 남아 있습니다.`,
     withheld: (count) => `**노트 ${count}개**를 Claude에게 전달하지 않고 있습니다.`,
   },
@@ -234,6 +251,11 @@ export const ko: typeof en = {
       'prompt-only': (sessions) => `보고서: 세션 ${sessions}개의 프롬프트만`,
     },
     actions: { create: (path) => `새 파일 ${path}`, edit: (path) => `${path}에 추가` },
+    title({ title, recipe }) {
+      if (recipe.kind === 'guard') return `“${recipe.error}” 오류가 나는 ${recipe.avoid} 막기`;
+      if (recipe.kind === 'checks') return `편집 후 ${recipe.commands.join(', ')} 실행`;
+      return recipe.kind === 'reminder' ? `프롬프트마다 “${baseName(recipe.note)}” 상기` : title;
+    },
     summary: (type, score, sessions) => `${type} · ${score}점 · 세션 ${sessions}개`,
     dismiss: (name) => `${name} 숨기기`,
     dismissed: (name) => `숨겼습니다: ${name}`,

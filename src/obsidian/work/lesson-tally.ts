@@ -16,7 +16,15 @@ export interface LessonTally {
 const newestFirst = (a: Lesson, b: Lesson): number =>
   a.created === b.created ? (b.seenAt ?? 0) - (a.seenAt ?? 0) : a.created < b.created ? 1 : -1;
 
-export function addTo<Key>(counts: Map<Key, number>, key: Key, amount = 1): void {
+/** Keeps the `limit` newest of the lessons that it is given in `newest`, which is much cheaper than sorting them all. */
+export function keepNewest(newest: Lesson[], lesson: Lesson, limit: number): void {
+  const last = newest[limit - 1];
+  if (last && newestFirst(lesson, last) >= 0) return;
+  newest.splice(newest.findLastIndex((kept) => newestFirst(kept, lesson) <= 0) + 1, 0, lesson);
+  newest.splice(limit);
+}
+
+export function countUp<Key>(counts: Map<Key, number>, key: Key, amount = 1): void {
   counts.set(key, (counts.get(key) ?? 0) + amount);
 }
 
@@ -26,13 +34,10 @@ export async function tallyLessons(lessons: Lesson[]): Promise<LessonTally> {
   for (const lesson of lessons) {
     const pause = pace();
     if (pause) await pause;
-    addTo(tally.byDay, lesson.created);
+    countUp(tally.byDay, lesson.created);
     if (lesson.status !== 'active') continue;
-    addTo(tally.byProject, lesson.project);
-    const last = tally.newest[NEWEST - 1];
-    if (!last || newestFirst(lesson, last) < 0) {
-      tally.newest = [...tally.newest, lesson].sort(newestFirst).slice(0, NEWEST);
-    }
+    countUp(tally.byProject, lesson.project);
+    keepNewest(tally.newest, lesson, NEWEST);
   }
   return tally;
 }

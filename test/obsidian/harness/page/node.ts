@@ -74,7 +74,13 @@ export function installNode() {
   const given = { cwd: () => '/', getuid: () => uid, getgid: () => gid, getgroups: () => [gid] };
   globalThis.process = { ...described, ...given, kill: (...args) => host.exported('process', 'kill')(...args) };
 
-  const modules = { path: { ...path, posix: path }, timers, 'timers/promises': timerPromises, buffer: { Buffer } };
+  const win32 = { isAbsolute: (name) => /^([a-z]:)?[\\/]/i.test(name) };
+  const modules = {
+    path: { ...path, posix: path, win32 },
+    timers,
+    'timers/promises': timerPromises,
+    buffer: { Buffer },
+  };
   const fs = { readSync, ...readingAhead() };
   const promises = bridged('fs/promises', { readFile: (...args) => readInPieces(modules.fs, ...args) });
   modules.fs = bridged('fs', { ...fs, promises });

@@ -1,13 +1,17 @@
-// npm run bench -- [SUITE...] [--sizes 100,10000,100000] [--data DIR]
+// npm run bench -- [SUITE...] [--sizes 100,10000,100000] [--data DIR] [--claude-mem DIR]
 // A suite is a file in suites/ whose default export yields rows: { name, ms, baselineMs, baseline } or { name, value }.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { sizes: { type: 'string', default: '100,10000,100000' }, data: { type: 'string' } },
+  options: {
+    sizes: { type: 'string', default: '100,10000,100000' },
+    data: { type: 'string' },
+    'claude-mem': { type: 'string' },
+  },
 });
-const options = { sizes: values.sizes.split(',').map(Number), data: values.data };
+const options = { sizes: values.sizes.split(',').map(Number), data: values.data, claudeMem: values['claude-mem'] };
 const all = fs.readdirSync(new URL('suites', import.meta.url)).map((file) => file.replace(/\.ts$/, ''));
 const rounded = (number) => Number(number.toPrecision(3)).toLocaleString('en');
 

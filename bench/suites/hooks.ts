@@ -1,4 +1,4 @@
-// Every event and tool through the command hook, the MCP server and the command line, beside starting Node.
+// Every event and tool through the command hook and the MCP server, beside starting Node and, if given, a peer.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -7,6 +7,7 @@ import { trapSession } from '../../test/capture/transcript-builder';
 import { afterBash, afterTool, beforeBash, prompt } from '../../test/support/events';
 import { startServer } from '../../test/support/mcp-client';
 import { openSandbox } from '../../test/support/sandbox';
+import { startClaudeMem } from '../claude-mem';
 import { beside, nodeStart } from '../measure';
 import { syntheticNote, writeSyntheticNotes } from '../synthetic-notes';
 
@@ -24,7 +25,21 @@ async function* stop(box) {
   }
 }
 
-async function* atSize(box, size) {
+/** `prompts` are ours, by name. The peer's is a command hook, and has no other way in. */
+async function* besidePeer(box, folder, promptOf, prompts) {
+  const peer = await startClaudeMem(box, folder);
+  try {
+    for (const [name, hook] of Object.entries(prompts)) {
+      const ours = (round) => hook(...prompt(promptOf(round)));
+      yield { name, baseline: peer.name, ...(await beside((round) => peer.prompt(promptOf(round)), ours, ROUNDS)) };
+    }
+  } finally {
+    await peer.stop();
+  }
+}
+
+async function* atSize(box, size, claudeMem) {
+  const notes = `${size.toLocaleString('en')} notes`;
   const options = { projects: [box.project, 'example.com/other'] };
   writeSyntheticNotes(box.folder, size, options);
   await box.cli(['reindex']);
@@ -34,11 +49,12 @@ async function* atSize(box, size) {
 
   const sample = Array.from({ length: Math.min(size, 5000) }, (_, number) => syntheticNote(number, options));
   const having = (property) => {
-    const notes = sample.filter((note) => note[property] && note.project !== 'example.com/other');
-    return (round) => notes[round % notes.length] ?? {};
+    const found = sample.filter((note) => note[property] && note.project !== 'example.com/other');
+    return (round) => found[round % found.length] ?? {};
   };
   const [any, failing, tied, guarded] = ['title', 'error', 'file', 'avoid'].map(having);
   const events = {
+    'subagent start': (round) => ['SubagentStart', { agent_id: `agent-${round}` }],
     prompt: (round) => prompt(any(round).prompt),
     'allowed command': (round) => beforeBash(`npm test -- --shard ${round}`),
     'stopped command': (round) => beforeBash(`${guarded(round).avoid} --run ${round}`),
@@ -46,7 +62,7 @@ async function* atSize(box, size) {
     file: (round) => afterTool('Read', { file_path: path.join(box.project, tied(round).file) }, 'text'),
   };
   const row = async (name, work, rounds = ROUNDS) => ({
-    name: `${name}, ${size.toLocaleString('en')} notes`,
+    name: `${name}, ${notes}`,
     ...(await beside(nodeStart(box), work, rounds)),
   });
 
@@ -59,6 +75,10 @@ async function* atSize(box, size) {
   await sleep(6000 + size / 5);
   for (const [name, event] of Object.entries(events))
     yield row(`MCP: ${name}`, (round) => server.hook(...event(round)));
+  if (claudeMem) {
+    const prompts = { [`Hook: prompt, ${notes}`]: box.hook, [`MCP: prompt, ${notes}`]: server.hook };
+    yield* besidePeer(box, claudeMem, (round) => any(ROUNDS + round).prompt, prompts);
+  }
   yield row('MCP: search', (round) => server.call('search', { query: any(round).prompt }));
   yield row('MCP: get', (round) => server.call('get', { name: any(round).title }));
   yield row('MCP: related_to_file', (round) => server.call('related_to_file', { file: tied(round).file }));
@@ -69,17 +89,35 @@ async function* atSize(box, size) {
   for (let round = 0; round < 500; round++)
     for (const event of Object.values(events)) await server.hook(...event(round));
   yield {
-    name: `MCP: memory after 2,500 events, ${size.toLocaleString('en')} notes`,
+    name: `MCP: memory after 3,000 events, ${notes}`,
     value: `${residentMegabytes(server.pid).toFixed(0)} MB`,
   };
   yield row('MCP: remember', (round) => server.call('remember', { text: `Lesson number ${round}` }), 3);
-  await server.close();
 
-  yield row('Command line: status', () => box.cli(['status']), 3);
+  const crowd = [server, ...(await Promise.all(Array.from({ length: 9 }, () => startServer(box))))];
+  await sleep(6000 + size / 2);
+  yield row('MCP: a prompt in each of ten sessions at once', (round) =>
+    Promise.all(crowd.map(({ hook }) => hook(...prompt(any(round).prompt)))),
+  );
+  await Promise.all(crowd.map(({ close }) => close()));
+
+  // Last, since each starts a runner. With no budget it calls no model.
+  await box.cli(['config', 'set', 'dailyBudget', '0']);
+  const session = (round) => trapSession({ cwd: box.project }).user(`That was build ${round}.`).hookFields(box);
+  const slash = (name) => ['UserPromptExpansion', { command_name: `casebook:${name}` }];
+  const cuts = {
+    '/casebook:suggest': slash('suggest'),
+    '/casebook:save': slash('save'),
+    compaction: ['PreCompact'],
+    end: ['SessionEnd'],
+  };
+  for (const [name, [event, fields]] of Object.entries(cuts)) {
+    yield row(`Hook: ${name}`, (round) => box.hook(event, { ...session(round), ...fields }), 5);
+  }
 }
 
-export default async function* hooks({ sizes }) {
-  for (const measure of [stop, ...sizes.map((size) => (box) => atSize(box, size))]) {
+export default async function* hooks({ sizes, claudeMem }) {
+  for (const measure of [stop, ...sizes.map((size) => (box) => atSize(box, size, claudeMem))]) {
     const box = await openSandbox();
     try {
       yield* measure(box);

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { addSlice, answerTraps, trap } from '../../test/distill/queue-support';
 import { openBrowser, openObsidian, WITH_KEY } from '../../test/obsidian/harness/launch';
 import { CHECKOUT, openSandbox } from '../../test/support/sandbox';
 import { median } from '../measure';
@@ -61,6 +62,24 @@ async function* measure(obsidian, box, size) {
     async 'taking in a new note'() {
       box.note('The kestrel port is 5433', 'Not the default.', { created: '2100-01-01' });
       await obsidian.sees('The kestrel port is 5433');
+    },
+    async 'distilling a slice'() {
+      box.api.answer = answerTraps;
+      addSlice(box, 1);
+      await obsidian.command('distil');
+      await obsidian.sees(trap(1).title, '.casebook-sidebar');
+    },
+    async 'accepting a lesson'() {
+      box.note('The wombat queue drains at night', 'Not before.', { status: 'review', created: '2101-01-01' });
+      await obsidian.command('review');
+      await obsidian.click('Accept');
+      await obsidian.sees('The wombat queue drains at night', '.casebook-sidebar');
+    },
+    async 'previewing a prompt'() {
+      await obsidian.command('preview');
+      await page.locator('.modal textarea').fill('When does the wombat queue drain?');
+      await obsidian.sees('Exactly this text');
+      await obsidian.click('Close');
     },
     async 'opening search for the first time'() {
       await obsidian.command('search');

@@ -58,7 +58,7 @@ it.skipIf(process.platform === 'win32')('starts a `.cmd` shim through the comman
     level: 'ok',
     detail: `${claudePath}, version 2.1.358`,
   });
-  expect(fs.readFileSync(`${comspec}.log`, 'utf8')).toContain('사용자^ 이름/npm/claude.cmd ^"--version^"');
+  expect(fs.readFileSync(`${comspec}.log`, 'utf8')).toContain(`"${claudePath}" "--version"`);
 });
 
 it.skipIf(process.platform === 'win32')('installs hooks that need no shell on Windows', async () => {

@@ -1,10 +1,11 @@
-import { isMemoryToolFolder } from '../capture/memory-run';
-import { listTranscripts } from '../capture/sessions';
-import { stringOf, transcriptLines } from '../capture/transcript-lines';
+import { isMemoryToolFolder } from '../capture/privacy/memory-run';
+import { listTranscripts } from '../capture/transcript/listing';
+import { transcriptLines } from '../capture/transcript/lines';
 import { ifPresent } from '../machine/files';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { locateProject, type ProjectLocation } from '../machine/project-key';
+import { stringOf } from '../text/fields';
 
 /** Enough for a month of heavy use, and few enough to read while a dialog opens. */
 const LATEST_SESSIONS = 500;

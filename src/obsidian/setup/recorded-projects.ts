@@ -1,5 +1,5 @@
 import { Setting } from 'obsidian';
-import { isExcluded } from '../../capture/exclusions';
+import { isExcluded } from '../../capture/privacy/exclusions';
 import type { Machine } from '../../machine/machine';
 import type { ProjectLocation } from '../../machine/project-key';
 import { parseSetting } from '../../machine/settings';

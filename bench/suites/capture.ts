@@ -1,10 +1,12 @@
 // Slicing one very large transcript, and importing many. `--data DIR` imports copies of the transcripts below DIR.
 import fs from 'node:fs';
 import path from 'node:path';
+import { captureTranscript } from '../../src/capture/capture';
+import { fingerprint } from '../../src/capture/fingerprint';
 import { redact } from '../../src/text/redact';
 import { transcript } from '../../test/capture/transcript-builder';
 import { filesUnder, openSandbox } from '../../test/support/sandbox';
-import { beside, timed } from '../measure';
+import { beside, nodeStart, timed } from '../measure';
 
 const MB = 1024 * 1024;
 const WORDS = 'the build cache fails when a worker reads stale config from disk so retry with token limits'.split(' ');
@@ -86,6 +88,23 @@ async function* oneLargeTranscript(box) {
   yield { name: 'Slice a 200 MB transcript, peak memory', value: peak };
 }
 
+/** What SessionEnd does, in a vault that has recorded many slices of a hundred events each. */
+async function* oneSessionAmongMany(box, sizes) {
+  const book = box.book();
+  for (const size of sizes) {
+    const records = Array.from({ length: size }, (_, n) => {
+      const ids = Array.from({ length: 100 }, (_, event) => fingerprint(`${n} ${event}`)).join(' ');
+      return `- \`${JSON.stringify({ at: '2020-01-01T00:00:00.000Z', event: 'captured', session: `${n}`, ids })}\``;
+    });
+    box.write(path.join(box.folder, 'records/captures/earlier-2020-01.md'), records.join('\n'));
+    const capture = () => captureTranscript(book, exchanges(10).write(box), { arrival: 'live' });
+    yield {
+      name: `Capture a session, ${size.toLocaleString('en')} earlier slices`,
+      ...(await beside(nodeStart(box), capture, 3)),
+    };
+  }
+}
+
 /** Text that begins a secret again and again without finishing it is the worst case for a pattern. */
 async function* longLines() {
   const starts = [
@@ -96,6 +115,8 @@ async function* longLines() {
     'password=$',
     'token: ',
     'curl ',
+    'aB1',
+    'a!1 pw ',
     '비밀번호 ',
     '-----BEGIN PRIVATE KEY-----',
   ];
@@ -108,11 +129,12 @@ async function* longLines() {
   yield { name: 'Redact a hostile 10 MB line', ms: await slowest(10 * MB), baselineMs, baseline: 'a tenth of it' };
 }
 
-export default async function* ({ data }) {
+export default async function* ({ data, sizes }) {
   const box = await openSandbox();
   try {
     yield* manyTranscripts(box, data);
     yield* oneLargeTranscript(box);
+    yield* oneSessionAmongMany(box, sizes);
     yield* longLines();
   } finally {
     box.close();

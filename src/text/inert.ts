@@ -16,7 +16,7 @@ const LIVE_SYNTAX = new RegExp(
     .join('|'),
   'g',
 );
-const HEADING_OR_RULE = /^ {0,3}(?=#|---|===)/gm;
+const HEADING_OR_RULE = /^(?!#\u200b) {0,3}(?=#|---|===)/gm;
 
 /** Undoes `inert`, for text that is compared, searched or sent through a hook. */
 export const plain = (text: string): string => text.replaceAll(ZERO_WIDTH_SPACE, '');

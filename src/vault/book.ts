@@ -6,7 +6,7 @@ import { CasebookError } from '../text/errors';
 
 export const FOLDER = 'Casebook';
 
-/** The version of notes, slices, hubs and records, kept in their `casebook` property. */
+/** The version of notes, slices, hubs and the prompt log, kept in their `casebook` property. */
 export const FORMAT = 1;
 
 export const NOT_CONNECTED =

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readMarkdown } from '../../src/ingest/formats/markdown';
+import { importPaths } from '../../src/ingest/import';
 import { objectRanges } from '../../src/ingest/json-values';
 import { memoriesIn } from '../../src/ingest/memories/read-memories';
 import { piecesOf } from '../../src/ingest/pieces';
@@ -160,4 +161,16 @@ test.each([
   expect((await box.scan()).unreadable).toEqual([
     { path: 'raw/damaged.jsonl', reason: expect.stringContaining('not JSON') },
   ]);
+});
+
+test.each([
+  ['note.md', (line) => `---\n${line.replaceAll('aa', 'a\u2028')}\n---\n${line}`],
+  ['saved.md', (line) => `## User\n${line}\n## Claude\n> [Bash] ${line}`],
+  ['export.txt', (line) => `> ${line}\n⏺ Bash(${line})`],
+  ['rollout.jsonl', (line) => rollout([codexMessage('user', 'Why?')], { id: line, cwd: line })],
+  ['session.jsonl', (line) => transcript().user('Why?').bash(line, line, true).text()],
+])('%s is imported with lines of ten megabytes', async (name, around) => {
+  const box = await rawBox();
+  const file = box.write(name, around('a'.repeat(10_000_000)));
+  expect(await importPaths(box.book(), [file])).toMatchObject({ unreadable: [], skipped: [] });
 });

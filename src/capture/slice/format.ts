@@ -23,6 +23,8 @@ export interface Slice {
 }
 
 const TITLE_CHARACTERS = 50;
+/** No folder or id is this long, and the YAML writer overflows its stack on megabytes. */
+const LONGEST_NAME = 4096;
 const LABELS: Record<Speaker, string> = {
   user: 'User',
   assistant: 'Assistant',
@@ -67,9 +69,9 @@ export function formatSlice(slice: Slice): string {
     tags: ['llm-conversation'],
     date: localDay(date),
     saved_at: localTime(date),
-    session_id: slice.sessionId,
+    session_id: slice.sessionId?.slice(0, LONGEST_NAME),
     started: date.toISOString(),
-    project: slice.project,
+    project: slice.project?.slice(0, LONGEST_NAME),
     os: slice.os,
     device: slice.device,
     arrival: slice.arrival,

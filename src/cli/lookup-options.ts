@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { openMachine } from '../machine/machine';
+import { noticeFolder } from '../notes/project/folders';
 import type { Lookup } from '../recall/lookup';
 import { placeOf } from '../recall/place';
 import { openBook, type Book } from '../vault/book';
@@ -13,7 +14,9 @@ export const withLookupOptions = (command: Command): Command =>
   command.option('--all', 'include the lessons of other projects and platforms').option('--json', 'print JSON');
 
 /** The vault as the current folder's project sees it. */
-export function lookupHere({ all }: LookupOptions): { book: Book; lookup: Lookup } {
+export async function lookupHere({ all }: LookupOptions): Promise<{ book: Book; lookup: Lookup }> {
   const machine = openMachine();
-  return { book: openBook(machine), lookup: { place: placeOf(machine, process.cwd()), everywhere: all } };
+  const [book, place] = [openBook(machine), placeOf(machine, process.cwd())];
+  await noticeFolder(book, place);
+  return { book, lookup: { place, everywhere: all } };
 }

@@ -7,6 +7,7 @@ import { notesState, rewriteCache } from '../notes/note-cache';
 import { tend, type TendOptions } from '../notes/tend';
 import { indexFolder, MANIFEST } from '../recall/index/store';
 import { openIndex } from '../recall/note-index';
+import { forgetSessionsTold } from '../recall/session/session-log';
 import { updateIndex, type UpdateOptions } from '../recall/update-index';
 import { localDay } from '../text/dates';
 import { contentHash } from '../text/hash';
@@ -32,6 +33,7 @@ async function eraseTraces(library: Library, forgotten: string[]): Promise<void>
   if (forgotten.length === 0 || readText(receipt) === erased) return;
   const { listing, parsed } = library;
   await eraseActivity(book.machine, new Set(forgotten));
+  forgetSessionsTold(book.machine, new Set(forgotten));
   await rewriteCache(book, listing.files);
   await updateIndex(book, { rebuild: true, listing, read: parsed });
   writeAtomically(receipt, erased);

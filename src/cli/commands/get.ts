@@ -7,7 +7,7 @@ export const define: Define = (command) => {
   withLookupOptions(command)
     .argument('<lesson...>', 'its title, id or path')
     .action(async (name: string[], options: LookupOptions) => {
-      const { book, lookup } = lookupHere(options);
+      const { book, lookup } = await lookupHere(options);
       const lesson = await getLesson(book, name.join(' '), lookup);
       if (options.json) printJson(lesson);
       else print(formatLesson(lesson));

@@ -15,7 +15,7 @@ export const define: Define = (command) => {
     .argument('<query...>')
     .option('--limit <n>', 'the most lessons to list (default: 10)', parseLimit)
     .action(async (query: string[], options: LookupOptions & { limit?: number }) => {
-      const { book, lookup } = lookupHere(options);
+      const { book, lookup } = await lookupHere(options);
       const startHelper = (): void =>
         void import('../../../hook/start-runner').then(({ startDetached }) =>
           startDetached(book.machine, HELPER_COMMAND),

@@ -42,6 +42,7 @@ export interface QueueStatus {
 }
 
 const RECENT = 20;
+const GONE = 'its note has since been deleted or withheld';
 const STOP_CODES: Record<string, WaitCode> = { cap: 'cap', 'usage-limit': 'usage-limit', 'no-key': 'key' };
 
 function currentStop(machine: Machine, apiKey: string | undefined): Stop | undefined {
@@ -100,14 +101,10 @@ function pastOutcomes(
     .sort((a, b) => (a.at > b.at ? -1 : Number(a.at < b.at)));
   return {
     skipped: outcomes.flatMap(({ path, title, skipped }) => (skipped ? { path, title, reason: skipped } : [])),
-    recent: outcomes.slice(0, RECENT).map(({ at, path, title, skipped, dropped = [], lessons = [] }) => ({
-      at,
-      path,
-      title,
-      skipped,
-      dropped,
-      lessons: lessons.flatMap((id) => library.byId(id) ?? []).map(briefly),
-    })),
+    recent: outcomes.slice(0, RECENT).map(({ at, path, title, skipped, dropped = [], lessons: ids = [] }) => {
+      const lessons = ids.flatMap((id) => library.byId(id) ?? []).map(briefly);
+      return { at, path, title, skipped, lessons, dropped: lessons.length < ids.length ? [...dropped, GONE] : dropped };
+    }),
   };
 }
 

@@ -3,6 +3,7 @@ import { pacer } from '../../machine/pace';
 import { openModel } from '../../models/open-model';
 import { expireSlices } from '../../notes/expire';
 import { openLibrary, type Library } from '../../notes/library';
+import { noticeKnownFolders } from '../../notes/project/folders';
 import { assertPresent } from '../../vault/book';
 import type { WritableBook } from '../../vault/writer';
 import { takeDroppedMemories } from '../import-memories';
@@ -112,8 +113,7 @@ export class Runner {
       .map(({ entry }) => entry);
     const total = this.tried.size + todo.length;
     const pace = pacer();
-    // Should this process be killed, the next session starts another.
-    if (todo.some((entry) => this.brakes.allows(entry))) setQueueDue(this.book.machine, Date.now());
+    if (todo.some((entry) => this.brakes.allows(entry))) await this.prepare();
     for (const [at, entry] of todo.entries()) {
       if (!this.brakes.allows(entry)) continue;
       if (at === 0) options.onProgress?.(this.tried.size, total);
@@ -126,6 +126,13 @@ export class Runner {
       await pace();
     }
     return true;
+  }
+
+  private async prepare(): Promise<void> {
+    // Should this process be killed, the next session starts another.
+    setQueueDue(this.book.machine, Date.now());
+    await noticeKnownFolders(this.book);
+    this.library?.reloadProjects();
   }
 
   private async attempt(entry: SourceEntry, history: History): Promise<void> {

@@ -15,7 +15,7 @@ import { projectFor } from './scope';
 export function requireProject({ projects }: Library, nameOrKey: string): Project {
   const project = projects.find(nameOrKey);
   if (project) return project;
-  throw new CasebookError('no-project', `There is no project "${nameOrKey}". \`casebook project\` lists them.`);
+  throw new CasebookError('no-project', `No single project is called "${nameOrKey}". \`casebook project\` lists them.`);
 }
 
 /** Each action returns the project as it is afterwards. Call `tend` then, for the links and digests. */
@@ -69,7 +69,7 @@ export interface Forgetting {
   project: Pick<Project, 'name' | 'keys'>;
   /** None until it has a lesson of its own. */
   hubs: string[];
-  /** Its own lessons, and the global ones that were learned in it and carry its quotes. */
+  /** Its own lessons with any copies, and the global ones that were learned in it and carry its quotes. */
   lessons: Lesson[];
   /** The paths of its slices and dropped files. */
   sources: string[];
@@ -82,10 +82,11 @@ export async function previewForget(library: Library, nameOrKey: string): Promis
   const hub = isKey(nameOrKey) ? library.projects.find(nameOrKey) : requireProject(library, nameOrKey);
   const project = hub ?? { name: nameOrKey, keys: [normalKey(nameOrKey)] };
   const { sources } = await scanRaw(library.book);
+  const copies = library.withheld.flatMap(({ path }) => library.at(path) ?? []);
   return {
     project,
     hubs: hub ? [...hub.copies, hub.path] : [],
-    lessons: library.lessons.filter((lesson) => isFrom(library, project, lesson)),
+    lessons: [...library.lessons, ...copies].filter((lesson) => isFrom(library, project, lesson)),
     sources: sources
       .filter((source) => sameProject(library.projects, source.project, project.name))
       .map(({ path }) => path),

@@ -1,8 +1,12 @@
 import fs from 'node:fs';
-import { ifPresent, namesIn, readJson, writeJson } from '../../machine/files';
+import path from 'node:path';
+import { namesIn, readJson, writeJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
-import type { ProjectLocation } from '../../machine/project-key';
+import { pacer } from '../../machine/pace';
+import { folderKey, locateProject, type ProjectLocation } from '../../machine/project-key';
 import type { Book } from '../../vault/book';
+
+const RUNNER_PATIENCE_MS = 120_000;
 
 /** The folders in which this machine has seen sessions start, as they were then. */
 export const knownFolders = (machine: Machine): ProjectLocation[] =>
@@ -10,20 +14,45 @@ export const knownFolders = (machine: Machine): ProjectLocation[] =>
     (name) => readJson<ProjectLocation>(statePath(machine, 'folders', name)) ?? [],
   );
 
-/**
- * Keeps a folder's lessons when its key changes, by a rename or a new remote. A folder is known by its inode and its
- * time of birth, so another repository cloned to the same place inherits nothing. Returns whether a hub was changed.
- */
-export async function noticeFolder(book: Book, { key, root }: ProjectLocation): Promise<boolean> {
-  const stats = ifPresent(() => fs.statSync(root, { bigint: true }));
-  if (!stats) return false;
-  const file = statePath(book.machine, 'folders', `${stats.ino}-${stats.birthtimeNs}.json`);
-  const before = readJson<ProjectLocation>(file);
+/** A folder is known by its inode and its time of birth, so another repository cloned to the same place is a new one. */
+function recordOf(machine: Machine, root: string): { file: string; hasBirth: boolean } | undefined {
+  if (!fs.existsSync(root)) return undefined;
+  const stats = fs.statSync(root, { bigint: true });
+  return {
+    file: statePath(machine, 'folders', `${stats.ino}-${stats.birthtimeNs}.json`),
+    hasBirth: stats.birthtimeNs > 0,
+  };
+}
+
+/** Keeps a folder's lessons when its key changes, by a rename or a new remote. Returns whether a hub was changed. */
+export async function noticeFolder(book: Book, { key, root }: ProjectLocation, patienceMs?: number): Promise<boolean> {
+  const record = recordOf(book.machine, root);
+  if (!record) return false;
+  const before = readJson<ProjectLocation>(record.file);
   if (before?.key === key && before.root === root) return false;
 
   // Where the file system keeps no time of birth, a reused inode cannot be told from a moved folder.
-  const isRekeyed = before !== undefined && before.key !== key && (stats.birthtimeNs > 0 || before.root === root);
-  const changed = isRekeyed && (await (await import('./rekey')).rekey(book, before.key, key));
-  writeJson(file, { key, root });
+  const isRekeyed = before !== undefined && before.key !== key && (record.hasBirth || before.root === root);
+  const changed = isRekeyed && (await (await import('./rekey')).rekey(book, before.key, key, patienceMs));
+  writeJson(record.file, { key, root });
   return changed;
+}
+
+/** Call before distilling: a session that gave its folder a remote must not found a second project with its lessons. */
+export async function noticeKnownFolders(book: Book): Promise<void> {
+  const { machine } = book;
+  const pace = pacer();
+  for (const { root } of knownFolders(machine)) {
+    const now = locateProject(root, machine.userHome);
+    // A folder that is gone or closed to this process has its path as its key, which says nothing.
+    if (now.root === root && now.key !== folderKey(root)) await noticeFolder(book, now, RUNNER_PATIENCE_MS);
+    await pace();
+  }
+}
+
+/** For a project without a remote that is first met in an import, and not in a session. */
+export function knowFolderOf(machine: Machine, key: string): void {
+  const place = path.isAbsolute(key) ? locateProject(key, machine.userHome) : undefined;
+  const record = place?.key === key ? recordOf(machine, place.root) : undefined;
+  if (record && !fs.existsSync(record.file)) writeJson(record.file, place);
 }

@@ -8,7 +8,7 @@ import { readProjects } from '../projects';
 const PATIENCE_MS = 2000;
 
 /** Adds a folder's new key to the project of its old one, unless it belongs to a project already. */
-export function rekey(book: Book, oldKey: string, newKey: string): Promise<boolean> {
+export function rekey(book: Book, oldKey: string, newKey: string, patienceMs = PATIENCE_MS): Promise<boolean> {
   const writable = { ...book, writer: nodeWriter(book) };
   const work = async (): Promise<boolean> => {
     const projects = readProjects(book);
@@ -17,5 +17,5 @@ export function rekey(book: Book, oldKey: string, newKey: string): Promise<boole
     await addKey(writable, await ensureHub(writable, projects, oldKey), newKey);
     return true;
   };
-  return withLock(book.machine, 'notes', work, PATIENCE_MS);
+  return withLock(book.machine, 'notes', work, patienceMs);
 }

@@ -9,6 +9,7 @@ import type { Lesson } from '../lesson';
 import type { Library } from '../library';
 import { isLinkable, leadsInto } from '../links/link';
 import { releaseReplaced } from '../supersession';
+import { knowFolderOf } from './folders';
 import { addKey, ensureHub } from './hub';
 import { isKey, sameProject, type Project } from '../projects';
 
@@ -16,6 +17,7 @@ import { isKey, sameProject, type Project } from '../projects';
 export async function projectFor(library: Library, nameOrKey: string, name?: string): Promise<Project> {
   const known = library.projects.find(nameOrKey);
   if (known) return known;
+  knowFolderOf(library.book.machine, nameOrKey);
   const project = await ensureHub(library.book, library.projects, nameOrKey, { name });
   library.reloadProjects();
   return project;

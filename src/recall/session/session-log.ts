@@ -68,6 +68,16 @@ export function forgetOldSessions(machine: Machine): void {
   }
 }
 
+/** A lesson's identity holds its title. A session that is still going on is at worst told a lesson twice. */
+export function forgetSessionsTold(machine: Machine, lessonIds: ReadonlySet<string>): void {
+  const namesOne = (entry: Entry): boolean =>
+    'ids' in entry && entry.ids.some((identity) => lessonIds.has(identity.split('\n')[0] ?? ''));
+  for (const name of namesIn(statePath(machine, 'sessions'))) {
+    const file = statePath(machine, 'sessions', name);
+    if (readJsonLines<Entry>(file).some(namesOne)) fs.rmSync(file, { force: true });
+  }
+}
+
 interface LatestSession {
   id: string;
   at: string;

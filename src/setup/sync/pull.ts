@@ -17,6 +17,12 @@ export interface Pulled {
   copies: string[];
 }
 
+/** Which side a file has come from since the machines last agreed. */
+export interface Origins {
+  hasArrived: (file: string) => boolean;
+  isOnlyHere: (file: string) => boolean;
+}
+
 /** How many files' contents are held in memory at once. */
 const BATCH = 500;
 
@@ -92,7 +98,7 @@ export async function hasNews(book: Book, repository: Repository, { ours, theirs
   return theirs !== ours || wasReplaced(book, await repository.treeOf(theirs, 'records'));
 }
 
-export async function pull(book: WritableBook, repository: Repository, commit: string): Promise<Pulled> {
+export async function pull(book: WritableBook, repository: Repository, commit: string): Promise<Pulled & Origins> {
   const agreed = await repository.treeOf(await repository.baseWith(commit));
   const theirs = await repository.treeOf(commit);
   if (wasReplaced(book, agreed)) agreed.clear();
@@ -115,5 +121,10 @@ export async function pull(book: WritableBook, repository: Repository, commit: s
       await pace();
     }
   }
-  return puller.pulled;
+  const isIn = (tree: Tree, file: string): boolean => tree.has(file) || tree.has(file.normalize('NFC'));
+  return {
+    ...puller.pulled,
+    hasArrived: (file) => isIn(theirs, file) && !isIn(agreed, file),
+    isOnlyHere: (file) => !isIn(theirs, file),
+  };
 }

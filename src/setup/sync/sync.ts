@@ -11,9 +11,10 @@ import { holdsSecret, redact } from '../../text/redact';
 import { assertPresent, type Book } from '../../vault/book';
 import { statFile } from '../../vault/listing';
 import type { WritableBook } from '../../vault/writer';
+import { mergeDoubles } from './doubles';
 import { outgoing, type Outgoing } from './outgoing';
-import { hasNews, pull } from './pull';
-import { BRANCH, Repository } from './repository';
+import { hasNews, pull, type Pulled } from './pull';
+import { BRANCH, Repository, type Heads } from './repository';
 
 export interface SyncOptions extends Pick<TendOptions, 'leave'> {
   /** A host's open library. */
@@ -55,6 +56,23 @@ async function together<A, B>(git: Promise<A>, work: B | Promise<B>): Promise<[A
   return [await git, await work];
 }
 
+/** Takes in what the remote has, and builds on it from then on. */
+async function receive(library: Library, repository: Repository, heads: Heads): Promise<Pulled> {
+  const { book } = library;
+  const { theirs } = heads;
+  if (!theirs || !(await hasNews(book, repository, heads))) {
+    await repository.standOn(heads);
+    return { files: [], copies: [] };
+  }
+  return library.exclusively(library.isRecent ? [] : undefined, async () => {
+    const pulled = await pull(book, repository, theirs);
+    await repository.standOn(heads);
+    await library.refresh();
+    await mergeDoubles(library, pulled);
+    return pulled;
+  });
+}
+
 async function send(book: Book, repository: Repository, parent: string | undefined): Promise<Outgoing> {
   const sent = await outgoing(book, repository);
   if (sent.files.length > 0)
@@ -70,12 +88,7 @@ async function exchange(book: WritableBook, { leave, signal, ...options }: SyncO
   const report: SyncReport = { pulled: [], pushed: [], conflicts: [], heldBack: [] };
   for (let attempt = 1, heads = first; ; attempt++) {
     const { theirs } = heads;
-    const { files, copies } =
-      theirs && (await hasNews(book, repository, heads))
-        ? await library.exclusively(library.isRecent ? [] : undefined, () => pull(book, repository, theirs))
-        : { files: [], copies: [] };
-    await repository.standOn(heads);
-    if (files.length > 0) await library.refresh();
+    const { files, copies } = await receive(library, repository, heads);
     await publish(library, { leave, quick: files.length === 0 });
     report.pulled = report.pulled.concat(files);
     report.conflicts.push(...copies.filter((copy) => statFile(book, copy)));

@@ -17,6 +17,13 @@ describe('casebook remember', () => {
     expect([box.api.requests, fs.readdirSync(box.project)]).toEqual([[], []]);
   });
 
+  it('is still found by search after its folder has got a remote', async () => {
+    const box = await scratch();
+    await box.cli(['remember', 'Staging needs the zebra flag']);
+    box.write('project/.git/config', '[remote "origin"]\n\turl = https://example.com/shop\n');
+    expect(await titlesFound(box, 'zebra')).toHaveLength(1);
+  });
+
   it('has the digest follow by itself in a large vault, and knows a renamed twin there too', async () => {
     const box = await scratch();
     for (let number = 0; number < 40; number++) box.note(`Long ${number}`, 'Words of a long note. '.repeat(4000));

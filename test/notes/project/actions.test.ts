@@ -12,6 +12,8 @@ import {
 } from '../../../src/notes/project/actions';
 import { remember } from '../../../src/notes/remember';
 import { accept, setScope } from '../../../src/notes/review';
+import { identityOf } from '../../../src/recall/index/format';
+import { noteInSession } from '../../../src/recall/session/session-log';
 import { eraseProject } from '../../../src/setup/forget';
 import { twoMachines } from '../../setup/sync/machines';
 import { filesUnder } from '../../support/sandbox';
@@ -85,6 +87,7 @@ describe('a confidential project', () => {
 function recall(box, recalled) {
   const lessons = recalled.map(({ id, title, path }) => ({ id, title, path }));
   logActivity(box.machine(), { event: 'recalled', moment: 'prompt', session: 's', project: SHOP, lessons });
+  noteInSession(box.machine(), { session: 's' }, { event: 'delivered', ids: lessons.map(identityOf) });
 }
 
 /** All that the machine keeps outside the vault, but for git's history. */
@@ -120,12 +123,16 @@ describe('forgetting a project', () => {
     await learn('Zebra global', { topics: ['money'] }, { source: slice });
     const kept = await learn('Blog money', { project: BLOG, topics: ['money'] });
 
+    fs.copyFileSync(file('notes/Zebra pricing.md'), file('notes/Zebra pricing 2.md'));
     await publish(library);
     recall(box, library.lessons);
 
     const { lessons, sources } = await previewForget(library, 'shop');
-    expect([lessons.map(({ title }) => title), sources]).toEqual([['Zebra pricing', 'Zebra global'], [slice]]);
-    expect(box.list('notes')).toHaveLength(3);
+    expect([lessons.map(({ title }) => title), sources]).toEqual([
+      ['Zebra pricing', 'Zebra global', 'Zebra pricing'],
+      [slice],
+    ]);
+    expect(box.list('notes')).toHaveLength(4);
 
     await eraseProject(library, library.projects.find('shop'));
     expect([box.list('notes'), box.list('projects')]).toEqual([[kept.path], ['projects/blog (acme).md']]);

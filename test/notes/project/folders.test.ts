@@ -1,16 +1,18 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { runQueue } from '../../../src/distill/runner/run';
 import { locateProject } from '../../../src/machine/project-key';
 import { noticeFolder } from '../../../src/notes/project/folders';
 import { readProjects, sameProject } from '../../../src/notes/projects';
+import { addSlice, answerTraps } from '../../distill/queue-support';
 import { BLOG, shelf, SHOP } from '../support';
 
-async function knownFolder() {
+async function knownFolder({ noticed = true } = {}) {
   const vault = await shelf();
   const { box, library } = vault;
   const notice = (folder = box.project) => noticeFolder(library.book, locateProject(folder));
   const setRemote = (key) => box.write('project/.git/config', `[remote "origin"]\n\turl = https://${key}.git\n`);
-  await notice();
+  if (noticed) await notice();
   const lesson = await vault.learn('Kept', { project: locateProject(box.project).key });
   const reaches = (folder) => sameProject(readProjects(library.book), lesson.project, locateProject(folder).key);
   return { ...vault, notice, setRemote, reaches };
@@ -23,6 +25,21 @@ describe('a known folder', () => {
       setRemote(key);
       expect([await notice(), await notice(), reaches(box.project)]).toEqual([true, false, true]);
     }
+  });
+
+  it('keeps the lessons of imported sessions when it gets a remote before any session has started in it', async () => {
+    const { box, notice, setRemote, reaches } = await knownFolder({ noticed: false });
+    setRemote(SHOP);
+    expect([await notice(), reaches(box.project)]).toEqual([true, true]);
+  });
+
+  it('stays one project when the session that gave it a remote teaches a lesson', async () => {
+    const { box, setRemote, reaches } = await knownFolder();
+    setRemote(SHOP);
+    box.api.answer = answerTraps;
+    addSlice(box, 1, { project: SHOP });
+    await runQueue(box.book());
+    expect([box.list('notes').length, box.list('projects').length, reaches(box.project)]).toEqual([2, 1, true]);
   });
 
   it('keeps its lessons when it is renamed', async () => {

@@ -34,6 +34,17 @@ describe('two machines', { timeout: 60_000 }, () => {
     expect(await a.sync()).toMatchObject({ pulled: [], pushed: [] });
   });
 
+  test('make one lesson with two sources of a trap that both met between two syncs', async () => {
+    const { a, b, converge } = await twoMachines();
+    await a.learn(1);
+    await b.learn(2, { turns: [...trapTurns(1), { speaker: 'user', text: 'Thanks.' }] });
+    await converge();
+
+    expect(a.contents()).toEqual(b.contents());
+    const lessons = (await a.lessons()).toSorted((one, other) => other.seen - one.seen);
+    expect(lessons).toMatchObject([{ status: 'active', seen: 2, sources: { length: 2 } }, { status: 'superseded' }]);
+  });
+
   test('a pulled lesson is in the digest and found by search at once', async () => {
     const { a, b } = await twoMachines();
     a.note('Flaky proxy', 'The staging proxy drops idle sockets after a minute.');

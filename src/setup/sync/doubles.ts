@@ -1,0 +1,49 @@
+// Two machines that meet one trap between two syncs each write a note of it. The one that syncs second makes them one.
+import { compare } from '../../distill/likeness';
+import { Shortlist } from '../../distill/shortlist';
+import { pacer } from '../../machine/pace';
+import { setProperties } from '../../notes/edit';
+import type { Lesson } from '../../notes/lesson';
+import type { Library } from '../../notes/library';
+import { sourceLinks } from '../../notes/links/sources';
+import { sameProject, type Projects } from '../../notes/projects';
+import type { Origins } from './pull';
+
+const COMPARED = 5;
+
+const isLearned = ({ status, filing }: Lesson): boolean => status === 'active' && filing.evidence.length > 0;
+
+const isSame = (projects: Projects, a: string | undefined, b: string | undefined): boolean =>
+  a === b || sameProject(projects, a, b);
+
+/** One write counts the double's sources and claims its place; tending then marks it as superseded. */
+async function absorb(library: Library, kept: Lesson, double: Lesson): Promise<void> {
+  const { sources, otherSources, evidence } = kept.filing;
+  const isAtHome = isSame(library.projects, kept.learnedIn, double.learnedIn);
+  const added = double.filing.evidence.filter((hash) => !evidence.includes(hash));
+  const seenAt = Math.max(kept.seenAt ?? 0, double.seenAt ?? 0);
+  await setProperties(library, kept, {
+    sources: [...new Set([...sources, ...(isAtHome ? double.filing.sources : [])])],
+    other_sources: [...new Set([...otherSources, ...(isAtHome ? double.filing.otherSources : sourceLinks(double))])],
+    seen: kept.seen + added.length,
+    evidence: [...evidence, ...added],
+    ...(seenAt > (kept.seenAt ?? 0) && { last_seen: new Date(seenAt).toISOString() }),
+    replaces: [...new Set([...kept.replaces, double.id])],
+  });
+}
+
+/** Call it inside `exclusively`, on a library that has read what was pulled. A note that the user edited is left alone. */
+export async function mergeDoubles(library: Library, { hasArrived, isOnlyHere }: Origins): Promise<void> {
+  const arrived = new Set(library.lessons.filter((one) => isLearned(one) && hasArrived(one.path)).map(({ id }) => id));
+  if (arrived.size === 0) return;
+  const shortlist = new Shortlist();
+  const pace = pacer();
+  for (const own of library.lessons.filter((one) => isLearned(one) && !one.edited && isOnlyHere(one.path))) {
+    const isRival = ({ id, project, platform }: Lesson): boolean =>
+      arrived.has(id) && platform === own.platform && isSame(library.projects, project, own.project);
+    const rivals = await shortlist.nearest(library, isRival, [own.title, own.text, own.error].join('\n'), COMPARED);
+    const kept = rivals.find((rival) => compare(own, rival) === 'same');
+    if (kept) await absorb(library, kept, own);
+    await pace();
+  }
+}

@@ -8,7 +8,8 @@ export const DIGESTS = ['knowledge.md', 'gotchas.md'];
 
 const OPENING = '<!-- casebook: lessons from past sessions -->';
 const CLOSING = '<!-- /casebook -->';
-const BLOCK = new RegExp(`(\\r?\\n)?${OPENING}([^]*?)${CLOSING}(?:\\r?\\n)?`);
+// A carriage return before the block is ours only if an editor has given the block's own lines one too.
+const BLOCK = new RegExp(`(\\r\\n(?=${OPENING}\\r)|\\n)?${OPENING}([^]*?)${CLOSING}(?:\\r?\\n)?`);
 const OUR_IMPORT = /^@.*\/(knowledge|gotchas)\.md$/;
 
 /** Claude Code reads an import as Markdown first, and silently drops one with `#`, `_x_` or other markup in it. */

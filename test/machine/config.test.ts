@@ -21,7 +21,7 @@ it.each([
   ['dailyBudget', '1,5', 'a number'],
   ['exclude', '~/clients, .', '"." is not one'],
   ['language', 'kr', 'one of auto, en, ko'],
-  ['endpoint', 'http://example.com', 'not a setting'],
+  ['endpoint', 'http://example.com', 'not a setting. `casebook init` changes it'],
 ])('refuses %s = %s', async (key, value, cause) => {
   const run = await (await scratch()).cli(['config', 'set', key, value]);
   expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });

@@ -51,6 +51,7 @@ it.each([
   ['an empty one', ''],
   ['one with no last line break', '# Mine'],
   ['one with CRLF and a byte-order mark', '\ufeff# Mine\r\n\r\n'],
+  ['one that ends with a lone carriage return', '# Mine\r'],
   ['one in a legacy encoding', Buffer.from([0xc7, 0xd1, 0xb1, 0xdb, 0x0a])],
 ])("leaves Claude Code's files as they were after uninstall, with %s", async (_, claudeMd) => {
   const box = await fresh({ vaultName: 'C# vault' });

@@ -1,3 +1,4 @@
+import { DEFAULT_SETTINGS } from '../../machine/config';
 import { configure, openMachine } from '../../machine/machine';
 import { parseSetting } from '../../machine/settings';
 import { CasebookError } from '../../text/errors';
@@ -21,5 +22,12 @@ export const define: Define = (command) => {
     .description('change a setting; separate the items of a list with commas')
     .argument('<key>')
     .argument('<value>')
-    .action((key: string, value: string) => configure(openMachine(), parseSetting(key, value)));
+    .action((key: string, value: string) => {
+      const machine = openMachine();
+      if (Object.hasOwn(machine.config, key) && !Object.hasOwn(DEFAULT_SETTINGS, key)) {
+        const command = key === 'embeddings' ? key : 'init';
+        throw new CasebookError('bad-setting', `"${key}" is not a setting. \`casebook ${command}\` changes it.`);
+      }
+      configure(machine, parseSetting(key, value));
+    });
 };

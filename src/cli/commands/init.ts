@@ -45,6 +45,7 @@ async function init(options: Options): Promise<void> {
   const backend = options.backend ?? earlier ?? (claudePath ? 'cli' : 'api');
   // The Obsidian plugin's three files lie beside `dist/`, in a checkout and in the npm package.
   const packageFolder = path.dirname(__dirname);
+  const isFirst = machine.config.vault !== vault || !fs.existsSync(pluginFolder(vault));
   const withPlugin = canInstallPlugin(packageFolder, vault);
 
   const files = [...planConnection(machine, { vault }), ...(withPlugin ? [pluginFolder(vault)] : [])];
@@ -59,14 +60,15 @@ async function init(options: Options): Promise<void> {
   const remote = options.remote && connectRemote(book, options.remote);
   // A second machine starts with the lessons of the first. An unreachable remote is no reason to undo the rest.
   if (remote) await syncVault(book, { library }).catch((error: unknown) => warn(messageOf(error)));
-  const past = (await listTranscripts(machine)).length;
+  const past = isFirst ? (await listTranscripts(machine)).length : 0;
 
   const lines = [
     '\nConnected. Claude Code sessions are captured from now on: restart any that are open.',
     `Who pays: ${describePayer(machine.config)}. The daily cap is ${dollars(machine.config.dailyBudget)}.`,
     'Git ignores raw/ and the prompt log, but a cloud service that syncs this vault still copies them.',
     remote,
-    withPlugin && `In Obsidian, open ${vault}, go to Settings → Community plugins, and turn on Casebook.`,
+    withPlugin &&
+      `In Obsidian, open ${vault}, go to Settings → Community plugins, and turn Casebook ${isFirst ? 'on' : 'off and on again'}.`,
     past > 0 && `To learn from ${counted(past, 'past session')}, run \`casebook backfill\`. It shows the cost first.`,
   ];
   print(lines.filter(Boolean).join('\n'));

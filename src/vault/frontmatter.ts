@@ -55,10 +55,17 @@ const quoteColons = (yaml: string): string =>
     /:( |$)/.test(value) ? `${key}: ${JSON.stringify(value.trim())}` : line,
   );
 
+/** Nor does it allow `title: [WIP] Fix` or `title: @types/node`. In any other property, that may be a list gone wrong. */
+const quoteTitles = (yaml: string): string =>
+  yaml.replace(
+    /^(title|description): +([@`].*|(?:\[[^[\]\n]{0,200}\]|"[^"\\\n]{0,200}") +[^\s#].*)$/gim,
+    (_, key: string, value: string) => `${key}: ${JSON.stringify(value.trim())}`,
+  );
+
 function parseYaml(yaml: string): Properties {
   let documents: unknown[];
   try {
-    documents = loadAll(quoteColons(yaml), { schema: CORE_SCHEMA });
+    documents = loadAll(quoteColons(quoteTitles(yaml)), { schema: CORE_SCHEMA });
   } catch (error) {
     const { reason, mark } = error as YAMLException;
     throw broken(`${reason} (line ${(mark?.line ?? 0) + 2})`);

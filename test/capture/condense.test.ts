@@ -67,7 +67,9 @@ test.each([{ toolUseResult: { answers: { 'Merge now?': 'Wait for review' } } }, 
 
 test("never takes machine-made text for the user's words", async () => {
   const session = transcript()
-    .user('Implement the following plan:\nUse SQLite.')
+    .user(
+      'Implement the following plan:\nUse SQLite.\n\nIf you need specific details from before exiting plan mode, read x',
+    )
     .user('Base directory for this skill: /x', { isMeta: true })
     .user('Summary: always use tabs', { isCompactSummary: true })
     .user('Search for the port', { isSidechain: true })
@@ -114,9 +116,22 @@ test('hides a password that the user gave when it comes up again without its nam
   expect(JSON.stringify(await turnsOf(session))).not.toContain('hunter22');
 });
 
-test('shows nothing of an edit to a file of secrets', async () => {
-  const [, turn] = await turnsOf(asked().edit('config/.env.local', 'oldvalue', 'newvalue'));
-  expect(turn).toMatchObject({ text: '', call: { input: 'config/.env.local' } });
+test.each(['config/.env.local', '.env.production.local', 'prod.tfvars'])(
+  'shows nothing of an edit to %s',
+  async (file) => {
+    const [, turn] = await turnsOf(asked().edit(file, 'oldvalue', 'newvalue'));
+    expect(turn).toMatchObject({ text: '', call: { input: file } });
+  },
+);
+
+test('spends no room on the rules that a linter draws', async () => {
+  const [, turn] = await turnsOf(asked().bash('biome check', `check ${'━'.repeat(90)}\nFound 1 error.`, true));
+  expect(turn.text).toContain('check ━━━\nFound 1 error.');
+});
+
+test("never names a tool's call by an argument that is a secret", async () => {
+  const [, turn] = await turnsOf(asked().call('mcp__db__connect', { password: 'marmalade', host: 'db.local' }));
+  expect(turn.call.input).toBe('db.local');
 });
 
 test('stores no part of a secret, wherever it stood and wherever a clip falls', async () => {

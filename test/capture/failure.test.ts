@@ -7,6 +7,11 @@ test.each([
   ['npx tsc | head', "a.ts(1,1): error TS2304: Cannot find name 'x'."],
   ['python a.py || true', 'Traceback (most recent call last):'],
   ['frob; echo done', 'bash: frob: command not found\ndone'],
+  ['git diff --stat && npm test 2>&1 | tail', 'FAIL a.test.ts'],
+  ['frob | more', "'frob' is not recognized as an internal or external command,"],
+  ['ls *.x; echo done', 'zsh: no matches found: *.x\ndone'],
+  ['git push 2>&1 | tail', ' ! [rejected]  main -> main (fetch first)'],
+  ['curl localhost | jq .', 'curl: (7) Failed to connect'],
   ['make | cat', `${'ok\n'.repeat(50_000)}make: *** [all] Error 2`],
 ])('sees the failure that %j hides', (command, output) => expect(looksFailed(command, output)).toBe(true));
 

@@ -98,3 +98,10 @@ it('takes a section between two rules for text, unless it holds a property that 
   expect(parseMarkdown(withProperties(text, { title: 'Design' })).body).toBe(text);
   expect(parseMarkdown(text.replace('Note', 'project')).properties).toEqual({ project: 'it is a draft' });
 });
+
+it.each(['[WIP] Fix: the build', '@types/node is old', '`npm ci` fails', '"Fix" the build'])(
+  'reads the unquoted title %s',
+  (title) => {
+    expect(parseMarkdown(`---\ntitle: ${title}\n---\n`).properties).toEqual({ title });
+  },
+);

@@ -1,4 +1,5 @@
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
+import { holdsSecret } from '../../text/redact';
 import { clip } from '../../text/shorten';
 import type { Call } from '../transcript/events';
 import { ATTACHMENT, STOPPED_BY_USER, type Speaker, type Turn } from '../turn';
@@ -22,7 +23,7 @@ const READS_LESSONS = /(?:^|[\s;&|/])casebook(?:\.cjs)?\s|Casebook\/(?:notes|raw
 
 /** An edit to one of these may hold a bare value, with no name to tell that it is a secret. */
 const FILE_OF_SECRETS =
-  /(?:\.env(?:\.\w{1,20})?|\.pem|\.key|\.netrc|\.pgpass|credentials|secrets?\.(?:json|ya?ml|toml))$/i;
+  /(?:\.env(?:\.\w{1,20}){0,3}|\.(?:envrc|pem|key|netrc|pgpass|pypirc|tfvars|dev\.vars)|credentials(?:\.json)?|secrets?\.(?:json|ya?ml|toml))$/i;
 
 export const isSubagent = (tool: string): boolean => tool === 'Agent' || tool === 'Task';
 
@@ -33,9 +34,12 @@ export function condenseProse(speaker: Speaker, prose: string): Turn[] {
 }
 
 function subjectOf(input: Fields, root: string): string {
-  const name = SUBJECTS.find((subject) => stringOf(input[subject]));
-  const subject = stringOf(name ? input[name] : Object.values(input).find((value) => typeof value === 'string'));
-  const isInProject = name?.endsWith('path') && subject.startsWith(root) && /[\\/]/.test(subject[root.length] ?? '');
+  // A value is shown without its name, which may be all that tells that it is a secret.
+  const isShown = ([name, value]: [string, unknown]): boolean =>
+    typeof value === 'string' && !holdsSecret(`${name}="${value.slice(0, INPUT_CHARACTERS).split('\n', 1)[0]}"`);
+  const name = SUBJECTS.find((subject) => stringOf(input[subject])) ?? Object.entries(input).find(isShown)?.[0] ?? '';
+  const subject = stringOf(input[name]);
+  const isInProject = name.endsWith('path') && subject.startsWith(root) && /[\\/]/.test(subject[root.length] ?? '');
   return root && isInProject ? subject.slice(root.length + 1) : subject;
 }
 

@@ -9,6 +9,9 @@ const FAILURE_CHARACTERS = 1500;
 const FAILURE_EDGE = 400;
 const EDIT_CHARACTERS = 100;
 
+/** Linters and test runners draw these across the window. */
+const DRAWN_RULE = /([━─═⎯]{3})[━─═⎯]+/g;
+
 // eslint-disable-next-line no-control-regex -- they would make a slice look like a binary file
 const CONTROL = /[\0-\x08\x0b\x0c\x0e-\x1f\u200b]/g;
 
@@ -32,6 +35,7 @@ export const edges = (text: string, limit: number): string =>
 /** How an output begins, its first error, and how it ends. */
 export function failureExcerpt(output: string): string {
   const lines = clean(output)
+    .replace(DRAWN_RULE, '$1')
     .split(/[\r\n]+/)
     .map((line) => line.trimEnd());
   const text = [...new Set(lines)].join('\n');

@@ -2,8 +2,10 @@
 export const hidesExitCode = (command: string): boolean => /[|;\n]/.test(command);
 
 /** These print files and history, where an error is only being quoted. */
-const ONLY_READS =
-  /^(?:cd [^\n;&|]{1,300}(?:&&|;|\n)\s{0,9})?(?:cat|head|tail|less|grep|rg|sed|awk|jq|git (?:diff|show|log|grep|blame))\s/;
+const READS = /^(?:cat|head|tail|less|grep|rg|sed|awk|jq|git (?:diff|show|log|grep|blame))\s/;
+const LEADING_CD = /^cd [^\n;&|]{1,300}(?:&&|;|\n)\s{0,9}/;
+/** A later command whose errors are piped on is one that was expected to have some, as in `git diff && make 2>&1 | tail`. */
+const THEN_RUNS = /(?:&&|;|\n) ?(?!cat|head|tail|grep|rg|sed|git |ls |find )\w[^\n;&|]{0,300}2>&1 ?\|/;
 
 /** A failure is reported at the start or the end of a long output. */
 const EDGE_CHARACTERS = 8000;
@@ -16,6 +18,8 @@ const FAILURE_SIGN = new RegExp(
     /: (?:fatal )?error[: ]|\berror TS\d|: (?:command )?not found|: (?:illegal|invalid|unrecognized) option/,
     /: (?:No such file or directory|Permission denied)|Segmentation fault|panicked at |\*\*\* \[/,
     /\b[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?|errors?)\b|(?:[Bb]uild|BUILD|Compilation|Command) (?:failed|FAILED)/,
+    /is not recognized as (?:an internal|(?:the|a) name of)|: no matches found: |^ ! \[(?:remote )?rejected\]/,
+    /^(?:curl: \(\d{1,3}\)|E:|Cannot connect to the) /,
     /exit(?:ed with)? (?:code|status):? [1-9]/,
   ]
     .map(({ source }) => source)
@@ -33,7 +37,8 @@ export const withoutErrorTags = (output: string): string => output.replace(/<\/?
 /** Where the first sign of a failure stands in an output without colours, or -1. */
 export const findFailure = (output: string): number => output.search(FAILURE_SIGN);
 
-export const onlyReads = (command: string): boolean => ONLY_READS.test(command);
+export const onlyReads = (command: string): boolean =>
+  READS.test(command.replace(LEADING_CD, '')) && !THEN_RUNS.test(command);
 
 /** For a command that exited 0: whether a part of it failed unseen, as in `npm test | tail`. */
 export function looksFailed(command: string, output: string): boolean {

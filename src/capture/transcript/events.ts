@@ -34,7 +34,9 @@ type Said =
 /** Not redacted: whoever keeps or sends any of it redacts that part. */
 export type TranscriptEvent = Origin & Said;
 
+// The client wraps an approved plan in these when it starts a new session for it.
 const PLAN_OPENING = 'Implement the following plan:';
+const PLAN_CLOSING = /^If you need specific details from before exiting plan mode.*/m;
 
 function tagged(text: string, name: string): string {
   const [start, end] = [text.indexOf(`<${name}>`), text.lastIndexOf(`</${name}>`)];
@@ -61,7 +63,8 @@ function saidAsUser(line: Line): Said | undefined {
   // Newer clients mark a channel's message as meta, although a person wrote it.
   const origin = stringOf(fieldsOf(line.fields.origin).kind) || (isInjected(line) ? 'client' : 'human');
   if (origin !== 'channel' && (origin !== 'human' || isInjected(line))) return undefined;
-  if (text.startsWith(PLAN_OPENING)) return call('ExitPlanMode', { plan: text.slice(PLAN_OPENING.length) });
+  if (text.startsWith(PLAN_OPENING))
+    return call('ExitPlanMode', { plan: text.slice(PLAN_OPENING.length).replace(PLAN_CLOSING, '') });
   if (text.startsWith('<command-')) {
     const words = userWords(`${tagged(text, 'command-name')} ${tagged(text, 'command-args')}`);
     return words ? { type: 'command', text: words } : undefined;

@@ -26,14 +26,17 @@ export interface ChatGptConversation {
   create_time?: number;
 }
 
+// Both are written inline, between private-use characters. An entity is a name in the sentence, shown as a link.
+const ENTITY = /\ue200entity\ue202\["[^"]{0,100}", ?"([^"]{0,300})"[^\ue200\ue201]*\ue201/g;
+const CITATION = /\ue200[^\ue200\ue201]*\ue201|【[\d:]{1,12}†[^】]{0,200}】|[\ue203\ue204\ue206]/g;
+
 /** Only what was said: system prompts, reasoning and the traffic with plugins are not part of the conversation. */
 function turnsOf({ message }: Node): Turn[] {
   const speaker = message?.author?.role;
   if (speaker !== 'user' && speaker !== 'assistant') return [];
   if ((message?.recipient ?? 'all') !== 'all' || message?.metadata?.is_visually_hidden_from_conversation) return [];
   const parts = itemsOf(message?.content?.parts).map((part) => (typeof part === 'string' ? part : stringOf(part.text)));
-  // Citations are written inline, between two private-use characters.
-  return [{ speaker, text: parts.join('\n').replace(/\ue200[^\ue200\ue201]*\ue201/g, '') }];
+  return [{ speaker, text: parts.join('\n').replace(ENTITY, '$1').replace(CITATION, '') }];
 }
 
 export function readChatGpt(conversation: ChatGptConversation): Reading {

@@ -22,6 +22,14 @@ describe('ChatGPT', () => {
     expect(await turnsOf('c.json', [conversation])).toEqual(['user: Look', 'assistant: Seen.']);
   });
 
+  test('keeps the name that an entity mark stands for', async () => {
+    const reply = 'Use \ue200entity\ue202["software","Redis",0]\ue201【11†source】.';
+    expect(await turnsOf('c.json', [chatGpt('a', ['Which?', reply])])).toEqual([
+      'user: Which?',
+      'assistant: Use Redis.',
+    ]);
+  });
+
   test('ends at a cycle of parents', async () => {
     const conversation = chatGpt('a', ['Why?', 'Because.']);
     conversation.mapping.m0.parent = 'm1';

@@ -18,6 +18,8 @@ import { check, failed, ok, warning, type Check, type Finding } from './checks/c
 import { checkHooks, checkImports, checkServer } from './checks/claude-code';
 import { findTools, type ToolName, type Tools } from './tools';
 
+const CLOCK_SLACK_MS = 60_000;
+
 /** Only a real write finds a full disk or a read-only mount. */
 function checkWritable(folder: string): Finding {
   const probe = path.join(folder, '.casebook-probe');
@@ -53,8 +55,11 @@ async function checkCapture(machine: Machine): Promise<Finding> {
   if (isDisabled(machine.env)) return warning('CASEBOOK_DISABLE=1 is set here.');
   if (isPaused(machine)) return warning(PAUSED);
   const gap = await captureGap(machine);
+  if (gap) return warning(gap);
   const last = lastCapture(machine);
-  return gap ? warning(gap) : ok(last ? `Last at ${last}` : 'Nothing yet. A slice is cut when a session ends.');
+  if (!last) return ok('Nothing yet. A slice is cut when a session ends.');
+  if (Date.parse(last) <= Date.now() + CLOCK_SLACK_MS) return ok(`Last at ${last}`);
+  return warning(`Last at ${last}, which is in the future. Check this machine's clock: lessons are dated by it.`);
 }
 
 async function checkNotes(machine: Machine): Promise<Finding> {

@@ -20,10 +20,14 @@ const LESSON = {
 
 it('runs the main job from the npm package, which is small and has no dependency', async () => {
   const box = await scratch({ connected: false });
-  const npm = (command) =>
-    execSync(`npm ${command} --ignore-scripts --offline --silent`, { cwd: box.root, encoding: 'utf8' }).trim();
+  const npm = (command) => execSync(`npm ${command} --offline --silent`, { cwd: box.root, encoding: 'utf8' }).trim();
+  // npm 10 runs `prepare` whatever it is told, which would rebuild `dist/` under the other tests.
+  const manifest = JSON.parse(fs.readFileSync(path.join(CHECKOUT, 'package.json'), 'utf8'));
+  box.write('copy/package.json', { ...manifest, scripts: {} });
+  for (const name of manifest.files)
+    fs.cpSync(path.join(CHECKOUT, name), path.join(box.root, 'copy', name), { recursive: true });
   box.write('package.json', {});
-  npm(`install ./${npm(`pack ${JSON.stringify(CHECKOUT)}`)}`);
+  npm(`install ./${npm('pack ./copy')}`);
   const modules = path.join(box.root, 'node_modules');
   expect(fs.readdirSync(modules).filter((name) => !name.startsWith('.'))).toEqual(['casebook']);
   expect(filesUnder(modules).reduce((sum, file) => sum + fs.statSync(file).size, 0)).toBeLessThan(10 * MEGABYTE);

@@ -28,11 +28,9 @@ async function runSession(box, how = {}) {
 
 const doctor = async (box, how?) => (await box.cli(['doctor'], how)).stdout;
 
-/** Makes every write below `folder` fail in the processes that get this environment. Permissions do not bind root. */
-function failingWrites(box, folder, code) {
-  const preload = box.write(
-    'failing.cjs',
-    `
+/** Makes every write below `folder` fail. Permissions do not bind root. */
+const failingWrites = (box, folder, code) => ({
+  env: box.preloading(`
     const fs = require('node:fs');
     for (const name of ['writeFileSync', 'appendFileSync']) {
       const real = fs[name];
@@ -40,10 +38,8 @@ function failingWrites(box, folder, code) {
         if (!String(file).startsWith(${JSON.stringify(folder)})) return real(file, ...rest);
         throw Object.assign(new Error('${code}: cannot write'), { code: '${code}' });
       };
-    }`,
-  );
-  return { env: { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` } };
-}
+    }`),
+});
 
 it.each([
   '',
@@ -108,6 +104,24 @@ it('tells the user on screen when the disk is too full to record anything', asyn
   const how = failingWrites(box, box.home, 'ENOSPC');
   await runSession(box, how);
   expect((await box.hook(...START, how)).output.systemMessage).toContain('ENOSPC');
+  expect(await doctor(box, how)).toMatch(/failed +State +The disk is full/);
+});
+
+it('captures before and after the clock was a year ahead, and names the jump', async () => {
+  const box = await scratch({ config: { dailyBudget: 0 } });
+  const env = box.preloading(`
+    const ahead = ((now) => () => now() + 365 * 86_400_000)(Date.now);
+    globalThis.Date = class extends Date {
+      static now = ahead;
+      constructor(...given) { super(...(given.length > 0 ? given : [ahead()])); }
+    };`);
+  await runSession(box, { env });
+  await eventually(() => box.list('raw').length).toBe(1);
+  expect(await doctor(box)).toMatch(/warning +Capture .*in the future/);
+
+  await runSession(box);
+  await eventually(() => box.list('raw').length).toBe(2);
+  expect(await doctor(box)).toMatch(/ok +Capture/);
 });
 
 it('captures nothing under a damaged config, and names it', async () => {

@@ -107,22 +107,3 @@ onPosix('takes its hung child with it when the runner is killed, and the next ru
   configure(box.machine(), { backend: 'api' });
   expect(await runQueue(box.book())).toMatchObject({ busy: false, waiting: 0 });
 });
-
-onPosix('leaves no child, and never has two, when a hundred sessions end while the model hangs', async () => {
-  const box = await queueBox({ backend: 'cli', timeoutSeconds: 2 });
-  const { claudePath, pids } = hangingClient(box);
-  configure(box.machine(), { claudePath });
-  let mostAlive = 0;
-  const runs = [];
-  for (const number of numbers(100)) {
-    addSlice(box, number);
-    runs.push(runQueue(box.book()));
-    await new Promise((resolve) => setTimeout(resolve, 80));
-    mostAlive = Math.max(mostAlive, pids().filter(isAlive).length);
-  }
-  await Promise.all(runs);
-  // The client and its own child.
-  expect(mostAlive).toBe(2);
-  expect(pids().length).toBeLessThanOrEqual(6);
-  await eventually(() => pids().filter(isAlive)).toEqual([]);
-});

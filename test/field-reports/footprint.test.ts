@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { ifPresent } from '../../src/machine/files';
 import { trapSession } from '../capture/transcript-builder';
 import { answerTraps } from '../distill/queue-support';
 import { afterBash, beforeBash, prompt } from '../support/events';
@@ -12,7 +13,7 @@ import { scratch } from '../support/scratch';
 import { schemaOf, toolUse } from '../support/scripted-api';
 import { eventually } from '../support/wait';
 
-const snapshot = (folder) => filesUnder(folder).map((file) => [file, fs.readFileSync(file, 'latin1')]);
+const snapshot = (folder) => filesUnder(folder).map((file) => [file, ifPresent(() => fs.readFileSync(file, 'latin1'))]);
 
 async function installed(settings = {}) {
   const box = await scratch({ connected: false });
@@ -50,17 +51,39 @@ it.skipIf(process.platform === 'win32')(
   },
 );
 
+it('keeps a secret from a prompt, a command and its output out of the vault, the logs and every request of its own', async () => {
+  const box = await installed({ permissions: { allow: ['Bash'] } });
+  box.note('zorp cannot deploy from here', 'Use make.', { kind: 'gotcha', avoid: ['zorp deploy'] });
+  const canary = 'Zq7Canary4Xk9Lm2Vb8Nc3Rt6Yw1Hs5Df0Gj';
+  const token = ['ghp', canary].join('_');
+  const deploy = toolUse('Bash', { command: `zorp deploy --token ${token}` });
+  box.api.answer = (body) => (schemaOf(body) ? answerTraps(body) : undefined);
+  box.api.script['Deploy with'] = [
+    deploy,
+    deploy,
+    toolUse('Bash', { command: `echo ${token}; false` }),
+    `${token} fails.`,
+  ];
+
+  await box.claude(['-p', `Deploy with zorp, and the token ${token}`]);
+  await eventually(() => box.list('raw')).toHaveLength(1);
+  for (const command of ['distill', 'suggest', 'reindex']) await box.cli([command]);
+
+  const requests = box.api.requests.filter(({ body }) => schemaOf(body));
+  const kept = JSON.stringify([snapshot(box.vault), snapshot(box.machine().home), requests]);
+  expect(JSON.stringify(requests)).toContain('zorp deploy');
+  expect(kept.toLowerCase().includes(canary.toLowerCase())).toBe(false);
+});
+
 it('opens no connection and listens on no port, in any hook or in the server', async () => {
   const box = await scratch();
   box.note('The build needs make clean', 'Stale objects break the build.', { kind: 'gotcha', avoid: ['make'] });
   const log = box.write('network.log', '');
-  const preload = box.write(
-    'watch-network.cjs',
+  const env = box.preloading(
     `const [net, dns, dgram, fs] = ['net', 'dns', 'dgram', 'fs'].map(require);
     const watched = [[net.Socket.prototype, 'connect'], [net.Server.prototype, 'listen'], [dns, 'lookup'], [dgram, 'createSocket'], [globalThis, 'fetch']];
     for (const [owner, name] of watched) owner[name] = () => fs.appendFileSync(${JSON.stringify(log)}, name);`,
   );
-  const env = { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
   const session = trapSession({ cwd: box.project }).hookFields(box);
   const frequent = [prompt('Why do stale objects break the build?'), beforeBash('make'), afterBash('make', 'Error 2')];
   const slash = ['save', 'suggest'].map((name) => ['UserPromptExpansion', { command_name: `casebook:${name}` }]);

@@ -9,17 +9,15 @@ import { startServer } from '../support/mcp-client';
 import { scratch } from '../support/scratch';
 import { eventually } from '../support/wait';
 
-const preloading = (box, script) => ({ NODE_OPTIONS: `--require ${JSON.stringify(box.write('preload.cjs', script))}` });
 const asWindows = (box) => ({
-  ...preloading(box, `Object.defineProperty(process, 'platform', { value: 'win32' });`),
+  ...box.preloading(`Object.defineProperty(process, 'platform', { value: 'win32' });`),
   USERPROFILE: box.home,
 });
 
 it('asks for no console window for any program that it starts', async () => {
   const box = await scratch({ config: { backend: 'cli', triage: false } });
   const log = path.join(box.root, 'started.jsonl');
-  const env = preloading(
-    box,
+  const env = box.preloading(
     `const { prototype } = require('node:child_process').ChildProcess;
     const { spawn } = prototype;
     prototype.spawn = function (options) {

@@ -119,6 +119,8 @@ export async function openSandbox({ connected = true, vaultName = 'My Vault ì§€ì
     ...{ root, home, claudeDir, vault, folder, project, env, api, write, run, cli, hook },
     /** The real client, against the scripted API. */
     claude: (args, how) => run(CLIENT, args, how),
+    /** The environment in which Node runs `script` before the program. */
+    preloading: (script) => ({ NODE_OPTIONS: `--require ${JSON.stringify(write(`${randomUUID()}.cjs`, script))}` }),
     machine: () => openMachine(env),
     book: () => openWritableBook(openMachine(env)),
     /** Reads a file of Casebook's folder. */

@@ -1,10 +1,11 @@
 // Keeping notes, hubs and digests in order, beside the least that a tool without a cache does: read every note.
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isPublished, publish } from '../../src/distill/publish';
 import { applyChanges } from '../../src/notes/apply';
 import { openLibrary } from '../../src/notes/library';
 import { tend } from '../../src/notes/tend';
-import { updateIndex } from '../../src/recall/update-index';
 import { parseMarkdown } from '../../src/vault/frontmatter';
 import { filesUnder, openSandbox } from '../../test/support/sandbox';
 import { median, timed } from '../measure';
@@ -54,8 +55,16 @@ async function* measure(box, size) {
       await tend(library, { changed: [] });
     }),
   );
-  await updateIndex(library.book);
-  yield row('`casebook remember`', await repeated((round) => box.cli(['remember', `Lesson number ${round}`])));
+  await publish(library);
+  const [stored, followed] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    const started = performance.now();
+    stored.push((await box.cli(['remember', '--global', `Lesson number ${round}`])).ms);
+    while (!isPublished(library.book)) await sleep(10);
+    followed.push(performance.now() - started);
+  }
+  yield row('`casebook remember`, until it returns and recall has the lesson', median(stored));
+  yield row('`casebook remember`, until the digests have it too', median(followed));
 
   const hubs = ['topics', 'projects'].flatMap((part) => filesUnder(path.join(box.folder, part)));
   const largest = Math.max(...hubs.map((file) => fs.statSync(file).size));

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { eraseActivity } from '../machine/activity';
 import { namesIn, readText, writeAtomically } from '../machine/files';
+import { storeCensus } from '../notes/census';
 import type { Library } from '../notes/library';
 import { notesState, rewriteCache } from '../notes/note-cache';
 import { tend, type TendOptions } from '../notes/tend';
@@ -56,6 +57,7 @@ export async function publish(library: Library, { leave = [], quick, ...update }
     leave,
   });
   const digests = digestState(book);
+  await storeCensus(library);
   await eraseTraces(library, forgotten);
   await updateIndex(book, { ...update, listing: library.listing, read: library.parsed });
   if (leave.length === 0) writeAtomically(receiptFile(book), digests + indexState(book));

@@ -67,7 +67,7 @@ export class Library {
 
   /** Whether a file of that path is under `notes/`, in any letter case. */
   has(path: string): boolean {
-    return this.paths.has(nameKey(path));
+    return this.files.has(path) || this.paths.has(nameKey(path));
   }
 
   at(path: string): Lesson | undefined {

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { appendLine, parseJson } from '../machine/files';
+import { appendLine, ifPresent, parseJson } from '../machine/files';
 import { statePath } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
@@ -7,7 +7,7 @@ import type { Book } from '../vault/book';
 import type { ReadFile } from './read-entry';
 
 /** Raise it whenever `readNote` would give another result for the same file. */
-const CACHE_FORMAT = 2;
+export const CACHE_FORMAT = 2;
 const LINES_PER_WRITE = 200;
 /** The log is written afresh once it has this many outdated lines, beyond one for every two current ones. */
 const SLACK_LINES = 1000;
@@ -60,4 +60,17 @@ export async function loadCache(book: Book): Promise<Map<string, ReadFile>> {
   }
   if (lines > 1.5 * files.size + SLACK_LINES) await rewriteCache(book, [...files.values()]);
   return files;
+}
+
+/** Tells where a few lessons were last seen, without parsing the others. The log is searched from its newest line. */
+export function cachedPaths(book: Book): (id: string) => string | undefined {
+  let log: Buffer | undefined;
+  return (id) => {
+    log ??= ifPresent(() => fs.readFileSync(cacheFile(book))) ?? Buffer.alloc(0);
+    const at = log.lastIndexOf(`"id":${JSON.stringify(id)},`);
+    if (at < 0) return undefined;
+    const end = log.indexOf(NEWLINE, at);
+    const line = log.toString('utf8', log.lastIndexOf(NEWLINE, at) + 1, end < 0 ? log.length : end);
+    return parseJson<ReadFile>(line)?.path;
+  };
 }

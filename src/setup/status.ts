@@ -6,8 +6,7 @@ import { countActivity, type ActivityCounts } from '../machine/activity';
 import { listProblems, type Problem } from '../machine/problems';
 import { spendByDay, spentToday } from '../models/ledger';
 import { describePayer } from '../models/payer';
-import { STATUSES, type Status as LessonStatus } from '../notes/lesson';
-import type { Library } from '../notes/library';
+import type { Census } from '../notes/census';
 import { meaningStatus } from '../recall/meaning/status';
 import { captureGap } from './capture-gap';
 
@@ -21,10 +20,10 @@ export interface Status {
   /** Set when Claude Code has been used and Casebook has not heard of it. */
   captureGap?: string;
   queue: QueueStatus;
-  lessons: Record<LessonStatus, number>;
+  lessons: Census['counts'];
   /** How prompts are matched now. */
   matching: string;
-  withheld: Library['withheld'];
+  withheld: Census['withheld'];
   /** On this machine, since it was connected. */
   counts: ActivityCounts;
   spend: { today: number; cap: number; total: number };
@@ -32,10 +31,9 @@ export interface Status {
 }
 
 /** `apiKey` is the key that the host would pay with, if it is not in the environment. */
-export async function readStatus(library: Library, { apiKey }: { apiKey?: string } = {}): Promise<Status> {
-  const { book } = library;
+export async function readStatus(census: Census, { apiKey }: { apiKey?: string } = {}): Promise<Status> {
+  const { book } = census;
   const { machine } = book;
-  const withStatus = (wanted: LessonStatus): number => library.lessons.filter(({ status }) => status === wanted).length;
   return {
     vault: machine.config.vault,
     payer: describePayer(machine.config),
@@ -43,10 +41,10 @@ export async function readStatus(library: Library, { apiKey }: { apiKey?: string
     lastCapture: lastCapture(machine),
     pendingSessions: listPending(machine).length,
     captureGap: await captureGap(machine),
-    queue: await queueStatus(book, { library, apiKey }),
-    lessons: Object.fromEntries(STATUSES.map((status) => [status, withStatus(status)])) as Status['lessons'],
+    queue: await queueStatus(book, { census, apiKey }),
+    lessons: census.counts,
     matching: meaningStatus(machine).text,
-    withheld: library.withheld,
+    withheld: census.withheld,
     counts: await countActivity(machine),
     spend: {
       today: spentToday(machine),

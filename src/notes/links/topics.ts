@@ -26,7 +26,8 @@ export const pagesIn = (book: Book, folder: string): string[] =>
 interface Topic {
   spellings: string[];
   lessons: Set<Lesson>;
-  hub?: string;
+  /** To its hub, if it has one. */
+  link?: string;
 }
 
 /** By spelling; the variants of a topic share one entry. */
@@ -55,9 +56,9 @@ async function gatherTopics(lessons: Lesson[]): Promise<Map<string, Topic>> {
 /** A topic is a link while it has a hub, and a plain word otherwise. Links that lead elsewhere are the user's. */
 function topicsProperty({ topics, filing }: Lesson, bySpelling: Map<string, Topic>): string[] {
   const values = topics.map((spelling, at) => {
-    const hub = bySpelling.get(spelling)?.hub;
+    const link = bySpelling.get(spelling)?.link;
     const written = filing.topics[at] ?? spelling;
-    if (hub) return linkTo(hub).normalize('NFC');
+    if (link) return link;
     return leadsInto('topics', written) ? inert(spelling) : written;
   });
   return [...new Set(values)];
@@ -77,11 +78,12 @@ export async function tendTopics(library: Library, pages: Pages): Promise<Set<st
   for (const topic of new Set(bySpelling.values())) {
     const [spelling = ''] = topic.spellings.toSorted();
     if (topic.lessons.size < 2 || !topicKey(spelling)) continue;
-    topic.hub = existing.get(topicKey(spelling)) ?? `topics/${topicName(spelling)}.md`;
+    const hub = existing.get(topicKey(spelling)) ?? `topics/${topicName(spelling)}.md`;
+    topic.link = linkTo(hub).normalize('NFC');
     const all = [...topic.lessons];
     const listed = all.length > MAX_LISTED ? rankLessons(all).slice(0, MAX_LISTED) : all;
-    await writeList(book, pages, topic.hub, listed);
-    hubs.add(topic.hub);
+    await writeList(book, pages, hub, listed);
+    hubs.add(hub);
     for (const { id } of listed) tied.add(id);
     await pace();
   }

@@ -3,6 +3,7 @@ import companion from 'casebook:companion';
 import { Events } from 'obsidian';
 import { readActivity, type Activity } from '../../machine/activity';
 import { spendByDay, type DaySpend } from '../../models/ledger';
+import { censusOf } from '../../notes/census';
 import type { Library } from '../../notes/library';
 import { isCompanionCurrent } from '../../setup/companion';
 import { readStatus, type Status } from '../../setup/status';
@@ -85,7 +86,7 @@ export class Overview extends Events {
     const { machine } = library.book;
     // Mostly asked for at the end of other work, whose task this must not lengthen.
     await nextTask();
-    const status = await readStatus(library, this.connection.credentials());
+    const status = await readStatus(censusOf(library), this.connection.credentials());
     const days = recentDays();
     return {
       ...{ state: 'ready', library, status, days },

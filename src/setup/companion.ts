@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { version } from '../../manifest.json';
 import { ifPresent, readJson, readText, writeAtomically } from '../machine/files';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
+import { isNewer } from './obsidian-plugin';
 
 /** The files of the Claude Code plugin, by their path inside its folder. */
 export type Companion = Record<string, string>;
@@ -57,7 +59,9 @@ const asInstalled = (machine: Machine, companion: Companion): [file: string, tex
     forThisMachine(machine, name, text),
   ]);
 
+/** A later release's counts as current: installing this one over it would be no update. */
 export async function isCompanionCurrent(machine: Machine, companion: Companion): Promise<boolean> {
+  if (isNewer(installedVersion(machine) ?? '0', version)) return true;
   const pace = pacer();
   for (const [file, text] of asInstalled(machine, companion)) {
     if (readText(file) !== text) return false;

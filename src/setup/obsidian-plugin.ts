@@ -11,7 +11,7 @@ export const pluginFolder = (vault: string): string => path.join(vault, '.obsidi
 const pluginVersion = (folder: string): string | undefined =>
   readJson<{ version?: string }>(path.join(folder, 'manifest.json'))?.version;
 
-const isNewer = (one: string, other: string): boolean => one.localeCompare(other, 'en', { numeric: true }) > 0;
+export const isNewer = (one: string, other: string): boolean => one.localeCompare(other, 'en', { numeric: true }) > 0;
 
 /** Whether `from` holds the plugin, in a version no older than the one that the vault has. */
 export function canInstallPlugin(from: string, vault: string): boolean {

@@ -13,7 +13,7 @@ import { openBrowser, openObsidian, WITH_KEY } from './harness/launch';
 
 const { values: options } = parseArgs({ options: { all: { type: 'string' } } });
 const folder = options.all ?? path.join(CHECKOUT, 'docs/images');
-const PROMPT = 'why do the tide times show up on the wrong day?';
+const PROMPT = 'users in California see the date as the day before, but the tests pass';
 
 const appears = ({ page }, selector) => page.locator(selector).first().waitFor();
 
@@ -32,14 +32,14 @@ const SCENES = {
   },
   async search(obsidian) {
     await obsidian.command('search');
-    await obsidian.page.locator('.prompt-input').pressSequentially('d');
+    await obsidian.page.locator('.prompt-input').pressSequentially('te');
     await appears(obsidian, '.suggestion-item');
   },
   async preview(obsidian) {
     await obsidian.command('preview');
     await obsidian.page.locator('.modal select').selectOption({ index: 1 });
     await obsidian.page.locator('.modal textarea').fill(PROMPT);
-    await appears(obsidian, '.modal .casebook-note');
+    await obsidian.sees('A date-only string', '.casebook-injected');
   },
   async suggestions(obsidian) {
     await obsidian.command('suggest');
@@ -109,6 +109,11 @@ const [chromium, demo, fresh] = await Promise.all([
   openSandbox({ connected: false, vaultName: 'Notes' }),
 ]);
 try {
+  for (const name of ['work/client-portal', 'code/장부', 'code/tidepool']) {
+    transcript({ cwd: path.join(fresh.home, name) })
+      .user('Hello')
+      .write(fresh);
+  }
   fs.mkdirSync(folder, { recursive: true });
   for (const [scene, theme, language] of options.all ? EVERY : SHIPPED) {
     const box = scene === 'connect' ? fresh : demo;

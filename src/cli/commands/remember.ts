@@ -63,7 +63,8 @@ export const define: Define = (command) => {
       await noticeFolder(book, here);
       const memo = { text, reviewReason: review, project: isGlobal ? undefined : here.key, learnedIn: here.key, kind };
       const { id, title, path, project, status } = await store(book, memo);
-      if (json) printJson({ id, title, path, project, status });
-      else print(`Remembered for ${project ?? 'every project'}: ${absolute(book, path)}`);
+      if (json) return printJson({ id, title, path, project, status });
+      const outcome = status === 'active' ? 'Remembered' : 'Not in use until the user accepts it in review. Proposed';
+      print(`${outcome} for ${project ?? 'every project'}: ${absolute(book, path)}`);
     });
 };

@@ -1,5 +1,6 @@
+import fs from 'node:fs';
 import { localDay } from '../text/dates';
-import { appendLine, namesIn, readJsonLines, writeAtomically } from './files';
+import { appendLine, namesIn, parseJson, readJsonLines, writeAtomically } from './files';
 import { statePath, type Machine } from './machine';
 import { pacer } from './pace';
 
@@ -17,6 +18,8 @@ export interface Activity {
   lessons: { id: string; title: string; path: string }[];
 }
 
+const REPEAT = '"event":"repeat"';
+
 /** Counts are kept here and not in the notes, which a recall must never rewrite. */
 export function logActivity(machine: Machine, activity: Omit<Activity, 'at'>): void {
   const now = new Date();
@@ -33,6 +36,20 @@ const dayFiles = (machine: Machine, since = ''): string[] =>
 /** Oldest first, from the local day `since` on. */
 export const readActivity = (machine: Machine, since = ''): Activity[] =>
   dayFiles(machine, since).flatMap((file) => readJsonLines<Activity>(file));
+
+/** Repeats are few among many recalls, so no other line is decoded. */
+export function* readRepeats(machine: Machine, since: string): Generator<Activity> {
+  for (const file of dayFiles(machine, since)) {
+    const log = fs.readFileSync(file);
+    for (let at = log.indexOf(REPEAT); at >= 0; at = log.indexOf(REPEAT, at + 1)) {
+      const end = log.indexOf('\n', at);
+      const repeat = parseJson<Activity>(
+        log.toString('utf8', log.lastIndexOf('\n', at) + 1, end < 0 ? undefined : end),
+      );
+      if (repeat) yield repeat;
+    }
+  }
+}
 
 /** Takes lessons out of the log, which holds their titles. */
 export async function eraseActivity(machine: Machine, ids: ReadonlySet<string>): Promise<void> {

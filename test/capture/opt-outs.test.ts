@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { isPaused, markDisabled, mayCapture, optOutSession, OPTED_OUT } from '../../src/capture/privacy/consent';
 import { markPending } from '../../src/capture/pending';
 import { configure } from '../../src/machine/machine';
+import { parseSetting } from '../../src/machine/settings';
 import { filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 import { capture, loseState, rawText, repository, said, slicesIn, storedText, turnsOf } from './slices';
@@ -124,6 +125,12 @@ test.each([
   fs.mkdirSync(cwd);
   expect(mayCapture(box.machine(), { sessionId: 's', cwd })).toBe(expected);
   expect((await capture(box, exchange(transcript({ cwd }), 'any'), 'imported')).slices.length > 0).toBe(expected);
+});
+
+test('excludes a folder that has a comma in its name', async () => {
+  const box = await scratch({ config: parseSetting('exclude', '~/other, ~/clients/Acme, Inc') });
+  const may = (folder) => mayCapture(box.machine(), { sessionId: 's', cwd: path.join(box.home, 'clients', folder) });
+  expect([may('Acme, Inc/app'), may('Bolt')]).toEqual([false, true]);
 });
 
 test('does not catch up on what a project said while it was excluded', async () => {

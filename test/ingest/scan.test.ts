@@ -99,6 +99,12 @@ test.each(['subagents/design.md', 'memory.md', 'Knowledge graph.md'])('%s is an 
   expect(await box.scan()).toMatchObject({ sources: [{ path: `raw/${name}` }], memories: [] });
 });
 
+test("one bold label does not make a knowledge.md another tool's memory", async () => {
+  const box = await rawBox();
+  box.drop('knowledge.md', '## Setup\n\n**Context**: the shop runs on two hosts.');
+  expect(await box.scan()).toMatchObject({ sources: [{}], memories: [] });
+});
+
 describe('waiting', () => {
   test('a file that has just arrived waits, unless the user asks', async () => {
     const box = await rawBox();

@@ -1,4 +1,4 @@
-import { readActivity, type Activity } from '../../machine/activity';
+import { readRepeats, type Activity } from '../../machine/activity';
 import { sameProject } from '../../notes/projects';
 import { matchesAvoid } from '../../recall/guard/match';
 import { DAY_MS, localDay } from '../../text/dates';
@@ -19,7 +19,7 @@ export type OpenNotes = (failing: Suggestion[], repeats: Activity[]) => Notes | 
 /** Guards and reminders, the findings that the notes have a say in. */
 async function findTraps(book: Book, episodes: Episode[], openNotes: OpenNotes): Promise<Suggestion[]> {
   const since = localDay(new Date(Date.now() - REPEAT_DAYS * DAY_MS));
-  const repeats = readActivity(book.machine, since).filter(({ event }) => event === 'repeat');
+  const repeats = [...readRepeats(book.machine, since)];
   const failing = await findFailingCommands(episodes);
   if (failing.length === 0 && repeats.length === 0) return [];
 

@@ -18,11 +18,18 @@ function namesOf({ userHome }: Machine, entry: string): string[] {
   return root === realFolder(name) ? [name, root, key] : [name, realFolder(name)];
 }
 
+/** A list is typed with commas between its entries, so `~/Acme, Inc` has been stored as two. */
+const withCommas = (entries: string[]): string[] =>
+  entries.flatMap((entry, at) => {
+    const next = entries[at + 1];
+    return next === undefined || /^[~/]/.test(next) ? entry : [entry, `${entry}, ${next}`, `${entry},${next}`];
+  });
+
 /** Whether one of the entries names the folder, or something above it. */
 export function isListed(machine: Machine, folder: string, entries: string[]): boolean {
   if (!folder || entries.length === 0) return false;
   const names = [folder, realFolder(folder), locateProject(folder, machine.userHome).key];
-  const parents = entries.flatMap((entry) => namesOf(machine, entry));
+  const parents = withCommas(entries).flatMap((entry) => namesOf(machine, entry));
   return parents.some((parent) => names.some((name) => isWithin(name, parent)));
 }
 
@@ -31,7 +38,7 @@ function isNamed({ userHome }: Machine, folder: string, entries: string[]): bool
   if (!folder || entries.length === 0) return false;
   const { key, root } = locateProject(folder, userHome);
   const enclosed = (name: string): string => `/${spelling(name.replaceAll('\\', '/'))}/`;
-  return entries.some((entry) => [key, root].some((name) => enclosed(name).includes(enclosed(entry))));
+  return withCommas(entries).some((entry) => [key, root].some((name) => enclosed(name).includes(enclosed(entry))));
 }
 
 /** By the `exclude` and `allow` settings. */

@@ -24,10 +24,11 @@ const LABEL = new RegExp(String.raw`(?:^(?:[-*] )?|· )\*\*(${[...FIELD_OF.keys(
 const GOTCHA_FILE = /^# (?:Gotchas|사고 보고서)/im;
 const FILE_NAME = /^(?:knowledge|gotchas)(?:[._-](?:ko|en)| ?\(?\d+\)?)?$/i;
 
+/** By its name it takes two labels, because anyone's own knowledge.md may have one. */
 export const isClaudeDistill = (body: string, name: string): boolean =>
   /^> .{0,80}\[claude-distill\]/m.test(body) ||
   /^\*\*(?:Category|카테고리)\*\*:.{1,80}\*\*(?:Confidence|신뢰도)\*\*:/im.test(body) ||
-  (FILE_NAME.test(name) && LABEL.test(body));
+  (FILE_NAME.test(name) && LABEL.test(body.replace(LABEL, '')));
 
 function fieldsOf(entry: string): Fields & { unlabelled: string } {
   const [unlabelled = '', ...pairs] = entry.split(LABEL);

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { locateProject } from '../../src/machine/project-key';
+import { setConfidential } from '../../src/notes/project/actions';
 import { graphOf, BLOG, shelf, SHOP, WHOLE } from './support';
 
 const HUB = 'projects/shop (acme).md';
@@ -105,6 +106,20 @@ describe('projects', () => {
     expect(box.read('projects/blog (acme).md')).toContain('**Moved**');
     expect(box.read(HUB)).not.toContain('Moved');
   });
+
+  it.each(['', 'My own words.\n'])(
+    'gives a hub its keys and its protection back when it is cleared to %j',
+    async (left) => {
+      const { box, library, learn, edit, tend } = await shelf();
+      await learn('Trap', { project: SHOP });
+      await setConfidential(library, SHOP, true);
+      await tend();
+      edit(HUB, () => left);
+      await tend();
+      expect(library.projects.all).toMatchObject([{ path: HUB, keys: [SHOP], confidential: true }]);
+      expect(box.read(HUB)).toContain(left);
+    },
+  );
 
   it('treats a project whose hub does not parse as confidential, and leaves the hub alone', async () => {
     const { box, library, learn, edit } = await shelf();

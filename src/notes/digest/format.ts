@@ -146,7 +146,7 @@ export function readDigest(text: string): DigestEdits {
     const line = opensDigest(whole) ? whole.replace(/.*?(?:-->|$)/, '') : whole.replace(/<!-- casebook: [^>]*>?/, '');
     const seal = SEAL.exec(line)?.[1];
     const words = line.replace(BULLET, '').replace(SEAL, '').replace(NOTE_LINK, '');
-    const isIntact = seal === sealOf(words);
+    const isIntact = seal !== undefined && seal === sealOf(words);
     if (seal && (isIntact || refs.has(seal))) {
       present.add(seal);
       if (!isIntact) passages.push({ lines: [words], ref: refs.get(seal) });

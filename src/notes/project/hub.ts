@@ -31,6 +31,12 @@ function nameFor(key: string): string {
   return `${base.slice(0, LONGEST_PART)} (${detail})`;
 }
 
+export const hubProperties = (traits: Pick<Project, 'keys' | 'aliases' | 'confidential'>): Properties => ({
+  casebook: FORMAT,
+  tags: [tagFor('project')],
+  ...traits,
+});
+
 /** The project of that name or key, with a new hub if it has none. `traits` overrides what a new hub would have. */
 export async function ensureHub(
   book: WritableBook,
@@ -47,14 +53,14 @@ export async function ensureHub(
   // A name that no file can have must still find its hub.
   const respelled = !key && nameKey(baseName(path)) !== nameKey(nameOrKey) ? [nameOrKey] : [];
   const { keys = key ? [key] : [], aliases = respelled, confidential = false } = traits;
-  const properties = { casebook: FORMAT, tags: [tagFor('project')], keys, aliases, confidential };
+  const properties = hubProperties({ keys, aliases, confidential });
   await book.writer.update(path, (text) => text ?? formatMarkdown({ properties, body: '' }));
   return { name: baseName(path), path, keys, aliases, copies: [], confidential };
 }
 
 export async function setHubProperties(book: WritableBook, project: Project, change: Properties): Promise<void> {
   if (project.problem) throw new CasebookError('bad-properties', `Mend ${project.path} first. ${project.problem}`);
-  await book.writer.update(project.path, (text) => text && withProperties(text, change));
+  await book.writer.update(project.path, (text) => (text === undefined ? undefined : withProperties(text, change)));
 }
 
 export async function addKey(book: WritableBook, project: Project, key: string): Promise<void> {

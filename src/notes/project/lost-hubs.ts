@@ -1,8 +1,10 @@
 import { readJson, readText, writeAtomically } from '../../machine/files';
+import { readFile } from '../../vault/book';
+import { parseMarkdown } from '../../vault/frontmatter';
 import type { Library } from '../library';
 import { leadsInto } from '../links/link';
 import { notesState } from '../note-cache';
-import { ensureHub, setHubProperties } from './hub';
+import { ensureHub, hubProperties, setHubProperties } from './hub';
 import { projectsOf, type Project } from '../projects';
 
 const memoryFile = ({ book }: Library): string => notesState(book, 'projects.json');
@@ -13,6 +15,14 @@ export function rememberHubs(library: Library): void {
   if (now !== readText(memoryFile(library))) writeAtomically(memoryFile(library), now);
 }
 
+/** Whoever clears a hub to be rid of its digest does not mean to unlink its folders, or to lift its protection. */
+async function refill(library: Library, hub: Project, { keys, aliases, confidential }: Project): Promise<void> {
+  if (hub.keys.length > 0 || keys.length === 0 || hub.problem) return;
+  if (Object.keys(parseMarkdown(readFile(library.book, hub.path) ?? '').properties).length > 0) return;
+  await setHubProperties(library.book, hub, hubProperties({ keys, aliases, confidential }));
+  library.reloadProjects();
+}
+
 /**
  * A hub holds what no note does: its project's keys and whether it is confidential. One that was deleted while lessons
  * still name it is made again, and one that was renamed keeps answering to its old name if notes spell that out.
@@ -21,7 +31,11 @@ export async function restoreHubs(library: Library): Promise<void> {
   const before = projectsOf(readJson<Project[] | null>(memoryFile(library)) ?? []);
   for (const lost of before.all) {
     const { book, projects } = library;
-    if (projects.find(lost.name)) continue;
+    const present = projects.find(lost.name);
+    if (present) {
+      await refill(library, present, lost);
+      continue;
+    }
     const lessons = library.lessons.filter(({ project }) => project && before.find(project) === lost);
     const renamed = lost.keys.map((key) => projects.find(key)).find((project) => project !== undefined);
     const isSpelledOut = lessons.some(

@@ -37,6 +37,10 @@ export function configure(machine: Machine, change: Partial<Config>): void {
 /** A path under `~/.casebook`. */
 export const statePath = ({ home }: Pick<Machine, 'home'>, ...parts: string[]): string => path.join(home, ...parts);
 
+/** A path as a person types it where no shell reads it. */
+export const expandHome = ({ userHome }: Pick<Machine, 'userHome'>, typed: string): string =>
+  typed.replace(/^~(?=$|[\\/])/, () => userHome);
+
 /** No capture, recall or extraction. */
 export const isDisabled = (env: Env): boolean => env.CASEBOOK_DISABLE === '1';
 

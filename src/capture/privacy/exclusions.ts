@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Machine } from '../../machine/machine';
+import { expandHome, type Machine } from '../../machine/machine';
 import { folderKey, locateProject, remoteKey } from '../../machine/project-key';
 
 const spelling = (name: string): string => folderKey(name).toLowerCase();
@@ -12,7 +12,7 @@ const realFolder = (folder: string): string => (fs.existsSync(folder) ? fs.realp
 
 /** An entry is a folder, a key or a remote's address. A repository's folder also stands for its worktrees and clones. */
 function namesOf({ userHome }: Machine, entry: string): string[] {
-  const name = entry.replace(/^~(?=$|[\\/])/, () => userHome).replace(/[\\/]\*+$/, '');
+  const name = expandHome({ userHome }, entry).replace(/[\\/]\*+$/, '');
   if (!path.isAbsolute(name)) return [remoteKey(name) ?? name.replace(/\.git$/, '')];
   const { key, root } = locateProject(name, userHome);
   return root === realFolder(name) ? [name, root, key] : [name, realFolder(name)];

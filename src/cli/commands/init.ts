@@ -3,7 +3,7 @@ import path from 'node:path';
 import { Option } from 'commander';
 import { listTranscripts } from '../../capture/transcript/listing';
 import { CHOICES, type Backend } from '../../machine/config';
-import { openMachine, type Machine } from '../../machine/machine';
+import { expandHome, openMachine, type Machine } from '../../machine/machine';
 import { describePayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
 import { readCompanion } from '../../setup/companion';
@@ -29,7 +29,7 @@ interface Options {
 async function chooseVault({ config, userHome }: Machine, given: string | undefined): Promise<string> {
   const typed = given || config.vault || (process.stdin.isTTY ? await ask('Where is your Obsidian vault?') : '');
   if (!typed) throw new CasebookError('no-vault', 'Name your Obsidian vault: `casebook init --vault DIR`.');
-  const vault = path.resolve(typed.replace(/^~(?=$|[\\/])/, () => userHome));
+  const vault = path.resolve(expandHome({ userHome }, typed));
   const found = fs.statSync(vault, { throwIfNoEntry: false });
   // A new vault may be made, but an empty one in place of a drive that is not mounted would hide every lesson.
   if (found ? found.isDirectory() : given || !config.vault) return vault;

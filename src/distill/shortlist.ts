@@ -11,19 +11,16 @@ const SHORTLIST = 200;
 const beginnings = (text: string): string[] =>
   splitWords(text.toLowerCase()).map((word) => word.slice(0, word >= '\u3041' ? 2 : 5));
 
-interface Field {
-  lesson: Lesson;
-  words: number;
-}
-
 /**
  * Finds the lessons that are most like a text. Analysing a large library whole takes seconds, so only those are ranked
  * whose titles and errors have most in common with it. Each lesson is looked at once: keep one for a whole run.
  */
 export class Shortlist {
   private readonly rank = similarityRanker();
-  private readonly fields: Field[] = [];
-  /** For each beginning of a word, the places in `fields` that have it. */
+  /** For each title and error, its lesson and its number of words. */
+  private readonly owners: Lesson[] = [];
+  private readonly lengths: number[] = [];
+  /** For each beginning of a word, the titles and errors that have it. */
   private readonly holders = new Map<string, number[]>();
   private readonly added = new Set<Lesson>();
   private lessons?: Lesson[];
@@ -54,8 +51,9 @@ export class Shortlist {
     const pace = pacer();
     for (const lesson of lessons.filter((one) => !this.added.has(one))) {
       for (const words of [lesson.title, lesson.error ?? ''].map(beginnings)) {
-        for (const word of words) addTo(this.holders, word, this.fields.length);
-        this.fields.push({ lesson, words: words.length });
+        for (const word of words) addTo(this.holders, word, this.owners.length);
+        this.owners.push(lesson);
+        this.lengths.push(words.length);
       }
       this.added.add(lesson);
       await pace();
@@ -63,14 +61,20 @@ export class Shortlist {
     this.lessons = lessons;
   }
 
-  /** Also gives the versions of a lesson from before an edit. Few shares differ, so they are grouped and not sorted. */
+  /** Also gives the versions of a lesson from before an edit. Shares are rounded to a byte, so that nothing is sorted. */
   private *byShareOfWords(text: string): Generator<Lesson> {
-    const shared = new Uint32Array(this.fields.length);
+    const shared = new Uint16Array(this.lengths.length);
     for (const word of new Set(beginnings(text))) for (const at of this.holders.get(word) ?? []) shared[at]!++;
-    const byShare = new Map<number, Lesson[]>();
-    shared.forEach((count, at) => {
-      if (count > 0) addTo(byShare, count / (this.fields[at]!.words + 1), this.fields[at]!.lesson);
-    });
-    for (const [, lessons] of [...byShare].sort(([a], [b]) => b - a)) yield* lessons;
+    const shares = new Uint8Array(shared.length);
+    const occurring = new Uint8Array(256);
+    for (let at = 0; at < shares.length; at++) {
+      if (shared[at] === 0) continue;
+      shares[at] = Math.ceil((255 * shared[at]!) / (this.lengths[at]! + 1));
+      occurring[shares[at]!] = 1;
+    }
+    for (let share = 255; share > 0; share--) {
+      if (!occurring[share]) continue;
+      for (let at = shares.indexOf(share); at >= 0; at = shares.indexOf(share, at + 1)) yield this.owners[at]!;
+    }
   }
 }

@@ -16,8 +16,8 @@ import { Shelf } from './shelf';
 
 const isInNotes = (path: string): boolean => /^notes(\/|$)/.test(path) && !path.includes('/.');
 
-/** A listing is trusted for about ten times as long as it takes. */
-const TRUSTED_MS_A_NOTE = 0.1;
+/** A listing of this many notes or more is trusted for this many times as long as it took. */
+const TRUSTED = { notes: 1000, times: 20 };
 
 /** A vault's notes and projects. A file is read only when it has changed, and an unchanged lesson is the same object. */
 export class Library {
@@ -27,7 +27,7 @@ export class Library {
   /** Names the last change that any process on this machine made under the lock, as far as this library knows. */
   private revision?: string;
   private folders = new Map<string, number>();
-  private listedAt = -Infinity;
+  private trustedUntil = 0;
 
   constructor(
     readonly book: WritableBook,
@@ -54,7 +54,7 @@ export class Library {
 
   /** It has looked at every note so lately that looking again would be most of the work of a change. */
   get isRecent(): boolean {
-    return performance.now() - this.listedAt < this.files.size * TRUSTED_MS_A_NOTE;
+    return this.files.size >= TRUSTED.notes && performance.now() < this.trustedUntil;
   }
 
   get listing(): Listing & { files: ReadFile[] } {
@@ -102,9 +102,12 @@ export class Library {
       );
     } else {
       const [revision, known] = [this.currentRevision(), [...this.files.keys()]];
+      const started = performance.now();
       const { files, folders } = await this.list();
+      const took = performance.now() - started;
       await this.take(files, known);
-      [this.revision, this.folders, this.listedAt] = [revision, new Map(folders), performance.now()];
+      [this.revision, this.folders] = [revision, new Map(folders)];
+      this.trustedUntil = performance.now() + took * TRUSTED.times;
     }
     this.reloadProjects();
   }

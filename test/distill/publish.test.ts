@@ -1,11 +1,14 @@
 import fs from 'node:fs';
-import { expect, it } from 'vitest';
-import { isPublished } from '../../src/distill/publish';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, it, vi } from 'vitest';
+import { isPublished, publish } from '../../src/distill/publish';
 import { runQueue } from '../../src/distill/runner/run';
+import { applyChanges } from '../../src/notes/apply';
 import { notesState } from '../../src/notes/note-cache';
 import { updateIndex } from '../../src/recall/update-index';
 import { isRefreshed, refreshVault } from '../../src/setup/refresh';
-import { addSlice, queueBox } from './queue-support';
+import { shelf } from '../notes/support';
+import { addSlice, numbers, queueBox } from './queue-support';
 
 async function published() {
   const box = await queueBox();
@@ -46,4 +49,20 @@ it('finds an edit that nobody has noticed when asked to look', async () => {
   expect(await isRefreshed(box.book())).toBe(false);
   await refreshVault(box.book());
   expect(await isRefreshed(box.book())).toBe(true);
+});
+
+it('counts a repeat of a note that was moved, and indexes one that has just arrived, in a vault too large to list twice', async () => {
+  const { box, library, learn, move, evidence } = await shelf();
+  const lesson = await learn('Moved');
+  for (const number of numbers(1000)) box.note(`Note ${number}`, 'Text.');
+  await library.refresh();
+  vi.spyOn(library, 'isRecent', 'get').mockReturnValue(true);
+
+  move(lesson.path, 'notes/Elsewhere.md');
+  expect(await applyChanges(library, [{ type: 'repeat', lesson, evidence: evidence() }])).toMatchObject([{ seen: 2 }]);
+
+  await sleep(20);
+  box.note('Zebra', 'Text.');
+  await publish(library);
+  expect(await updateIndex(box.book())).toEqual({ notes: 1002, read: 0 });
 });

@@ -2,7 +2,15 @@ import fs from 'node:fs';
 import { ifPresent } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { absolute, type Book } from '../../vault/book';
-import { isMarkdown, isUnchanged, listNotes, statFile, type FileEntry, type Listing } from '../../vault/listing';
+import {
+  isMarkdown,
+  isUnchanged,
+  listNotes,
+  stampOf,
+  statFile,
+  type FileEntry,
+  type Listing,
+} from '../../vault/listing';
 import { entryIn, keyOf } from './format';
 import type { Segment } from './segment';
 import type { Store } from './store';
@@ -77,6 +85,8 @@ export async function findChanges(
     // The folders keep their old times: the caller vouches for these notes, not for their neighbours.
     if (changes) return { ...changes, folders: [...folders] };
   }
-  const listed = listing ?? (await listNotes(book));
+  // Another process may have added a note since, and indexed it.
+  const isWhole = listing?.folders.every(([folder, modified]) => stampOf(book, folder)[1] === modified);
+  const listed = (isWhole && listing) || (await listNotes(book));
   return { ...(await allChanges(store?.segments ?? [], listed.files)), folders: listed.folders };
 }

@@ -9,7 +9,7 @@ export const runProgram = (
   args: string[],
   options: ChildOptions,
 ): Promise<{ succeeded: boolean; output: string }> =>
-  runChild(program, args, { ...options, timeoutMs: TIMEOUT_MS }).then(
+  runChild(program, args, { ...options, timeoutMs: TIMEOUT_MS, tied: true }).then(
     ({ code, stdout, stderr }) => ({ succeeded: code === 0, output: stdout + stderr }),
     (error) => ({ succeeded: false, output: messageOf(error) }),
   );

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { releaseHeld, takeOver } from '../../src/distill/queue/actions';
-import { chosenDevice } from '../../src/distill/queue/devices';
-import { queueStatus } from '../../src/distill/queue/status';
-import { runQueue } from '../../src/distill/runner/run';
-import { configure, openMachine } from '../../src/machine/machine';
-import { spentToday } from '../../src/models/ledger';
-import { openWritableBook } from '../../src/vault/writer';
-import { addSlice, answerTraps, numbers, queueBox, trapsIn } from './queue-support';
+import { releaseHeld, takeOver } from '../../../src/distill/queue/actions';
+import { chosenDevice } from '../../../src/distill/queue/devices';
+import { queueStatus } from '../../../src/distill/queue/status';
+import { runQueue } from '../../../src/distill/runner/run';
+import { configure, openMachine } from '../../../src/machine/machine';
+import { spentToday } from '../../../src/models/ledger';
+import { openWritableBook } from '../../../src/vault/writer';
+import { addSlice, answerTraps, numbers, queueBox, trapsIn } from '../queue-support';
 
 /** A conversation that no device captured, long enough ago to have gone quiet. */
 function drop(box, number) {

@@ -2,7 +2,7 @@ import { setImmediate as nextTask } from 'node:timers/promises';
 import { readText, writeAtomically } from '../machine/files';
 import { withLock } from '../machine/lock';
 import { pacer } from '../machine/pace';
-import { assertPresent, FOLDER } from '../vault/book';
+import { assertPresent } from '../vault/book';
 import { nameKey } from '../vault/file-name';
 import { isMarkdown, isUnchanged, listNotes, stampOf, statFile, type FileEntry, type Listing } from '../vault/listing';
 import type { WritableBook } from '../vault/writer';
@@ -16,12 +16,17 @@ import { Shelf } from './shelf';
 
 const isInNotes = (path: string): boolean => /^notes(\/|$)/.test(path) && !path.includes('/.');
 
+/** All that a lesson's links and status depend on. */
+const placeOf = (lesson?: Lesson): string => JSON.stringify({ ...lesson, mark: 0, title: '', text: '', quotes: [] });
+
 /** A listing of this many notes or more is trusted for this many times as long as it took. */
 const TRUSTED = { notes: 1000, times: 20 };
 
 /** A vault's notes and projects. A file is read only when it has changed, and an unchanged lesson is the same object. */
 export class Library {
   projects: Projects;
+  /** Set by `tend` once every link and status is right, and cleared by any change of a note beyond its wording. */
+  settledWith?: string;
   private readonly paths = new Map<string, string>();
   private shelf?: Shelf;
   /** Names the last change that any process on this machine made under the lock, as far as this library knows. */
@@ -79,16 +84,6 @@ export class Library {
     const known = this.files.get(entry.path);
     return known && isUnchanged(known, entry) ? known : readEntry(this.book, entry);
   };
-
-  /** Of several lessons with one title, an active one comes first. */
-  find(idTitleOrPath: string): Lesson | undefined {
-    const path = idTitleOrPath.replaceAll('\\', '/').replace(new RegExp(`^(?:.*/)?${FOLDER}/(?=notes/)`), '');
-    const exact = this.byId(idTitleOrPath) ?? this.at(path) ?? this.at(`${path}.md`);
-    if (exact) return exact;
-    const wanted = nameKey(idTitleOrPath.trim());
-    const titled = this.lessons.filter(({ title }) => nameKey(title) === wanted);
-    return titled.find(({ status }) => status === 'active') ?? titled[0] ?? this.at(`notes/${path}.md`);
-  }
 
   /** Looks at the given paths again, or at every note. A note that has gone is recorded as deleted. */
   async refresh(paths?: string[]): Promise<void> {
@@ -162,7 +157,9 @@ export class Library {
 
   private read(entry: FileEntry): ReadFile {
     const file = readEntry(this.book, entry);
-    if (!this.shelf?.put(this.files.get(entry.path)?.lesson, file.lesson)) this.shelf = undefined;
+    const before = this.files.get(entry.path)?.lesson;
+    if (!this.shelf?.put(before, file.lesson)) this.shelf = undefined;
+    if (this.settledWith && (!this.shelf || placeOf(before) !== placeOf(file.lesson))) this.settledWith = undefined;
     this.files.set(entry.path, file);
     this.paths.set(nameKey(entry.path), entry.path);
     return file;
@@ -183,7 +180,7 @@ export class Library {
     for (const { path } of gone) {
       this.files.delete(path);
       if (this.paths.get(nameKey(path)) === path) this.paths.delete(nameKey(path));
-      this.shelf = undefined;
+      this.shelf = this.settledWith = undefined;
       lines.push({ path, gone: true });
     }
     await recordDeletions(

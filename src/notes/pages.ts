@@ -40,8 +40,9 @@ export class Pages {
     this.now[path] = [isCurrent ? state : await write(), marks];
   }
 
-  save(): void {
-    const text = JSON.stringify({ version, pages: this.now } satisfies Stored);
+  /** Unless only `some` pages were asked about, the others are no longer there. */
+  save({ some }: { some: boolean }): void {
+    const text = JSON.stringify({ version, pages: { ...(some && this.before), ...this.now } } satisfies Stored);
     if (text !== this.stored) writeAtomically(this.file, text);
   }
 }

@@ -33,28 +33,39 @@ export interface TendOptions {
 export function tend(library: Library, options: TendOptions = {}): Promise<string[]> {
   const { changed, thorough = !changed, rebuild, leave = [] } = options;
   return library.exclusively(changed, async () => {
+    const touches = (folder: string): boolean =>
+      thorough || (changed ?? []).some((path) => path.split('/')[0] === folder);
+    const projectsNow = (): string => JSON.stringify(library.projects.all);
+    // While someone types in a note, only its digest changes.
+    const isSettled = (): boolean => library.settledWith === projectsNow() && !touches('topics');
     // Steps that are each too short to pause add up.
     const pace = pacer();
     const pages = new Pages(library.book, { afresh: rebuild });
     await restoreHubs(library);
-    await mendScopes(library);
+    if (!isSettled()) await mendScopes(library);
     await pace();
     const digests = await openDigests(library, pages, leave);
     rememberHubs(library);
     await pace();
-    await settleSupersession(library);
-    await boundInbox(library);
+    const wasSettled = isSettled();
+    if (!wasSettled) {
+      await settleSupersession(library);
+      await boundInbox(library);
+    }
     if (thorough) await ageLessons(library);
     await pace();
     await writeDigests(library, pages, digests);
     await pace();
 
-    if (thorough || changed?.some((path) => /^raw(\/|$)/.test(path))) await mendSources(library);
+    if (touches('raw')) await mendSources(library);
     const forgotten = thorough ? await eraseForgotten(library.book) : [];
-    await mendNotes(library);
-    await pace();
-    await tendUnfiled(library, pages, await tendTopics(library, pages));
-    pages.save();
+    if (!wasSettled) {
+      await mendNotes(library);
+      await pace();
+      await tendUnfiled(library, pages, await tendTopics(library, pages));
+    }
+    pages.save({ some: wasSettled });
+    if (!wasSettled) library.settledWith = projectsNow();
 
     const [refused] = digests.refused;
     if (refused)

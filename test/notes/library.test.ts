@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { dismissed } from '../../src/notes/dismissed';
+import { findLesson } from '../../src/notes/find';
 import { openLibrary } from '../../src/notes/library';
 import { remember } from '../../src/notes/remember';
 import { tend } from '../../src/notes/tend';
@@ -59,14 +60,14 @@ describe('the library', () => {
     const lesson = await learn('Stays');
     box.note('Another', 'Text.');
     await library.refresh();
-    expect(library.find('stays')).toBe(lesson);
+    expect(findLesson(library, 'stays')).toBe(lesson);
   });
 
   it('finds a lesson by id, title, or any spelling of its path', async () => {
     const { library, learn, file } = await shelf();
     const lesson = await learn('Ports: 80/443');
     for (const name of [lesson.id, 'Ports: 80/443', lesson.path, 'Ports 80 443', file(lesson.path)])
-      expect(library.find(name)).toBe(lesson);
+      expect(findLesson(library, name)).toBe(lesson);
   });
 
   it('never rewrites a note that was written by hand', async () => {

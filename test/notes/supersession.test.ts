@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { findLesson } from '../../src/notes/find';
 import { accept, undo } from '../../src/notes/review';
 import { graphOf, shelf, WHOLE } from './support';
 
@@ -77,7 +78,7 @@ describe('supersession', () => {
     const { box, library, learn, move, now, tend } = await shelf();
     box.note('Mine', 'First words.');
     await tend();
-    const heir = await learn('Newer', {}, { replaces: library.find('Mine') });
+    const heir = await learn('Newer', {}, { replaces: findLesson(library, 'Mine') });
     move('notes/Mine.md', 'notes/Archive.md');
     await tend();
     box.note('Mine', 'Other words.');
@@ -90,9 +91,12 @@ describe('supersession', () => {
     const { box, library, learn, file, tend } = await shelf();
     box.write(file('notes/Mine.md'), 'My own words.\n');
     await tend();
-    await accept(library, await learn('Newer', { reviewReason: 'You wrote it.' }, { replaces: library.find('Mine') }));
-    expect(library.find('Mine')).toMatchObject({ status: 'superseded', text: 'My own words.' });
+    await accept(
+      library,
+      await learn('Newer', { reviewReason: 'You wrote it.' }, { replaces: findLesson(library, 'Mine') }),
+    );
+    expect(findLesson(library, 'Mine')).toMatchObject({ status: 'superseded', text: 'My own words.' });
     await undo(library);
-    expect(library.find('Mine')).toMatchObject({ status: 'active', text: 'My own words.' });
+    expect(findLesson(library, 'Mine')).toMatchObject({ status: 'active', text: 'My own words.' });
   });
 });

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { applyChanges } from '../../src/notes/apply';
@@ -37,6 +38,7 @@ const OPERATIONS = {
   rescope: ({ library }, lesson, n) => lesson && setScope(library, lesson, pick(PROJECTS.slice(1), n)),
   setStatus: ({ set }, lesson, n) =>
     lesson && set(lesson.path, { status: pick(['active', 'review', 'superseded'], n) }),
+  reword: ({ edit }, lesson, n) => lesson && edit(lesson.path, (text) => text.replace(/^# .*/m, `$&\n\nWords ${n}.`)),
   move: ({ move }, lesson, n) => lesson && move(lesson.path, `notes/folder ${n % 2}/Moved ${n}.md`),
   deleteNote: ({ remove }, lesson) => lesson && remove(lesson.path),
   deleteOther({ box, remove }, _, n) {
@@ -100,6 +102,39 @@ describe('tending', () => {
       }
     });
     await fc.assert(property, { seed: 1, numRuns: 30 });
+  });
+
+  it('writes the same pages from the changed paths alone as from a look at everything', async () => {
+    const edits = fc.array(
+      fc.tuple(
+        fc.constantFrom('reword', 'reword', 'setStatus', 'move', 'deleteNote', 'deleteOther', 'editDigest'),
+        fc.nat(4095),
+      ),
+      { minLength: 8 },
+    );
+    const property = fc.asyncProperty(edits, async (steps) => {
+      const box = await openSandbox();
+      try {
+        const vault = await shelfOf(box);
+        for (const number of [0, 9, 34, 75, 1034]) await OPERATIONS.learn(vault, vault.library.lessons[0], number);
+        for (const [name, number] of steps) {
+          const before = snapshot(box);
+          await OPERATIONS[name](vault, pick(vault.library.lessons, number), number);
+          const after = snapshot(box);
+          const changed = Object.keys({ ...before, ...after })
+            .filter((file) => before[file]?.[1] !== after[file]?.[1])
+            .map((file) => path.relative(box.folder, file).replaceAll('\\', '/'));
+          await vault.tend({ changed });
+          const settled = snapshot(box);
+          await tend(await openLibrary(box.book()), { rebuild: true });
+          expect(snapshot(box)).toEqual(settled);
+          await vault.library.refresh();
+        }
+      } finally {
+        box.close();
+      }
+    });
+    await fc.assert(property, { seed: 2, numRuns: 10 });
   });
 
   it('ends with the same files wherever a run was cut off and started again', async () => {

@@ -1,4 +1,5 @@
 import spawn from 'cross-spawn';
+import { findLesson } from '../../notes/find';
 import type { Lesson } from '../../notes/lesson';
 import type { Library } from '../../notes/library';
 import { requireProject } from '../../notes/project/actions';
@@ -37,7 +38,7 @@ function lessonNamed(library: Library, name: string): Lesson {
   const started = /^[\da-f]{4,}$/.test(name) ? library.lessons.filter(({ id }) => id.startsWith(name)) : [];
   const lesson =
     inbox(library).find(({ title }) => title === name) ??
-    library.find(name) ??
+    findLesson(library, name) ??
     (started.length === 1 ? started[0] : undefined);
   if (lesson) return lesson;
   throw new CasebookError(

@@ -3,6 +3,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { listProblems } from '../../../src/machine/problems';
 import { DIGEST_BUDGET } from '../../../src/notes/digest/format';
 import { isInDigest } from '../../../src/notes/digest/listed';
+import { findLesson } from '../../../src/notes/find';
 import { remember } from '../../../src/notes/remember';
 import { undo } from '../../../src/notes/review';
 import { shelf, SHOP, snapshot, withoutLine } from '../support';
@@ -118,7 +119,7 @@ describe.each([
     edit(digest, () => typed);
     await tend();
     expect(library.lessons).toHaveLength(4);
-    expect(library.find('My rule')).toMatchObject({
+    expect(findLesson(library, 'My rule')).toMatchObject({
       text: 'Ask before [[Deploying]].',
       status: 'active',
       project: project && 'shop (acme)',
@@ -131,7 +132,7 @@ describe.each([
     edit(digest, (text) => text.replace('What Beta looks like', 'Corrected by hand'));
     await tend();
     expect(now(beta)).toMatchObject({ status: 'superseded', text: beta.text });
-    expect(library.find('Beta')).toMatchObject({
+    expect(findLesson(library, 'Beta')).toMatchObject({
       text: expect.stringContaining('Corrected by hand'),
       avoid: ['run Beta'],
     });
@@ -144,7 +145,7 @@ describe.each([
     await learn('Long', { project, sections: { symptom: long('Then zebras.'), workaround: long('Then otters.') } });
     edit(digest, (text) => text.replace('Symptom: It goes', 'Symptom: It runs').replace(/…(?= [[^])/, '… Ask first.'));
     await tend();
-    expect(library.find('Long').text).toBe(
+    expect(findLesson(library, 'Long').text).toBe(
       `Ask first.\n\n**Symptom:** ${long('Then zebras.').replace('goes', 'runs')}\n\n**Workaround:** ${long('Then otters.')}`,
     );
     expect(box.read(digest)).toContain('**Long**: Ask first. Symptom: It runs');

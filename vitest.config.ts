@@ -8,7 +8,5 @@ export default defineConfig({
     // Many tests start processes, and a busy machine must not fail them.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // Real browsers and clients have races of their own. The report names each test that needed another try.
-    retry: process.env.CI ? 2 : 0,
   },
 });

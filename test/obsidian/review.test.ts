@@ -74,6 +74,20 @@ it('decides one lesson, however long the key is held', async () => {
   expect(box.read('notes/Second.md')).toContain('status: review');
 });
 
+it('takes a click that news of a change arrives in the middle of', async () => {
+  const box = await scratch();
+  const obsidian = await open(box);
+  await obsidian.command('sidebar');
+  await (await obsidian.sees('To review')).hover();
+  await obsidian.page.mouse.down();
+  await box.cli(['pause']);
+  await obsidian.userReturns();
+  await obsidian.sees('Capture paused', '.status-bar');
+  await obsidian.page.mouse.up();
+  await obsidian.sees('No lesson is waiting for review.');
+  await obsidian.sees('Paused', '.casebook-health');
+});
+
 it('shows captured HTML as text in every view', async () => {
   const box = await scratch();
   const html = '<img src=x onerror="window.ran=true"><b id="bold">kestrel</b>';

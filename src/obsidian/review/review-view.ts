@@ -4,7 +4,7 @@ import type { Library } from '../../notes/library';
 import { accept, inbox, INBOX_LIMIT, reject, setPinned, setScope, undo } from '../../notes/review';
 import { openFile } from '../platform/open-file';
 import { t } from '../strings';
-import { attempt, button, redraw, row } from '../ui/elements';
+import { attempt, betweenClicks, button, redraw, row } from '../ui/elements';
 import { projectName } from '../ui/project-names';
 import type { Services } from '../work/services';
 import { drawWaitingLesson } from './waiting-lesson';
@@ -60,7 +60,8 @@ export class ReviewView extends ItemView {
 
   protected override async onOpen(): Promise<void> {
     this.contentEl.addClass('casebook-review');
-    this.registerEvent(this.services.overview.on('change', () => this.draw()));
+    const draw = betweenClicks(this.contentEl, () => this.draw());
+    this.registerEvent(this.services.overview.on('change', draw));
     this.draw();
   }
 

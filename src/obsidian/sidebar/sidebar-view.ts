@@ -5,7 +5,7 @@ import { askWhatClaudeSees } from '../search/preview-dialog';
 import { openSearch } from '../search/search-modal';
 import { askToConnect } from '../setup/connect-dialog';
 import { t } from '../strings';
-import { button, iconButton, prose, redraw } from '../ui/elements';
+import { betweenClicks, button, iconButton, prose, redraw } from '../ui/elements';
 import type { Services } from '../work/services';
 import { drawAlerts } from './alerts';
 import { drawChart } from './chart';
@@ -59,7 +59,7 @@ export class SidebarView extends ItemView {
       if (isReady) suggestions.draw();
     };
     this.registerEvent(jobs.on('change', () => jobList.show(jobs.shown)));
-    this.registerEvent(overview.on('change', draw));
+    this.registerEvent(overview.on('change', betweenClicks(contentEl, draw)));
     jobList.show(jobs.shown);
     draw();
   }

@@ -86,6 +86,27 @@ export function redraw(el: HTMLElement, draw: () => void): void {
   controls.find((control) => nameOf(control) === focused)?.focus({ preventScroll: true });
 }
 
+/** Returns `draw`, put off while the mouse is down in `el`: a click is lost if its element is replaced before it ends. */
+export function betweenClicks(el: HTMLElement, draw: () => void): () => void {
+  let [isPressed, isDue] = [false, false];
+  const drawIfDue = (): void => {
+    if (!isDue || isPressed) return;
+    isDue = false;
+    draw();
+  };
+  el.addEventListener('pointerdown', () => (isPressed = true));
+  for (const type of ['click', 'pointermove', 'pointerleave'] as const) {
+    el.addEventListener(type, ({ buttons }) => {
+      isPressed &&= type === 'pointermove' && buttons > 0;
+      drawIfDue();
+    });
+  }
+  return () => {
+    isDue = true;
+    drawIfDue();
+  };
+}
+
 export function noticeWith(message: string, label: string, action: Action): void {
   const fragment = createFragment();
   fragment.appendText(`${message} `);

@@ -1,4 +1,5 @@
 import { setImmediate as nextTask } from 'node:timers/promises';
+import { publish } from '../../distill/publish';
 import type { Library } from '../../notes/library';
 import { tend } from '../../notes/tend';
 import { openIndex } from '../../recall/note-index';
@@ -6,7 +7,7 @@ import { updateIndex } from '../../recall/update-index';
 import type { Book } from '../../vault/book';
 import { t } from '../strings';
 import type { Connection } from './connection';
-import type { Jobs } from './jobs';
+import type { JobControl, Jobs } from './jobs';
 import { oneAtATime } from './one-at-a-time';
 import type { Overview } from './overview';
 import type { Typing } from './typing';
@@ -52,16 +53,19 @@ export class Upkeep {
   readonly flush = oneAtATime(async () => {
     const library = await this.connection.library();
     const isFull = performance.now() - this.lastFullRound > FULL_ROUND_MS;
-    const changed = isFull ? undefined : [...this.changed].map((file) => spelledOnDisk(library, file));
+    const changed = [...this.changed].map((file) => spelledOnDisk(library, file));
     this.changed.clear();
     // If this round fails, the next one must look at everything.
     const started = isFull ? performance.now() : this.lastFullRound;
     this.lastFullRound = -Infinity;
-    await tend(library, { changed, leave: this.typing.files });
-    await nextTask();
-    await this.jobs.run(t.jobs.index, (control) => updateIndex(library.book, { ...control, changed }), {
-      shownFrom: LONG_INDEXING,
-    });
+    const leave = this.typing.files;
+    const work = async (control: JobControl): Promise<void> => {
+      if (isFull) return library.refresh(changed).then(() => publish(library, { ...control, leave }));
+      await tend(library, { changed, leave });
+      await nextTask();
+      await updateIndex(library.book, { ...control, changed, read: library.parsed });
+    };
+    await this.jobs.run(t.jobs.index, work, { shownFrom: LONG_INDEXING });
     this.lastFullRound = started;
   });
 

@@ -156,7 +156,7 @@ describe('lessons', () => {
     const projects = () => readProjects(box.book()).all;
     const obsidian = await open(box);
     await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'Link a folder');
-    await obsidian.setting('Folder').locator('input').fill(box.project);
+    await obsidian.setting('Folder').locator('input').fill('~/../project');
     await obsidian.click('Link');
     await eventually(() => projects()[0].keys).toContain(box.project);
     await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'confidential');

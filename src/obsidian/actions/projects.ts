@@ -1,4 +1,5 @@
 import { Notice, Setting } from 'obsidian';
+import { expandHome } from '../../machine/machine';
 import { linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
 import type { Project } from '../../notes/projects';
 import { eraseProject } from '../../setup/forget';
@@ -45,7 +46,7 @@ export const askToLink: ProjectAction = ({ dialogs, upkeep }, { name }) => {
         .setDesc(t.project.folderHelp)
         .addText((input) => input.onChange((typed) => (folder = typed.trim())));
     },
-    submit: () => upkeep.change((library) => linkFolder(library, folder, name)),
+    submit: () => upkeep.change((library) => linkFolder(library, expandHome(library.book.machine, folder), name)),
   });
 };
 

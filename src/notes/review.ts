@@ -6,7 +6,7 @@ import type { Lesson } from './lesson';
 import type { Library } from './library';
 import { rankLessons } from './rank';
 import { confidentialHome, projectFor, scopeProperties } from './project/scope';
-import { settleSupersession } from './supersession';
+import { releaseReplaced, settleSupersession } from './supersession';
 
 export const INBOX_LIMIT = 100;
 
@@ -67,7 +67,10 @@ export const setPinned = (library: Library, lesson: Lesson, pinned: boolean): Pr
 /** `project` is a name or key; undefined makes the lesson global. */
 export const setScope = (library: Library, lesson: Lesson, project: string | undefined): Promise<Lesson> =>
   decide(library, lesson, project ? 'moved to a project' : 'made global', async ({ learnedIn, project: present }) => {
-    if (project) return scopeProperties(library, await projectFor(library, project), learnedIn);
+    if (project) {
+      if (!present) await releaseReplaced(library, lesson, project);
+      return scopeProperties(library, await projectFor(library, project), learnedIn);
+    }
     const home = confidentialHome(library, learnedIn) ?? confidentialHome(library, present);
     if (home) {
       throw new CasebookError(

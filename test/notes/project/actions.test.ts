@@ -145,6 +145,7 @@ describe('forgetting a project', () => {
 
 it.each([
   ['forgotten', (library) => forgetProject(library, SHOP)],
+  ['given it alone', (library, lesson) => setScope(library, lesson, SHOP)],
   ['made confidential', (library) => setConfidential(library, SHOP, true)],
 ])('gives a project its own lesson back when the project that made it global is %s', async (_, withdraw) => {
   const { library, learn, apply, evidence, now, tend } = await shelf();
@@ -153,7 +154,7 @@ it.each([
   await accept(library, proposal);
   expect(now(lesson).status).toBe('superseded');
 
-  await withdraw(library);
+  await withdraw(library, proposal);
   await tend();
   expect(now(lesson)).toMatchObject({ status: 'active', filing: { supersededBy: undefined } });
 });

@@ -50,6 +50,11 @@ it('lists the projects that Claude Code was used in, and records only those that
   await obsidian.command('connect');
   const checkbox = (folder) => obsidian.page.getByRole('checkbox', { name: folder });
 
+  await obsidian.page.getByLabel('Excluded projects').fill('./old');
+  await connectButton(obsidian).click();
+  await obsidian.sees('"./old" is not one');
+  expect(box.machine().config.vault).toBe('');
+
   await obsidian.page.getByLabel('Excluded projects').fill(path.dirname(old));
   expect([await checkbox(old).isChecked(), await checkbox(old).isDisabled()]).toEqual([false, true]);
   for (const folder of [client, own, own]) await checkbox(folder).click();

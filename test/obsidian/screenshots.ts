@@ -32,7 +32,7 @@ const SCENES = {
   },
   async search(obsidian) {
     await obsidian.command('search');
-    await obsidian.page.locator('.prompt-input').pressSequentially('te');
+    await obsidian.page.locator('.prompt-input').pressSequentially('dep');
     await appears(obsidian, '.suggestion-item');
   },
   async preview(obsidian) {
@@ -123,7 +123,7 @@ try {
       theme,
       language,
       env,
-      viewport: { width: 1400, height: scene === 'connect' ? 1100 : 800 },
+      viewport: { width: 1400, height: scene === 'connect' ? 1180 : 800 },
     });
     await obsidian.command('sidebar');
     await appears(obsidian, box === demo ? '.casebook-chart' : '.casebook-sidebar .mod-cta');

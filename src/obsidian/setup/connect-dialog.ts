@@ -3,7 +3,6 @@ import companion from 'casebook:companion';
 import { Notice, SecretComponent, Setting } from 'obsidian';
 import type { Backend } from '../../machine/config';
 import { configure, openMachine } from '../../machine/machine';
-import type { ProjectLocation } from '../../machine/project-key';
 import { pinPayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
 import { connect, planConnection } from '../../setup/connect';
@@ -19,7 +18,7 @@ import type { Dialog } from '../ui/dialogs';
 import { attempt, prose, redraw } from '../ui/elements';
 import type { Services } from '../work/services';
 import { askToBackfill } from './backfill-dialog';
-import { drawRecordedProjects } from './recorded-projects';
+import { RecordedProjects } from './recorded-projects';
 
 const TOOL_NAMES: Record<ToolName, string> = { claude: 'Claude Code', node: 'Node' };
 
@@ -30,7 +29,7 @@ class ConnectForm {
   private tools: Tools = { problems: [] };
   private backend: Backend = this.machine.config.backend;
   private localEndpoint = this.backend === 'local' ? this.machine.config.endpoint : '';
-  private projects: ProjectLocation[] = [];
+  private readonly recorded = new RecordedProjects(this.machine);
   private hideRaw: boolean;
 
   constructor(private readonly services: Services) {
@@ -41,7 +40,7 @@ class ConnectForm {
   async open(content: HTMLElement, dialog: Dialog): Promise<void> {
     dialog.setReady(false);
     content.replaceChildren(createDiv({ cls: 'pane-empty', text: t.connect.looking }));
-    [this.tools, this.projects] = await Promise.all([findTools(this.machine), usedProjects(this.machine)]);
+    [this.tools, this.recorded.known] = await Promise.all([findTools(this.machine), usedProjects(this.machine)]);
     if (!this.machine.config.device && !this.tools.claude) this.backend = 'api';
     this.draw(content, dialog);
   }
@@ -55,6 +54,7 @@ class ConnectForm {
         this.drawTool(content, name, () => dialog.tryTo(() => this.open(content, dialog)));
       }
       this.drawPayer(content, () => this.draw(content, dialog));
+      this.recorded.draw(content, dialog);
       this.drawPrivacy(content);
 
       new Setting(content).setName(t.connect.files).setDesc(t.connect.filesHelp);
@@ -140,7 +140,6 @@ class ConnectForm {
   }
 
   private drawPrivacy(content: HTMLElement): void {
-    drawRecordedProjects(content, this.machine, this.projects);
     new Setting(content).setName(t.connect.synced).setDesc(t.connect.syncedHelp);
     new Setting(content)
       .setName(t.settings.hideRaw.name)
@@ -153,8 +152,7 @@ class ConnectForm {
     const { app, connection, overview, upkeep } = services;
     const machine = openMachine();
     // The exclusions come first, so that no session starts between the hook and them.
-    const { exclude, localModel } = this.machine.config;
-    configure(machine, { exclude, localModel });
+    configure(machine, { exclude: this.recorded.exclude, localModel: this.machine.config.localModel });
     const [nodePath = '', claudePath] = [tools.node?.path, tools.claude?.path];
     connect(machine, { vault: connection.vaultPath, backend, endpoint, companion, nodePath, claudePath });
     await ensureLessonsBase(connection.book());

@@ -31,7 +31,7 @@ function controlFor(key: keyof Settings): SettingControl {
   const fallback = DEFAULT_SETTINGS[key];
   const validate = (value: unknown): string | undefined => problemWith(key, value);
   if (key === 'language') return { type: 'dropdown', key, options: t.settings.languages };
-  if (Array.isArray(fallback)) return { type: 'textarea', key, rows: 3 };
+  if (Array.isArray(fallback)) return { type: 'textarea', key, rows: 3, validate };
   if (typeof fallback === 'boolean') return { type: 'toggle', key };
   return typeof fallback === 'number'
     ? { type: 'number', key, min: 0, step: 'any', validate }

@@ -1,10 +1,14 @@
 import type { Projects } from '../../notes/projects';
 import { t } from '../strings';
 
-/** A project as the user knows it: by its hub's name, or by its key while it has no hub. */
-export const projectName = (projects: Projects, nameOrKey: string | undefined): string =>
-  nameOrKey === undefined ? t.everyProject : (projects.find(nameOrKey)?.name ?? nameOrKey);
+/** A project as the user knows it: `app` for the hub `app (acme)` unless another is called so too, or else its key. */
+export function projectName(projects: Projects, nameOrKey: string | undefined): string {
+  const project = nameOrKey === undefined ? undefined : projects.find(nameOrKey);
+  if (!project) return nameOrKey ?? t.everyProject;
+  const short = project.name.replace(/ \([^(]*$/, '');
+  return projects.find(short) === project ? short : project.name;
+}
 
 /** For a dropdown. */
-export const projectOptions = ({ all }: Projects): Record<string, string> =>
-  Object.fromEntries(all.map(({ name }) => [name, name]));
+export const projectOptions = (projects: Projects): Record<string, string> =>
+  Object.fromEntries(projects.all.map(({ name }) => [name, projectName(projects, name)]));

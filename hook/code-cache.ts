@@ -11,7 +11,7 @@ type Wrapped = (module: { exports: unknown; path: string }, require: Require) =>
 /** The build ends each bundle with this many characters of its hash. V8 itself checks only the length of a source. */
 const HASH_LENGTH = 16;
 /** The hook and the command line may be of two releases, or run by two Nodes. */
-const CACHES_KEPT = 3;
+const CACHES_KEPT = 2;
 
 /** A cache only saves time, so a disk that refuses one must stop nothing. */
 function quietly<T>(work: () => T): T | undefined {
@@ -22,10 +22,18 @@ function quietly<T>(work: () => T): T | undefined {
   }
 }
 
+/** V8 crashes on damage past the header. Comparing two copies finds it faster than any checksum that is at hand here. */
 function store(cache: string, script: Script): void {
   const folder = path.dirname(cache);
   if (namesIn(folder).length >= CACHES_KEPT) fs.rmSync(folder, { recursive: true, force: true });
-  writeAtomically(cache, script.createCachedData());
+  const data = script.createCachedData();
+  writeAtomically(cache, Buffer.concat([data, data]));
+}
+
+function retrieve(cache: string): Buffer | undefined {
+  const copies = fs.readFileSync(cache);
+  const data = copies.subarray(0, copies.length / 2);
+  return data.length > 0 && data.equals(copies.subarray(data.length)) ? data : undefined;
 }
 
 /** V8 compiles a function when it is first called, so a cache would otherwise serve only the paths of its first run. */
@@ -47,7 +55,7 @@ export function requireCached(name: string, require: Require, job?: string): unk
   const source = `(function (module, require) {${text}\n})`;
   const home = homeOf(process.env);
   const cache = path.join(home, 'compiled', job ?? name, `${process.version}-${text.slice(-HASH_LENGTH)}`);
-  const cachedData = quietly(() => fs.readFileSync(cache));
+  const cachedData = quietly(() => retrieve(cache));
   const script =
     cachedData || job ? new Script(source, { filename, cachedData }) : compileWhole(source, filename, require);
 

@@ -152,6 +152,17 @@ it.each(['\0garbage', 'null', '[]'])(
   },
 );
 
+it('goes on when a block in the middle of each compiled file is lost, as after a power cut', async () => {
+  const box = await scratch({ config: { dailyBudget: 0 } });
+  await runSession(box);
+  await box.cli(['status']);
+  for (const file of filesUnder(path.join(box.home, '.casebook/compiled')).filter((name) => !name.endsWith('.tmp'))) {
+    fs.writeFileSync(file, fs.readFileSync(file).fill(0, 4096, 8192));
+  }
+  await runSession(box);
+  expect(await box.cli(['status'])).toMatchObject({ code: 0, stderr: '' });
+});
+
 it.skipIf(process.platform === 'win32')(
   'keeps capturing after an upgrade has removed the Node that it was set up with',
   async () => {

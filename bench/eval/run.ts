@@ -46,6 +46,7 @@ const share = ([part, whole]) => `${whole > 0 ? (part / whole).toFixed(2) : 'non
 function print(result, { origin, transcripts, cost }) {
   for (const { title, isWaiting } of result.missed) console.log(`Missed${isWaiting ? ', in review' : ''}: ${title}`);
   for (const { title } of result.unlabelled) console.log(`Matches no label: ${title}`);
+  for (const { note, first } of result.duplicates) console.log(`Duplicate: ${note.title} (of: ${first.title})`);
   for (const { title, reviewReason } of result.waiting) console.log(`In review: ${title} (${reviewReason})`);
   console.log(`
 Replies       ${origin}
@@ -53,7 +54,7 @@ Transcripts   ${transcripts}
 Notes         ${result.active.length} active, ${result.waiting.length} in review
 Precision     ${share(result.precision)}, target 0.90
 Recall        ${share(result.recall)} of must-keep lessons, target 0.85; ${share(result.recallOfAll)} of all
-Duplicates    ${result.duplicates}, target 0
+Duplicates    ${result.duplicates.length}, target 0
 Cost          ${cost}`);
 }
 

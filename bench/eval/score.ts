@@ -2,8 +2,9 @@
 import { overlap, termsOf } from '../../src/distill/likeness';
 import { fold } from '../../src/distill/quote';
 
-/** The share of each title's words that the other lesson must have, on average. */
-const MATCH = 0.45;
+/** The share of each title's words that the other lesson must have, on average. Lessons on one subject reach half. */
+const MATCH = 0.6;
+const SAME_PROOF = 0.2;
 const MUST_KEEP = 2;
 
 function likeness(note, label) {
@@ -11,7 +12,7 @@ function likeness(note, label) {
   const sameProof = note.quotes.map(fold).some((quote) => quote.includes(quoted) || quoted.includes(quote));
   const inLabel = overlap(termsOf(note.title), termsOf(`${label.title} ${label.body}`));
   const inNote = overlap(termsOf(label.title), termsOf(`${note.title} ${note.text}`));
-  return (inLabel + inNote) / 2 + (sameProof ? MATCH / 2 : 0);
+  return (inLabel + inNote) / 2 + (sameProof ? SAME_PROOF : 0);
 }
 
 function trapOf(note, labels) {
@@ -43,7 +44,10 @@ export function score(sessions, notes) {
     precision: [matched.length, active.length],
     recall: [mustKeep.length - missed.length, mustKeep.length],
     recallOfAll: [labels.filter(({ trap }) => kept.has(trap)).length, labels.length],
-    duplicates: matched.length - kept.size,
+    duplicates: matched.flatMap((note) => {
+      const first = matched.find((other) => traps.get(other) === traps.get(note));
+      return first === note ? [] : { note, first };
+    }),
     missed: missed.map((label) => ({ ...label, isWaiting: waiting.some((note) => traps.get(note) === label.trap) })),
   };
 }

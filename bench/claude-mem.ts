@@ -41,6 +41,8 @@ export async function startClaudeMem(box, folder) {
   }
 
   await run(['start']);
+  // Its hooks succeed without a worker too, and would then be timed doing nothing.
+  await fetch(`http://127.0.0.1:${settings.CLAUDE_MEM_WORKER_PORT}/api/health`);
   const session = { session_id: randomUUID(), cwd: box.project, hook_event_name: 'UserPromptSubmit' };
   return {
     name: `claude-mem ${version}`,

@@ -110,7 +110,7 @@ async function* longLines() {
   const starts = [
     'a',
     'sk-',
-    'eyJ',
+    '-eyJ',
     '://a:',
     'password=$',
     'token: ',

@@ -2,7 +2,7 @@ import { withoutColours } from '../capture/slice/failure';
 import { localDay } from '../text/dates';
 import { CasebookError } from '../text/errors';
 import { inert, plain } from '../text/inert';
-import { redact } from '../text/redact';
+import { redactNote } from '../text/redact';
 import { clip, oneLine } from '../text/shorten';
 import { FORMAT } from '../vault/book';
 import { freePath } from '../vault/file-name';
@@ -53,9 +53,9 @@ export async function createNote(library: Library, { id, traits, body, byUser, e
   const avoid = inertLines(traits.avoid);
   const { heading = '', text } = parseBody(withoutColours(body.normalize('NFC')));
   const wording = {
-    title: redact(heading),
-    text: redact(text),
-    avoid: avoid.map((item) => redact(plain(item).normalize('NFC'))),
+    title: redactNote(heading),
+    text: redactNote(text),
+    avoid: avoid.map((item) => redactNote(plain(item).normalize('NFC'))),
   };
   const properties = {
     kind,

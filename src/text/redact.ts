@@ -1,11 +1,13 @@
+import { BY_LOOK } from './secrets/by-look';
 import { BY_NAME } from './secrets/by-name';
-import { BY_SHAPE, RANDOM_WORDS } from './secrets/by-shape';
-import type { Rule } from './secrets/rule';
+import { BY_SHAPE } from './secrets/by-shape';
+import type { Rule, RuleGroup } from './secrets/rule';
 
 export const REDACTED = '[REDACTED]';
 
 /** In order: a secret with a shape or a name is taken whole, before a random part of it is. */
-const GROUPS = [...BY_SHAPE, ...BY_NAME, RANDOM_WORDS];
+const RECOGNISED = [...BY_SHAPE, ...BY_NAME];
+const WITH_GUESSES = [...RECOGNISED, ...BY_LOOK];
 
 /** A value that was passed over may itself hold a name and a value, as a query string does. This much is read again. */
 const REREAD_CHARACTERS = 200;
@@ -36,20 +38,25 @@ function applyRule(text: string, { pattern, accepts }: Rule, secrets?: string[])
   return result + text.slice(copied);
 }
 
-function applyRules(text: string, secrets?: string[]): string {
+function applyRules(text: string, groups: RuleGroup[], secrets?: string[]): string {
   let rest = text;
-  for (const { hint, rules } of GROUPS)
+  for (const { hint, rules } of groups)
     if (hint.test(rest)) for (const rule of rules) rest = applyRule(rest, rule, secrets);
   return rest;
 }
 
 /** Replaces keys, tokens and passwords, and keeps their names. Call it before clipping: half a secret has no shape. */
-export const redact = (text: string): string => applyRules(text);
+export const redact = (text: string): string => applyRules(text, WITH_GUESSES);
+
+/** Makes no guess from a word's look: an identifier that somebody put into a note is what the note is for. */
+export const redactNote = (text: string): string => applyRules(text, RECOGNISED);
 
 export function secretsIn(text: string): string[] {
   const secrets: string[] = [];
-  applyRules(text, secrets);
+  applyRules(text, WITH_GUESSES, secrets);
   return secrets;
 }
 
 export const holdsSecret = (text: string): boolean => redact(text) !== text;
+
+export const noteHoldsSecret = (text: string): boolean => redactNote(text) !== text;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { holdsSecret, redact } from '../../src/text/redact';
+import { holdsSecret, redact, redactNote } from '../../src/text/redact';
 import { SECRETS } from './made-up-secrets';
 
 test.each(SECRETS)('redacts a secret: $name', ({ text, secret }) => {
@@ -39,9 +39,24 @@ test.each([
   '/var/folders/5g/w6qvhr890pxfz9sg1l0d5c0r0000gn/T',
   'func TestOpenV2PackStreamCloseClosesBody(t *testing.T)',
   'Hash the password with Argon2id, using passport@0.7.0 (login#412)',
+  'MyApp-b71873c0634cc0b23605746c4f7acc4cc7eac016.zip from origin/PROJ-12/ddff7eb0cd3f2910df0eab112238eff5ac7203de',
+  '/Users/kim/Devices/9D352DBB-CF6F-4745-BB45-F49F38C2EF39/data/A2CDF06A-87AB-49E0-B5B2-0DA8BA572240',
+  'cache key: macOS-X64-97360b837da7bcb75c92c5fc1326dc3f79f38c5e',
+  'm1n74iaq0qalszvcp1ja0hrc1skdwy3v-SDL2-2.28',
+  'The login broke in 50c61f0^, and tests passed at 6bb19d98a6b8ae7cf062042277f6b22c',
+  'dist/assets/index-x98fntff/v2/A1/chunk-KKhl11eL.js',
+  'http://localhost:3000?email=kim@example.com',
+  'http://[::1]:3000/@vite/client and http://localhost:PORT/@vite/client',
+  'docker://node:20@sha256:87a22f62f804bfa90e42d62df9042b27bd3d61c20559b85d7221bcc8bab6d232',
   '비밀번호는 bcrypt로 해싱한다. 토큰은 localStorage에 두지 않는다.',
 ])('leaves alone: %s', (text) => {
   expect(redact(text)).toBe(text);
+});
+
+test('makes no guess about a word in a note, but takes a secret that is named', () => {
+  const text = 'The roadmap is the sheet 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU';
+  expect(redact(text)).toBe('The roadmap is the sheet [REDACTED]');
+  expect(redactNote(`${text}, password=hunter22`)).toBe(`${text}, password=[REDACTED]`);
 });
 
 test('keeps the name and the quotes of what it redacts', () => {

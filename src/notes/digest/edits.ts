@@ -1,6 +1,6 @@
 import { contentHash } from '../../text/hash';
 import { inert, plain } from '../../text/inert';
-import { redact } from '../../text/redact';
+import { redactNote } from '../../text/redact';
 import { createNote, titleFrom, type Traits } from '../create-note';
 import { setProperties } from '../edit';
 import type { Lesson } from '../lesson';
@@ -21,7 +21,7 @@ async function keepTyped(
   typed: string,
   edited: Lesson | undefined,
 ): Promise<void> {
-  const words = redact(typed);
+  const words = redactNote(typed);
   const id = contentHash(['typed', scope.project, words].join('\n'));
   if (library.byId(id)) return;
   const [opening = '', bold, heading] = TITLED.exec(words) ?? [];

@@ -1,7 +1,7 @@
 import { withoutColours } from '../../capture/slice/failure';
 import { CasebookError } from '../../text/errors';
 import { plain } from '../../text/inert';
-import { redact } from '../../text/redact';
+import { redactNote } from '../../text/redact';
 import type { Properties } from '../../vault/frontmatter';
 import { baseName, linkTarget } from '../../vault/links';
 import { asChoice, asFlag, asList, asText } from '../../vault/values';
@@ -31,7 +31,7 @@ function understood<T>(properties: Properties, name: string, value: T | undefine
 }
 
 /** A note written by hand may hold a secret, which must reach neither a digest nor the index. */
-const asWords = (value: unknown): string[] => asList(value).map((item) => redact(plain(item)));
+const asWords = (value: unknown): string[] => asList(value).map((item) => redactNote(plain(item)));
 
 const hubName = (value: string): string => (value.startsWith('[[') ? baseName(linkTarget(value)) : plain(value));
 
@@ -68,11 +68,14 @@ export function readNote(path: string, markdown: string): Lesson {
   const created = asTime(properties.created);
   const seenAt = asTime(properties.last_seen) ?? created;
   const pinned = asFlag(properties.pinned);
-  const wording = {
-    title: redact(heading || baseName(path).normalize('NFC')),
-    text: redact(text),
-    avoid: asWords(properties.avoid),
+  const written = {
+    title: heading || baseName(path).normalize('NFC'),
+    text,
+    avoid: asList(properties.avoid).map(plain),
   };
+  const wording = { title: redactNote(written.title), text: redactNote(text), avoid: written.avoid.map(redactNote) };
+  // The release that made the note may have redacted less, which is no edit.
+  const checksum = asText(properties.checksum);
   return {
     id: asText(properties.id) ?? path.normalize('NFC'),
     path,
@@ -81,7 +84,7 @@ export function readNote(path: string, markdown: string): Lesson {
     kind: asChoice(properties.kind, KINDS) ?? 'knowledge',
     status: understood(properties, 'status', asStatus(properties.status), `one of ${STATUSES.join(', ')}`) ?? 'active',
     category: asChoice(properties.category, CATEGORIES),
-    quotes: quotes.map((quote) => redact(quote)),
+    quotes: quotes.map((quote) => redactNote(quote)),
     project: project && hubName(project),
     learnedIn: asWords(properties.learned_in)[0],
     platform: understood(
@@ -103,7 +106,7 @@ export function readNote(path: string, markdown: string): Lesson {
     pinned,
     needsCheck: asFlag(properties.needs_check),
     reviewReason: asWords(properties.review_reason)[0],
-    edited: pinned || !properties.checksum || asText(properties.checksum) !== checksumOf(wording),
+    edited: pinned || !checksum || (checksum !== checksumOf(wording) && checksum !== checksumOf(written)),
     replaces: asList(properties.replaces),
     filing,
   };

@@ -1,6 +1,6 @@
 import { pacer } from '../../machine/pace';
 import { plain } from '../../text/inert';
-import { holdsSecret } from '../../text/redact';
+import { holdsSecret, noteHoldsSecret } from '../../text/redact';
 import { readFile, type Book } from '../../vault/book';
 import { isMarkdown, statFile } from '../../vault/listing';
 import { isSynced } from './pull';
@@ -21,7 +21,8 @@ function whyHeldBack(book: Book, file: string): string | undefined {
   if ((statFile(book, file)?.size ?? 0) > MAX_MEGABYTES * 2 ** 20) return `It is larger than ${MAX_MEGABYTES} MB.`;
   // Links only repeat the names of files, and one such as `[[Rotate the token 2|…]]` can look like a secret.
   const text = statFile(book, file) && readFile(book, file)?.replace(/\[\[Casebook\/[^\]\n]{1,600}\]\]/g, '');
-  return text && holdsSecret(plain(text)) ? 'It holds a secret. Take that out, and sync again.' : undefined;
+  const holds = LOCAL_FOLDERS.includes(file.toLowerCase().split('/')[0] ?? '') ? holdsSecret : noteHoldsSecret;
+  return text && holds(plain(text)) ? 'It holds a secret. Take that out, and sync again.' : undefined;
 }
 
 /** What the next commit adds, changes or removes. */

@@ -1,6 +1,6 @@
 // Secrets that are known by the name, option or sentence that they stand in.
 import { anyOf, inOrder, rule, type Check, type RuleGroup } from './rule';
-import { isCode, isLiteral, isOrdinaryWord, isStrongPassword, looksRandom } from './values';
+import { isCode, isLiteral, isOrdinaryWord, looksRandom } from './values';
 
 const PASSWORD_WORD = /pass(?:word|wd|phrase|code)|mnemonic|[_.-](?:pass|pwd?)|\bp(?:wd?|ass(?= ?[="']))/;
 const KEY_WORD =
@@ -52,9 +52,6 @@ const isKeyInProse: Check = (value) =>
 
 const isPlainPassword: Check = (word) => isLiteral(word) && !isOrdinaryWord(word);
 
-const SAYS_PASSWORD = /pass|pw|mnemonic|log ?in|cred|sudo|비밀|패스워드|비번|암호/i;
-const NEAR_A_PASSWORD = /pass(?!ed|es|ing)|pwd?\b|log ?in|\bcred|sudo -S|비밀|패스워드|비번|암호/i;
-
 const PASSWORD_OPTION = anyOf(
   /curl [^\n]{0,200}?(?:-u|--user) ?["']?[^\s:]{1,100}:/,
   /(?:mysql|mariadb)\w{0,5} (?:[^\n]{0,200}? )?-p/,
@@ -92,7 +89,7 @@ export const BY_NAME: RuleGroup[] = [
     rules: [rule(PASSWORD_OPTION, VALUE, '', (value) => isLiteral(value) && !value.startsWith('-'))],
   },
   {
-    hint: SAYS_PASSWORD,
+    hint: /pass|pw|mnemonic|비밀|패스워드|비번|암호/i,
     rules: [
       rule(/<password>/, /[^<\n]{4,200}(?=<)/, 'i', isLiteral),
       rule(/password (?=')(?<=(?:with|encrypted|login|(?:user|role) \w{1,60}) password )/, QUOTED, 'i', isLiteral),
@@ -115,13 +112,6 @@ export const BY_NAME: RuleGroup[] = [
         new RegExp(`[a-z][a-z_-]{3,60}(?=${END_OF_STATEMENT.source})`),
         'im',
         isPlainPassword,
-      ),
-      // One that looks like a password needs only to stand near the word, as in "log in with admin / …".
-      rule(
-        /(?<![\w!@#$%^&*./\\-])/,
-        /(?=[\w-]{1,40}[!@#$%^&*])[\w!@#$%^&*-]{7,64}(?![\w!@#$%^&*/=({-]|\.\w)/,
-        '',
-        (value, { before, after }) => isStrongPassword(value) && NEAR_A_PASSWORD.test(`${before} ${after}`),
       ),
     ],
   },

@@ -1,6 +1,6 @@
 // Secrets that show what they are.
-import { anyOf, inOrder, rule, type Check, type RuleGroup } from './rule';
-import { isGenerated, isLiteral } from './values';
+import { anyOf, inOrder, rule, type RuleGroup } from './rule';
+import { isLiteral } from './values';
 
 const VENDOR_TOKEN = anyOf(
   /sk-(?=[\w-]{0,60}[A-Z\d])[\w-]{20,8192}/, // Anthropic, OpenAI and their imitators
@@ -13,7 +13,7 @@ const VENDOR_TOKEN = anyOf(
   /(?:SG|hv[sb]|dp\.(?:pt|st))\.(?=[\w-]{0,22}[\d.])[\w.-]{32,8192}/, // SendGrid, Vault, Doppler
   /(?:SK|key-|dapi)[a-f\d]{32}\b/, // Twilio, Mailgun, Databricks
   /ATATT[\w=-]{30,8192}|pat[A-Za-z\d]{14}\.[a-f\d]{64}/, // Atlassian, Airtable
-  /eyJ[\w-]{8,2000}\.[\w.-]{8,8192}/, // JWT
+  /eyJ(?:[A-Za-z\d]|[_-](?!eyJ)){8,2000}\.[\w.-]{8,8192}/, // JWT
   /(?:bot)?\d{8,10}:AA[\w-]{30,8192}/, // Telegram
   /[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,8192}/, // Discord
 );
@@ -22,6 +22,10 @@ const PEM_BLOCK = inOrder(
   /-----BEGIN [A-Z\d ]{0,30}PRIVATE KEY[A-Z ]{0,6}-----/,
   anyOf(/(?:[^-]|-(?!----)){0,16000}-----END [A-Z\d ]{1,50}-----/, /(?:(?:\s|\\[rn]){1,20}[\w+/=]{16,200}){1,200}/),
 );
+/** A line of a key whose beginning was cut off, as by `tail`. */
+const PEM_LINE = /[A-Za-z\d+/]{64,76}(?:\r?\n[A-Za-z\d+/=]{4,76}(?=\r?\n-----END))?$/;
+const isKeyLine = (line: string): boolean =>
+  /[a-z][A-Z]/.test(line) && /\d/.test(line) && !/\/[a-z]{4,20}\//.test(line);
 
 const WEBHOOK = /hooks\.slack\.com\/\w{1,12}\/|discord(?:app)?\.com\/api\/webhooks\/|webhook\.office\.com\/\w{1,12}\//;
 
@@ -30,15 +34,16 @@ const LONG_WORD = new RegExp('[\\w.:=-]'.repeat(20));
 
 export const BY_SHAPE: RuleGroup[] = [
   { hint: /PRIVATE KEY/, rules: [rule(/(?:)/, PEM_BLOCK)] },
+  { hint: /^[A-Za-z\d+/]{64}/m, rules: [rule(/^/, PEM_LINE, 'm', isKeyLine)] },
   { hint: LONG_WORD, rules: [rule(/\b|\\n|_|%3D/, VENDOR_TOKEN)] },
   { hint: /hook/, rules: [rule(WEBHOOK, /[\w/@-]{20,8192}/)] },
   {
     hint: /@/,
     rules: [
-      // Digits and a slash after the colon are a port and a path.
+      // Not a port with a path or a query, an IPv6 host, a package's scope or an image's digest.
       rule(
-        /:\/\/[^\s:/"']{0,100}:(?!\d{1,5}\/|[\\/])/,
-        /[^\s"'@]{0,200}@?[^\s"'/]{0,200}(?=@[\w[\u200b])/,
+        /:\/\/[^\s:/"'[]{0,100}:(?!\d{1,5}(?:\/|\?\w{1,40}=)|[\\/])/,
+        /[^\s"'@]{0,200}(?:@[^\s"'/]{0,200})?(?=@[\w[\u200b])(?!@sha256:|(?<=\/)@[\w-]{1,60}\/)/,
         '',
         isLiteral,
       ),
@@ -46,23 +51,3 @@ export const BY_SHAPE: RuleGroup[] = [
     ],
   },
 ];
-
-/** Shorter random words are mostly the identifiers of requests and records, and longer ones encoded data. */
-const UNNAMED_KEY = { shortest: 32, longest: 128 };
-const NAMES_A_KEY = /(?:key|token|secret|auth\b|credential|pass|salt|signature|appid|_pat\b|키|토큰|시크릿)[^]{0,24}$/i;
-const NAMES_SOMETHING_PUBLIC =
-  /(?:id|hash|sha\d*|h1|sum|digest|integrity|fingerprint|nonce|etag|address|base64|ssh-\w+|pub(?:lic|lishable)?[ _-]?(?:key)?)s?(?: is)?\W{0,6}$/i;
-
-const isRandomKey: Check = (value, { before }) => {
-  if (!isGenerated(value)) return /^[a-f\d]{32}$/.test(value) && NAMES_A_KEY.test(before);
-  const isSession = /(?:session_?|\bs)id\W{0,6}$/i.test(before);
-  if (/^(?:sha\d+-|pk_|\/[a-z]{3,10}\/)/.test(value) || (NAMES_SOMETHING_PUBLIC.test(before) && !isSession))
-    return false;
-  return (value.length >= UNNAMED_KEY.shortest && value.length <= UNNAMED_KEY.longest) || NAMES_A_KEY.test(before);
-};
-
-/** The key of any vendor, and a line of a private key that `tail` or `grep` took out of its block. Not a part of an address. */
-export const RANDOM_WORDS: RuleGroup = {
-  hint: /\d[A-Z]|[A-Z]\d|\d[a-f][a-f\d]{14}/,
-  rules: [rule(/(?<![\w+/~.%#-]|#!)/, /(?=[A-Za-z_+/~-]{0,64}\d)[\w+/~-]{16,8192}={0,2}/, '', isRandomKey)],
-};

@@ -13,10 +13,7 @@ const CODE =
   /^[!&*]?[a-z_$][\w$]*(?:[?!]?\.[a-z_$][\w$]*)*(?:[([{]|<[A-Z]|[?!]?\.[a-z_$][\w$]*[!;,)]+$)|^(?:[a-z_]+\.)+[a-z_]+$|^[a-z_]+[;,)]+$/i;
 const ORDINARY_WORD = /(?:ed|ing|ble|ly|id|ect|ent|al|ry|ive|ty|ong|ure|ort|ess|ull|ank|eak|own|ere|text|ic|ate)$/;
 
-const JUDGED_CHARACTERS = 200;
-/** Random letters and digits change between upper case, lower case and digit at 0.62 of their steps, names at 0.3. */
-const RANDOM_CHANGES = 0.42;
-const WORDS_SHARE = 0.6;
+export const JUDGED_CHARACTERS = 200;
 
 export const isLiteral = (value: string): boolean => !STAND_IN.test(value.slice(0, JUDGED_CHARACTERS));
 
@@ -27,23 +24,3 @@ export const isOrdinaryWord = (word: string): boolean => ORDINARY_WORD.test(word
 /** More than a word: it has a digit, a symbol or jumbled case. */
 export const looksRandom = (value: string): boolean =>
   /[a-z]/i.test(value) && /\d|[!@#$%^&+]|(?:[a-z][A-Z]\w{0,4}){4}/.test(value) && !/\s/.test(value);
-
-/** As a generator of keys writes it. A hash or a UUID has one case only, and so is not. */
-export function isGenerated(value: string): boolean {
-  const sample = value.slice(-JUDGED_CHARACTERS);
-  if (!/[a-z]/.test(sample) || !/[A-Z]/.test(sample) || !/\d/.test(sample)) return false;
-  const runs = sample.match(/[a-z]+|[A-Z]+|\d+/g) ?? [];
-  // A hash or a number in a path makes many runs too, but the words around it show.
-  const words = sample.match(/[A-Za-z][a-z]{3,}/g) ?? [];
-  return runs.length > sample.length * RANDOM_CHANGES && words.join('').length < sample.length * WORDS_SHARE;
-}
-
-/** Letters, a digit and a symbol, as sites demand. Not an address, a version, an issue's number or a variable. */
-export const isStrongPassword = (value: string): boolean =>
-  /^[a-z\d]/i.test(value) &&
-  /[a-z]{2}/i.test(value) &&
-  /\d/.test(value) &&
-  /[!@#$%^&*]/.test(value) &&
-  !/^[\w-]+(?:@(?:v?\d{1,2}|[a-f\d]{7,}|[a-z]+\d*-[\w-]+)|#L?\d[\dL-]*)$|^[a-z]+@[a-z]+\d+$|%[\dA-F]{2}|\*\*/.test(
-    value,
-  );

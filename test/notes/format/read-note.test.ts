@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { checksumOf } from '../../../src/notes/format/note-body';
 import { readNote } from '../../../src/notes/format/read-note';
 
 const read = (markdown) => readNote('notes/File name.md', markdown);
@@ -57,6 +58,20 @@ describe('readNote', () => {
       undefined,
       undefined,
     ]);
+  });
+
+  it('serves an identifier that only looks like a key', () => {
+    const text = 'The roadmap is the sheet 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU';
+    expect(read(text).text).toBe(text);
+  });
+
+  it('does not take a note for edited because more of it is redacted than when it was made', () => {
+    const text = 'The demo has passcode: 482913';
+    const checksum = checksumOf({ title: 'Demo', text, avoid: [] });
+    expect(read(`---\nchecksum: "${checksum}"\n---\n# Demo\n\n${text}\n`)).toMatchObject({
+      text: 'The demo has passcode: [REDACTED]',
+      edited: false,
+    });
   });
 
   it('redacts a secret that was typed into a note', () => {

@@ -7,7 +7,7 @@ import { absolute, type Book } from '../vault/book';
 import { withProperties } from '../vault/frontmatter';
 import { isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
 import type { WritableBook } from '../vault/writer';
-import { areMemoriesTaken, readRawCache, writeRawCache, type ScannedFile } from './raw/cache';
+import { areMemoriesTaken, readRawCache, withFormerHashes, writeRawCache, type ScannedFile } from './raw/cache';
 import { readWhenQuiet, type QuietOptions } from './raw/read-when-quiet';
 import { isTranscriptPart } from './read-file';
 import type { SourceEntry } from './source';
@@ -78,7 +78,7 @@ function summarise(book: Book, files: ScannedFile[], waits: Map<string, number>)
 /** Lists the sources under `raw/`. Only a file that is new or has changed is read. */
 export async function scanRaw(book: WritableBook, options: ScanOptions = {}): Promise<Scan> {
   const { complete, signal } = options;
-  const cached = await readRawCache(book);
+  const { files: cached, outdated } = await readRawCache(book);
   const listed = (await listFiles(book, 'raw')).filter(({ path }) => !isTranscriptPart(absolute(book, path)));
   const files: ScannedFile[] = [];
   const waits = new Map<string, number>();
@@ -93,7 +93,10 @@ export async function scanRaw(book: WritableBook, options: ScanOptions = {}): Pr
     if (typeof read === 'number') {
       waits.set(file.path, Math.ceil(read));
       if (earlier) files.push(earlier.uncut ? { ...earlier, uncut: undefined } : earlier);
-    } else files.push(complete && read.missing ? await completed(book, read) : read);
+    } else {
+      const scanned = withFormerHashes(read, outdated.get(file.path));
+      files.push(complete && scanned.missing ? await completed(book, scanned) : scanned);
+    }
   }
   if (complete && files.some(({ uncut }) => uncut)) {
     await sliceTranscripts(book, files, signal);

@@ -17,6 +17,8 @@ export interface Source extends Slice {
 /** What is known of a source without reading it again. */
 export interface SourceEntry extends Omit<Source, 'turns'> {
   characters: number;
+  /** The hashes that earlier releases, which read or redacted differently, gave to the same bytes. */
+  formerHashes?: string[];
   /** Where it is in an export that holds many conversations. */
   range?: Range;
   /** The folder in which a dropped conversation took place, which may be excluded from capture. */

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { queueStatus } from '../../src/distill/queue/status';
 import { runQueue } from '../../src/distill/runner/run';
@@ -165,6 +166,27 @@ describe('distilling what was dropped', { timeout: 30_000 }, () => {
     box.drop('note.md', FREE_FORM, 0);
     await box.cli(['distill']);
     expect(requestText(box.api.requests[0].body)).toContain('one shard hot');
+  });
+
+  test('a file that an earlier release read differently is not paid for again, unless it was edited', async () => {
+    const box = await distilling();
+    box.drop('kept.md', FREE_FORM);
+    box.drop('edited.md', STANDARD);
+    await box.distill();
+    const cache = path.join(box.machine().home, 'raw.jsonl');
+    const hashes = new RegExp((await box.scan()).sources.map(({ hash }) => hash).join('|'), 'g');
+    const asBefore = (text) => text.replace(hashes, 'former-$&').replace(/"format":\d+,/, '');
+    for (const file of [cache, ...box.list('records').map((name) => path.join(box.folder, name))]) {
+      if (file.includes('passages')) fs.rmSync(file);
+      else fs.writeFileSync(file, asBefore(fs.readFileSync(file, 'utf8')));
+    }
+    box.drop('edited.md', `${STANDARD}\nThe lookup table lives on shard zero.\n`);
+
+    const sent = await box.distill();
+    expect(sent).toContain('shard zero');
+    expect(sent).not.toContain('one shard hot');
+    fs.rmSync(cache);
+    expect(await box.distill()).toBe('');
   });
 
   test('only the changed passages of an edited file are sent', async () => {

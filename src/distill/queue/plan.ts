@@ -7,7 +7,7 @@ import { estimateCost } from '../../models/prices';
 import type { Book } from '../../vault/book';
 import { takerOfDropped } from './devices';
 import { LONGEST_WAIT_MS } from './due';
-import type { History, Past } from './history';
+import type { Finished, History, Past } from './history';
 
 /** Why a runner that nobody asked leaves a source alone. */
 export type Obstacle = 'other-device' | 'parked' | 'go-ahead' | 'retry';
@@ -31,6 +31,10 @@ export const estimateFor = (config: Config, queued: Queued[]): number =>
     queued.reduce((sum, { entry }) => sum + entry.characters, 0),
     queued.length,
   );
+
+/** Under its own hash, or under one that it had before an upgrade. */
+export const finishOf = ({ hash, formerHashes = [] }: SourceEntry, history: History): Finished | undefined =>
+  [hash, ...formerHashes].map((one) => history.of(one).finished).find(Boolean);
 
 export const isLive = ({ arrival }: SourceEntry): boolean => arrival === 'saved' || arrival === 'live';
 
@@ -88,7 +92,7 @@ export function planQueue(
   const taker = takerOfDropped(book);
   const isWithheld = withheldBy(book.machine);
   const open = entries.filter((entry) => {
-    const { finished } = history.of(entry.hash);
+    const finished = finishOf(entry, history);
     const isOpen = !finished || (!finished.final && (entry.arrival === 'saved' || isForced(entry)));
     return isOpen && !isWithheld(entry);
   });

@@ -12,7 +12,7 @@ import { statFile } from '../../vault/listing';
 import { setQueueDue } from '../queue/due';
 import { lastHalt } from '../queue/halt';
 import type { History } from '../queue/history';
-import { retryTime, type Queued } from '../queue/plan';
+import { finishOf, retryTime, type Queued } from '../queue/plan';
 import { originOf } from './edits';
 
 const BACKLOG_DAYS = 2;
@@ -29,8 +29,14 @@ export function recordHolds(queue: Queued[], history: History): void {
 /** A file that was renamed and is later edited is still an edit of what was read. */
 export function recordMoves(entries: SourceEntry[], history: History): void {
   for (const entry of entries) {
-    if (entry.device !== undefined || !history.of(entry.hash).finished) continue;
+    const finished = entry.device === undefined && finishOf(entry, history);
+    if (!finished) continue;
     const origin = originOf(entry);
+    // Only this machine's cache knows the former hash, and only while the file stays untouched.
+    if (finished.hash !== entry.hash) {
+      const { skipped, final, lessons } = finished;
+      history.record({ event: 'finished', hash: entry.hash, origins: [origin], skipped, final, lessons });
+    }
     if (!history.versions(origin).has(entry.hash))
       history.record({ event: 'moved', hash: entry.hash, origins: [origin] });
   }

@@ -4,7 +4,7 @@ import { statePath } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import type { Book } from '../../vault/book';
 import type { Properties } from '../../vault/frontmatter';
-import type { FileEntry } from '../../vault/listing';
+import { isUnchanged, type FileEntry } from '../../vault/listing';
 import type { SourceEntry } from '../source';
 
 /** What a file under `raw/` held when it had this size and time. */
@@ -28,17 +28,37 @@ const CACHE_FORMAT = 2;
 
 const headerOf = ({ root }: Book): string => JSON.stringify({ format: CACHE_FORMAT, version, root });
 
+export interface RawCache {
+  files: Map<string, ScannedFile>;
+  /** What another release listed. It is read again, and only its hashes are kept. */
+  outdated: Map<string, ScannedFile>;
+}
+
 /** A line a file, so that thousands can be parsed a few at a time. */
-export async function readRawCache(book: Book): Promise<Map<string, ScannedFile>> {
+export async function readRawCache(book: Book): Promise<RawCache> {
   const [header, ...lines] = (readText(cacheFile(book)) ?? '').split('\n');
   const files = new Map<string, ScannedFile>();
   const pace = pacer();
-  for (const line of header === headerOf(book) ? lines : []) {
+  for (const line of parseJson<{ root?: string }>(header)?.root === book.root ? lines : []) {
     const file = parseJson<ScannedFile>(line);
     if (file?.sources) files.set(file.path, file);
     await pace();
   }
-  return files;
+  return header === headerOf(book) ? { files, outdated: new Map() } : { files: new Map(), outdated: files };
+}
+
+/** A file that has not changed must not be paid for again because an upgrade changed what is made of it. */
+export function withFormerHashes(file: ScannedFile, former: ScannedFile | undefined): ScannedFile {
+  if (!former || !isUnchanged(former, file)) return file;
+  const placeOf = ({ range }: SourceEntry): string => JSON.stringify(range ?? null);
+  const before = new Map(former.sources.map((source) => [placeOf(source), source]));
+  const sources = file.sources.map((source) => {
+    const { hash = source.hash, formerHashes = [] } = before.get(placeOf(source)) ?? {};
+    const others = [hash, ...formerHashes].filter((other) => other !== source.hash);
+    return others.length > 0 ? { ...source, formerHashes: others } : source;
+  });
+  // The sources of a transcript only forecast its slices.
+  return file.uncut ? file : { ...file, sources };
 }
 
 export async function writeRawCache(book: Book, files: ScannedFile[]): Promise<void> {

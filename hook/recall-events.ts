@@ -35,8 +35,21 @@ export const onStart: Handler = async (machine, input, host) => {
   return asContext(input, deliver(session, { start: await find(session, (index) => index.forStart(session.place)) }));
 };
 
-export const onPrompt: Handler = async (machine, input, host) => {
+/** The lessons already count as delivered, so a vault that takes no log must not keep them from the session. */
+async function logAndNotify({ book }: Session, input: HookInput): Promise<string | undefined> {
+  const { machine } = book;
   const { prompt = '', session_id: sessionId } = input;
+  try {
+    const { notice, analysisDue } = logPrompt(book, { prompt, sessionId, cwd: sessionFolder(machine.env, input) });
+    if (analysisDue) (await import('./start-runner')).startAnalysis(machine);
+    return notice;
+  } catch (error) {
+    return void reportProblem(machine, 'hook', `A prompt was not logged. ${messageOf(error)}`);
+  }
+}
+
+export const onPrompt: Handler = async (machine, input, host) => {
+  const { prompt = '' } = input;
   if (isSavePhrase(machine.config, prompt)) {
     return host.delegate ? host.delegate(input) : (await import('./capture-events')).onSave(machine, input);
   }
@@ -48,10 +61,7 @@ export const onPrompt: Handler = async (machine, input, host) => {
   const meaning = machine.config.embeddings ? await (await import('./meaning')).meaningOf(machine, words) : undefined;
   const lessons = await find(session, (index) => index.forPrompt(words, session.place, meaning));
   const output = asContext(input, deliver(session, { prompt: lessons }));
-  // The lessons now count as delivered, so a vault that takes no log must not keep them from the session.
-  const notice = await logPrompt(session.book, { prompt, sessionId, cwd: sessionFolder(machine.env, input) }).catch(
-    (error: unknown) => reportProblem(machine, 'hook', `A prompt was not logged. ${messageOf(error)}`),
-  );
+  const notice = await logAndNotify(session, input);
   return notice ? { ...output, systemMessage: [output?.systemMessage, notice].filter(Boolean).join('\n') } : output;
 };
 

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
-import type { Machine } from '../src/machine/machine';
+import type { Env, Machine } from '../src/machine/machine';
 import { reportProblem } from '../src/machine/problems';
 import { runnerEnv } from '../src/models/payer';
 
@@ -8,10 +8,10 @@ import { runnerEnv } from '../src/models/payer';
 const commandLine = (): string => path.join(__dirname, 'casebook.cjs');
 
 /** Runs a `casebook` command that outlives the session. Resolves when it ends, if this process is still there. */
-export function startDetached(machine: Machine, args: string[]): Promise<void> {
+export function startDetached(machine: Machine, args: string[], env: Env = {}): Promise<void> {
   const child = spawn(process.execPath, [commandLine(), ...args], {
     cwd: machine.home,
-    env: runnerEnv(machine),
+    env: { ...runnerEnv(machine), ...env },
     detached: true,
     stdio: 'ignore',
     windowsHide: true,
@@ -28,3 +28,7 @@ export function startDetached(machine: Machine, args: string[]): Promise<void> {
 
 /** Distils with Obsidian closed. The runner exits when the queue is empty, or at once if another one is at work. */
 export const startRunner = (machine: Machine): void => void startDetached(machine, ['distill', '--background']);
+
+/** It reads the transcripts of this session's configuration, which need not be the connected one. */
+export const startAnalysis = (machine: Machine): void =>
+  void startDetached(machine, ['suggest', 'notice'], { CLAUDE_CONFIG_DIR: machine.claudeDir });

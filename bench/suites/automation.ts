@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { dropCache } from '../../src/automate/history/cache';
 import { appendPrompt } from '../../src/automate/prompt-file';
+import { prepareNotice } from '../../src/automate/notice';
 import { logPrompt } from '../../src/automate/prompt-log';
 import { suggest } from '../../src/automate/suggest';
 import { bash, COMMIT, edit, failing, play, read } from '../../test/automate/sessions';
@@ -84,7 +85,8 @@ async function* promptOnlyMode(box, sizes) {
     const count = `${size.toLocaleString('en')} prompts`;
     const tenPrompts = async () => {
       for (let n = 0; n < 10; n++)
-        await logPrompt(book, { prompt: 'run the tests', sessionId: randomUUID(), cwd: box.project });
+        logPrompt(book, { prompt: 'run the tests', sessionId: randomUUID(), cwd: box.project });
+      await prepareNotice(book);
     };
     yield {
       name: `log ten prompts, with the notice's analysis, ${count}`,

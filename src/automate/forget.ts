@@ -3,6 +3,7 @@ import { pacer } from '../machine/pace';
 import { statFile } from '../vault/listing';
 import type { WritableBook } from '../vault/writer';
 import { dropCache } from './history/cache';
+import { takeNotice } from './notice-state';
 import { assertNotNewer, promptFiles, REPORT_NOTE, withoutEntries } from './prompt-file';
 
 /** Takes a project's prompts out of the log, and out of all that was derived from it. `keys` are those of its hub. */
@@ -18,4 +19,5 @@ export async function forgetPrompts(book: WritableBook, keys: string[]): Promise
   }
   if (statFile(book, REPORT_NOTE)) await book.writer.trash(REPORT_NOTE);
   dropCache(book.machine);
+  takeNotice(book.machine);
 }

@@ -7,6 +7,7 @@ import type { Book } from '../vault/book';
 import { statFile } from '../vault/listing';
 import { findAll, type OpenNotes } from './find/find-all';
 import { readHistory } from './history/history';
+import { endAnalysis, leaveNotice } from './notice-state';
 import { isNew, markShown, worthOffering } from './offers';
 import type { Suggestion } from './suggestion';
 
@@ -22,7 +23,7 @@ function pathsOfGuards(book: Book, failing: Suggestion[]): string[] {
   }
 }
 
-/** A prompt waits for this, so only the notes that matter are read, and never the whole library. */
+/** This runs unasked and often, so only the notes that matter are read, and never the whole library. */
 const notesConcerned =
   (book: Book): OpenNotes =>
   (failing, repeats) => {
@@ -33,12 +34,16 @@ const notesConcerned =
     return { lessons: files.flatMap((file) => readEntry(book, file).lesson ?? []), projects: readProjects(book) };
   };
 
-/** Names what the latest sessions suggest and the user has not been shown yet. Nothing is named twice. */
-export async function noticeOfNewSuggestions(book: Book): Promise<string | undefined> {
+/** Leaves for the next prompt what the latest sessions suggest and the user has not been shown. Nothing is named twice. */
+export async function prepareNotice(book: Book): Promise<void> {
+  const { machine } = book;
   const { episodes } = await readHistory(book, { extent: 'latest' });
-  const fresh = worthOffering(book, await findAll(book, episodes, notesConcerned(book))).filter(isNew(book.machine));
-  if (fresh.length === 0) return undefined;
-  markShown(book.machine, fresh);
-  const names = fresh.map(({ name, type }) => `${name} (${type})`).join(', ');
-  return `Casebook has ${counted(fresh.length, 'new suggestion')} for work that you repeat: ${names}. See /casebook:suggest.`;
+  const fresh = worthOffering(book, await findAll(book, episodes, notesConcerned(book))).filter(isNew(machine));
+  if (fresh.length > 0) {
+    const names = fresh.map(({ name, type }) => `${name} (${type})`).join(', ');
+    const count = counted(fresh.length, 'new suggestion');
+    leaveNotice(machine, `Casebook has ${count} for work that you repeat: ${names}. See /casebook:suggest.`);
+    markShown(machine, fresh);
+  }
+  endAnalysis(machine);
 }

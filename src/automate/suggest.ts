@@ -3,6 +3,7 @@ import type { WritableBook } from '../vault/writer';
 import { findAll } from './find/find-all';
 import { findRepeatedRequests } from './find/repeated-requests';
 import { readHistory, type HistoryOptions } from './history/history';
+import { takeNotice } from './notice-state';
 import { markShown, worthOffering } from './offers';
 import { assertNotNewer, REPORT_NOTE } from './prompt-file';
 import { formatList, formatReport, type Report } from './report';
@@ -34,6 +35,8 @@ export async function suggest(book: WritableBook, options: HistoryOptions = {}):
     return formatReport(report);
   });
   markShown(book.machine, report.suggestions);
+  // The report says all that a waiting notice would.
+  if (!options.promptOnly) takeNotice(book.machine);
   return report;
 }
 

@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { forgetPrompts } from '../../src/automate/forget';
 import { readHistory } from '../../src/automate/history/history';
 import { dismiss } from '../../src/automate/install';
+import { logPrompt } from '../../src/automate/prompt-log';
 import { appendPrompt, promptFiles, readPrompts } from '../../src/automate/prompt-file';
 import { suggest } from '../../src/automate/suggest';
 import { optOutSession, pauseCapture } from '../../src/capture/privacy/consent';
@@ -115,10 +116,10 @@ describe('the prompt log', () => {
 describe('the notice', () => {
   const ten = ['commit', 'commit this', '커밋해줘', ...Array(7).fill('ok')];
 
-  it('comes with the tenth prompt, and names a suggestion only once', async () => {
+  it('comes with the prompt after the tenth, and names a suggestion only once', async () => {
     const box = await scratch();
     const notices = await typed(box, [...ten, ...ten]);
-    expect(notices[9]).toMatch(/1 new suggestion.*commit \(skill\)/);
+    expect(notices[10]).toMatch(/1 new suggestion.*commit \(skill\)/);
     expect(notices.filter(Boolean)).toHaveLength(1);
   });
 
@@ -133,9 +134,25 @@ describe('the notice', () => {
     for (const session of ['one', 'two']) {
       logActivity(box.machine(), { event: 'repeat', moment: 'failure', session, project: box.project, lessons });
     }
-    expect((await typed(box, Array(10).fill('ok'))).at(-1)).toContain(
+    expect((await typed(box, Array(11).fill('ok'))).at(-1)).toContain(
       ': stop-zap-task (guard), check-project (hook), remind-clean-first (hook).',
     );
+  });
+
+  it('asks for no second analysis while one is running', async () => {
+    const box = await scratch();
+    const log = () => logPrompt(box.book(), { prompt: 'commit', sessionId: 'one', cwd: box.project });
+    expect(Array.from({ length: 30 }, log).filter(({ analysisDue }) => analysisDue)).toHaveLength(1);
+  });
+
+  it.each([
+    ['the user has read the suggestions', (box) => suggest(box.book())],
+    ['a project was forgotten', (box) => forgetPrompts(box.book(), [box.project])],
+  ])('is dropped if %s meanwhile', async (_, act) => {
+    const box = await scratch();
+    await typed(box, ten);
+    await act(box);
+    expect(await typed(box, ['ok'])).toEqual([undefined]);
   });
 
   it('reads a bounded part of a large history at a time', async () => {

@@ -1,5 +1,6 @@
 // Made-up history: transcripts in Claude Code's format, and prompts in the log.
 import { randomUUID } from 'node:crypto';
+import { prepareNotice } from '../../src/automate/notice';
 import { logPrompt } from '../../src/automate/prompt-log';
 import { transcript } from '../capture/transcript-builder';
 
@@ -37,7 +38,9 @@ export const sessions = (box, count, events, options?) =>
 export async function typed(box, prompts, { cwd = box.project, sessionId = undefined } = {}) {
   const notices = [];
   for (const prompt of prompts) {
-    notices.push(await logPrompt(box.book(), { prompt, sessionId: sessionId ?? randomUUID(), cwd }));
+    const { notice, analysisDue } = logPrompt(box.book(), { prompt, sessionId: sessionId ?? randomUUID(), cwd });
+    if (analysisDue) await prepareNotice(box.book());
+    notices.push(notice);
   }
   return notices;
 }

@@ -29,6 +29,18 @@ describe.each(['command hook', 'MCP server'])('through the %s', (host) => {
     return { box, kestrel, cold, hook: server.hook };
   }
 
+  it('looks for suggestions after the tenth prompt has been answered, and tells a later one', async () => {
+    const { box, hook } = await session();
+    const say = async (words, session_id) => {
+      const [event, fields] = prompt(words);
+      return (await hook(event, { ...fields, session_id })).output.systemMessage;
+    };
+    for (let n = 0; n < 10; n++) expect(await say('commit', `session-${n}`)).toBeUndefined();
+    const state = (name) => fs.existsSync(path.join(box.machine().home, 'automate', name));
+    await eventually(() => [state('notice'), state('analysing')]).toEqual([true, false]);
+    expect(await say('ok', 'one')).toContain('commit (skill)');
+  });
+
   it('injects a dated lesson once, names it to the user, and leaves its note alone', async () => {
     const { box, kestrel, hook } = await session();
     const written = fs.statSync(kestrel).mtimeMs;

@@ -1,11 +1,13 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
 import { dismiss, install, listInstalled, planFiles, undoInstall, type Plan } from '../../automate/install';
+import { prepareNotice } from '../../automate/notice';
 import { listDismissed, restore } from '../../automate/offers';
 import { formatList } from '../../automate/report';
 import { suggest, type Suggestion } from '../../automate/suggest';
 import type { Level } from '../../automate/suggestion';
 import { openMachine } from '../../machine/machine';
+import { clearProblem, reportProblem } from '../../machine/problems';
 import { locateProject } from '../../machine/project-key';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
 import { counted } from '../../text/shorten';
@@ -87,6 +89,16 @@ function history({ json }: Flags): void {
   print(decisions.map(({ name, state }) => `${state}  ${name}`).join('\n') || 'Nothing is installed or dismissed.');
 }
 
+/** The hook starts this and does not wait, so a failure is kept for `status`. */
+async function notice(): Promise<void> {
+  const book = open();
+  await prepareNotice(book).then(
+    () => clearProblem(book.machine, 'suggest'),
+    (error: unknown) =>
+      reportProblem(book.machine, 'suggest', `The search for suggestions failed. ${messageOf(error)}`),
+  );
+}
+
 export const define: Define = (command) => {
   command
     .option('--json', 'print an array, best first')
@@ -132,6 +144,8 @@ export const define: Define = (command) => {
     .description('offer a dismissed suggestion again')
     .argument('<name>')
     .action((name: string) => restore(open(), name));
+
+  command.command('notice', { hidden: true }).action(notice);
 
   command
     .command('history')

@@ -55,7 +55,10 @@ class Day {
   constructor(readonly file: string) {}
 
   update(): this {
-    if (!fs.existsSync(this.file)) return this;
+    const size = fs.statSync(this.file, { throwIfNoEntry: false })?.size ?? 0;
+    // If the file is deleted during a run, the calls after that must still count.
+    if (size < this.offset) this.offset = 0;
+    if (size === 0) return this;
     for (const { bytes, offset } of fileLines(this.file, this.offset)) {
       // The last line is read again, because another process may have been in the middle of it.
       this.offset = offset;

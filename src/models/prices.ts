@@ -53,4 +53,8 @@ export function estimateCost(config: Config, characters: number, sources = 1): n
 }
 
 /** A cost below a cent is still shown, because most calls are. */
-export const dollars = (amount: number): string => `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
+export function dollars(sum: number): string {
+  // The same costs, added in another order, must not round to another cent.
+  const amount = Number(sum.toFixed(9));
+  return `$${amount.toFixed(amount > 0 && amount < 0.01 ? 4 : 2)}`;
+}

@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { afterEach, expect, it, vi } from 'vitest';
 import { statePath } from '../../src/machine/machine';
 import { openBudget } from '../../src/models/budget';
-import { callsOn, reserve, spendByDay, spentToday } from '../../src/models/ledger';
+import { callsOn, reserve, spendByDay, spentToday, todayMeter } from '../../src/models/ledger';
+import { dollars } from '../../src/models/prices';
 import { localDay } from '../../src/text/dates';
 import { scratch } from '../support/scratch';
 import { stopped } from '../support/scripted-api';
@@ -96,4 +97,20 @@ it("finds a day's spending again when the clock jumps away and back", async () =
   expect(spentToday(machine)).toBe(0);
   vi.setSystemTime('2027-03-01T12:05');
   expect(spentToday(machine)).toBe(0.05);
+});
+
+it("shows the same cents for today's spending as for the day's total", async () => {
+  const machine = (await scratch()).machine();
+  for (const cost of [0.003, 0.003, 0.003, 0.003, 0.003]) reserve(machine, CALL)({ outcome: 'ok', cost });
+  expect(dollars(spentToday(machine))).toBe(dollars(spendByDay(machine)[0].cost));
+});
+
+it('goes on counting against the cap when the ledger is deleted during a run', async () => {
+  const box = await scratch();
+  const spent = todayMeter(box.machine());
+  for (let call = 0; call < 3; call++) reserve(box.machine(), CALL);
+  spent();
+  fs.rmSync(todaysFile(box));
+  reserve(box.machine(), CALL);
+  expect(spent()).toBeCloseTo(0.4);
 });

@@ -14,6 +14,9 @@ import { boundInbox } from './review';
 import { mendScopes } from './project/scope';
 import { settleSupersession } from './supersession';
 
+/** Cleared by a note that is read during a round, which the steps before it have then not seen. */
+const SETTLING = 'settling';
+
 export interface TendOptions {
   /** The only paths that have changed behind the library's back. Without it, every note and project file is looked at. */
   changed?: string[];
@@ -42,7 +45,10 @@ export function tend(library: Library, options: TendOptions = {}): Promise<strin
     const pace = pacer();
     const pages = new Pages(library.book, { afresh: rebuild });
     await restoreHubs(library);
-    if (!isSettled()) await mendScopes(library);
+    if (!isSettled()) {
+      library.settledWith = SETTLING;
+      await mendScopes(library);
+    }
     await pace();
     const digests = await openDigests(library, pages, leave);
     rememberHubs(library);
@@ -65,7 +71,7 @@ export function tend(library: Library, options: TendOptions = {}): Promise<strin
       await tendUnfiled(library, pages, await tendTopics(library, pages));
     }
     pages.save({ some: wasSettled });
-    if (!wasSettled) library.settledWith = projectsNow();
+    if (library.settledWith === SETTLING) library.settledWith = projectsNow();
 
     const [refused] = digests.refused;
     if (refused)

@@ -184,3 +184,19 @@ describe('tending', () => {
     expect(limit).toBeGreaterThan(10);
   });
 });
+
+it('links a note that the host reads in the middle of a round, in the next one', async () => {
+  const { box, library, tend } = await shelf();
+  box.note('First', 'Text.');
+  const { update } = library.book.writer;
+  library.book.writer.update = async (path, change) => {
+    if (path.startsWith('topics/unfiled/') && !library.has('notes/Late.md')) {
+      box.note('Late', 'Text.');
+      await library.refresh(['notes/Late.md']);
+    }
+    return update(path, change);
+  };
+  await tend();
+  await tend({ changed: ['notes/Late.md'] });
+  expect(graphOf(box)).toEqual(WHOLE);
+});

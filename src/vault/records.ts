@@ -1,6 +1,7 @@
 import { appendLine, namesIn, parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
-import { absolute, assertPresent, readFile, type Book } from './book';
+import { CasebookError } from '../text/errors';
+import { absolute, assertPresent, FORMAT, readFile, type Book } from './book';
 import type { WritableBook } from './writer';
 
 /** Each log is a folder under `records/`, with one append-only file a device and month. */
@@ -33,12 +34,21 @@ const filesOf = (book: Book, log: RecordLog): string[] =>
     .sort()
     .map((name) => `records/${log}/${name}`);
 
+/** A line without `format` has the first. Skipping a newer one could mean paying twice, or missing an opt-out. */
+function parseRecord<Entry>(json: string, file: string): Entry | undefined {
+  const record = parseJson<Entry & { format?: number }>(json);
+  if (Number(record?.format) > FORMAT) {
+    throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
+  }
+  return record;
+}
+
 /** Conflict copies count, lines that sync repeated count once, torn ones do not. */
 function* recordsIn<Entry>(book: Book, log: RecordLog): Generator<Recorded<Entry>> {
   const seen = new Set<string>();
   for (const file of filesOf(book, log)) {
     for (const [, json = ''] of (readFile(book, file) ?? '').matchAll(LINE)) {
-      const record = seen.has(json) ? undefined : parseJson<Recorded<Entry>>(json);
+      const record = seen.has(json) ? undefined : parseRecord<Recorded<Entry>>(json, file);
       seen.add(json);
       if (record) yield record;
     }
@@ -74,9 +84,11 @@ export async function eraseRecords<Entry>(
   log: RecordLog,
   isErased: (entry: Entry) => boolean,
 ): Promise<void> {
-  const keep = (line: string, json: string): string => {
-    const entry = parseJson<Entry>(json);
-    return entry && isErased(entry) ? ' '.repeat(Buffer.byteLength(line)) : line;
-  };
-  for (const file of filesOf(book, log)) await book.writer.update(file, (text) => text?.replace(LINE, keep));
+  for (const file of filesOf(book, log)) {
+    const keep = (line: string, json: string): string => {
+      const entry = parseRecord<Entry>(json, file);
+      return entry && isErased(entry) ? ' '.repeat(Buffer.byteLength(line)) : line;
+    };
+    await book.writer.update(file, (text) => text?.replace(LINE, keep));
+  }
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
-import { appendRecord, readRecords } from '../../src/vault/records';
+import { appendRecord, eraseRecords, readRecords } from '../../src/vault/records';
 import { scratch } from '../support/scratch';
 
 it('stores any text without live markup, and reads it back', async () => {
@@ -26,4 +26,14 @@ it('does not create a vault that has gone', async () => {
   expect(() => appendRecord(book, 'lessons', { event: 'deleted' })).toThrow('is not there');
   await expect(book.writer.update('notes/a.md', () => 'text')).rejects.toThrow('is not there');
   expect(fs.existsSync(box.vault)).toBe(false);
+});
+
+it("refuses a newer release's records, and neither reads nor erases them", async () => {
+  const box = await scratch();
+  const text = '- `{"at":"2030-01-01T00:00:00Z","device":"b","format":2,"event":"deleted"}`\n';
+  box.write(`${box.folder}/records/lessons/b-2030-01.md`, text);
+  const refusal = 'records/lessons/b-2030-01.md was written by a newer Casebook';
+  expect(() => readRecords(box.book(), 'lessons')).toThrow(refusal);
+  await expect(eraseRecords(box.book(), 'lessons', () => true)).rejects.toThrow(refusal);
+  expect(box.read('records/lessons/b-2030-01.md')).toBe(text);
 });

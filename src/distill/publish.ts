@@ -6,7 +6,8 @@ import { storeCensus } from '../notes/census';
 import type { Library } from '../notes/library';
 import { notesState, rewriteCache } from '../notes/note-cache';
 import { tend, type TendOptions } from '../notes/tend';
-import { indexFolder, MANIFEST } from '../recall/index/store';
+import { indexFolder, MANIFEST, removeOtherStores } from '../recall/index/store';
+import { pruneVectors } from '../recall/meaning/note-vectors';
 import { openIndex } from '../recall/note-index';
 import { forgetSessionsTold } from '../recall/session/session-log';
 import { updateIndex, type UpdateOptions } from '../recall/update-index';
@@ -37,7 +38,8 @@ async function eraseTraces(library: Library, forgotten: string[]): Promise<void>
   forgetSessionsTold(book.machine, new Set(forgotten));
   await rewriteCache(book, listing.files);
   await updateIndex(book, { rebuild: true, listing, read: parsed });
-  writeAtomically(receipt, erased);
+  removeOtherStores(book);
+  if (pruneVectors(book)) writeAtomically(receipt, erased);
 }
 
 export interface PublishOptions
@@ -59,8 +61,9 @@ export async function publish(library: Library, { leave = [], quick, ...update }
   const digests = digestState(book);
   await storeCensus(library);
   await eraseTraces(library, forgotten);
-  await updateIndex(book, { ...update, listing: library.listing, read: library.parsed });
-  if (leave.length === 0) writeAtomically(receiptFile(book), digests + indexState(book));
+  const { overtaken } = await updateIndex(book, { ...update, listing: library.listing, read: library.parsed });
+  // A note that came or changed meanwhile is in the index but in no digest, so the next run must not be skipped.
+  if (leave.length === 0) writeAtomically(receiptFile(book), digests + (overtaken ? '' : indexState(book)));
 }
 
 /** Whether `publish` has run today and nothing is known to have changed since. It reads no note, and lists none. */

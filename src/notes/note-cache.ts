@@ -6,8 +6,8 @@ import { contentHash } from '../text/hash';
 import type { Book } from '../vault/book';
 import type { ReadFile } from './read-entry';
 
-/** Raise it whenever `readNote` would give another result for the same file. */
-export const CACHE_FORMAT = 2;
+/** Raise it whenever `readEntry` would give another result for the same file. */
+export const CACHE_FORMAT = 3;
 const LINES_PER_WRITE = 200;
 /** The log is written afresh once it has this many outdated lines, beyond one for every two current ones. */
 const SLACK_LINES = 1000;

@@ -13,13 +13,29 @@ export interface ReadFile extends FileEntry {
   problem?: string;
 }
 
+/** Nothing, or properties that break off before their first colon. Any later cut is caught by the missing `---`. */
+const UNWRITTEN = /^(?:-{0,3}|---\s+[\w-]+)$/;
+const NEW_NOTE_NAME = /^(?:Untitled|무제(?: 파일)?)(?: \d+)?$/;
+
+/** What Obsidian's "New note" makes, before anything is typed. */
+const isUntouched = ({ title, text, avoid, filing }: Lesson): boolean =>
+  text === '' && avoid.length === 0 && !filing.managed && NEW_NOTE_NAME.test(title);
+
+/** A file that sync has only begun to deliver names no project yet, and must not pass for a global lesson. */
+function readWritten(path: string, markdown: string): Pick<ReadFile, 'lesson' | 'problem'> {
+  const lesson = readNote(path, markdown);
+  if (isUntouched(lesson)) return {};
+  if (UNWRITTEN.test(markdown.trim())) return { problem: 'It has no text yet. Write the lesson, or let sync finish.' };
+  return { lesson };
+}
+
 /** Never throws, so that one bad file leaves the others working. */
 export function readEntry(book: Book, entry: FileEntry): ReadFile {
   if (entry.size > MAX_NOTE_BYTES)
     return { ...entry, problem: 'It is larger than 2 MB. Split it, or move it to raw/.' };
   try {
     const markdown = readFile(book, entry.path);
-    return markdown === undefined ? entry : { ...entry, lesson: readNote(entry.path, markdown) };
+    return markdown === undefined ? entry : { ...entry, ...readWritten(entry.path, markdown) };
   } catch (error) {
     // A lock or a permission passes without a change to the file's time, so such a note is stored as out of date.
     const modified = /^E[A-Z]+$/.test(codeOf(error) ?? '') ? 0 : entry.modified;

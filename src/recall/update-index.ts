@@ -39,6 +39,8 @@ export interface IndexReport {
   /** Notes that this update read. */
   read: number;
   deferred?: boolean;
+  /** The caller's `listing` was out of date, so the notes were listed again. */
+  overtaken?: boolean;
 }
 
 function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' | 'hubs'> {
@@ -56,7 +58,7 @@ function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' |
 async function update(book: Book, store: Store | undefined, options: UpdateOptions): Promise<IndexReport> {
   const { changed, maxNotes = Infinity, read = (file) => readEntry(book, file), signal, onProgress } = options;
   const folder = indexFolder(book);
-  const { folders, ...changes } = await findChanges(book, store, changed, options.listing);
+  const { folders, overtaken, ...changes } = await findChanges(book, store, changed, options.listing);
   const { kept, toRead, notes: total } = planUpdate(store?.segments ?? [], changes, maxNotes);
   if (toRead.length > maxNotes) return { notes: total, read: 0, deferred: true };
 
@@ -92,7 +94,7 @@ async function update(book: Book, store: Store | undefined, options: UpdateOptio
     writeAtomically(path.join(folder, MANIFEST), await packBlocks([jsonBlock(manifest satisfies Manifest)]));
     removeAllBut(folder, [MANIFEST, ...segments.map(({ name }) => name)]);
   }
-  return { notes: total, read: toRead.length };
+  return { notes: total, read: toRead.length, overtaken };
 }
 
 function removeAllBut(folder: string, names: string[]): void {

@@ -4,10 +4,12 @@ import { expect, it, vi } from 'vitest';
 import { isPublished, publish } from '../../src/distill/publish';
 import { runQueue } from '../../src/distill/runner/run';
 import { applyChanges } from '../../src/notes/apply';
+import { openLibrary } from '../../src/notes/library';
 import { notesState } from '../../src/notes/note-cache';
+import { openIndex } from '../../src/recall/note-index';
 import { updateIndex } from '../../src/recall/update-index';
 import { isRefreshed, refreshVault } from '../../src/setup/refresh';
-import { shelf } from '../notes/support';
+import { shelf, SHOP } from '../notes/support';
 import { addSlice, numbers, queueBox } from './queue-support';
 
 async function published() {
@@ -65,4 +67,54 @@ it('counts a repeat of a note that was moved, and indexes one that has just arri
   box.note('Zebra', 'Text.');
   await publish(library);
   expect(await updateIndex(box.book())).toEqual({ notes: 1002, read: 0 });
+});
+
+it.each([
+  ['added', ({ box }) => box.note('Zebra', 'Text.')],
+  ['edited', ({ note }) => fs.writeFileSync(note, '# Zebra\n\nText.\n')],
+])('keeps a note that was %s during publishing in the index, and has the next run list it', async (_, change) => {
+  const vault = await published();
+  const book = vault.box.book();
+  const library = await openLibrary(book);
+  vi.spyOn(library, 'isRecent', 'get').mockReturnValue(true);
+  await sleep(20);
+  change(vault);
+  await updateIndex(book);
+  await publish(library);
+
+  const index = openIndex(book);
+  expect(index.named('Zebra', 'everywhere')).toHaveLength(1);
+  index.close();
+  await runQueue(book);
+  expect(vault.box.read('knowledge.md')).toContain('Zebra');
+});
+
+it("serves a project's note nowhere else while sync delivers it, wherever it breaks off", async () => {
+  const { box, library, learn, file } = await shelf();
+  const { path } = await learn('Payroll trap', { project: SHOP });
+  const whole = box.read(path);
+  for (let length = 0; length < whole.length; length++) {
+    fs.writeFileSync(file(path), whole.slice(0, length));
+    await library.refresh([path]);
+    expect(library.lessons.filter(({ project }) => !project)).toEqual([]);
+  }
+});
+
+it('keeps empty notes out of the digests and the index, and names only the one that has a title', async () => {
+  const { box, library, file } = await shelf();
+  box.write(file('notes/Payroll trap.md'), '');
+  box.write(file('notes/Untitled.md'), '');
+  box.write(file('notes/Untitled 1.md'), '---\ntags: [from-a-template]\n---\n');
+  await publish(library);
+  expect(box.read('knowledge.md')).not.toMatch(/Payroll|Untitled/);
+  expect(JSON.parse((await box.cli(['search', 'payroll untitled', '--json'])).stdout)).toEqual([]);
+  expect(library.withheld).toEqual([{ path: 'notes/Payroll trap.md', reason: expect.stringContaining('no text yet') }]);
+});
+
+it('distils nothing beside records of a newer release, and says why', async () => {
+  const box = await queueBox();
+  addSlice(box, 1);
+  box.write(`${box.folder}/records/sources/b-2030-01.md`, '- `{"at":"2030","device":"b","format":2,"event":"done"}`');
+  await expect(runQueue(box.book())).rejects.toThrow('Update Casebook');
+  expect(box.sent()).toEqual([]);
 });

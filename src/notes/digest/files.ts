@@ -146,14 +146,10 @@ export async function openDigests(library: Library, pages: Pages, leave: string[
   return open;
 }
 
-/** What Obsidian's "New note" makes, before anything is typed. */
-const isBlank = ({ title, text }: Lesson): boolean =>
-  text === '' && /^(?:Untitled|무제(?: 파일)?)(?: \d+)?$/.test(title);
-
 /** The top digests are the same on every machine, so a lesson for one OS or shell is left to recall. */
 function digestOf(library: Library, lesson: Lesson): string | undefined {
   const { project, kind, platform, learnedIn } = lesson;
-  if (lesson.status !== 'active' || isBlank(lesson)) return undefined;
+  if (lesson.status !== 'active') return undefined;
   if (project) return library.projects.find(project)?.path;
   if (platform ?? confidentialHome(library, learnedIn)) return undefined;
   return kind === 'gotcha' ? 'gotchas.md' : 'knowledge.md';

@@ -69,13 +69,25 @@ async function changesAt(book: Book, segments: Segment[], paths: string[]): Prom
   return changes;
 }
 
+/** Undefined when a note has come, gone or changed since the listing, which another process may have indexed already. */
+async function changesIn(book: Book, segments: Segment[], { files, folders }: Listing): Promise<Changes | undefined> {
+  if (folders.some(([folder, modified]) => stampOf(book, folder)[1] !== modified)) return undefined;
+  const pace = pacer();
+  const changes = await allChanges(segments, files);
+  for (const file of segments.length > 0 ? changes.toRead : []) {
+    if (!isUnchanged(file, statFile(book, file.path))) return undefined;
+    await pace();
+  }
+  return changes;
+}
+
 /** With `changed`, only those notes are looked at, unless a folder is among them. */
 export async function findChanges(
   book: Book,
   store?: Store,
   changed?: string[],
   listing?: Listing,
-): Promise<Changes & Pick<Listing, 'folders'>> {
+): Promise<Changes & Pick<Listing, 'folders'> & { overtaken?: boolean }> {
   const paths = changed?.filter((file) => file.split('/')[0] === NOTES && !file.includes('/.'));
   const folders = new Map(store?.manifest.folders);
   const isFolder = (file: string): boolean =>
@@ -85,8 +97,9 @@ export async function findChanges(
     // The folders keep their old times: the caller vouches for these notes, not for their neighbours.
     if (changes) return { ...changes, folders: [...folders] };
   }
-  // Another process may have added a note since, and indexed it.
-  const isWhole = listing?.folders.every(([folder, modified]) => stampOf(book, folder)[1] === modified);
-  const listed = (isWhole && listing) || (await listNotes(book));
-  return { ...(await allChanges(store?.segments ?? [], listed.files)), folders: listed.folders };
+  const segments = store?.segments ?? [];
+  const changes = listing && (await changesIn(book, segments, listing));
+  if (changes) return { ...changes, folders: listing.folders };
+  const listed = await listNotes(book);
+  return { ...(await allChanges(segments, listed.files)), folders: listed.folders, overtaken: listing && true };
 }

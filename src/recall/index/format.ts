@@ -3,8 +3,8 @@
 import type { Lesson, Platform } from '../../notes/lesson';
 import type { FileEntry, Stamp } from '../../vault/listing';
 
-/** Raise it with any change to the layout or to how text becomes terms. */
-export const INDEX_FORMAT = 5;
+/** Raise it with any change to the layout, to how a note is read, or to how text becomes terms. */
+export const INDEX_FORMAT = 6;
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson

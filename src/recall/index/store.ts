@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { namesIn } from '../../machine/files';
 import { statePath } from '../../machine/machine';
 import { codeOf } from '../../text/errors';
 import type { Book } from '../../vault/book';
@@ -17,9 +18,20 @@ export interface Store {
   segments: Segment[];
 }
 
+/** How the names of a vault's indexes and vector files begin, in any release. */
+export const vaultPrefix = ({ root }: Book): string => `${(termOf(root) >>> 0).toString(16)}-v`;
+
 /** Each vault and format has its own, so that neither `CASEBOOK_VAULT` nor another release disturbs it. */
-export const indexFolder = ({ machine, root }: Book): string =>
-  statePath(machine, 'index', `${(termOf(root) >>> 0).toString(16)}-v${INDEX_FORMAT}`);
+export const indexFolder = (book: Book): string => statePath(book.machine, 'index', vaultPrefix(book) + INDEX_FORMAT);
+
+/** Removes the indexes that other releases have left of this vault. One that still runs builds its own again. */
+export function removeOtherStores(book: Book): void {
+  const own = indexFolder(book);
+  for (const name of namesIn(path.dirname(own))) {
+    if (name.startsWith(vaultPrefix(book)) && name !== path.basename(own))
+      fs.rmSync(path.join(path.dirname(own), name), { recursive: true, force: true });
+  }
+}
 
 export const closeStore = ({ segments }: Pick<Store, 'segments'>): void =>
   segments.forEach((segment) => segment.close());

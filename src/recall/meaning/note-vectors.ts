@@ -1,4 +1,4 @@
-import { withLock } from '../../machine/lock';
+import { tryLock, withLock } from '../../machine/lock';
 import { clearProblem } from '../../machine/problems';
 import { codeOf } from '../../text/errors';
 import { contentHash } from '../../text/hash';
@@ -8,7 +8,7 @@ import { closeStore, discardStore, openStore } from '../index/store';
 import { asByte, type BySegment } from './closeness';
 import { EMBEDDED_CHARACTERS, loadEmbedder, VECTOR_LENGTH, type Embed } from './embedder';
 import { AREA, isLatin, modelNamed, type EmbeddingModel } from './models';
-import { VectorCache } from './vector-cache';
+import { removeOtherVectors, VectorCache } from './vector-cache';
 
 export const VECTORS_LOCK = 'vectors';
 
@@ -142,4 +142,18 @@ export async function refreshVectors(
     }
     vectors.prune();
   });
+}
+
+/** Leaves only the vectors of lessons in the index, and loads no model. False if another process is embedding just now. */
+export function pruneVectors(book: Book): boolean {
+  removeOtherVectors(book);
+  if (!book.machine.config.embeddings) return true;
+  const release = tryLock(book.machine, VECTORS_LOCK);
+  if (!release) return false;
+  try {
+    new NoteVectors(book).follow().prune();
+    return true;
+  } finally {
+    release();
+  }
 }

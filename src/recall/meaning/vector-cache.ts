@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent, writeAtomically } from '../../machine/files';
+import { ifPresent, namesIn, writeAtomically } from '../../machine/files';
 import type { Book } from '../../vault/book';
-import { indexFolder } from '../index/store';
+import { indexFolder, vaultPrefix } from '../index/store';
 import { VECTOR_LENGTH } from './embedder';
-import { DIMENSIONS, embeddingsPath } from './models';
+import { DIMENSIONS, embeddingsPath, MODELS } from './models';
 
 const HASH_BYTES = 8;
 const RECORD_BYTES = HASH_BYTES + DIMENSIONS;
@@ -20,6 +20,18 @@ function isSound(vector: Int8Array): boolean {
   return Math.abs(Math.sqrt(squares) / VECTOR_LENGTH - 1) < LENGTH_TOLERANCE;
 }
 
+const vectorFile = (book: Book): string =>
+  embeddingsPath(book.machine, book.machine.config.embeddings, `${path.basename(indexFolder(book))}.vectors`);
+
+/** Removes the vault's vectors that are not in use: those of another model or release. */
+export function removeOtherVectors(book: Book): void {
+  for (const folder of Object.keys(MODELS).map((model) => embeddingsPath(book.machine, model))) {
+    for (const name of namesIn(folder).filter((present) => present.startsWith(vaultPrefix(book)))) {
+      if (path.join(folder, name) !== vectorFile(book)) fs.rmSync(path.join(folder, name), { force: true });
+    }
+  }
+}
+
 /** One model's vectors by the hash of their text, in an append-only file. Writers hold the `vectors` lock. */
 export class VectorCache {
   readonly vectors = new Map<string, Int8Array>();
@@ -27,8 +39,7 @@ export class VectorCache {
   private stamp?: number;
 
   constructor(book: Book) {
-    const { machine } = book;
-    this.file = embeddingsPath(machine, machine.config.embeddings, `${path.basename(indexFolder(book))}.vectors`);
+    this.file = vectorFile(book);
   }
 
   /** Takes in what another process has written since the last call. */

@@ -14,7 +14,6 @@ const statuses = ({ lessons }) => lessons.map(({ status }) => status);
 describe('the digests', () => {
   it("put a global lesson in the digest of its kind, and a project's in its hub alone", async () => {
     const { box, learn } = await shelf();
-    box.write(`${box.folder}/notes/Untitled.md`, '');
     await learn('Global trap');
     await learn('Global rule', { kind: 'feedback' });
     await learn('Shop trap', { project: SHOP });

@@ -1,7 +1,10 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { openLibrary } from '../../../src/notes/library';
+import { indexFolder } from '../../../src/recall/index/store';
 import { embeddingsPath } from '../../../src/recall/meaning/models';
 import { NoteVectors, refreshVectors } from '../../../src/recall/meaning/note-vectors';
+import { eraseProject } from '../../../src/setup/forget';
 import { filesUnder } from '../../support/sandbox';
 import { indexed } from '../index-support';
 
@@ -38,6 +41,21 @@ test('prunes the vector of a lesson that is gone', async () => {
   await update();
   await refresh();
   expect(fs.statSync(file).size).toBe(size / 2);
+});
+
+test("erases a forgotten project's vectors, with what another model or release has left", async () => {
+  const { box, book, update, refresh, file } = await embedded();
+  const { size } = fs.statSync(file);
+  box.note('Heron', 'Three.', { project: 'example.com/shop' });
+  await update();
+  await refresh('multilingual');
+  await refresh();
+  const olderIndex = box.write(`${indexFolder(book).replace(/\d+$/, '1')}/a.segment`, 'Heron');
+
+  const library = await openLibrary({ ...box.book(), machine: book.machine });
+  await eraseProject(library, { name: 'example.com/shop', keys: ['example.com/shop'] });
+  expect(filesUnder(embeddingsPath(book.machine))).toEqual([file]);
+  expect([fs.statSync(file).size, fs.existsSync(olderIndex)]).toEqual([size, false]);
 });
 
 test.each([

@@ -21,3 +21,38 @@ test.each([
   ['cd app && git log | head', 'fatal: a commit about errors'],
   ['npm test', 'Error: logged by a test that passes'],
 ])('sees no failure in %j', (command, output) => expect(looksFailed(command, output)).toBe(false));
+
+test.each([
+  ['go build', '# ex/app\n./main.go:3:14: declared and not used: x'],
+  ['go build', 'main.go:2:8: package a/b is not in std (/usr/local/go/src/a/b)'],
+  ['go build', 'go: go.mod file not found in current directory or any parent directory'],
+  ['go run', 'stat nope.go: no such file or directory'],
+  ['go vet', 'vet: .\\main.go:3:20: undefined: foo'],
+  ['go test', 'FAIL\tex/app [build failed]'],
+  ['cargo test', 'test parse::empty ... FAILED'],
+  ['gcc', "a.c:(.text+0xa): undefined reference to `f'"],
+  ['javac', 'A.java:1: error: incompatible types'],
+  ['java', 'Exception in thread "main" java.lang.NullPointerException\n\tat A.main(A.java:3)'],
+  ['pytest', 'E       assert 1 == 2'],
+  ['pytest', 'ERROR tests/test_a.py'],
+  ['pytest', '==== no tests ran in 0.01s ===='],
+  ['jest', '  ● Test suite failed to run'],
+  ['node --test', '# pass 3\n# fail 1'],
+  ['mvn', '[INFO] BUILD FAILURE'],
+  ['mvn', '[ERROR] /app/A.java:[3,9] cannot find symbol'],
+  ['mvn', 'Tests run: 4, Failures: 1, Errors: 0, Skipped: 0'],
+  ['gradle', '> Task :app:compileJava FAILED'],
+  ['gradle', 'FAILURE: Build completed with problems.'],
+  ['gradle', 'e: file:///app/A.kt:3:5 Unresolved reference: foo'],
+  ['dotnet build', 'A.cs(3,9): error CS0103: The name does not exist'],
+  ['dotnet test', 'Failed!  - Failed:     1, Passed:     3, Skipped:     0'],
+])('sees that %s failed from %j', (tool, output) => expect(looksFailed(`${tool} 2>&1 | tail`, output)).toBe(true));
+
+test.each([
+  ['go build', 'go: downloading golang.org/x/text v0.14.0'],
+  ['go test -v', '    a_test.go:12: connected\nok  \tex/app\t0.01s'],
+  ['gcc', 'a.c:3:9: warning: unused variable\na.c:1:5: note: declared here\na.cc:9:4:   required from here'],
+  ['mvn', '[INFO] Tests run: 4, Failures: 0, Errors: 0, Skipped: 0\n[INFO] BUILD SUCCESS'],
+  ['dotnet test', '    0 Error(s)\nPassed!  - Failed:     0, Passed:     4'],
+  ['node --test', '# pass 3\n# fail 0'],
+])('sees that %s passed from %j', (tool, output) => expect(looksFailed(`${tool} 2>&1 | tail`, output)).toBe(false));

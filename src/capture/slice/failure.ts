@@ -20,6 +20,13 @@ const FAILURE_SIGN = new RegExp(
     /\b[1-9]\d{0,5} (?:fail(?:ed|ing|ures?)?|errors?)\b|(?:[Bb]uild|BUILD|Compilation|Command) (?:failed|FAILED)/,
     /is not recognized as (?:an internal|(?:the|a) name of)|: no matches found: |^ ! \[(?:remote )?rejected\]/,
     /^(?:curl: \(\d{1,3}\)|E:|Cannot connect to the) /,
+    // A place in a file and a message with no severity, as Go and many linters write an error.
+    /^(?:vet: )?\S{1,300}\.[a-z]{1,4}:\d{1,6}:\d{1,4}: (?![Ww]arn|note|info|hint|help|remark)\S/,
+    /^[ \t]{0,8}(?:\[(?:ERROR|FATAL|error)\] |FAILURE: |ERROR \S{1,300}\.py\b|e: \S{1,300}\.kts?:|E {3,12}assert )/,
+    /^(?:Exception in thread "|Unhandled [Ee]xception|CMake Error)|: undefined reference to |Test suite failed to run/,
+    /BUILD FAILURE|\b(?:Failures|Errors|Failed): {1,5}[1-9]|^[#ℹ] fail [1-9]|(?<=[\w)\]]|\.{3}) FAILED\r?$/,
+    /^[a-z][\w-]{0,20}: (?:cannot|could not|unable to|failed to) |^go: .{0,200}(?:not found|unknown revision)/,
+    /^No tests found|\bno tests ran\b|: no such file or directory/,
     /exit(?:ed with)? (?:code|status):? [1-9]/,
   ]
     .map(({ source }) => source)

@@ -1,6 +1,7 @@
 import { BY_LOOK } from './secrets/by-look';
 import { BY_NAME } from './secrets/by-name';
 import { BY_SHAPE } from './secrets/by-shape';
+import { longWordsOf } from './secrets/long-words';
 import type { Rule, RuleGroup } from './secrets/rule';
 
 export const REDACTED = '[REDACTED]';
@@ -40,8 +41,16 @@ function applyRule(text: string, { pattern, accepts }: Rule, secrets?: string[])
 
 function applyRules(text: string, groups: RuleGroup[], secrets?: string[]): string {
   let rest = text;
-  for (const { hint, rules } of groups)
-    if (hint.test(rest)) for (const rule of rules) rest = applyRule(rest, rule, secrets);
+  let longWords: string | undefined;
+  for (const { hint, inLongWord, rules } of groups) {
+    const searched = inLongWord ? (longWords ??= longWordsOf(rest)) : rest;
+    if (!hint.test(searched)) continue;
+    for (const rule of rules) {
+      if (inLongWord && searched.search(rule.pattern) < 0) continue;
+      const redacted = applyRule(rest, rule, secrets);
+      if (redacted !== rest) [rest, longWords] = [redacted, undefined];
+    }
+  }
   return rest;
 }
 

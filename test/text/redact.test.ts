@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { holdsSecret, redact, redactNote } from '../../src/text/redact';
+import { longWordsOf } from '../../src/text/secrets/long-words';
 import { SECRETS } from './made-up-secrets';
 
 test.each(SECRETS)('redacts a secret: $name', ({ text, secret }) => {
@@ -70,6 +71,17 @@ test('finds a secret whatever lines surround it', () => {
       expect(redact(`${before}\n${text}\n${after}`)).not.toContain(secret);
     }),
     { seed: 1, numRuns: 500 },
+  );
+});
+
+test('skips no long word', () => {
+  const text = fc.array(fc.constantFrom(' ', '\n', '키', '!', '~', 'seven77', 'eight888'), { size: 'medium' });
+  fc.assert(
+    fc.property(text, (parts) => {
+      const expected = parts.join('').match(/[!-~]{16,}/g) ?? [];
+      expect(longWordsOf(parts.join(''))).toBe(expected.map((word) => `${word}\n`).join(''));
+    }),
+    { seed: 1 },
   );
 });
 

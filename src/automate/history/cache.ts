@@ -8,7 +8,7 @@ import type { TranscriptHistory } from './read-transcript';
 
 const CACHE_FORMAT = 2;
 
-/** The latest sessions have a small cache of their own, which a prompt can wait for. */
+/** The latest sessions have a small cache of their own, because they are analysed every few prompts. */
 const EXTENTS = ['history', 'latest'] as const;
 export type Extent = (typeof EXTENTS)[number];
 

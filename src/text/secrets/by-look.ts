@@ -1,10 +1,11 @@
 // Guesses: words that look like a key or a password. The identifier of a document or a playlist looks the same.
+import { LONG_WORD_CHARACTERS } from './long-words';
 import { anyOf, rule, type Check, type RuleGroup } from './rule';
 import { JUDGED_CHARACTERS } from './values';
 
 /** Shorter random words are mostly the identifiers of requests and records, and longer ones encoded data. */
 const UNNAMED_KEY = { shortest: 32, longest: 128 };
-const SHORTEST_KEY = 16;
+const SHORTEST_KEY = LONG_WORD_CHARACTERS;
 /** Random letters and digits change between upper case, lower case and digit at 0.62 of their steps, names at 0.3. */
 const RANDOM_CHANGES = 0.42;
 const WORDS_SHARE = 0.6;
@@ -76,6 +77,7 @@ export const BY_LOOK: RuleGroup[] = [
   {
     // The key of any vendor, and a line of a private key that `tail` took out of its block. Not the path of an address.
     hint: /\d[A-Z]|[A-Z]\d|\d[a-f][a-f\d]{14}/,
+    inLongWord: true,
     rules: [rule(/(?<![\w+/~.%#-]|#!)/, /(?=[A-Za-z_+/~-]{0,64}\d)[\w+/~-]{16,8192}={0,2}/, '', isRandomKey)],
   },
 ];

@@ -34,9 +34,9 @@ const LONG_WORD = new RegExp('[\\w.:=-]'.repeat(20));
 
 export const BY_SHAPE: RuleGroup[] = [
   { hint: /PRIVATE KEY/, rules: [rule(/(?:)/, PEM_BLOCK)] },
-  { hint: /^[A-Za-z\d+/]{64}/m, rules: [rule(/^/, PEM_LINE, 'm', isKeyLine)] },
-  { hint: LONG_WORD, rules: [rule(/\b|\\n|_|%3D/, VENDOR_TOKEN)] },
-  { hint: /hook/, rules: [rule(WEBHOOK, /[\w/@-]{20,8192}/)] },
+  { hint: /^[A-Za-z\d+/]{64}/m, inLongWord: true, rules: [rule(/^/, PEM_LINE, 'm', isKeyLine)] },
+  { hint: LONG_WORD, inLongWord: true, rules: [rule(/\b|\\n|_|%3D/, VENDOR_TOKEN)] },
+  { hint: /hook/, inLongWord: true, rules: [rule(WEBHOOK, /[\w/@-]{20,8192}/)] },
   {
     hint: /@/,
     rules: [

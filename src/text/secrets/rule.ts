@@ -21,6 +21,8 @@ export interface Rule {
 export interface RuleGroup {
   /** Something that every match holds. It is far cheaper to compile and to look for, and most text lacks it. */
   hint: RegExp;
+  /** Every match begins with one of `longWordsOf`, so the rest of a text need not be searched unless one is there. */
+  inLongWord?: boolean;
   rules: Rule[];
 }
 

@@ -49,6 +49,8 @@ function condensedCall({ tool, input, failed }: ToolCall, output: string): Turn[
 export const isDocument = (turns: Turn[]): boolean =>
   turns.every(({ speaker, call }) => !call && (speaker === 'document' || speaker === 'page'));
 
+export const idByOpening = (turns: Turn[]): string => hashOf(turns.slice(0, 2));
+
 /** A slice from another vault, which is imported like any other file. */
 export const readingOf = (slice: Slice): Reading => ({ ...slice, id: slice.sessionId, isCondensed: true });
 
@@ -88,6 +90,6 @@ export async function prepare(
     turns,
     project: reading.project ?? (reading.cwd && projectAt(machine, reading.cwd, reading.cwd)),
     // With no identifier of its own, a document is recognised by its title and a conversation by how it opens.
-    sessionId: reading.id || (isDocument(turns) ? contentHash(title) : hashOf(turns.slice(0, 2))),
+    sessionId: reading.id || (isDocument(turns) ? contentHash(title) : idByOpening(turns)),
   };
 }

@@ -182,3 +182,16 @@ test('a selection goes to the front of the queue once, and a clipped one stays u
   expect(await box.sources()).toMatchObject([{ arrival: 'saved', title: 'Article', turns: [{ speaker: 'page' }] }]);
   await expect(importText(box.book(), { title: 'Empty', text: ' ' })).rejects.toThrow('no text');
 });
+
+test('a conversation with no id is not imported again because more of its opening is redacted', async () => {
+  const box = await rawBox();
+  const sheet = '1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU';
+  const file = box.write('saved.md', `## User\n\nCopy the sheet ${sheet}\n\n## Assistant\n\nDone.\n`);
+  const [slice] = (await importPaths(box.book(), [file])).written;
+  const asBefore = box
+    .read(slice)
+    .replaceAll('[REDACTED]', sheet)
+    .replace(/^session_id: .*/m, 'session_id: former');
+  box.write(path.join(box.folder, slice), asBefore);
+  expect(await importPaths(box.book(), [file])).toMatchObject({ written: [], repeated: 1 });
+});

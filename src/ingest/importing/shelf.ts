@@ -8,7 +8,7 @@ import { withProperties, type Properties } from '../../vault/frontmatter';
 import { asText } from '../../vault/values';
 import type { WritableBook } from '../../vault/writer';
 import { tagsOf } from '../formats/markdown';
-import { isDocument, safeTitle, type Prepared } from '../prepare';
+import { idByOpening, isDocument, safeTitle, type Prepared } from '../prepare';
 import { loadSource } from '../raw/load-source';
 import { scanRaw } from '../scan';
 import { charactersOf, hashOf, turnKey, type SourceEntry } from '../source';
@@ -36,12 +36,17 @@ export class Shelf {
   private readonly unread = new Map<string | undefined, SourceEntry[]>();
   /** By session and passage: how many copies `raw/` has in each project. */
   private readonly copies = new Map<string, Map<string | undefined, number>>();
+  /** By date: what earlier imports wrote. */
+  private readonly imported = new Map<string, SourceEntry[]>();
 
   private constructor(private readonly book: WritableBook) {}
 
   static async open(book: WritableBook): Promise<Shelf> {
     const shelf = new Shelf(book);
-    for (const entry of (await scanRaw(book, { explicit: true })).sources) shelf.remember(entry);
+    for (const entry of (await scanRaw(book, { explicit: true })).sources) {
+      shelf.remember(entry);
+      if (entry.arrival === 'imported') addTo(shelf.imported, entry.date, entry);
+    }
     return shelf;
   }
 
@@ -79,6 +84,16 @@ export class Shelf {
     addTo(this.unread, entry.sessionId, entry);
   }
 
+  /** A conversation with no id is known by its opening, which an earlier release may have redacted differently. */
+  private async recogniseOpenings(date: string): Promise<void> {
+    for (const entry of this.imported.get(date) ?? []) {
+      const earlier = await loadSource(this.book, entry).catch(() => undefined);
+      const id = earlier && idByOpening(earlier.turns);
+      if (id && id !== entry.sessionId) addTo(this.unread, id, entry);
+    }
+    this.imported.delete(date);
+  }
+
   private async readSession(sessionId: string): Promise<void> {
     for (const entry of this.unread.get(sessionId) ?? []) {
       const earlier = await loadSource(this.book, entry).catch(() => undefined);
@@ -98,7 +113,9 @@ export class Shelf {
   }
 
   /** Repeats are counted, because a second "yes" or a second run of one command is news. */
-  private async newTurns({ sessionId, project, turns }: Prepared): Promise<Turn[]> {
+  private async newTurns({ sessionId, project, turns, date }: Prepared): Promise<Turn[]> {
+    const mayBeRenamed = !this.unread.has(sessionId) && this.imported.has(date) && sessionId === idByOpening(turns);
+    if (mayBeRenamed) await this.recogniseOpenings(date);
     if (!this.unread.has(sessionId)) return turns;
     await this.readSession(sessionId);
     const seen = new Map<string, number>();

@@ -50,7 +50,7 @@ export const EXTRACT_SCHEMA = objectOf({
       how: text('What to do, with exact commands and names.'),
       confidence: choice(
         CONFIDENCES,
-        'high: the user stated it, a fix worked, or output or source code showed the cause; a lesson that would save a long hunt, a leak or lost data needs no more proof than that. medium: it is plausible but was not shown, or is too minor to matter again.',
+        'high: the user stated it as a lasting rule or policy, a fix worked, or output or source code showed the cause; a lesson that would save a long hunt, a leak or lost data needs no more proof than that. medium: it is plausible but was not shown, is too minor to matter again, or is only the option that the user picked for this task.',
       ),
       rests_on_page: { type: 'boolean', description: 'Only a web page supports it; nothing in the session did.' },
       scope: choice(

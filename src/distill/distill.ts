@@ -57,7 +57,9 @@ export async function distillSource(source: Source, context: DistillContext): Pr
   if (passages.length === 0) return skip(SKIPS.empty);
   if (!force && source.arrival !== 'saved') {
     if (isRoutine(source.turns)) return skip(SKIPS.routine);
-    passages = await (book.machine.config.triage ? triage(passages, model) : selectPassages(passages));
+    const named = book.machine.config.triage ? await triage(passages, model) : passages;
+    const numbers = new Set(named.map(({ number }) => number));
+    passages = (await selectPassages(passages)).filter(({ number }) => numbers.has(number));
     if (passages.length === 0) return skip(SKIPS.triage);
   }
 

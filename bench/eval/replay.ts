@@ -10,6 +10,8 @@ const EVERYTHING = { ranges: [{ first: 0, last: Number.MAX_SAFE_INTEGER }] };
 
 const textOf = (content) => (typeof content === 'string' ? content : content.map(({ text }) => text).join('\n'));
 
+export const stageOf = (body) => (schemaOf(body).properties.lessons ? 'extract' : 'triage');
+
 const requestFile = (body) =>
   [
     `# System\n\n${textOf(body.system)}`,
@@ -25,7 +27,7 @@ export function replay(api, name, { replies, requests }) {
   const unanswered = [];
   const parts = { triage: 0, extract: 0 };
   api.answer = (body) => {
-    const stage = schemaOf(body).properties.lessons ? 'extract' : 'triage';
+    const stage = stageOf(body);
     const stem = `${name}.${stage}.${++parts[stage]}`;
     if (requests) writeAtomically(path.join(requests, `${stem}.txt`), requestFile(body));
     const reply = replies && readText(path.join(replies, `${stem}.json`));

@@ -4,14 +4,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { configure, openMachine } from '../../src/machine/machine';
-import { dollars, estimateCost } from '../../src/models/prices';
+import { dollars, stageCost } from '../../src/models/prices';
 import { openLibrary } from '../../src/notes/library';
 import { messageOf } from '../../src/text/errors';
 import { openWritableBook } from '../../src/vault/writer';
 import { openSandbox } from '../../test/support/sandbox';
 import { requestText } from '../../test/support/scripted-api';
 import { learn } from './learn';
-import { hasReplies, replay } from './replay';
+import { hasReplies, replay, stageOf } from './replay';
 import { score } from './score';
 
 const text = { type: 'string' };
@@ -40,6 +40,9 @@ function configuredBook(box) {
   configure(machine, { ...config, vault: box.vault, remote: '', embeddings: '', exclude: [], allow: [] });
   return openWritableBook(machine);
 }
+
+const listPrice = (config, requests) =>
+  requests.reduce((sum, { body }) => sum + stageCost(config, stageOf(body), requestText(body).length), 0);
 
 const share = ([part, whole]) => `${whole > 0 ? (part / whole).toFixed(2) : 'none'} (${part} of ${whole})`;
 
@@ -79,13 +82,10 @@ async function evaluate(box) {
 
   if (options.requests) return console.log(`Wrote ${box.api.requests.length} requests to ${options.requests}.`);
   const { config } = book.machine;
-  const characters = box.api.requests.reduce((sum, { body }) => sum + requestText(body).length, 0);
   print(score(answered, (await openLibrary(book)).lessons), {
     origin: isRecorded ? `recorded, from ${options.replies}` : `the ${config.backend} backend`,
     transcripts: answered.length,
-    cost: isRecorded
-      ? `about ${dollars(estimateCost(config, characters, answered.length))} at list prices`
-      : dollars(spent),
+    cost: isRecorded ? `about ${dollars(listPrice(config, box.api.requests))} at list prices` : dollars(spent),
   });
 }
 

@@ -43,13 +43,15 @@ export function priceOf(config: Config, stage: Stage): Price {
 export const costOf = (price: Price, input: number, output: number): number =>
   input * price.input + output * price.output;
 
+export function stageCost(config: Config, stage: Stage, characters: number, calls = 1): number {
+  const { input, output } = TYPICAL_TOKENS[stage];
+  return costOf(priceOf(config, stage), characters / CHARACTERS_PER_TOKEN + input * calls, output * calls);
+}
+
 /** Dollars for `sources` that hold `characters` together, if no gate turned any of it away. */
 export function estimateCost(config: Config, characters: number, sources = 1): number {
   const stages: Stage[] = config.triage ? ['triage', 'extract'] : ['extract'];
-  return stages.reduce((sum, stage) => {
-    const { input, output } = TYPICAL_TOKENS[stage];
-    return sum + costOf(priceOf(config, stage), characters / CHARACTERS_PER_TOKEN + input * sources, output * sources);
-  }, 0);
+  return stages.reduce((sum, stage) => sum + stageCost(config, stage, characters, sources), 0);
 }
 
 /** A cost below a cent is still shown, because most calls are. */

@@ -13,8 +13,8 @@ export interface ReadFile extends FileEntry {
   problem?: string;
 }
 
-/** Nothing, or properties that break off before their first colon. Any later cut is caught by the missing `---`. */
-const UNWRITTEN = /^(?:-{0,3}|---\s+[\w-]+)$/;
+/** Properties that break off before their first colon. Any later cut is caught by the missing `---`. */
+const UNWRITTEN = /^(?:-{1,3}|---\s+[\w-]+)$/;
 const NEW_NOTE_NAME = /^(?:Untitled|무제(?: 파일)?)(?: \d+)?$/;
 
 /** What Obsidian's "New note" makes, before anything is typed. */

@@ -9,7 +9,7 @@ import type { Book } from '../vault/book';
 import { extract } from './extract';
 import { isRoutine } from './heuristic';
 import { Known } from './known';
-import { toPassages } from './passages';
+import { toPassages, type Passage } from './passages';
 import { SKIPS } from './reasons';
 import { reconcile, withoutRepeats } from './reconcile';
 import { selectPassages } from './select';
@@ -48,6 +48,14 @@ function languageOf({ turns }: Source, { machine }: Book): Language {
   return languageFor(machine, (typed.length > 0 ? typed : turns.map(({ text }) => text)).join('\n'));
 }
 
+/** Triage names whole ranges, with the routine work inside them, so the free selection applies to it as well. */
+async function worthReading(passages: Passage[], { book, model }: DistillContext): Promise<Passage[]> {
+  const selected = await selectPassages(passages);
+  if (!book.machine.config.triage) return selected;
+  const named = new Set((await triage(passages, model)).map(({ number }) => number));
+  return selected.filter(({ number }) => named.has(number));
+}
+
 const skip = (skipped: string): Distilled => ({ changes: [], skipped, dropped: [] });
 
 /** Decides what a source teaches. It writes nothing, so a failure at any step leaves the source to be tried again. */
@@ -57,9 +65,7 @@ export async function distillSource(source: Source, context: DistillContext): Pr
   if (passages.length === 0) return skip(SKIPS.empty);
   if (!force && source.arrival !== 'saved') {
     if (isRoutine(source.turns)) return skip(SKIPS.routine);
-    const named = book.machine.config.triage ? await triage(passages, model) : passages;
-    const numbers = new Set(named.map(({ number }) => number));
-    passages = (await selectPassages(passages)).filter(({ number }) => numbers.has(number));
+    passages = await worthReading(passages, context);
     if (passages.length === 0) return skip(SKIPS.triage);
   }
 

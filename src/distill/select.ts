@@ -1,4 +1,4 @@
-// The free stand-in for triage. Prose stays unless it is plainly routine, because many lessons show nowhere else.
+// The free selection, with or without triage. Prose stays unless it is plainly routine, because many lessons show nowhere else.
 import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
 import { CAUSE, hasCue, REAL_CAUSE, RETRACTION } from './cues';

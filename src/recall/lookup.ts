@@ -90,7 +90,14 @@ export function getLesson(book: Book, name: string, lookup: Lookup): Promise<Ful
     const { title, id, kind, project, date } = matches[0];
     const local = (items: string[]): string[] => (index.isAtHome(lesson, lookup.place) ? items : []);
     return {
-      ...{ title, path: matches[0].path, id, kind, project, date, platform: lesson.platform, avoid: lesson.avoid },
+      title,
+      path: matches[0].path,
+      id,
+      kind,
+      project,
+      date,
+      platform: lesson.platform,
+      avoid: lesson.avoid,
       text: lesson.text,
       error: lesson.error,
       quotes: local(lesson.quotes),

@@ -49,6 +49,13 @@ describe('triage', () => {
     expect(extracted.prompt).not.toContain('Step 0');
   });
 
+  test('leaves out the routine work inside a range that it names', async () => {
+    const { teach, requests } = await teaching({ triage: true });
+    const turns = [assistant('Let me read the router.'), ...TRAP_TURNS];
+    await teach(turns, [], { triage: () => ({ ranges: [{ first: 0, last: 9 }] }) });
+    expect(requests.map(({ prompt }) => prompt.includes('router'))).toEqual([true, false]);
+  });
+
   test('skips with a reason when it names nothing', async () => {
     const { teach, requests } = await teaching({ triage: true });
     expect((await teach(TRAP_TURNS, [], { triage: nothing })).skipped).toBe(SKIPS.triage);

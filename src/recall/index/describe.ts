@@ -60,8 +60,10 @@ export function keysOf({ id, title, path, files, avoid, project, platform, kind,
 
 export function recordOf(lesson: Lesson, file: FileEntry): IndexedLesson {
   const { id, kind, project, platform, avoid, error, seen, seenAt, pinned, needsCheck } = lesson;
+  const properties = { id, kind, project, platform, avoid, error, seen, seenAt, pinned, needsCheck };
   return {
-    ...{ ...file, id, kind, project, platform, avoid, error, seen, seenAt, pinned, needsCheck },
+    ...file,
+    ...properties,
     title: clip(lesson.title, TITLE_LENGTH),
     summary: summarise(lesson, SUMMARY_LENGTH),
     date: lesson.lastSeen || localDay(new Date(file.modified)),

@@ -32,6 +32,8 @@ async function* atSize(box, size) {
     };
     yield { name: `${name}, ${size.toLocaleString('en')} notes`, ...(await beside(nodeStart(box), run, ROUNDS)) };
   }
+  const uninstall = await beside(nodeStart(box), () => box.cli(['uninstall']), 1);
+  yield { name: `uninstall, ${size.toLocaleString('en')} notes`, ...uninstall };
 }
 
 export default async function* commands({ sizes }) {

@@ -114,6 +114,14 @@ async function* atSize(box, size, claudeMem) {
   for (const [name, [event, fields]] of Object.entries(cuts)) {
     yield row(`Hook: ${name}`, (round) => box.hook(event, { ...session(round), ...fields }), 5);
   }
+  const saver = await startServer(box);
+  const saveNewSession = async (round) => {
+    await saver.hook('UserPromptSubmit', { ...session(round), prompt: 'go on' });
+    const { text, isError } = await saver.call('save');
+    if (isError) throw new Error(text);
+  };
+  yield row('MCP: save', saveNewSession, 5);
+  await saver.close();
 }
 
 export default async function* hooks({ sizes, claudeMem }) {

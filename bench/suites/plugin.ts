@@ -81,6 +81,11 @@ async function* measure(obsidian, box, size) {
       await obsidian.sees('Exactly this text');
       await obsidian.click('Close');
     },
+    async 'opening the first-run screen'() {
+      await obsidian.command('connect');
+      await obsidian.sees('Which projects are recorded', '.modal');
+      await page.keyboard.press('Escape');
+    },
     async 'opening search for the first time'() {
       await obsidian.command('search');
       await page.locator('.prompt').waitFor();

@@ -77,7 +77,7 @@ async function* measure(obsidian, box, size) {
     },
     async 'previewing a prompt'() {
       await obsidian.command('preview');
-      await page.locator('.modal textarea').fill('When does the wombat queue drain?');
+      await page.locator('.modal textarea').fill('Which port does kestrel use, 5433?');
       await obsidian.sees('Exactly this text');
       await obsidian.click('Close');
     },

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { localDay } from '../text/dates';
-import { appendLine, namesIn, parseJson, readJsonLines, writeAtomically } from './files';
+import { appendLine, lineAround, namesIn, parseJson, readJsonLines, writeAtomically } from './files';
 import { statePath, type Machine } from './machine';
 import { pacer } from './pace';
 
@@ -42,10 +42,7 @@ export function* readRepeats(machine: Machine, since: string): Generator<Activit
   for (const file of dayFiles(machine, since)) {
     const log = fs.readFileSync(file);
     for (let at = log.indexOf(REPEAT); at >= 0; at = log.indexOf(REPEAT, at + 1)) {
-      const end = log.indexOf('\n', at);
-      const repeat = parseJson<Activity>(
-        log.toString('utf8', log.lastIndexOf('\n', at) + 1, end < 0 ? undefined : end),
-      );
+      const repeat = parseJson<Activity>(lineAround(log, at));
       if (repeat) yield repeat;
     }
   }

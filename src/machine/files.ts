@@ -67,3 +67,9 @@ export function appendLine(file: string, line: string): void {
 /** The whole lines of a log of JSON objects. */
 export const readJsonLines = <T>(file: string): T[] =>
   (readText(file) ?? '').split('\n').flatMap((line) => (line.startsWith('{') ? (parseJson<T>(line) ?? []) : []));
+
+/** The line that holds a byte, for a log that is searched without being decoded whole. */
+export function lineAround(log: Buffer, at: number): string {
+  const end = log.indexOf('\n', at);
+  return log.toString('utf8', log.lastIndexOf('\n', at) + 1, end < 0 ? undefined : end);
+}

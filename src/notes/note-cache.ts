@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { appendLine, ifPresent, parseJson } from '../machine/files';
+import { appendLine, ifPresent, lineAround, parseJson } from '../machine/files';
 import { statePath } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
@@ -68,9 +68,6 @@ export function cachedPaths(book: Book): (id: string) => string | undefined {
   return (id) => {
     log ??= ifPresent(() => fs.readFileSync(cacheFile(book))) ?? Buffer.alloc(0);
     const at = log.lastIndexOf(`"id":${JSON.stringify(id)},`);
-    if (at < 0) return undefined;
-    const end = log.indexOf(NEWLINE, at);
-    const line = log.toString('utf8', log.lastIndexOf(NEWLINE, at) + 1, end < 0 ? log.length : end);
-    return parseJson<ReadFile>(line)?.path;
+    return at < 0 ? undefined : parseJson<ReadFile>(lineAround(log, at))?.path;
   };
 }

@@ -123,8 +123,8 @@ async function buildObsidianPlugin() {
     .filter((name) => fs.statSync(`dist/${name}`).isFile())
     .sort()
     .map((name) => [name.replaceAll('\\', '/'), fs.readFileSync(`dist/${name}`, 'utf8')]);
-  const companion = () => `export default ${JSON.stringify(Object.fromEntries(files))}`;
-  const plugins = [virtual('companion', /^casebook:companion$/, companion)];
+  const claudePlugin = () => `export default ${JSON.stringify(Object.fromEntries(files))}`;
+  const plugins = [virtual('claude-plugin', /^casebook:claude-plugin$/, claudePlugin)];
   fs.writeFileSync('main.js', await bundle(`export { default } from './src/main'`, plugins));
 }
 

@@ -39,7 +39,7 @@ export default defineConfig(
   },
   {
     // Only the command line runs these, where there is no `Vault` to ask and no `requestUrl`.
-    files: ['src/setup/obsidian-plugin.ts', 'src/recall/meaning/install.ts'],
+    files: ['src/setup/obsidian-plugin.ts', 'src/recall/embeddings/install.ts'],
     rules: {
       'obsidianmd/hardcoded-config-path': 'off',
       'no-restricted-globals': 'off',

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { configure } from '../src/machine/machine';
-import { install } from '../src/recall/meaning/install';
-import { embeddingsPath, MODELS, TOKENIZER_FILE } from '../src/recall/meaning/models';
+import { install } from '../src/recall/embeddings/install';
+import { embeddingsPath, MODELS, TOKENIZER_FILE } from '../src/recall/embeddings/models';
 import { CHECKOUT } from '../test/support/sandbox';
 
 const DOWNLOADS = path.join(CHECKOUT, 'node_modules/.cache/casebook');

@@ -34,7 +34,7 @@ export async function buildDemoVault(box, { requests } = {}) {
     const name = path.parse(file).name;
     const session = toTranscript(load(fs.readFileSync(path.join(SESSIONS, file), 'utf8')));
     const unanswered = replay(box.api, name, { replies: REPLIES, requests });
-    outcomes.push(...(await learn(box.book(), box.write(`sessions/${name}.jsonl`, session.text()))).outcomes);
+    outcomes.push(...(await learn(box.vaultFolder(), box.write(`sessions/${name}.jsonl`, session.text()))).outcomes);
     if (unanswered.length > 0 && !requests) throw new Error(`demo/replies has no ${unanswered[0]}.json.`);
   }
   box.api.answer = undefined;

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { openLibrary } from '../src/notes/library';
+import { openNoteStore } from '../src/notes/note-store';
 import { installPlugin } from '../src/setup/obsidian-plugin';
 import { counted } from '../src/text/shorten';
 import { CHECKOUT, openSandbox } from '../test/support/sandbox';
@@ -19,7 +19,7 @@ const box = await openSandbox();
 try {
   console.log('The real pipeline, on sessions written for this demo. No model is called: its replies are recorded.\n');
   const outcomes = await buildDemoVault(box, options);
-  const { lessons } = await openLibrary(box.book());
+  const { lessons } = await openNoteStore(box.vaultFolder());
   console.log(lessons.map(describe).sort().join('\n'));
 
   // Only Casebook's own folder is replaced, so that Obsidian's settings for this vault last from one run to the next.

@@ -9,7 +9,7 @@ import { sizeOf } from '../src/capture/privacy/session-marks';
 import type { Machine } from '../src/machine/machine';
 import { clearProblem, reportProblem } from '../src/machine/problems';
 import { codeOf, messageOf } from '../src/text/errors';
-import { openWritableBook } from '../src/vault/writer';
+import { openWritableVaultFolder } from '../src/vault/writer';
 import { sessionFolder, type HookInput, type HookOutput } from './protocol';
 import { startRunner } from './start-runner';
 
@@ -32,12 +32,15 @@ async function cut(machine: Machine, session: Session, { ended }: { ended: boole
   try {
     if (!markPending(machine, { ...session, due: true })) return void (await backUpOptOuts(machine));
     const pending = readPending(machine, session.sessionId);
-    const book = openWritableBook(machine);
+    const vaultFolder = openWritableVaultFolder(machine);
     const caughtUp = ended && (await awaitFinalReply(session.transcript, lastStop));
     const unread = (pending?.size ?? 0) - (readCursor(machine, session.transcript)?.offset ?? 0);
     if (!pending || unread > QUICK_BYTES) return void startRunner(machine);
 
-    const result = await captureTranscript(book, session.transcript, { arrival: 'live', patienceMs: PATIENCE_MS });
+    const result = await captureTranscript(vaultFolder, session.transcript, {
+      arrival: 'live',
+      patienceMs: PATIENCE_MS,
+    });
     const hasTranscript = sizeOf(session.transcript) > 0;
     if (result.unreadable && hasTranscript) return void reportFailure(machine, result.skipped);
     if (result.slices.length > 0) startRunner(machine);
@@ -57,7 +60,7 @@ export const onPreCompact = (machine: Machine, input: HookInput): Promise<undefi
 
 async function save(machine: Machine, session: Session): Promise<string> {
   try {
-    const { slices, message } = await saveSession(openWritableBook(machine), session);
+    const { slices, message } = await saveSession(openWritableVaultFolder(machine), session);
     if (slices.length > 0) startRunner(machine);
     return message;
   } catch (error) {

@@ -6,7 +6,7 @@ import { localDay } from '../src/text/dates';
 import { messageOf } from '../src/text/errors';
 import { redact } from '../src/text/redact';
 import { clip, oneLine } from '../src/text/shorten';
-import { NOT_CONNECTED } from '../src/vault/book';
+import { NOT_CONNECTED } from '../src/vault/folder';
 import type { HookOutput } from './protocol';
 
 type Home = Pick<Machine, 'home'>;

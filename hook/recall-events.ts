@@ -9,20 +9,28 @@ import { consult } from '../src/recall/session/consult';
 import { deliver, type Session } from '../src/recall/session/deliver';
 import { noticeFor, type Injection } from '../src/recall/session/injection';
 import { messageOf } from '../src/text/errors';
-import { openBook } from '../src/vault/book';
+import { openVaultFolder } from '../src/vault/folder';
 import type { Handler, Host } from './host';
 import { sessionFolder, type HookInput, type HookOutput } from './protocol';
 import { fileOf, outputOf, resultsOf, shellCallOf } from './tool-results';
 import { coldUpkeep } from './upkeep';
 
 function sessionOf(machine: Machine, input: HookInput, host: Host): Session {
-  const book = openBook(machine);
+  const vaultFolder = openVaultFolder(machine);
   const place = placeOf(machine, sessionFolder(machine.env, input));
-  return { book, place, upkeep: (host.upkeep ?? coldUpkeep)(book), session: input.session_id, agent: input.agent_id };
+  return {
+    vaultFolder,
+    place,
+    upkeep: (host.upkeep ?? coldUpkeep)(vaultFolder),
+    session: input.session_id,
+    agent: input.agent_id,
+  };
 }
 
-const find = ({ book, upkeep }: Session, choose: (index: NoteIndex) => IndexedLesson[]): Promise<IndexedLesson[]> =>
-  consult(book, upkeep, choose);
+const find = (
+  { vaultFolder, upkeep }: Session,
+  choose: (index: NoteIndex) => IndexedLesson[],
+): Promise<IndexedLesson[]> => consult(vaultFolder, upkeep, choose);
 
 const asContext = (input: HookInput, injection: Injection | undefined): HookOutput | undefined =>
   injection && {
@@ -36,11 +44,15 @@ export const onStart: Handler = async (machine, input, host) => {
 };
 
 /** The lessons already count as delivered, so a vault that takes no log must not keep them from the session. */
-async function logAndNotify({ book }: Session, input: HookInput): Promise<string | undefined> {
-  const { machine } = book;
+async function logAndNotify({ vaultFolder }: Session, input: HookInput): Promise<string | undefined> {
+  const { machine } = vaultFolder;
   const { prompt = '', session_id: sessionId } = input;
   try {
-    const { notice, analysisDue } = logPrompt(book, { prompt, sessionId, cwd: sessionFolder(machine.env, input) });
+    const { notice, analysisDue } = logPrompt(vaultFolder, {
+      prompt,
+      sessionId,
+      cwd: sessionFolder(machine.env, input),
+    });
     if (analysisDue) (await import('./start-runner')).startAnalysis(machine);
     return notice;
   } catch (error) {
@@ -58,8 +70,10 @@ export const onPrompt: Handler = async (machine, input, host) => {
   noteRequest(machine, session, words ?? '');
   if (!words) return undefined;
 
-  const meaning = machine.config.embeddings ? await (await import('./meaning')).meaningOf(machine, words) : undefined;
-  const lessons = await find(session, (index) => index.forPrompt(words, session.place, meaning));
+  const similarities = machine.config.embeddings
+    ? await (await import('./embeddings')).similaritiesOf(machine, words)
+    : undefined;
+  const lessons = await find(session, (index) => index.forPrompt(words, session.place, similarities));
   const output = asContext(input, deliver(session, { prompt: lessons }));
   const notice = await logAndNotify(session, input);
   return notice ? { ...output, systemMessage: [output?.systemMessage, notice].filter(Boolean).join('\n') } : output;

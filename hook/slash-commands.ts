@@ -1,4 +1,4 @@
-import { openWritableBook } from '../src/vault/writer';
+import { openWritableVaultFolder } from '../src/vault/writer';
 import type { Handler } from './host';
 
 /** Each command is answered here and blocked, so that it costs no model call. */
@@ -10,7 +10,7 @@ export const onSlashCommand: Handler = async (machine, input) => {
       return (await import('./capture-events')).onOptOut(machine, input);
     case 'casebook:suggest': {
       const { suggestMessage } = await import('../src/automate/suggest');
-      return { decision: 'block', reason: await suggestMessage(openWritableBook(machine)) };
+      return { decision: 'block', reason: await suggestMessage(openWritableVaultFolder(machine)) };
     }
     default:
       return undefined;

@@ -7,7 +7,7 @@ import { placeOf } from '../src/recall/place';
 import { forgetOldSessions, noteInSession, rememberLatestSession } from '../src/recall/session/session-log';
 import { versionMismatch } from '../src/setup/obsidian-plugin';
 import { localDay } from '../src/text/dates';
-import { assertPresent, openBook } from '../src/vault/book';
+import { assertPresent, openVaultFolder } from '../src/vault/folder';
 import type { Handler } from './host';
 import { dailyNotices, isFirst } from './notices';
 import { sessionFolder } from './protocol';
@@ -21,14 +21,14 @@ async function catchUp(machine: Machine): Promise<void> {
 }
 
 export const onSessionStart: Handler = async (machine, input, host) => {
-  const book = openBook(machine);
+  const vaultFolder = openVaultFolder(machine);
   const session = { session: input.session_id };
-  assertPresent(book);
+  assertPresent(vaultFolder);
   if (input.source === 'compact') noteInSession(machine, session, { event: 'compacted' });
   if (input.source === 'startup') rememberLatestSession(machine, input.session_id);
   await catchUp(machine);
-  if (machine.config.embeddings) (await import('./meaning')).warmUp(machine);
-  await noticeFolder(book, placeOf(machine, sessionFolder(machine.env, input)));
+  if (machine.config.embeddings) (await import('./embeddings')).warmUp(machine);
+  await noticeFolder(vaultFolder, placeOf(machine, sessionFolder(machine.env, input)));
 
   const mismatch = versionMismatch(machine.config.vault);
   if (mismatch) reportProblem(machine, 'version', mismatch);

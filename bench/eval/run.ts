@@ -5,9 +5,9 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { configure, openMachine } from '../../src/machine/machine';
 import { dollars, stageCost } from '../../src/models/prices';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { messageOf } from '../../src/text/errors';
-import { openWritableBook } from '../../src/vault/writer';
+import { openWritableVaultFolder } from '../../src/vault/writer';
 import { openSandbox } from '../../test/support/sandbox';
 import { requestText } from '../../test/support/scripted-api';
 import { learn } from './learn';
@@ -33,12 +33,12 @@ function readSessions({ data, labels = path.join(data, 'labels.jsonl'), replies,
 }
 
 /** The user's own backend, models and payer, with a vault and a ledger that are thrown away. */
-function configuredBook(box) {
+function configuredVaultFolder(box) {
   const { config } = openMachine();
   if (!config.vault) throw new Error('No backend is configured. Run `casebook init`, or pass --replies DIR.');
   const machine = openMachine({ ...process.env, CASEBOOK_HOME: box.machine().home, CASEBOOK_VAULT: box.vault });
   configure(machine, { ...config, vault: box.vault, remote: '', embeddings: '', exclude: [], allow: [] });
-  return openWritableBook(machine);
+  return openWritableVaultFolder(machine);
 }
 
 const listPrice = (config, requests) =>
@@ -63,26 +63,26 @@ Cost          ${cost}`);
 
 async function evaluate(box) {
   if (!options.data) throw new Error('Name the corpus: npm run eval -- --data DIR');
-  const book = isRecorded ? box.book() : configuredBook(box);
-  const budget = isRecorded ? Infinity : Number(options.budget ?? book.machine.config.dailyBudget);
+  const vaultFolder = isRecorded ? box.vaultFolder() : configuredVaultFolder(box);
+  const budget = isRecorded ? Infinity : Number(options.budget ?? vaultFolder.machine.config.dailyBudget);
   if (!(budget > 0)) throw new Error('--budget must be a number of dollars.');
   const answered = [];
   let spent = 0;
   for (const session of readSessions(options)) {
     const unanswered = replay(box.api, session.name, options);
-    const report = await learn(book, session.transcript, budget);
+    const report = await learn(vaultFolder, session.transcript, budget);
     spent += report.spent;
     for (const reason of report.outcomes.flatMap(({ dropped }) => dropped))
       console.log(`Dropped in ${session.name}: ${reason}`);
-    const library = await openLibrary(book);
-    const noteIds = report.outcomes.flatMap(({ lessons }) => lessons.map((lesson) => library.at(lesson.path).id));
+    const noteStore = await openNoteStore(vaultFolder);
+    const noteIds = report.outcomes.flatMap(({ lessons }) => lessons.map((lesson) => noteStore.at(lesson.path).id));
     if (unanswered.length === 0) answered.push({ ...session, noteIds });
     else if (!options.requests) throw new Error(`${options.replies} has no ${unanswered[0]}.json.`);
   }
 
   if (options.requests) return console.log(`Wrote ${box.api.requests.length} requests to ${options.requests}.`);
-  const { config } = book.machine;
-  print(score(answered, (await openLibrary(book)).lessons), {
+  const { config } = vaultFolder.machine;
+  print(score(answered, (await openNoteStore(vaultFolder)).lessons), {
     origin: isRecorded ? `recorded, from ${options.replies}` : `the ${config.backend} backend`,
     transcripts: answered.length,
     cost: isRecorded ? `about ${dollars(listPrice(config, box.api.requests))} at list prices` : dollars(spent),

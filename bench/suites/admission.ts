@@ -1,7 +1,7 @@
 // What the gates, verifying and reconciling cost apart from the model, which here answers at once.
 import { distillSource } from '../../src/distill/distill';
 import { Shortlist } from '../../src/distill/shortlist';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { openSandbox } from '../../test/support/sandbox';
 import { beside, nodeStart } from '../measure';
 import { syntheticNote, writeSyntheticNotes } from '../synthetic-notes';
@@ -29,10 +29,14 @@ async function* rowsAt(size, withLongSources) {
   const box = await openSandbox({ config: { triage: false } });
   try {
     writeSyntheticNotes(box.folder, size);
-    const book = box.book();
-    const library = await openLibrary(book);
+    const vaultFolder = box.vaultFolder();
+    const noteStore = await openNoteStore(vaultFolder);
     const measure = (source, shortlist) =>
-      beside(nodeStart(box), () => distillSource(source, { model, library: async () => library, book, shortlist }), 3);
+      beside(
+        nodeStart(box),
+        () => distillSource(source, { model, noteStore: async () => noteStore, vaultFolder, shortlist }),
+        3,
+      );
     const notes = `${size.toLocaleString('en')} notes`;
     const session = sourceOf(SESSION_STEPS);
     const shortlist = new Shortlist();

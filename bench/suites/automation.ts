@@ -55,7 +55,7 @@ async function* deepMode(box, data) {
   const files = writeTranscripts(box, data);
   const afresh = () => {
     dropCache(box.machine());
-    return suggest(box.book());
+    return suggest(box.vaultFolder());
   };
   const first = await beside(() => parse(files), afresh, 3);
   yield { name: 'suggest, 1,000 transcripts, first run', baseline: PARSING, ...first };
@@ -63,36 +63,36 @@ async function* deepMode(box, data) {
   const last = files.at(-1);
   fs.appendFileSync(last, play(transcript(), ['commit', ...COMMIT]).text());
   let report;
-  const ms = await timed(async () => (report = await suggest(box.book())));
+  const ms = await timed(async () => (report = await suggest(box.vaultFolder())));
   yield { name: 'suggest, after one transcript grew', baseline: PARSING, baselineMs: first.baselineMs, ms };
   const total = files.reduce((sum, file) => sum + fs.statSync(file).size, 0);
   yield { name: 'read in that run', value: `${Math.ceil(report.bytesRead / 1e3)} kB of ${Math.round(total / 1e6)} MB` };
 }
 
 async function* promptOnlyMode(box, sizes) {
-  const book = box.book();
+  const vaultFolder = box.vaultFolder();
   let logged = 0;
   for (const size of sizes) {
     for (; logged < size; logged++) {
       const prompt = logged % 10 === 0 ? 'commit this' : syntheticNote(logged).prompt;
-      appendPrompt(book, { prompt, session: `session-${logged >> 3}`, cwd: box.project });
+      appendPrompt(vaultFolder, { prompt, session: `session-${logged >> 3}`, cwd: box.project });
       // A day's file holds about a hundred prompts.
       if (logged % 100 < 99) continue;
       const day = new Date(logged * 864_000).toISOString().slice(0, 10);
-      const today = box.list('prompts').findLast((file) => file.includes(book.machine.config.device));
+      const today = box.list('prompts').findLast((file) => file.includes(vaultFolder.machine.config.device));
       fs.renameSync(path.join(box.folder, today), path.join(box.folder, `prompts/${day}-earlier.md`));
     }
     const count = `${size.toLocaleString('en')} prompts`;
     const tenPrompts = async () => {
       for (let n = 0; n < 10; n++)
-        logPrompt(book, { prompt: 'run the tests', sessionId: randomUUID(), cwd: box.project });
-      await prepareNotice(book);
+        logPrompt(vaultFolder, { prompt: 'run the tests', sessionId: randomUUID(), cwd: box.project });
+      await prepareNotice(vaultFolder);
     };
     yield {
       name: `log ten prompts, with the notice's analysis, ${count}`,
       ...(await beside(nodeStart(box), tenPrompts)),
     };
-    const analyse = () => suggest(book, { promptOnly: true });
+    const analyse = () => suggest(vaultFolder, { promptOnly: true });
     yield { name: `suggest --prompt-only, ${count}`, ...(await beside(nodeStart(box), analyse, 3)) };
   }
 }

@@ -90,14 +90,14 @@ async function* oneLargeTranscript(box) {
 
 /** What SessionEnd does, in a vault that has recorded many slices of a hundred events each. */
 async function* oneSessionAmongMany(box, sizes) {
-  const book = box.book();
+  const vaultFolder = box.vaultFolder();
   for (const size of sizes) {
     const records = Array.from({ length: size }, (_, n) => {
       const ids = Array.from({ length: 100 }, (_, event) => fingerprint(`${n} ${event}`)).join(' ');
       return `- \`${JSON.stringify({ at: '2020-01-01T00:00:00.000Z', event: 'captured', session: `${n}`, ids })}\``;
     });
     box.write(path.join(box.folder, 'records/captures/earlier-2020-01.md'), records.join('\n'));
-    const capture = () => captureTranscript(book, exchanges(10).write(box), { arrival: 'live' });
+    const capture = () => captureTranscript(vaultFolder, exchanges(10).write(box), { arrival: 'live' });
     yield {
       name: `Capture a session, ${size.toLocaleString('en')} earlier slices`,
       ...(await beside(nodeStart(box), capture, 3)),

@@ -1,6 +1,6 @@
 // What the queue itself costs. The model is the scripted API, which answers at once.
 import { runQueue } from '../../src/distill/runner/run';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { addSlice, answerTraps, numbers } from '../../test/distill/queue-support';
 import { openSandbox } from '../../test/support/sandbox';
 import { beside, nodeStart, timed } from '../measure';
@@ -27,9 +27,9 @@ export default async function* distill({ sizes }) {
       const learn = (round) => (addSlice(box, slices + round + 1), box.cli(['distill', '--background']));
       yield { name: `From a new slice to its digest, at ${vault}`, ...(await beside(nodeStart(box), learn, ROUNDS)) };
 
-      const book = box.book();
-      const library = await openLibrary(book);
-      const idle = () => runQueue(book, { library });
+      const vaultFolder = box.vaultFolder();
+      const noteStore = await openNoteStore(vaultFolder);
+      const idle = () => runQueue(vaultFolder, { noteStore });
       yield { name: `The plugin's idle check, at ${vault}`, ...(await beside(nodeStart(box), idle, ROUNDS)) };
     } finally {
       box.close();

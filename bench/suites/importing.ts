@@ -34,23 +34,23 @@ async function* exportRows(count) {
       yield { name: `${run}, ${name}`, ms, ...parsed };
     }
 
-    const book = box.book();
+    const vaultFolder = box.vaultFolder();
     const raw = path.join(box.folder, 'raw');
     const readAll = () => filesUnder(raw).forEach((source) => fs.readFileSync(source, 'utf8'));
     const baseline = 'reading every file';
     const dropAndScan = (round) => {
       fs.utimesSync(box.write(path.join(raw, `note ${round}.md`), syntheticNote(round).markdown), 1, 1);
-      return scanRaw(book);
+      return scanRaw(vaultFolder);
     };
     yield {
       name: `scan after one drop, ${count.toLocaleString('en')} sources`,
       ...(await beside(readAll, dropAndScan, 5)),
       baseline,
     };
-    fs.rmSync(path.join(book.machine.home, 'raw.jsonl'));
+    fs.rmSync(path.join(vaultFolder.machine.home, 'raw.jsonl'));
     yield {
       name: `scan with no cache, ${count.toLocaleString('en')} sources`,
-      ms: await timed(() => scanRaw(book)),
+      ms: await timed(() => scanRaw(vaultFolder)),
       baselineMs: await timed(readAll),
       baseline,
     };

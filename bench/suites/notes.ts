@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isPublished, publish } from '../../src/distill/publish';
 import { applyChanges } from '../../src/notes/apply';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { tend } from '../../src/notes/tend';
 import { parseMarkdown } from '../../src/vault/frontmatter';
 import { filesUnder, openSandbox } from '../../test/support/sandbox';
@@ -37,30 +37,33 @@ async function* measure(box, size) {
     return median(times);
   }
 
-  let library;
-  yield row('First hubs and digests', await timed(async () => tend((library = await openLibrary(box.book())))));
-  yield row('Opening the library again', await repeated(() => openLibrary(box.book())));
+  let noteStore;
+  yield row(
+    'First hubs and digests',
+    await timed(async () => tend((noteStore = await openNoteStore(box.vaultFolder())))),
+  );
+  yield row('Opening the note store again', await repeated(() => openNoteStore(box.vaultFolder())));
   yield row(
     'One edited note, in a host that watches',
     await repeated((round) => {
       const { path: file } = syntheticNote(round, { projects: PROJECTS });
       fs.appendFileSync(path.join(box.folder, file), 'One more line.\n');
-      return tend(library, { changed: [file] });
+      return tend(noteStore, { changed: [file] });
     }),
   );
   yield row(
     'One new lesson',
     await repeated(async (round) => {
-      await applyChanges(library, [learned(size + round)]);
-      await tend(library, { changed: [] });
+      await applyChanges(noteStore, [learned(size + round)]);
+      await tend(noteStore, { changed: [] });
     }),
   );
-  await publish(library);
+  await publish(noteStore);
   const [stored, followed] = [[], []];
   for (let round = 0; round < ROUNDS; round++) {
     const started = performance.now();
     stored.push((await box.cli(['remember', '--global', `Lesson number ${round}`])).ms);
-    while (!isPublished(library.book)) await sleep(10);
+    while (!isPublished(noteStore.vaultFolder)) await sleep(10);
     followed.push(performance.now() - started);
   }
   yield row('`casebook remember`, until it returns and recall has the lesson', median(stored));

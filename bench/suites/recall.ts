@@ -4,8 +4,8 @@ import { Searcher } from '../../src/recall/query';
 import { closeStore, openStore } from '../../src/recall/index/store';
 import { View } from '../../src/recall/index/view';
 import { weighPrompt } from '../../src/recall/match-prompt';
-import { loadEmbedder } from '../../src/recall/meaning/embedder';
-import { NoteVectors, refreshVectors } from '../../src/recall/meaning/note-vectors';
+import { loadEmbedder } from '../../src/recall/embeddings/embedder';
+import { NoteVectors, refreshVectors } from '../../src/recall/embeddings/note-vectors';
 import { openIndex } from '../../src/recall/note-index';
 import { placeOf } from '../../src/recall/place';
 import { questionsIn } from '../../src/recall/questions';
@@ -28,8 +28,8 @@ async function* inVault(notes, measure) {
     notes.forEach(({ title, text, kind = 'knowledge', id }, number) =>
       box.note(title, text, { kind, id }, `${number}`),
     );
-    await updateIndex(box.book());
-    const index = openIndex(box.book());
+    await updateIndex(box.vaultFolder());
+    const index = openIndex(box.vaultFolder());
     yield* measure(box, index, placeOf(box.machine(), box.project));
     index.close();
   } finally {
@@ -38,16 +38,16 @@ async function* inVault(notes, measure) {
 }
 
 /** What the helper would answer, without the helper. */
-async function meaningWith(box, model) {
+async function similaritiesWith(box, model) {
   await lendModel(box, model);
-  const book = box.book();
-  const embed = await loadEmbedder(book.machine, model);
-  await refreshVectors(book, { embed });
-  const vectors = new NoteVectors(book).follow();
+  const vaultFolder = box.vaultFolder();
+  const embed = await loadEmbedder(vaultFolder.machine, model);
+  await refreshVectors(vaultFolder, { embed });
+  const vectors = new NoteVectors(vaultFolder).follow();
   return async (texts) => {
-    const meaning = new Map();
-    for (const text of texts) if (vectors.understands(text)) meaning.set(text, vectors.compare(await embed(text)));
-    return meaning;
+    const similarities = new Map();
+    for (const text of texts) if (vectors.understands(text)) similarities.set(text, vectors.compare(await embed(text)));
+    return similarities;
   };
 }
 
@@ -55,17 +55,18 @@ async function meaningWith(box, model) {
 async function* eachWay(box, models, measure) {
   yield* measure('words', async () => undefined);
   for (const model of models) {
-    const meaningOf = await meaningWith(box, model).catch(messageOf);
-    if (typeof meaningOf === 'string') yield { name: `With the ${model} model`, value: `not run: ${meaningOf}` };
-    else yield* measure(`${model} model`, meaningOf);
+    const similaritiesOf = await similaritiesWith(box, model).catch(messageOf);
+    if (typeof similaritiesOf === 'string')
+      yield { name: `With the ${model} model`, value: `not run: ${similaritiesOf}` };
+    else yield* measure(`${model} model`, similaritiesOf);
   }
 }
 
 /** The share of right answers if the bar were lower or higher. */
-function curve(book, cases, meanings) {
-  const store = openStore(book);
+function curve(vaultFolder, cases, similarities) {
+  const store = openStore(vaultFolder);
   const view = new View(store, 'everywhere');
-  const weighed = cases.map(({ prompt }, number) => weighPrompt(new Searcher(view), prompt, meanings[number]));
+  const weighed = cases.map(({ prompt }, number) => weighPrompt(new Searcher(view), prompt, similarities[number]));
   const points = BAR_SHIFTS.map((shift) => {
     const passed = weighed.map((all) => all.flatMap(({ entry, margin }) => (margin > shift ? view.lesson(entry) : [])));
     return `${shift}: ${share(cases.map((one, number) => isRight(one, passed[number])))}`;
@@ -77,13 +78,13 @@ function curve(book, cases, meanings) {
 const moments =
   ({ language, models, groups }) =>
   (box, index, place) =>
-    eachWay(box, models, async function* (way, meaningOf) {
+    eachWay(box, models, async function* (way, similaritiesOf) {
       for (const [group, cases] of Object.entries(groups)) {
         if (cases.length === 0 || (way !== 'words' && !cases[0].prompt)) continue;
-        const meanings = [];
-        for (const { prompt = '' } of cases) meanings.push(await meaningOf(questionsIn(prompt)));
+        const similarities = [];
+        for (const { prompt = '' } of cases) similarities.push(await similaritiesOf(questionsIn(prompt)));
         const outcomes = cases.map((one, number) => {
-          if (one.prompt) return isRight(one, index.forPrompt(one.prompt, place, meanings[number]));
+          if (one.prompt) return isRight(one, index.forPrompt(one.prompt, place, similarities[number]));
           const result = outputOf({
             tool_name: 'Bash',
             tool_input: { command: one.command },
@@ -91,16 +92,18 @@ const moments =
           });
           return isRight(one, result ? index.forOutput(result, place) : []);
         });
-        const moved = CURVE_GROUPS.test(group) ? ` (bar moved by ${curve(box.book(), cases, meanings)})` : '';
+        const moved = CURVE_GROUPS.test(group)
+          ? ` (bar moved by ${curve(box.vaultFolder(), cases, similarities)})`
+          : '';
         yield { name: `${group} (${cases.length}), ${language} notes, ${way}`, value: share(outcomes) + moved };
       }
     });
 
 const searches = (name, models, queries) => (box, index, place) =>
-  eachWay(box, models, async function* (way, meaningOf) {
+  eachWay(box, models, async function* (way, similaritiesOf) {
     const outcomes = [];
     for (const { text, relevant } of queries) {
-      outcomes.push(index.search(text, place, 5, await meaningOf([text])).some(({ id }) => relevant.includes(id)));
+      outcomes.push(index.search(text, place, 5, await similaritiesOf([text])).some(({ id }) => relevant.includes(id)));
     }
     yield { name: `recall@5 of search, ${name} (${queries.length}), ${way}`, value: share(outcomes) };
   });

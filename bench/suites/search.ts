@@ -3,10 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Index } from 'flexsearch';
-import { meaningOfQuery, stopHelper } from '../../src/recall/meaning/client';
-import { VECTOR_LENGTH } from '../../src/recall/meaning/embedder';
-import { DIMENSIONS } from '../../src/recall/meaning/models';
-import { refreshVectors } from '../../src/recall/meaning/note-vectors';
+import { querySimilarities, stopHelper } from '../../src/recall/embeddings/client';
+import { VECTOR_LENGTH } from '../../src/recall/embeddings/embedder';
+import { DIMENSIONS } from '../../src/recall/embeddings/models';
+import { refreshVectors } from '../../src/recall/embeddings/note-vectors';
 import { openIndex } from '../../src/recall/note-index';
 import { placeOf } from '../../src/recall/place';
 import { tokenize } from '../../src/recall/tokens';
@@ -34,10 +34,10 @@ async function* hybrid(box, noteFor) {
     const name = `MCP: warm prompt with the ${model} model`;
     const failure = await lendModel(box, model).catch(messageOf);
     if (failure) return yield { name, value: `not run: ${failure}` };
-    await refreshVectors(box.book(), { embed: randomVector });
+    await refreshVectors(box.vaultFolder(), { embed: randomVector });
     const server = await startServer(box);
     const wake = () => void server.hook(...prompt('wake the helper'));
-    if (!(await meaningOfQuery(box.machine(), 'ready?', wake))) throw new Error('The helper did not start.');
+    if (!(await querySimilarities(box.machine(), 'ready?', wake))) throw new Error('The helper did not start.');
     // Lets the server's first comparison and tending of the notes finish.
     await sleep(10_000);
     yield { name, ...(await beside(nodeStart(box), (round) => server.hook(...prompt(noteFor(round).prompt)), ROUNDS)) };
@@ -48,23 +48,23 @@ async function* hybrid(box, noteFor) {
 
 async function* atSize(box, size, withModels) {
   writeSyntheticNotes(box.folder, size);
-  const book = box.book();
-  const place = placeOf(book.machine, box.project);
+  const vaultFolder = box.vaultFolder();
+  const place = placeOf(vaultFolder.machine, box.project);
   const noteFor = (round) => syntheticNote((round * 7919) % size);
 
   const peer = new Index({ encode: tokenize });
   const fillPeer = () =>
     filesUnder(path.join(box.folder, 'notes')).forEach((file, id) => peer.add(id, fs.readFileSync(file, 'utf8')));
-  const build = await beside(fillPeer, () => updateIndex(book, { rebuild: true }), 1);
+  const build = await beside(fillPeer, () => updateIndex(vaultFolder, { rebuild: true }), 1);
   yield { name: 'Build and save the index', ...build, baseline: 'flexsearch, unsaved and without properties' };
-  const bytes = filesUnder(path.join(book.machine.home, 'index')).reduce(
+  const bytes = filesUnder(path.join(vaultFolder.machine.home, 'index')).reduce(
     (sum, file) => sum + fs.statSync(file).size,
     0,
   );
   yield { name: 'Size of the index', value: `${(bytes / 2 ** 20).toFixed(1)} MB` };
 
   const search = (round) => {
-    const index = openIndex(book);
+    const index = openIndex(vaultFolder);
     index.search(noteFor(round).prompt, place, 10);
     index.close();
   };
@@ -77,11 +77,11 @@ async function* atSize(box, size, withModels) {
 
   const edit = (round) => {
     fs.appendFileSync(path.join(box.folder, noteFor(round).path), 'One more line.\n');
-    return updateIndex(book, { changed: [noteFor(round).path] });
+    return updateIndex(vaultFolder, { changed: [noteFor(round).path] });
   };
   const timed = async (name, work, rounds = ROUNDS) => ({ name, ...(await beside(nodeStart(box), work, rounds)) });
   yield timed('Take in one edited note', edit);
-  yield timed('Compare every note with the index', () => updateIndex(book), 3);
+  yield timed('Compare every note with the index', () => updateIndex(vaultFolder), 3);
   yield timed('Command line: search', (round) => box.cli(['search', noteFor(round).prompt]), 5);
   yield timed('Command line: get', (round) => box.cli(['get', noteFor(round).title]), 5);
   yield timed('Command line: related', () => box.cli(['related', '--file', 'src/index.ts']), 5);

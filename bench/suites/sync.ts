@@ -19,7 +19,7 @@ async function* syncRows(count) {
   try {
     const [ours, theirs] = [box, plain].map(({ root }) => path.join(root, 'remote.git'));
     for (const remote of [ours, theirs]) await git('init', '--bare', remote);
-    connectRemote(box.book(), ours);
+    connectRemote(box.vaultFolder(), ours);
     await git('init', '--initial-branch=main');
     await git('commit', '--allow-empty', '-m', 'Start');
     await git('push', '--set-upstream', theirs, 'main');

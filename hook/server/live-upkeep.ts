@@ -5,7 +5,7 @@ import { tryLock, type Release } from '../../src/machine/lock';
 import { indexFolder } from '../../src/recall/index/store';
 import type { NoteIndex } from '../../src/recall/note-index';
 import type { Upkeep } from '../../src/recall/session/consult';
-import type { Book } from '../../src/vault/book';
+import type { VaultFolder } from '../../src/vault/folder';
 import { startDetached } from '../start-runner';
 import { NoteWatcher } from './watcher';
 
@@ -27,14 +27,14 @@ export class LiveUpkeep implements Upkeep {
   private settling?: ReturnType<typeof setTimeout>;
   private tendingLock?: Release;
 
-  constructor(private readonly book: Book) {
-    this.watcher = new NoteWatcher(book, (path) => this.notice(path));
+  constructor(private readonly vaultFolder: VaultFolder) {
+    this.watcher = new NoteWatcher(vaultFolder, (path) => this.notice(path));
     // Notes may have been edited while no session was watching.
     this.compareAll();
   }
 
-  watches(book: Book): boolean {
-    return book.root === this.book.root && !this.watcher.isReplaced;
+  watches(vaultFolder: VaultFolder): boolean {
+    return vaultFolder.root === this.vaultFolder.root && !this.watcher.isReplaced;
   }
 
   isBehind(index: NoteIndex): boolean {
@@ -72,7 +72,7 @@ export class LiveUpkeep implements Upkeep {
     this.changed.clear();
     if (changed.length === 0) return;
     try {
-      await (await import('../catch-up')).catchUp(this.book, changed);
+      await (await import('../catch-up')).catchUp(this.vaultFolder, changed);
     } catch (error) {
       this.hasLostTrack = true;
       throw error;
@@ -81,7 +81,7 @@ export class LiveUpkeep implements Upkeep {
 
   private compareAll(): void {
     this.hasLostTrack = false;
-    this.comparing = startDetached(this.book.machine, ['reindex', '--changed', '--index-only']).then(() => {
+    this.comparing = startDetached(this.vaultFolder.machine, ['reindex', '--changed', '--index-only']).then(() => {
       this.comparing = undefined;
       this.tendSoon();
     });
@@ -102,8 +102,11 @@ export class LiveUpkeep implements Upkeep {
     clearTimeout(this.settling);
     this.settling = setTimeout(() => {
       try {
-        this.tendingLock ??= tryLock(this.book.machine, `tending-${path.basename(indexFolder(this.book))}`);
-        if (this.tendingLock) void startDetached(this.book.machine, ['reindex', '--changed']);
+        this.tendingLock ??= tryLock(
+          this.vaultFolder.machine,
+          `tending-${path.basename(indexFolder(this.vaultFolder))}`,
+        );
+        if (this.tendingLock) void startDetached(this.vaultFolder.machine, ['reindex', '--changed']);
       } catch {
         // A disk that takes no lock takes no digest either. The next change tries again.
       }

@@ -3,7 +3,7 @@ import { parseJson } from '../../src/machine/files';
 import { isDisabled, openMachine, type Env } from '../../src/machine/machine';
 import { noteInSession } from '../../src/recall/session/session-log';
 import { CasebookError } from '../../src/text/errors';
-import { assertPresent, openBook, type Book } from '../../src/vault/book';
+import { assertPresent, openVaultFolder, type VaultFolder } from '../../src/vault/folder';
 import { dispatch } from '../dispatch';
 import type { Host } from '../host';
 import { sessionFolder, type HookInput, type HookOutput } from '../protocol';
@@ -35,27 +35,28 @@ export class ServedSession implements Host {
   }
 
   /** The configuration is read for each call, so a new setting or vault needs no restart. */
-  book(): Book {
+  vaultFolder(): VaultFolder {
     if (isDisabled(this.env)) throw new CasebookError('disabled', 'CASEBOOK_DISABLE=1 is set for this session.');
-    const book = openBook(openMachine(this.env));
-    assertPresent(book);
-    return book;
+    const vaultFolder = openVaultFolder(openMachine(this.env));
+    assertPresent(vaultFolder);
+    return vaultFolder;
   }
 
   start(): void {
     try {
-      const book = this.book();
-      if (this.latest.session_id) noteInSession(book.machine, { session: this.latest.session_id }, { event: 'served' });
-      this.upkeep(book);
+      const vaultFolder = this.vaultFolder();
+      if (this.latest.session_id)
+        noteInSession(vaultFolder.machine, { session: this.latest.session_id }, { event: 'served' });
+      this.upkeep(vaultFolder);
     } catch {
       // The start hook meets the same trouble, and is the one that can tell the user.
     }
   }
 
-  readonly upkeep = (book: Book): LiveUpkeep => {
-    if (this.live?.watches(book)) return this.live;
+  readonly upkeep = (vaultFolder: VaultFolder): LiveUpkeep => {
+    if (this.live?.watches(vaultFolder)) return this.live;
     this.live?.close();
-    return (this.live = new LiveUpkeep(book));
+    return (this.live = new LiveUpkeep(vaultFolder));
   };
 
   readonly delegate = async (input: HookInput): Promise<HookOutput | undefined> =>

@@ -6,7 +6,7 @@ import { openIndex } from '../../src/recall/note-index';
 import { placeOf } from '../../src/recall/place';
 import { recallSession } from '../../src/recall/session/session-log';
 import { CasebookError } from '../../src/text/errors';
-import type { Book } from '../../src/vault/book';
+import type { VaultFolder } from '../../src/vault/folder';
 import type { ServedSession } from './session';
 import { runSibling } from './siblings';
 
@@ -41,17 +41,17 @@ const flag = (description: string): z.ZodMiniOptional<z.ZodMiniBoolean> =>
   z.optional(z.boolean().check(z.describe(description)));
 const all = flag("Include other projects' lessons. Only when the user asks for that.");
 
-function lookupFor(session: ServedSession, book: Book, everywhere: boolean | undefined): Lookup {
-  const upkeep = session.upkeep(book);
+function lookupFor(session: ServedSession, vaultFolder: VaultFolder, everywhere: boolean | undefined): Lookup {
+  const upkeep = session.upkeep(vaultFolder);
   const refresh = async (): Promise<void> => {
-    const index = openIndex(book);
+    const index = openIndex(vaultFolder);
     const isBehind = !index || upkeep.isBehind(index);
     index?.close();
     if (isBehind) await upkeep.catchUp();
     // An event goes on without the index, but a search has nothing to answer with.
     if (!index) await upkeep.finishComparing();
   };
-  return { place: placeOf(book.machine, session.folder), everywhere, refresh };
+  return { place: placeOf(vaultFolder.machine, session.folder), everywhere, refresh };
 }
 
 export const TOOLS: Record<string, Tool> = {
@@ -66,8 +66,8 @@ export const TOOLS: Record<string, Tool> = {
       },
     },
     async (session, { query, limit, all }) => {
-      const book = session.book();
-      return formatFound(await searchLessons(book, query, { ...lookupFor(session, book, all), limit }));
+      const vaultFolder = session.vaultFolder();
+      return formatFound(await searchLessons(vaultFolder, query, { ...lookupFor(session, vaultFolder, all), limit }));
     },
   ),
 
@@ -78,8 +78,8 @@ export const TOOLS: Record<string, Tool> = {
       input: { name: text('Its title, id or path'), all },
     },
     async (session, { name, all }) => {
-      const book = session.book();
-      return formatLesson(await getLesson(book, name, lookupFor(session, book, all)));
+      const vaultFolder = session.vaultFolder();
+      return formatLesson(await getLesson(vaultFolder, name, lookupFor(session, vaultFolder, all)));
     },
   ),
 
@@ -90,8 +90,8 @@ export const TOOLS: Record<string, Tool> = {
       input: { file: text('Absolute, or from the project root'), all },
     },
     async (session, { file, all }) => {
-      const book = session.book();
-      return formatFound(await relatedToFile(book, file, lookupFor(session, book, all)));
+      const vaultFolder = session.vaultFolder();
+      return formatFound(await relatedToFile(vaultFolder, file, lookupFor(session, vaultFolder, all)));
     },
   ),
 
@@ -106,7 +106,7 @@ export const TOOLS: Record<string, Tool> = {
       },
     },
     async (session, { text, kind = 'knowledge', global }) => {
-      const { asksToRemember } = recallSession(session.book().machine, { session: session.latest.session_id });
+      const { asksToRemember } = recallSession(session.vaultFolder().machine, { session: session.latest.session_id });
       const args = [
         'remember',
         '-',
@@ -126,7 +126,7 @@ export const TOOLS: Record<string, Tool> = {
       input: {},
     },
     async (session) => {
-      session.book();
+      session.vaultFolder();
       const { session_id: id } = session.latest;
       return runSibling('casebook', ['save', ...(id ? ['--session', id] : [])], {
         env: session.env,

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { ifPresent } from '../../src/machine/files';
-import { absolute, type Book } from '../../src/vault/book';
+import { absolute, type VaultFolder } from '../../src/vault/folder';
 
 /** The folders whose files decide what is recalled, and the root, which holds the digests. */
 const WATCHED = /^(notes|projects)(\/|$)/;
@@ -22,16 +22,16 @@ export class NoteWatcher {
   private failed = false;
 
   constructor(
-    private readonly book: Book,
+    private readonly vaultFolder: VaultFolder,
     private readonly onChange: (path: string | undefined) => void,
   ) {
-    this.identity = identityOf(book.root);
+    this.identity = identityOf(vaultFolder.root);
     this.watch('');
   }
 
   /** A watch stays with a folder that is moved or deleted, and hears nothing of the one that takes its place. */
   get isReplaced(): boolean {
-    return identityOf(this.book.root) !== this.identity;
+    return identityOf(this.vaultFolder.root) !== this.identity;
   }
 
   /** False once the system has refused a watch, as it does when its limit is reached. */
@@ -45,14 +45,14 @@ export class NoteWatcher {
 
   private watch(folder: string): void {
     try {
-      const watch = fs.watch(absolute(this.book, folder), { persistent: false }, (_, name) =>
+      const watch = fs.watch(absolute(this.vaultFolder, folder), { persistent: false }, (_, name) =>
         this.notice(folder, name),
       );
       this.watches.set(
         folder,
         watch.on('error', () => (this.failed = true)),
       );
-      const entries = fs.opendirSync(absolute(this.book, folder));
+      const entries = fs.opendirSync(absolute(this.vaultFolder, folder));
       for (let entry = entries.readSync(); entry; entry = entries.readSync()) {
         const path = folder ? `${folder}/${entry.name}` : entry.name;
         // The listing of notes follows a link only at the top.
@@ -69,7 +69,8 @@ export class NoteWatcher {
     if (name === null) return this.onChange(undefined);
     const path = folder ? `${folder}/${name}` : name;
     if (name.startsWith('.') || !(WATCHED.test(path) || DIGEST.test(path))) return;
-    const isFolder = !path.endsWith('.md') && ifPresent(() => fs.statSync(absolute(this.book, path)).isDirectory());
+    const isFolder =
+      !path.endsWith('.md') && ifPresent(() => fs.statSync(absolute(this.vaultFolder, path)).isDirectory());
     if (!isFolder && !this.watches.has(path)) return this.onChange(path);
 
     // A folder has come, gone or been replaced, and with it any watch below it.

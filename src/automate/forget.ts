@@ -1,23 +1,23 @@
 import { projectAt } from '../capture/session-project';
 import { pacer } from '../machine/pace';
 import { statFile } from '../vault/listing';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import { dropCache } from './history/cache';
 import { takeNotice } from './notice-state';
 import { assertNotNewer, promptFiles, REPORT_NOTE, withoutEntries } from './prompt-file';
 
 /** Takes a project's prompts out of the log, and out of all that was derived from it. `keys` are those of its hub. */
-export async function forgetPrompts(book: WritableBook, keys: string[]): Promise<void> {
+export async function forgetPrompts(vaultFolder: WritableVaultFolder, keys: string[]): Promise<void> {
   const pace = pacer();
-  const belongs = (cwd: string): boolean => keys.includes(projectAt(book.machine, cwd, cwd) ?? '');
-  for (const file of promptFiles(book)) {
-    await book.writer.update(file, (text) => {
+  const belongs = (cwd: string): boolean => keys.includes(projectAt(vaultFolder.machine, cwd, cwd) ?? '');
+  for (const file of promptFiles(vaultFolder)) {
+    await vaultFolder.writer.update(file, (text) => {
       assertNotNewer(text ?? '', file);
       return text && withoutEntries(text, belongs);
     });
     await pace();
   }
-  if (statFile(book, REPORT_NOTE)) await book.writer.trash(REPORT_NOTE);
-  dropCache(book.machine);
-  takeNotice(book.machine);
+  if (statFile(vaultFolder, REPORT_NOTE)) await vaultFolder.writer.trash(REPORT_NOTE);
+  dropCache(vaultFolder.machine);
+  takeNotice(vaultFolder.machine);
 }

@@ -5,7 +5,7 @@ import { withLock } from '../machine/lock';
 import type { Machine } from '../machine/machine';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import { installGuard, retireGuard } from './install/guard';
 import { assertFree, type Plan } from './install/planned';
 import { dropReceipt, readReceipts, saveReceipt, type Receipt } from './install/receipts';
@@ -62,14 +62,14 @@ function installFiles(machine: Machine, plan: Plan, receipt: Receipt): Receipt {
 }
 
 /** Writes what the plans show. Call it only after the user has seen them and agreed. */
-export function install(book: WritableBook, plans: Plan[]): Promise<void> {
-  return withLock(book.machine, 'automations', async () => {
+export function install(vaultFolder: WritableVaultFolder, plans: Plan[]): Promise<void> {
+  return withLock(vaultFolder.machine, 'automations', async () => {
     for (const plan of plans) {
       const { name, type } = plan.suggestion;
       const blank = { name, type, subject: subjectOf(plan.suggestion), complete: false, files: [], folders: [] };
-      if (plan.guard) await installGuard(book, plan.guard);
-      const receipt = plan.guard ? { ...blank, lesson: plan.guard.id } : installFiles(book.machine, plan, blank);
-      saveReceipt(book.machine, { ...receipt, complete: true });
+      if (plan.guard) await installGuard(vaultFolder, plan.guard);
+      const receipt = plan.guard ? { ...blank, lesson: plan.guard.id } : installFiles(vaultFolder.machine, plan, blank);
+      saveReceipt(vaultFolder.machine, { ...receipt, complete: true });
     }
   });
 }
@@ -83,16 +83,16 @@ function restoreSettings({ path: file, entries, found }: NonNullable<Receipt['se
 }
 
 /** Takes an installation back. Resolves to the files that stay because the user has edited them since. */
-export function undoInstall(book: WritableBook, name: string): Promise<string[]> {
-  return withLock(book.machine, 'automations', async () => {
-    const receipt = readReceipts(book.machine).find((one) => one.name === name);
+export function undoInstall(vaultFolder: WritableVaultFolder, name: string): Promise<string[]> {
+  return withLock(vaultFolder.machine, 'automations', async () => {
+    const receipt = readReceipts(vaultFolder.machine).find((one) => one.name === name);
     if (!receipt) {
       throw new CasebookError(
         'not-installed',
         `"${name}" is not installed. \`casebook suggest history\` lists what is.`,
       );
     }
-    if (receipt.lesson) await retireGuard(book, receipt.lesson);
+    if (receipt.lesson) await retireGuard(vaultFolder, receipt.lesson);
     if (receipt.settings) restoreSettings(receipt.settings);
     const edited: string[] = [];
     for (const { path: file, hash } of receipt.files) {
@@ -101,7 +101,7 @@ export function undoInstall(book: WritableBook, name: string): Promise<string[]>
       else edited.push(file);
     }
     for (const folder of receipt.folders) if (namesIn(folder).length === 0) ifPresent(() => fs.rmdirSync(folder));
-    dropReceipt(book.machine, name);
+    dropReceipt(vaultFolder.machine, name);
     return edited;
   });
 }

@@ -3,7 +3,7 @@ import { readEntry } from '../notes/read-entry';
 import { openIndex } from '../recall/note-index';
 import { placeOf } from '../recall/place';
 import { counted } from '../text/shorten';
-import type { Book } from '../vault/book';
+import type { VaultFolder } from '../vault/folder';
 import { statFile } from '../vault/listing';
 import { findAll, type OpenNotes } from './find/find-all';
 import { readHistory } from './history/history';
@@ -11,11 +11,11 @@ import { endAnalysis, leaveNotice } from './notice-state';
 import { isNew, markShown, worthOffering } from './offers';
 import type { Suggestion } from './suggestion';
 
-function pathsOfGuards(book: Book, failing: Suggestion[]): string[] {
-  const index = openIndex(book);
+function pathsOfGuards(vaultFolder: VaultFolder, failing: Suggestion[]): string[] {
+  const index = openIndex(vaultFolder);
   try {
     return failing.flatMap(({ recipe, project }) => {
-      const place = { ...placeOf(book.machine, book.machine.userHome), ...project };
+      const place = { ...placeOf(vaultFolder.machine, vaultFolder.machine.userHome), ...project };
       return index && recipe.kind === 'guard' ? index.guards(place, recipe.avoid).map(({ path }) => path) : [];
     });
   } finally {
@@ -23,22 +23,27 @@ function pathsOfGuards(book: Book, failing: Suggestion[]): string[] {
   }
 }
 
-/** This runs unasked and often, so only the notes that matter are read, and never the whole library. */
+/** This runs unasked and often, so only the notes that matter are read, and never the whole note store. */
 const notesConcerned =
-  (book: Book): OpenNotes =>
+  (vaultFolder: VaultFolder): OpenNotes =>
   (failing, repeats) => {
     const broken = repeats.flatMap(({ lessons }) => lessons.map(({ path }) => path));
-    const files = [...new Set([...broken, ...pathsOfGuards(book, failing)])].flatMap(
-      (path) => statFile(book, path) ?? [],
+    const files = [...new Set([...broken, ...pathsOfGuards(vaultFolder, failing)])].flatMap(
+      (path) => statFile(vaultFolder, path) ?? [],
     );
-    return { lessons: files.flatMap((file) => readEntry(book, file).lesson ?? []), projects: readProjects(book) };
+    return {
+      lessons: files.flatMap((file) => readEntry(vaultFolder, file).lesson ?? []),
+      projects: readProjects(vaultFolder),
+    };
   };
 
 /** Leaves for the next prompt what the latest sessions suggest and the user has not been shown. Nothing is named twice. */
-export async function prepareNotice(book: Book): Promise<void> {
-  const { machine } = book;
-  const { episodes } = await readHistory(book, { extent: 'latest' });
-  const fresh = worthOffering(book, await findAll(book, episodes, notesConcerned(book))).filter(isNew(machine));
+export async function prepareNotice(vaultFolder: VaultFolder): Promise<void> {
+  const { machine } = vaultFolder;
+  const { episodes } = await readHistory(vaultFolder, { extent: 'latest' });
+  const fresh = worthOffering(vaultFolder, await findAll(vaultFolder, episodes, notesConcerned(vaultFolder))).filter(
+    isNew(machine),
+  );
   if (fresh.length > 0) {
     const names = fresh.map(({ name, type }) => `${name} (${type})`).join(', ');
     const count = counted(fresh.length, 'new suggestion');

@@ -2,7 +2,7 @@
 import { readJson, writeJson } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { CasebookError } from '../text/errors';
-import type { Book } from '../vault/book';
+import type { VaultFolder } from '../vault/folder';
 import { appendRecord, readRecords } from '../vault/records';
 import { readReceipts } from './install/receipts';
 import { ownership } from './inventory';
@@ -12,8 +12,8 @@ import { RECOMMENDED_FROM, type Suggestion } from './suggestion';
 type Decision = { event: 'dismissed'; name: string; subject: Subject } | { event: 'restored'; name: string };
 
 /** The dismissals in force, by name. They are kept in the vault, so they hold on every device. */
-export function listDismissed(book: Book): { name: string; subject: Subject }[] {
-  return readRecords<Decision>(book, 'suggestions').reduce<{ name: string; subject: Subject }[]>(
+export function listDismissed(vaultFolder: VaultFolder): { name: string; subject: Subject }[] {
+  return readRecords<Decision>(vaultFolder, 'suggestions').reduce<{ name: string; subject: Subject }[]>(
     (dismissed, decision) =>
       decision.event === 'dismissed'
         ? [...dismissed, decision]
@@ -22,22 +22,22 @@ export function listDismissed(book: Book): { name: string; subject: Subject }[] 
   );
 }
 
-export function dismiss(book: Book, suggestion: Suggestion): void {
-  appendRecord<Decision>(book, 'suggestions', {
+export function dismiss(vaultFolder: VaultFolder, suggestion: Suggestion): void {
+  appendRecord<Decision>(vaultFolder, 'suggestions', {
     event: 'dismissed',
     name: suggestion.name,
     subject: subjectOf(suggestion),
   });
 }
 
-export function restore(book: Book, name: string): void {
-  if (!listDismissed(book).some((dismissed) => dismissed.name === name)) {
+export function restore(vaultFolder: VaultFolder, name: string): void {
+  if (!listDismissed(vaultFolder).some((dismissed) => dismissed.name === name)) {
     throw new CasebookError(
       'not-dismissed',
       `"${name}" was not dismissed. \`casebook suggest history\` lists what was.`,
     );
   }
-  appendRecord<Decision>(book, 'suggestions', { event: 'restored', name });
+  appendRecord<Decision>(vaultFolder, 'suggestions', { event: 'restored', name });
 }
 
 function isAmong(subjects: Subject[], suggestion: Suggestion): boolean {
@@ -50,12 +50,12 @@ const isTwin = (a: Suggestion, b: Suggestion): boolean =>
   a.name === b.name && a.type === b.type && (!a.project || a.project.key === b.project?.key);
 
 /** Best first, each under a name of its own. */
-export function worthOffering(book: Book, findings: Suggestion[]): Suggestion[] {
-  const receipts = readReceipts(book.machine);
+export function worthOffering(vaultFolder: VaultFolder, findings: Suggestion[]): Suggestion[] {
+  const receipts = readReceipts(vaultFolder.machine);
   const installed = receipts.filter(({ complete }) => complete);
   const unfinished = receipts.flatMap(({ complete, subject }) => (complete ? [] : subject));
-  const decided = [...listDismissed(book), ...installed].map(({ subject }) => subject);
-  const hasOwn = ownership(book.machine);
+  const decided = [...listDismissed(vaultFolder), ...installed].map(({ subject }) => subject);
+  const hasOwn = ownership(vaultFolder.machine);
   const isOwned = (finding: Suggestion): boolean => hasOwn(finding) && !isAmong(unfinished, finding);
   const names = new Set(installed.map(({ name }) => name));
   return findings

@@ -3,7 +3,7 @@ import { openModel } from '../models/open-model';
 import { chooseKey } from '../models/payer';
 import { withoutImports } from '../text/inert';
 import { holdsSecret } from '../text/redact';
-import type { Book } from '../vault/book';
+import type { VaultFolder } from '../vault/folder';
 import { agentFile, asInstructions, draftInstructions, skillFile } from './drafts/request-files';
 import { jobOf } from './history/command-kinds';
 import type { Plan } from './install/planned';
@@ -37,7 +37,7 @@ async function polishPlan(plan: Plan, model: Model): Promise<Plan> {
 
 /** One metered call for each skill and agent. The model rewords their instructions, and has no say in any property or script. */
 export async function polish(
-  { machine }: Book,
+  { machine }: VaultFolder,
   plans: Plan[],
   { apiKey, ...options }: { apiKey?: string; fetch?: typeof fetch; signal?: AbortSignal } = {},
 ): Promise<Plan[]> {

@@ -4,7 +4,7 @@ import { appendLine, namesIn, parseJson } from '../machine/files';
 import { localDay, localTime } from '../text/dates';
 import { CasebookError } from '../text/errors';
 import { inert, plain } from '../text/inert';
-import { absolute, assertPresent, FORMAT, readFile, type Book } from '../vault/book';
+import { absolute, assertPresent, FORMAT, readFile, type VaultFolder } from '../vault/folder';
 import { escapeMarkup } from '../vault/records';
 
 const FOLDER = 'prompts';
@@ -20,22 +20,22 @@ interface LoggedPrompt {
   prompt: string;
 }
 
-export function appendPrompt(book: Book, { prompt, session, cwd }: Omit<LoggedPrompt, 'at'>): void {
-  assertPresent(book);
+export function appendPrompt(vaultFolder: VaultFolder, { prompt, session, cwd }: Omit<LoggedPrompt, 'at'>): void {
+  assertPresent(vaultFolder);
   const now = new Date();
-  const file = absolute(book, `${FOLDER}/${localDay(now)}-${book.machine.config.device}.md`);
+  const file = absolute(vaultFolder, `${FOLDER}/${localDay(now)}-${vaultFolder.machine.config.device}.md`);
   const origin = escapeMarkup(JSON.stringify({ at: now.toISOString(), session, cwd }));
   const quote = inert(prompt.replace(/\r\n?|[\u2028\u2029]/g, '\n')).replace(/^/gm, '> ');
   if (!fs.existsSync(file)) {
-    fs.mkdirSync(absolute(book, FOLDER), { recursive: true });
+    fs.mkdirSync(absolute(vaultFolder, FOLDER), { recursive: true });
     fs.appendFileSync(file, `---\ncasebook: ${FORMAT}\n---\n`);
   }
   appendLine(file, `## ${localTime(now)}\n\`${origin}\`\n${quote}\n`);
 }
 
 /** The log's files, the latest day first. */
-export const promptFiles = (book: Book): string[] =>
-  namesIn(absolute(book, FOLDER))
+export const promptFiles = (vaultFolder: VaultFolder): string[] =>
+  namesIn(absolute(vaultFolder, FOLDER))
     .filter((name) => /^\d{4}-.*\.md$/.test(name))
     .sort()
     .reverse()
@@ -48,8 +48,8 @@ export function assertNotNewer(text: string, file: string): void {
 }
 
 /** Entries that were torn by a crash, or that the user has taken apart, are left out. */
-export function readPrompts(book: Book, file: string): LoggedPrompt[] {
-  const text = (readFile(book, file) ?? '').replace(/\r\n?/g, '\n');
+export function readPrompts(vaultFolder: VaultFolder, file: string): LoggedPrompt[] {
+  const text = (readFile(vaultFolder, file) ?? '').replace(/\r\n?/g, '\n');
   assertNotNewer(text, file);
   return [...text.matchAll(ENTRY)].flatMap(([, origin, quote = '']) => {
     const { at, session, cwd } = parseJson<Record<string, unknown>>(origin) ?? {};

@@ -1,6 +1,6 @@
 import { mayCapture } from '../capture/privacy/consent';
 import { userWords } from '../capture/prompt';
-import type { Book } from '../vault/book';
+import type { VaultFolder } from '../vault/folder';
 import { isAnalysisDue, takeNotice } from './notice-state';
 import { appendPrompt } from './prompt-file';
 import { keptPrompt } from './prompt-text';
@@ -14,13 +14,13 @@ export interface Logged {
 
 /** Runs on every prompt. */
 export function logPrompt(
-  book: Book,
+  vaultFolder: VaultFolder,
   { prompt: typed, sessionId, cwd }: { prompt: string; sessionId: string; cwd: string },
 ): Logged {
-  const { machine } = book;
+  const { machine } = vaultFolder;
   const words = machine.config.promptLog ? userWords(typed) : undefined;
   const prompt = words && keptPrompt(machine.config, words);
   if (!prompt || !mayCapture(machine, { sessionId, cwd })) return {};
-  appendPrompt(book, { prompt, session: sessionId, cwd });
+  appendPrompt(vaultFolder, { prompt, session: sessionId, cwd });
   return { notice: takeNotice(machine), analysisDue: isAnalysisDue(machine) };
 }

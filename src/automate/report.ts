@@ -2,7 +2,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { inert } from '../text/inert';
 import { clip, counted, oneLine } from '../text/shorten';
-import { FORMAT } from '../vault/book';
+import { FORMAT } from '../vault/folder';
 import { formatMarkdown } from '../vault/frontmatter';
 import { linkTo } from '../vault/links';
 import type { History } from './history/history';

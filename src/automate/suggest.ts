@@ -1,5 +1,5 @@
-import { openLibrary } from '../notes/library';
-import type { WritableBook } from '../vault/writer';
+import { openNoteStore } from '../notes/note-store';
+import type { WritableVaultFolder } from '../vault/writer';
 import { findAll } from './find/find-all';
 import { findRepeatedRequests } from './find/repeated-requests';
 import { readHistory, type HistoryOptions } from './history/history';
@@ -16,33 +16,33 @@ export type { Suggestion } from './suggestion';
 const LISTED_IN_A_MESSAGE = 5;
 
 /** Analyses the history, without any model call, and writes the report note. */
-export async function suggest(book: WritableBook, options: HistoryOptions = {}): Promise<Report> {
-  const { episodes, ...read } = await readHistory(book, options);
+export async function suggest(vaultFolder: WritableVaultFolder, options: HistoryOptions = {}): Promise<Report> {
+  const { episodes, ...read } = await readHistory(vaultFolder, options);
   const findings = options.promptOnly
     ? await findRepeatedRequests(episodes)
-    : await findAll(book, episodes, () => openLibrary(book));
+    : await findAll(vaultFolder, episodes, () => openNoteStore(vaultFolder));
   const report: Report = {
     ...read,
     mode: read.transcripts > 0 ? 'deep' : 'prompt-only',
     path: REPORT_NOTE,
     prompts: episodes.filter(({ prompt }) => prompt).length,
     sessions: countSessions(episodes),
-    suggestions: worthOffering(book, findings),
+    suggestions: worthOffering(vaultFolder, findings),
     statistics: await statisticsOf(episodes),
   };
-  await book.writer.update(REPORT_NOTE, (earlier = '') => {
+  await vaultFolder.writer.update(REPORT_NOTE, (earlier = '') => {
     assertNotNewer(earlier, REPORT_NOTE);
     return formatReport(report);
   });
-  markShown(book.machine, report.suggestions);
+  markShown(vaultFolder.machine, report.suggestions);
   // The report says all that a waiting notice would.
-  if (!options.promptOnly) takeNotice(book.machine);
+  if (!options.promptOnly) takeNotice(vaultFolder.machine);
   return report;
 }
 
 /** What `/casebook:suggest` shows. */
-export async function suggestMessage(book: WritableBook): Promise<string> {
-  const report = await suggest(book);
+export async function suggestMessage(vaultFolder: WritableVaultFolder): Promise<string> {
+  const report = await suggest(vaultFolder);
   const list = formatList(report, LISTED_IN_A_MESSAGE);
   if (report.suggestions.length === 0) return list;
   return `${list}\n\nAll ${report.suggestions.length} are in Casebook/${report.path}. To see their files and install them, use Casebook's sidebar in Obsidian, or run \`casebook suggest install NAME\`.`;

@@ -5,8 +5,8 @@ import { isDisabled, statePath, type Machine } from '../machine/machine';
 import { clearProblem, listProblems, reportProblem } from '../machine/problems';
 import { DAY_MS } from '../text/dates';
 import { messageOf } from '../text/errors';
-import { assertPresent } from '../vault/book';
-import type { WritableBook } from '../vault/writer';
+import { assertPresent } from '../vault/folder';
+import type { WritableVaultFolder } from '../vault/writer';
 import type { Arrival } from './arrival';
 import { openSliceContext, recordCapture } from './captured';
 import { fingerprint } from './fingerprint';
@@ -58,7 +58,11 @@ function reportGap(machine: Machine, { file, doubt }: TranscriptReader): void {
   else if (earlier && Date.now() - Date.parse(earlier.at) > DAY_MS) clearProblem(machine, GAP);
 }
 
-async function writeSlice(book: WritableBook, cut: Cut, { arrival, project }: CaptureOptions): Promise<string> {
+async function writeSlice(
+  vaultFolder: WritableVaultFolder,
+  cut: Cut,
+  { arrival, project }: CaptureOptions,
+): Promise<string> {
   // Named after its first event: if a crash came before the record, the next run replaces the file and adds no twin.
   const file = slicePath(cut.date, fingerprint(cut.ids[0] ?? '').slice(2));
   const text = formatSlice({
@@ -67,20 +71,20 @@ async function writeSlice(book: WritableBook, cut: Cut, { arrival, project }: Ca
     arrival,
     project: project ?? cut.project,
     os: isLive(arrival) ? process.platform : cut.os,
-    device: book.machine.config.device,
+    device: vaultFolder.machine.config.device,
   });
-  await book.writer.update(file, () => text);
-  recordCapture(book, file, cut);
+  await vaultFolder.writer.update(file, () => text);
+  recordCapture(vaultFolder, file, cut);
   return file;
 }
 
 async function captureOne(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   transcript: string,
   context: SliceContext,
   options: CaptureOptions,
 ): Promise<CaptureResult> {
-  const { machine } = book;
+  const { machine } = vaultFolder;
   const live = isLive(options.arrival);
   const reader = new TranscriptReader(transcript, context.optOuts, live ? readCursor(machine, transcript) : undefined);
   const slices: string[] = [];
@@ -88,7 +92,7 @@ async function captureOne(
   try {
     for await (const cut of cutSlices(reader, context)) {
       writing = true;
-      slices.push(await writeSlice(book, cut, options));
+      slices.push(await writeSlice(vaultFolder, cut, options));
       writing = false;
       redacted ||= cut.turns.some(isRedacted);
     }
@@ -111,40 +115,40 @@ async function captureOne(
 
 /** Writes what is new in each transcript to `raw/`. If `signal` stops it, the results so far are returned. */
 export function captureTranscripts(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   transcripts: string[],
   options: CaptureOptions,
 ): Promise<CaptureResult[]> {
   const captureAll = async (): Promise<CaptureResult[]> => {
-    assertPresent(book);
-    const context = await openSliceContext(book);
+    assertPresent(vaultFolder);
+    const context = await openSliceContext(vaultFolder);
     const results: CaptureResult[] = [];
     for (const transcript of transcripts) {
       if (options.signal?.aborted) break;
-      results.push(await captureOne(book, transcript, context, options));
+      results.push(await captureOne(vaultFolder, transcript, context, options));
       options.onProgress?.(results.length, transcripts.length);
     }
     return results;
   };
-  return withLock(book.machine, 'capture', captureAll, options.patienceMs);
+  return withLock(vaultFolder.machine, 'capture', captureAll, options.patienceMs);
 }
 
 export async function captureTranscript(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   transcript: string,
   options: CaptureOptions,
 ): Promise<CaptureResult> {
-  const [result = { transcript, slices: [] }] = await captureTranscripts(book, [transcript], options);
+  const [result = { transcript, slices: [] }] = await captureTranscripts(vaultFolder, [transcript], options);
   return result;
 }
 
 /** Captures the sessions that have ended or gone quiet, and returns their slices. After an error they stay pending. */
-export async function captureQuiet(book: WritableBook): Promise<string[]> {
-  const { machine } = book;
+export async function captureQuiet(vaultFolder: WritableVaultFolder): Promise<string[]> {
+  const { machine } = vaultFolder;
   const due = isDisabled(machine.env) ? [] : duePending(machine);
   if (due.length === 0) return [];
   const results = await captureTranscripts(
-    book,
+    vaultFolder,
     due.map(({ transcript }) => transcript),
     { arrival: 'live' },
   );

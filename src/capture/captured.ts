@@ -2,7 +2,7 @@ import { pacer } from '../machine/pace';
 import { DAY_MS } from '../text/dates';
 import { stringOf } from '../text/fields';
 import { groupBy } from '../text/tally';
-import type { Book } from '../vault/book';
+import type { VaultFolder } from '../vault/folder';
 import { appendRecord, loadRecords, readRecords, type Recorded } from '../vault/records';
 import { readOptOuts } from './privacy/opt-outs';
 import type { Cut, SliceContext } from './slice/slicer';
@@ -17,13 +17,13 @@ interface Captured {
   ids: string;
 }
 
-export function recordCapture(book: Book, slice: string, { sessionId, ids }: Cut): void {
-  appendRecord<Captured>(book, 'captures', { event: 'captured', session: sessionId, slice, ids: ids.join(' ') });
+export function recordCapture(vaultFolder: VaultFolder, slice: string, { sessionId, ids }: Cut): void {
+  appendRecord<Captured>(vaultFolder, 'captures', { event: 'captured', session: sessionId, slice, ids: ids.join(' ') });
 }
 
 /** Oldest first. */
-export const slicesOfSession = (book: Book, sessionId: string): string[] =>
-  readRecords<Captured>(book, 'captures').flatMap(({ session, slice }) => (session === sessionId ? slice : []));
+export const slicesOfSession = (vaultFolder: VaultFolder, sessionId: string): string[] =>
+  readRecords<Captured>(vaultFolder, 'captures').flatMap(({ session, slice }) => (session === sessionId ? slice : []));
 
 /** How far one machine's clock may be from another's. */
 const CLOCK_SLACK_MS = 2 * DAY_MS;
@@ -60,7 +60,7 @@ export class CapturedEvents {
 }
 
 /** Read once for any number of transcripts. */
-export async function openSliceContext(book: Book): Promise<SliceContext> {
-  const captured = new CapturedEvents(await loadRecords<Captured>(book, 'captures'));
-  return { machine: book.machine, optOuts: await readOptOuts(book), captured };
+export async function openSliceContext(vaultFolder: VaultFolder): Promise<SliceContext> {
+  const captured = new CapturedEvents(await loadRecords<Captured>(vaultFolder, 'captures'));
+  return { machine: vaultFolder.machine, optOuts: await readOptOuts(vaultFolder), captured };
 }

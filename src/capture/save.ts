@@ -4,9 +4,9 @@ import { pacer } from '../machine/pace';
 import { locateProject } from '../machine/project-key';
 import { CasebookError } from '../text/errors';
 import { counted } from '../text/shorten';
-import { FOLDER, openBook, readFile } from '../vault/book';
+import { FOLDER, openVaultFolder, readFile } from '../vault/folder';
 import { withProperties } from '../vault/frontmatter';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import { captureTranscript, NOTHING_NEW } from './capture';
 import { slicesOfSession } from './captured';
 import { listPending, readPending, type Session } from './pending';
@@ -47,7 +47,7 @@ function describe(transcript: string, optOuts: OptOuts): Omit<RecentSession, 'mo
 /** The latest sessions that may be captured, newest first; with `cwd`, only those of that folder's project. */
 export async function recentSessions(machine: Machine, cwd?: string): Promise<RecentSession[]> {
   const pace = pacer();
-  const optOuts = await readOptOuts(openBook(machine));
+  const optOuts = await readOptOuts(openVaultFolder(machine));
   const keyOf = (folder: string): string => locateProject(folder, machine.userHome).key;
   const wanted = cwd && keyOf(cwd);
   const sessions: RecentSession[] = [];
@@ -81,22 +81,22 @@ async function findSession(machine: Machine, { sessionId, transcript, cwd }: Par
 }
 
 /** The session was captured before the user asked, and its last slice may have been skipped as trivial. */
-async function promoteLastSlice(book: WritableBook, sessionId: string): Promise<string[]> {
-  const slice = slicesOfSession(book, sessionId).at(-1);
-  if (slice === undefined || readFile(book, slice) === undefined) return [];
-  await book.writer.update(slice, (text) => text && withProperties(text, { arrival: 'saved' }));
+async function promoteLastSlice(vaultFolder: WritableVaultFolder, sessionId: string): Promise<string[]> {
+  const slice = slicesOfSession(vaultFolder, sessionId).at(-1);
+  if (slice === undefined || readFile(vaultFolder, slice) === undefined) return [];
+  await vaultFolder.writer.update(slice, (text) => text && withProperties(text, { arrival: 'saved' }));
   return [slice];
 }
 
 /** Captures a session now, marked so that it goes first and skips the heuristic and triage. By default, the latest. */
-export async function saveSession(book: WritableBook, which: Partial<Session> = {}): Promise<Saved> {
-  const { sessionId, transcript, cwd } = await findSession(book.machine, which);
-  const refused = refusal(book.machine, { sessionId, cwd });
+export async function saveSession(vaultFolder: WritableVaultFolder, which: Partial<Session> = {}): Promise<Saved> {
+  const { sessionId, transcript, cwd } = await findSession(vaultFolder.machine, which);
+  const refused = refusal(vaultFolder.machine, { sessionId, cwd });
   if (refused) return { slices: [], message: `Nothing was saved. ${refused}` };
 
-  await awaitFinalReply(transcript, readPending(book.machine, sessionId));
-  const result = await captureTranscript(book, transcript, { arrival: 'saved' });
-  const slices = result.skipped === NOTHING_NEW ? await promoteLastSlice(book, sessionId) : result.slices;
+  await awaitFinalReply(transcript, readPending(vaultFolder.machine, sessionId));
+  const result = await captureTranscript(vaultFolder, transcript, { arrival: 'saved' });
+  const slices = result.skipped === NOTHING_NEW ? await promoteLastSlice(vaultFolder, sessionId) : result.slices;
   const earlier = slices.length > 1 ? `, and ${counted(slices.length - 1, 'slice')} before it` : '';
   if (slices.length > 0) return { slices, message: `Saved to ${FOLDER}/${slices.at(-1)}${earlier}` };
   return { slices, message: sizeOf(transcript) > 0 ? `Nothing was saved. ${result.skipped}` : NOTHING_YET };

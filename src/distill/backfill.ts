@@ -8,7 +8,7 @@ import { TranscriptReader } from '../capture/transcript/reader';
 import { scanRaw, type SourceEntry } from '../ingest/scan';
 import { estimateCost } from '../models/prices';
 import { codeOf } from '../text/errors';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import { readHistory } from './queue/history';
 import { planQueue } from './queue/plan';
 import { runQueue, type RunOptions, type RunReport } from './runner/run';
@@ -32,7 +32,7 @@ export interface PastSessions {
 
 type Progress = Pick<RunOptions, 'signal' | 'onProgress'>;
 
-export interface BackfillOptions extends Progress, Pick<RunOptions, 'apiKey' | 'fetch' | 'library'> {
+export interface BackfillOptions extends Progress, Pick<RunOptions, 'apiKey' | 'fetch' | 'noteStore'> {
   /** Dollars for this run alone, apart from the daily cap. */
   budget: number;
   /** Keys as `listPastSessions` gives them; by default, all. */
@@ -61,29 +61,29 @@ async function forecastOf(transcript: string, context: SliceContext): Promise<Fo
 }
 
 /** Oldest first. A session that is still pending is left to live capture. */
-async function pastTranscripts({ machine }: WritableBook): Promise<string[]> {
+async function pastTranscripts({ machine }: WritableVaultFolder): Promise<string[]> {
   const pending = new Set(listPending(machine).map(({ transcript }) => transcript));
   return (await listTranscripts(machine))
     .flatMap(({ transcript }) => (pending.has(transcript) ? [] : transcript))
     .reverse();
 }
 
-async function unfinishedSlices(book: WritableBook): Promise<SourceEntry[]> {
-  const { sources } = await scanRaw(book);
-  return planQueue(book, sources, await readHistory(book))
+async function unfinishedSlices(vaultFolder: WritableVaultFolder): Promise<SourceEntry[]> {
+  const { sources } = await scanRaw(vaultFolder);
+  return planQueue(vaultFolder, sources, await readHistory(vaultFolder))
     .filter(({ entry, obstacle }) => entry.arrival === 'backfill' && obstacle !== 'other-device')
     .map(({ entry }) => entry);
 }
 
 /** What a backfill would read and cost, by project. It calls no model and writes no slice. */
 export async function listPastSessions(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   { signal, onProgress }: Progress = {},
 ): Promise<PastSessions> {
-  const unfinished = await unfinishedSlices(book);
+  const unfinished = await unfinishedSlices(vaultFolder);
   const slices: Forecast[] = [...unfinished];
-  const context = await openSliceContext(book);
-  const transcripts = await pastTranscripts(book);
+  const context = await openSliceContext(vaultFolder);
+  const transcripts = await pastTranscripts(vaultFolder);
   for (const [done, transcript] of transcripts.entries()) {
     signal?.throwIfAborted();
     slices.push(...(await forecastOf(transcript, context)));
@@ -92,7 +92,7 @@ export async function listPastSessions(
 
   const totalOf = (some: Forecast[]): Omit<PastProject, 'key'> => ({
     sessions: new Set(some.map(({ sessionId }) => sessionId)).size,
-    cost: some.reduce((sum, { characters }) => sum + estimateCost(book.machine.config, characters), 0),
+    cost: some.reduce((sum, { characters }) => sum + estimateCost(vaultFolder.machine.config, characters), 0),
   });
   const projects = [...new Set(slices.map(({ project = '' }) => project))]
     .map((key) => ({ key, ...totalOf(slices.filter(({ project = '' }) => project === key)) }))
@@ -105,20 +105,20 @@ export async function listPastSessions(
  * oldest first. Stopped at any point, it goes on from there the next time.
  */
 export async function backfill(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   { budget, projects, ...options }: BackfillOptions,
 ): Promise<RunReport> {
   const isChosen = ({ project = '' }: Pick<Forecast, 'project'>): boolean => projects?.includes(project) ?? true;
-  let transcripts = await pastTranscripts(book);
+  let transcripts = await pastTranscripts(vaultFolder);
   if (projects) {
-    const context = await openSliceContext(book);
+    const context = await openSliceContext(vaultFolder);
     const chosen: string[] = [];
     for (const transcript of transcripts) {
       if (!options.signal?.aborted && (await forecastOf(transcript, context)).some(isChosen)) chosen.push(transcript);
     }
     transcripts = chosen;
   }
-  await captureTranscripts(book, transcripts, { arrival: 'backfill', signal: options.signal });
-  const only = (await unfinishedSlices(book)).filter(isChosen).map(({ path }) => path);
-  return runQueue(book, { ...options, backfillBudget: budget, only });
+  await captureTranscripts(vaultFolder, transcripts, { arrival: 'backfill', signal: options.signal });
+  const only = (await unfinishedSlices(vaultFolder)).filter(isChosen).map(({ path }) => path);
+  return runQueue(vaultFolder, { ...options, backfillBudget: budget, only });
 }

@@ -9,7 +9,7 @@ import { applyChanges } from '../notes/apply';
 import type { Draft } from '../notes/change';
 import { setProperties } from '../notes/edit';
 import { CATEGORIES, type Lesson } from '../notes/lesson';
-import type { Library } from '../notes/library';
+import type { NoteStore } from '../notes/note-store';
 import { projectId } from '../notes/projects';
 import { settleSupersession } from '../notes/supersession';
 import { contentHash } from '../text/hash';
@@ -27,13 +27,13 @@ function reviewReasonOf({ outdated, doubtful, scope, project }: Memory): string 
   return doubtful ? 'The tool that it came from was not confident of it.' : undefined;
 }
 
-function draftOf({ book }: Library, memory: Memory): Draft {
+function draftOf({ vaultFolder }: NoteStore, memory: Memory): Draft {
   const safeList = (items: string[] = []): string[] => items.map(safeTitle);
   const sections = Object.entries(memory.sections).map(([name, text = '']) => [name, safeText(text)] as const);
   return {
     kind: memory.kind,
     title: safeTitle(memory.title),
-    language: languageFor(book.machine, sections.map(([, text]) => text).join('\n')),
+    language: languageFor(vaultFolder.machine, sections.map(([, text]) => text).join('\n')),
     confidence: memory.doubtful ? 'medium' : 'high',
     category: asChoice(memory.category, CATEGORIES),
     sections: Object.fromEntries(sections),
@@ -51,16 +51,19 @@ function draftOf({ book }: Library, memory: Memory): Draft {
 const evidenceHash = (memory: Memory, { title, sections }: Draft): string =>
   `${contentHash(memory.id ?? title)}-${contentHash(JSON.stringify(sections))}`;
 
-const notesByEvidence = ({ lessons }: Library, keyOf: (hash: string, lesson: Lesson) => string): Map<string, Lesson> =>
+const notesByEvidence = (
+  { lessons }: NoteStore,
+  keyOf: (hash: string, lesson: Lesson) => string,
+): Map<string, Lesson> =>
   new Map(lessons.flatMap((lesson) => lesson.filing.evidence.slice(0, 1).map((hash) => [keyOf(hash, lesson), lesson])));
 
 /** Links the notes as the other tool had linked its memories. What the user has changed since is left alone. */
 async function keepSupersession(
-  library: Library,
+  noteStore: NoteStore,
   memories: { memory: Memory; hash: string }[],
   written: Lesson[],
 ): Promise<void> {
-  const notes = notesByEvidence(library, (hash) => hash);
+  const notes = notesByEvidence(noteStore, (hash) => hash);
   const noteOf = new Map(memories.map(({ memory, hash }) => [memory.id, notes.get(hash)]));
   const isNew = new Set(written.map(({ id }) => id));
   const pairs = memories.flatMap(({ memory: { id, supersedes = [], supersededBy } }) => [
@@ -68,34 +71,34 @@ async function keepSupersession(
     ...(supersededBy ? [[supersededBy, id]] : []),
   ]);
   for (const [heirId, oldId] of pairs) {
-    const [heir, old] = [library.at(noteOf.get(heirId)?.path ?? ''), noteOf.get(oldId)];
+    const [heir, old] = [noteStore.at(noteOf.get(heirId)?.path ?? ''), noteOf.get(oldId)];
     if (!heir || !old || !(isNew.has(heir.id) || old.reviewReason === REPLACED)) continue;
-    await setProperties(library, heir, { replaces: [...new Set([...heir.replaces, old.id])] });
+    await setProperties(noteStore, heir, { replaces: [...new Set([...heir.replaces, old.id])] });
   }
-  for (const old of library.lessons.filter(
+  for (const old of noteStore.lessons.filter(
     ({ reviewReason, status }) => reviewReason === REPLACED && status === 'review',
   )) {
-    await setProperties(library, old, { status: 'superseded', review_reason: undefined });
+    await setProperties(noteStore, old, { status: 'superseded', review_reason: undefined });
   }
-  await settleSupersession(library);
+  await settleSupersession(noteStore);
 }
 
 /** Returns the notes that are new. Call `tend` and `updateIndex` afterwards. */
-export async function importMemories(library: Library, found: Found[]): Promise<Lesson[]> {
+export async function importMemories(noteStore: NoteStore, found: Found[]): Promise<Lesson[]> {
   const keyOf = (hash: string, { project }: Pick<Draft, 'project'>): string =>
-    `${hash.split('-')[0]} ${project ? projectId(library.projects, project) : ''}`;
+    `${hash.split('-')[0]} ${project ? projectId(noteStore.projects, project) : ''}`;
   const memories = found.map((memory) => {
-    const draft = draftOf(library, memory);
+    const draft = draftOf(noteStore, memory);
     return { memory, draft, hash: evidenceHash(memory, draft) };
   });
   const present = new Set(memories.map(({ hash }) => hash));
   // A note is an earlier version only if it is in use and its own text is no longer among the memories.
-  const earlier = notesByEvidence(library, (hash, lesson) =>
+  const earlier = notesByEvidence(noteStore, (hash, lesson) =>
     lesson.status === 'active' && !present.has(hash) ? keyOf(hash, lesson) : '',
   );
 
   const written = await applyChanges(
-    library,
+    noteStore,
     memories.map(({ memory: { source, date = new Date().toISOString() }, draft, hash }) => {
       const replaces = earlier.get(keyOf(hash, draft));
       const reviewReason =
@@ -103,21 +106,21 @@ export async function importMemories(library: Library, found: Found[]): Promise<
       return { type: 'add', draft: { ...draft, reviewReason }, evidence: { hash, source, date }, replaces };
     }),
   );
-  if (found.some(({ id }) => id)) await library.exclusively([], () => keepSupersession(library, memories, written));
-  return written.flatMap(({ path }) => library.at(path) ?? []);
+  if (found.some(({ id }) => id)) await noteStore.exclusively([], () => keepSupersession(noteStore, memories, written));
+  return written.flatMap(({ path }) => noteStore.at(path) ?? []);
 }
 
 /** All the files are read together, because one may supersede another. */
 export async function takeDroppedMemories(
-  library: Library,
+  noteStore: NoteStore,
   { memories: files }: Pick<Scan, 'memories'>,
 ): Promise<void> {
   const found: Found[] = [];
   for (const file of files) {
-    for await (const { memories = [] } of rawParts(library.book, file)) {
+    for await (const { memories = [] } of rawParts(noteStore.vaultFolder, file)) {
       for (const memory of memories) found.push({ ...memory, source: file.path });
     }
   }
-  await importMemories(library, found);
-  markMemoriesTaken(library.book, files);
+  await importMemories(noteStore, found);
+  markMemoriesTaken(noteStore.vaultFolder, files);
 }

@@ -1,6 +1,6 @@
 import { pacer } from '../machine/pace';
 import type { Lesson } from '../notes/lesson';
-import type { Library } from '../notes/library';
+import type { NoteStore } from '../notes/note-store';
 import { similarityRanker } from '../recall/similar';
 import { splitWords } from '../recall/tokens';
 import { addTo } from '../text/tally';
@@ -12,7 +12,7 @@ const beginnings = (text: string): string[] =>
   splitWords(text.toLowerCase()).map((word) => word.slice(0, word >= '\u3041' ? 2 : 5));
 
 /**
- * Finds the lessons that are most like a text. Analysing a large library whole takes seconds, so only those are ranked
+ * Finds the lessons that are most like a text. Analysing a large note store whole takes seconds, so only those are ranked
  * whose titles and errors have most in common with it. Each lesson is looked at once: keep one for a whole run.
  */
 export class Shortlist {
@@ -27,21 +27,21 @@ export class Shortlist {
 
   /** Best first. While no more than `all` lessons are wanted, it gives them all, alike or not. */
   async nearest(
-    library: Library,
+    noteStore: NoteStore,
     isWanted: (lesson: Lesson) => boolean,
     text: string,
     limit: number,
     all = 0,
   ): Promise<Lesson[]> {
     const few: Lesson[] = [];
-    for (const lesson of library.lessons) if (isWanted(lesson) && few.push(lesson) > SHORTLIST) break;
+    for (const lesson of noteStore.lessons) if (isWanted(lesson) && few.push(lesson) > SHORTLIST) break;
     if (few.length <= all) return few;
     if (few.length <= SHORTLIST) return this.rank(few, text, limit);
 
-    await this.add(library.lessons);
+    await this.add(noteStore.lessons);
     const best = new Set<Lesson>();
     for (const lesson of this.byShareOfWords(text)) {
-      if (library.byId(lesson.id) === lesson && isWanted(lesson) && best.add(lesson).size === SHORTLIST) break;
+      if (noteStore.byId(lesson.id) === lesson && isWanted(lesson) && best.add(lesson).size === SHORTLIST) break;
     }
     return this.rank([...best], text, limit);
   }

@@ -7,9 +7,9 @@ import { projectAt } from '../capture/session-project';
 import { pacer } from '../machine/pace';
 import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
-import { assertPresent } from '../vault/book';
+import { assertPresent } from '../vault/folder';
 import type { Properties } from '../vault/frontmatter';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import { holdsAnySecret, transcriptHoldsSecret } from './held-secrets';
 import { listInputs, type FileRemark } from './importing/inputs';
 import { projectFolderOf } from './importing/origin';
@@ -59,13 +59,13 @@ class Importer {
   private shelf?: Shelf;
 
   constructor(
-    private readonly book: WritableBook,
+    private readonly vaultFolder: WritableVaultFolder,
     private readonly options: ImportOptions,
   ) {}
 
   async run(paths: string[]): Promise<void> {
     const { signal, onProgress, project } = this.options;
-    const { files, named, skipped, unreadable } = await listInputs(this.book, paths);
+    const { files, named, skipped, unreadable } = await listInputs(this.vaultFolder, paths);
     Object.assign(this.report, { skipped, unreadable });
 
     const pace = pacer();
@@ -80,7 +80,7 @@ class Importer {
     }
     if (this.transcripts.length === 0) return;
 
-    const results = await captureTranscripts(this.book, this.transcripts, {
+    const results = await captureTranscripts(this.vaultFolder, this.transcripts, {
       arrival: 'imported',
       project,
       signal,
@@ -109,7 +109,7 @@ class Importer {
   private async take(file: string, finding: Finding): Promise<void> {
     if (finding.type === 'transcript') return void this.transcripts.push(file);
     const { report, options } = this;
-    const { machine } = this.book;
+    const { machine } = this.vaultFolder;
     const cwd = (finding.type === 'reading' ? finding.reading.cwd : undefined) ?? this.projectFolderOf(file);
     if (cwd && isExcluded(machine, cwd)) return void report.skipped.push({ path: file, reason: EXCLUDED });
 
@@ -131,7 +131,7 @@ class Importer {
   }
 
   private async shelve(prepared: Prepared, own?: Properties): Promise<void> {
-    this.shelf ??= await Shelf.open(this.book);
+    this.shelf ??= await Shelf.open(this.vaultFolder);
     const written = await this.shelf.addNew(prepared, own);
     if (written) this.report.written.push(written);
     else this.report.repeated++;
@@ -139,19 +139,20 @@ class Importer {
 
   private projectFolderOf(file: string): string | undefined {
     const folder = path.dirname(file);
-    if (!this.projectFolders.has(folder)) this.projectFolders.set(folder, projectFolderOf(this.book.machine, folder));
+    if (!this.projectFolders.has(folder))
+      this.projectFolders.set(folder, projectFolderOf(this.vaultFolder.machine, folder));
     return this.projectFolders.get(folder);
   }
 }
 
 /** Copies files and folders to `raw/` as redacted Markdown, with no model call. `signal` ends it with what is done. */
 export async function importPaths(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   paths: string[],
   options: ImportOptions = {},
 ): Promise<ImportReport> {
-  assertPresent(book);
-  const importer = new Importer(book, options);
+  assertPresent(vaultFolder);
+  const importer = new Importer(vaultFolder, options);
   await importer.run(paths);
   return importer.report;
 }

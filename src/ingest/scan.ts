@@ -3,10 +3,10 @@ import { openSliceContext } from '../capture/captured';
 import { isExcluded } from '../capture/privacy/exclusions';
 import type { SliceContext } from '../capture/slice/slicer';
 import { pacer } from '../machine/pace';
-import { absolute, type Book } from '../vault/book';
+import { absolute, type VaultFolder } from '../vault/folder';
 import { withProperties } from '../vault/frontmatter';
 import { isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import { areMemoriesTaken, readRawCache, withFormerHashes, writeRawCache, type ScannedFile } from './raw/cache';
 import { readWhenQuiet, type QuietOptions } from './raw/read-when-quiet';
 import { isTranscriptPart } from './read-file';
@@ -35,75 +35,85 @@ export interface ScanOptions extends QuietOptions {
 }
 
 /** Casebook's own addition must not make the file look edited. A file that cannot be written is used as it is. */
-async function completed(book: WritableBook, { missing = {}, ...file }: ScannedFile): Promise<ScannedFile> {
+async function completed(
+  vaultFolder: WritableVaultFolder,
+  { missing = {}, ...file }: ScannedFile,
+): Promise<ScannedFile> {
   let written = false;
   const add = (text?: string): string | undefined => {
-    written = text !== undefined && isUnchanged(file, statFile(book, file.path));
+    written = text !== undefined && isUnchanged(file, statFile(vaultFolder, file.path));
     return written ? withProperties(text ?? '', missing) : undefined;
   };
-  await book.writer.update(file.path, add).catch(() => (written = false));
-  return written ? { ...file, ...statFile(book, file.path) } : file;
+  await vaultFolder.writer.update(file.path, add).catch(() => (written = false));
+  return written ? { ...file, ...statFile(vaultFolder, file.path) } : file;
 }
 
 /** As a captured session is, so that a transcript and its session, or a fork of it, are never both paid for. */
-async function sliceTranscripts(book: WritableBook, files: ScannedFile[], signal?: AbortSignal): Promise<void> {
+async function sliceTranscripts(
+  vaultFolder: WritableVaultFolder,
+  files: ScannedFile[],
+  signal?: AbortSignal,
+): Promise<void> {
   const uncut = files.filter((file) => file.uncut);
   await captureTranscripts(
-    book,
-    uncut.map(({ path }) => absolute(book, path)),
+    vaultFolder,
+    uncut.map(({ path }) => absolute(vaultFolder, path)),
     { arrival: 'imported', signal },
   );
   signal?.throwIfAborted();
   await writeRawCache(
-    book,
+    vaultFolder,
     files.map((file) => (file.uncut ? { ...file, uncut: undefined, sources: [] } : file)),
   );
 }
 
-function summarise(book: Book, files: ScannedFile[], waits: Map<string, number>): Scan {
+function summarise(vaultFolder: VaultFolder, files: ScannedFile[], waits: Map<string, number>): Scan {
   const ready = files.filter(({ path }) => !waits.has(path));
   const memories = ready.flatMap(({ path, size, modified, holdsMemories }) =>
     holdsMemories ? { path, size, modified } : [],
   );
   return {
-    sources: ready.flatMap(({ sources }) => sources).filter(({ cwd }) => !cwd || !isExcluded(book.machine, cwd)),
+    sources: ready.flatMap(({ sources }) => sources).filter(({ cwd }) => !cwd || !isExcluded(vaultFolder.machine, cwd)),
     unreadable: ready.flatMap(({ path, doubt, problem: reason = doubt }) => (reason ? { path, reason } : [])),
     waiting: [...waits.keys()],
     readyInMs: [...waits.values()].sort((a, b) => a - b)[0],
     secrets: ready.flatMap(({ path, holdsSecret }) => (holdsSecret ? path : [])),
-    memories: areMemoriesTaken(book, memories) ? [] : memories,
+    memories: areMemoriesTaken(vaultFolder, memories) ? [] : memories,
   };
 }
 
 /** Lists the sources under `raw/`. Only a file that is new or has changed is read. */
-export async function scanRaw(book: WritableBook, options: ScanOptions = {}): Promise<Scan> {
+export async function scanRaw(vaultFolder: WritableVaultFolder, options: ScanOptions = {}): Promise<Scan> {
   const { complete, signal } = options;
-  const { files: cached, outdated } = await readRawCache(book);
-  const listed = (await listFiles(book, 'raw')).filter(({ path }) => !isTranscriptPart(absolute(book, path)));
+  const { files: cached, outdated } = await readRawCache(vaultFolder);
+  const listed = (await listFiles(vaultFolder, 'raw')).filter(
+    ({ path }) => !isTranscriptPart(absolute(vaultFolder, path)),
+  );
   const files: ScannedFile[] = [];
   const waits = new Map<string, number>();
   let context: Promise<SliceContext> | undefined;
-  const reading = { ...options, sliceContext: () => (context ??= openSliceContext(book)) };
+  const reading = { ...options, sliceContext: () => (context ??= openSliceContext(vaultFolder)) };
   const pace = pacer();
   for (const file of listed.sort((a, b) => (a.path < b.path ? -1 : 1))) {
     signal?.throwIfAborted();
     await pace();
     const earlier = cached.get(file.path);
-    const read = earlier && isUnchanged(earlier, file) ? earlier : await readWhenQuiet(book, file, earlier, reading);
+    const read =
+      earlier && isUnchanged(earlier, file) ? earlier : await readWhenQuiet(vaultFolder, file, earlier, reading);
     if (typeof read === 'number') {
       waits.set(file.path, Math.ceil(read));
       if (earlier) files.push(earlier.uncut ? { ...earlier, uncut: undefined } : earlier);
     } else {
       const scanned = withFormerHashes(read, outdated.get(file.path));
-      files.push(complete && scanned.missing ? await completed(book, scanned) : scanned);
+      files.push(complete && scanned.missing ? await completed(vaultFolder, scanned) : scanned);
     }
   }
   if (complete && files.some(({ uncut }) => uncut)) {
-    await sliceTranscripts(book, files, signal);
-    return scanRaw(book, { ...options, complete: false });
+    await sliceTranscripts(vaultFolder, files, signal);
+    return scanRaw(vaultFolder, { ...options, complete: false });
   }
   if (files.length !== cached.size || files.some((file) => cached.get(file.path) !== file)) {
-    await writeRawCache(book, files);
+    await writeRawCache(vaultFolder, files);
   }
-  return summarise(book, files, waits);
+  return summarise(vaultFolder, files, waits);
 }

@@ -6,7 +6,7 @@ import { setProperties } from './edit';
 import { isMuchChanged, sampleOf, sketchFile, type Sketch } from './file-sketch';
 import { knownFolders } from './project/folders';
 import type { Lesson } from './lesson';
-import type { Library } from './library';
+import type { NoteStore } from './note-store';
 import { notesState } from './note-cache';
 import { projectId } from './projects';
 
@@ -22,13 +22,13 @@ interface Baseline {
 type Baselines = Record<string, Baseline>;
 
 /** Where each project is checked out on this machine, by `projectId`. */
-function rootsByProject({ book, projects, lessons }: Library): Map<string, string[]> {
+function rootsByProject({ vaultFolder, projects, lessons }: NoteStore): Map<string, string[]> {
   const keys = new Set([
     ...projects.all.flatMap((project) => project.keys),
     ...lessons.flatMap(({ learnedIn }) => learnedIn ?? []),
   ]);
   const folders = [
-    ...knownFolders(book.machine),
+    ...knownFolders(vaultFolder.machine),
     ...[...keys].filter((key) => path.isAbsolute(key)).map((key) => ({ key, root: key })),
   ];
   const roots = new Map<string, string[]>();
@@ -52,7 +52,12 @@ function lookAt(files: string[], roots: string[], known: Baseline | undefined): 
   return found;
 }
 
-async function age(library: Library, lesson: Lesson, roots: string[], known: Baseline | undefined): Promise<Baseline> {
+async function age(
+  noteStore: NoteStore,
+  lesson: Lesson,
+  roots: string[],
+  known: Baseline | undefined,
+): Promise<Baseline> {
   const found = lookAt(lesson.files, roots, known);
   const now = Object.fromEntries([...found].flatMap(([file, [sketch]]) => (sketch ? [[file, sampleOf(sketch)]] : [])));
   const isConfirmed = known !== undefined && (known.seen !== lesson.seen || (known.marked && !lesson.needsCheck));
@@ -66,7 +71,7 @@ async function age(library: Library, lesson: Lesson, roots: string[], known: Bas
   const isEmpty = found.size > 0 && Object.keys(now).length === 0;
   const wasEmpty = known === undefined || (known.marked && Object.keys(known.files).length === 0);
   const marked = (isEmpty && wasEmpty) || [...found].some(isAltered);
-  if (marked !== (known?.marked ?? false)) await setProperties(library, lesson, { needs_check: marked || undefined });
+  if (marked !== (known?.marked ?? false)) await setProperties(noteStore, lesson, { needs_check: marked || undefined });
   return { seen: lesson.seen, files: { ...now, ...known?.files }, marked };
 }
 
@@ -74,19 +79,19 @@ async function age(library: Library, lesson: Lesson, roots: string[], known: Bas
  * Sets `needs_check` on the lessons whose files are gone or much changed, and clears it if the files come back. The user
  * clears it to say that the lesson still holds. A project that is not on this machine is left alone.
  */
-export async function ageLessons(library: Library): Promise<void> {
-  const lessons = library.lessons.filter(({ status, files }) => status === 'active' && files.length > 0);
+export async function ageLessons(noteStore: NoteStore): Promise<void> {
+  const lessons = noteStore.lessons.filter(({ status, files }) => status === 'active' && files.length > 0);
   const pace = pacer();
-  const stateFile = notesState(library.book, 'baselines.json');
+  const stateFile = notesState(noteStore.vaultFolder, 'baselines.json');
   const before = readJson<Baselines | null>(stateFile) ?? {};
   const after: Baselines = {};
-  const roots = lessons.length > 0 ? rootsByProject(library) : undefined;
+  const roots = lessons.length > 0 ? rootsByProject(noteStore) : undefined;
   let changed = false;
   for (const lesson of lessons) {
     const home = lesson.project ?? lesson.learnedIn;
-    const folders = home === undefined ? undefined : roots?.get(projectId(library.projects, home));
+    const folders = home === undefined ? undefined : roots?.get(projectId(noteStore.projects, home));
     const known = before[lesson.id];
-    const baseline = folders ? await age(library, lesson, folders, known) : known;
+    const baseline = folders ? await age(noteStore, lesson, folders, known) : known;
     if (baseline) after[lesson.id] = baseline;
     changed ||= JSON.stringify(baseline) !== JSON.stringify(known);
     await pace();

@@ -7,7 +7,7 @@ import { createNote, datedProperties } from './create-note';
 import { setProperties } from './edit';
 import { eventsOf, forgottenIds, readHistory, record } from './history';
 import type { Lesson } from './lesson';
-import type { Library } from './library';
+import type { NoteStore } from './note-store';
 import { linksTo, referenceTo } from './links/link';
 import { findRelatives, type Relatives } from './links/relatives';
 import { formatBody } from './format/note-body';
@@ -20,8 +20,8 @@ const PROPOSAL_REASON = 'It was met in a second project. Accept it to use it in 
 
 /** What one call of `applyChanges` knows, worked out once however many changes there are. */
 interface Batch {
-  library: Library;
-  /** By id, so that a note written a moment ago is found without shelving the whole library again. */
+  noteStore: NoteStore;
+  /** By id, so that a note written a moment ago is found without shelving the whole note store again. */
   paths: Map<string, string>;
   /** `id hash` for each source that a lesson is recorded to have. */
   cited: Set<string>;
@@ -30,9 +30,9 @@ interface Batch {
   relatives: Relatives;
 }
 
-const current = ({ library, paths }: Batch, id: string): Lesson | undefined => library.at(paths.get(id) ?? '');
+const current = ({ noteStore, paths }: Batch, id: string): Lesson | undefined => noteStore.at(paths.get(id) ?? '');
 
-function wordingOf({ projects }: Library, { title, project }: Pick<Draft, 'title' | 'project'>): string {
+function wordingOf({ projects }: NoteStore, { title, project }: Pick<Draft, 'title' | 'project'>): string {
   const letters = title
     .normalize('NFKC')
     .toLowerCase()
@@ -40,25 +40,25 @@ function wordingOf({ projects }: Library, { title, project }: Pick<Draft, 'title
   return contentHash(`${project ? projectId(projects, project) : ''}\n${letters}`);
 }
 
-async function openBatch(library: Library): Promise<Batch> {
-  const history = await readHistory(library.book);
+async function openBatch(noteStore: NoteStore): Promise<Batch> {
+  const history = await readHistory(noteStore.vaultFolder);
   const forgotten = forgottenIds(history);
   const citations = eventsOf(history, 'cited');
-  const absent = citations.filter(({ id }) => !library.byId(id));
+  const absent = citations.filter(({ id }) => !noteStore.byId(id));
   return {
-    library,
-    paths: new Map(library.lessons.map(({ id, path }) => [id, path])),
+    noteStore,
+    paths: new Map(noteStore.lessons.map(({ id, path }) => [id, path])),
     cited: new Set(citations.map(({ id, hash }) => `${id} ${hash}`)),
     gone: new Set(absent.flatMap(({ id, wording }) => (forgotten.has(id) ? [] : [id, wording]))),
-    relatives: await findRelatives(library),
+    relatives: await findRelatives(noteStore),
   };
 }
 
 /** After the note, so that a lesson on record whose note is missing can only have been deleted. */
-function cite({ library, cited }: Batch, lesson: Lesson, { hash, source }: Evidence): void {
+function cite({ noteStore, cited }: Batch, lesson: Lesson, { hash, source }: Evidence): void {
   if (cited.has(`${lesson.id} ${hash}`)) return;
   cited.add(`${lesson.id} ${hash}`);
-  record(library.book, { event: 'cited', id: lesson.id, wording: wordingOf(library, lesson), hash, source });
+  record(noteStore.vaultFolder, { event: 'cited', id: lesson.id, wording: wordingOf(noteStore, lesson), hash, source });
 }
 
 async function add(
@@ -68,17 +68,17 @@ async function add(
   evidence: Evidence,
   olds: Lesson[],
 ): Promise<Lesson | undefined> {
-  const { library, gone, relatives } = batch;
+  const { noteStore, gone, relatives } = batch;
   const known = current(batch, id);
   if (known) {
     cite(batch, known, evidence);
     return undefined;
   }
-  if (draft.project) await projectFor(library, draft.project);
-  if (gone.has(id) || (olds.length === 0 && gone.has(wordingOf(library, draft)))) return undefined;
+  if (draft.project) await projectFor(noteStore, draft.project);
+  if (gone.has(id) || (olds.length === 0 && gone.has(wordingOf(noteStore, draft)))) return undefined;
 
   const replaces = olds.map((old) => old.id);
-  const lesson = await createNote(library, {
+  const lesson = await createNote(noteStore, {
     id,
     traits: { ...draft, learnedIn: draft.learnedIn ?? evidence.project },
     body: formatBody(draft, evidence.quote),
@@ -100,10 +100,10 @@ async function add(
 }
 
 async function count(batch: Batch, lesson: Lesson, evidence: Evidence): Promise<Lesson | undefined> {
-  const counted = await addEvidence(batch.library, lesson, evidence);
+  const counted = await addEvidence(batch.noteStore, lesson, evidence);
   cite(batch, lesson, evidence);
   // Being met again earns a lesson that lapsed unseen another turn in the inbox.
-  return counted && hasLapsed(counted) ? setProperties(batch.library, counted, { status: 'review' }) : counted;
+  return counted && hasLapsed(counted) ? setProperties(batch.noteStore, counted, { status: 'review' }) : counted;
 }
 
 /** One proposal stands for all the projects that have met a lesson. `twins` are the other project's own notes of it. */
@@ -113,12 +113,12 @@ async function proposeGlobal(
   evidence: Evidence,
   twins: Lesson[],
 ): Promise<Lesson | undefined> {
-  const { library } = batch;
-  if (confidentialHome(library, lesson.project) ?? confidentialHome(library, evidence.project)) return undefined;
-  const proposal = library.lessons.find(({ project, replaces }) => !project && replaces.includes(lesson.id));
+  const { noteStore } = batch;
+  if (confidentialHome(noteStore, lesson.project) ?? confidentialHome(noteStore, evidence.project)) return undefined;
+  const proposal = noteStore.lessons.find(({ project, replaces }) => !project && replaces.includes(lesson.id));
   if (proposal) {
     const replaces = [...new Set([...proposal.replaces, ...twins.map(({ id }) => id)])];
-    return count(batch, await setProperties(library, proposal, { replaces }), evidence);
+    return count(batch, await setProperties(noteStore, proposal, { replaces }), evidence);
   }
   // The second project's wording was checked for what must not travel, and goes with the quote if that one is forgotten.
   const [wording = lesson] = twins;
@@ -147,7 +147,7 @@ async function applyChange(batch: Batch, change: Change, changes: Change[]): Pro
   }
   const lesson = current(batch, change.lesson.id);
   if (!lesson) return undefined;
-  if (!lesson.project || !evidence.project || sameProject(batch.library.projects, lesson.project, evidence.project)) {
+  if (!lesson.project || !evidence.project || sameProject(batch.noteStore.projects, lesson.project, evidence.project)) {
     return count(batch, lesson, evidence);
   }
   const twins = changes.flatMap((other) =>
@@ -159,13 +159,13 @@ async function applyChange(batch: Batch, change: Change, changes: Change[]): Pro
 }
 
 /** Returns the notes that were written or added to. Call `tend` afterwards, for the hubs and digests. */
-export async function applyChanges(library: Library, changes: Change[]): Promise<Lesson[]> {
+export async function applyChanges(noteStore: NoteStore, changes: Change[]): Promise<Lesson[]> {
   if (changes.length === 0) return [];
   // The user may have edited, moved or deleted a note while the model was thinking.
   const paths = changes.flatMap((change) => (change.type === 'add' ? change.replaces : change.lesson)?.path ?? []);
-  const areInPlace = library.isRecent && paths.every((path) => statFile(library.book, path));
-  return library.exclusively(areInPlace ? paths : undefined, async () => {
-    const batch = await openBatch(library);
+  const areInPlace = noteStore.isRecent && paths.every((path) => statFile(noteStore.vaultFolder, path));
+  return noteStore.exclusively(areInPlace ? paths : undefined, async () => {
+    const batch = await openBatch(noteStore);
     const pace = pacer();
     const touched = new Set<string>();
     for (const change of changes.toSorted((a, b) => Number(a.type === 'repeat') - Number(b.type === 'repeat'))) {
@@ -173,7 +173,7 @@ export async function applyChanges(library: Library, changes: Change[]): Promise
       if (lesson) touched.add(lesson.id);
       await pace();
     }
-    await settleSupersession(library);
+    await settleSupersession(noteStore);
     return [...touched].flatMap((id) => current(batch, id) ?? []);
   });
 }

@@ -38,7 +38,7 @@ export interface Evidence {
   project?: string;
 }
 
-/** What distilling decides and the library carries out. Applying a change twice is the same as applying it once. */
+/** What distilling decides and the note store carries out. Applying a change twice is the same as applying it once. */
 export type Change =
   /** An active draft supersedes `replaces` at once; one that waits for review does so when it is accepted. */
   | { type: 'add'; draft: Draft; evidence: Evidence; replaces?: Lesson }

@@ -4,13 +4,13 @@ import { CasebookError } from '../text/errors';
 import { inert, plain } from '../text/inert';
 import { redactNote } from '../text/redact';
 import { clip, oneLine } from '../text/shorten';
-import { FORMAT } from '../vault/book';
+import { FORMAT } from '../vault/folder';
 import { freePath } from '../vault/file-name';
 import { formatMarkdown, type Properties } from '../vault/frontmatter';
 import { statFile } from '../vault/listing';
 import type { Draft } from './change';
 import type { Lesson } from './lesson';
-import type { Library } from './library';
+import type { NoteStore } from './note-store';
 import { checksumOf, parseBody } from './format/note-body';
 import { confidentialHome, projectFor, scopeProperties } from './project/scope';
 import { tagsOf } from './format/tags';
@@ -46,10 +46,10 @@ const inertLine = (text: string | undefined): string | undefined => inert(oneLin
 const inertLines = (items: string[] = []): string[] => [...new Set(items.flatMap((item) => inertLine(item) ?? []))];
 
 /** Writes a whole note in one step, after its project's hub. Call it inside `exclusively`. */
-export async function createNote(library: Library, { id, traits, body, byUser, extra }: NewNote): Promise<Lesson> {
+export async function createNote(noteStore: NoteStore, { id, traits, body, byUser, extra }: NewNote): Promise<Lesson> {
   const { kind, learnedIn } = traits;
   const status = traits.reviewReason ? 'review' : 'active';
-  const project = traits.project ? await projectFor(library, traits.project) : confidentialHome(library, learnedIn);
+  const project = traits.project ? await projectFor(noteStore, traits.project) : confidentialHome(noteStore, learnedIn);
   const avoid = inertLines(traits.avoid);
   const { heading = '', text } = parseBody(withoutColours(body.normalize('NFC')));
   const wording = {
@@ -61,7 +61,7 @@ export async function createNote(library: Library, { id, traits, body, byUser, e
     kind,
     status,
     review_reason: inertLine(traits.reviewReason),
-    ...scopeProperties(library, project, learnedIn),
+    ...scopeProperties(noteStore, project, learnedIn),
     platform: traits.platform,
     category: traits.category,
     confidence: traits.confidence,
@@ -81,9 +81,9 @@ export async function createNote(library: Library, { id, traits, body, byUser, e
   const path = freePath(
     'notes',
     traits.title,
-    (file) => library.has(file) || statFile(library.book, file) !== undefined,
+    (file) => noteStore.has(file) || statFile(noteStore.vaultFolder, file) !== undefined,
   );
-  const lesson = await library.write(path, (present) => present ?? formatMarkdown({ properties, body }));
+  const lesson = await noteStore.write(path, (present) => present ?? formatMarkdown({ properties, body }));
   if (lesson?.id !== id) throw new CasebookError('not-written', `${path} could not be written. Try again.`);
   return lesson;
 }

@@ -3,48 +3,48 @@ import { clip } from '../text/shorten';
 import { originalOf } from './copies';
 import { eventsOf, forgottenIds, readHistory, record, type Dismissed } from './history';
 import type { Lesson } from './lesson';
-import type { Library } from './library';
+import type { NoteStore } from './note-store';
 import { hasLapsed } from './supersession';
 
 const KEPT_TEXT = 600;
 const KEPT_QUOTE = 300;
 
 /** A note that was moved is known again by its id, or by its text if it has none. A conflict copy is no loss. */
-function notElsewhere(library: Library, gone: Lesson[]): Lesson[] {
-  const unknown = gone.filter(({ id, path }) => !library.byId(id) && !library.has(originalOf(path) ?? ''));
+function notElsewhere(noteStore: NoteStore, gone: Lesson[]): Lesson[] {
+  const unknown = gone.filter(({ id, path }) => !noteStore.byId(id) && !noteStore.has(originalOf(path) ?? ''));
   const texts = new Set(unknown.map(({ text }) => text));
   if (texts.size > 0)
-    for (const { id, path, text } of library.lessons) if (id === path.normalize('NFC')) texts.delete(text);
+    for (const { id, path, text } of noteStore.lessons) if (id === path.normalize('NFC')) texts.delete(text);
   return unknown.filter(({ text, filing }) => filing.managed || texts.has(text));
 }
 
-export async function recordDeletions(library: Library, gone: Lesson[]): Promise<void> {
-  const { book } = library;
-  const lessons = notElsewhere(library, gone);
+export async function recordDeletions(noteStore: NoteStore, gone: Lesson[]): Promise<void> {
+  const { vaultFolder } = noteStore;
+  const lessons = notElsewhere(noteStore, gone);
   if (lessons.length === 0) return;
-  const history = await readHistory(book);
+  const history = await readHistory(vaultFolder);
   const forgotten = forgottenIds(history);
   const recorded = new Map(eventsOf(history, 'deleted').map(({ id, title }) => [id, title]));
   const pace = pacer();
   for (const { id, title, text, project, learnedIn, quotes, error } of lessons) {
     if (forgotten.has(id) || recorded.get(id) === title) continue;
     const kept = { text: clip(text, KEPT_TEXT), quotes: quotes.slice(0, 1).map((quote) => clip(quote, KEPT_QUOTE)) };
-    record(book, { event: 'deleted', id, title, project, learnedIn, error, ...kept });
+    record(vaultFolder, { event: 'deleted', id, title, project, learnedIn, error, ...kept });
     await pace();
   }
 }
 
 /** What the user has rejected, retired or deleted, and does not want to be taught again. */
-export async function dismissed(library: Library): Promise<Dismissed[]> {
-  const refused = library.lessons.filter(
+export async function dismissed(noteStore: NoteStore): Promise<Dismissed[]> {
+  const refused = noteStore.lessons.filter(
     (lesson) => ['rejected', 'retired'].includes(lesson.status) && !hasLapsed(lesson),
   );
-  const deleted = eventsOf(await readHistory(library.book), 'deleted').filter(
-    ({ id, title }) => library.byId(id)?.title !== title,
+  const deleted = eventsOf(await readHistory(noteStore.vaultFolder), 'deleted').filter(
+    ({ id, title }) => noteStore.byId(id)?.title !== title,
   );
   // Turning down a proposal to widen a lesson, or deleting a duplicate, says nothing against the note that stays.
   const titles = new Set([...refused, ...deleted].map(({ title }) => title));
-  const staying = library.lessons.filter(({ status, title }) => status === 'active' && titles.has(title));
+  const staying = noteStore.lessons.filter(({ status, title }) => status === 'active' && titles.has(title));
   const stays = ({ id, title, text }: Dismissed): boolean =>
     staying.some(
       (lesson) => lesson.id === id || (lesson.title === title && lesson.text.startsWith(text.replace(/…$/, ''))),

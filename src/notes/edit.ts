@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { pacer } from '../machine/pace';
-import { readFile, type Book } from '../vault/book';
+import { readFile, type VaultFolder } from '../vault/folder';
 import { parseMarkdown, withProperties, type Properties } from '../vault/frontmatter';
 import { statFile } from '../vault/listing';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import { record } from './history';
 import type { Lesson } from './lesson';
-import type { Library } from './library';
+import type { NoteStore } from './note-store';
 
 /** Why a note was changed, for the records. What is logged can be undone. */
 export interface Cause {
@@ -14,18 +14,18 @@ export interface Cause {
   automatic: boolean;
 }
 
-const logChange = (book: Book, { id }: Lesson, cause: Cause, before: Properties): void =>
-  record(book, { event: 'changed', change: randomUUID().slice(0, 8), id, ...cause, before });
+const logChange = (vaultFolder: VaultFolder, { id }: Lesson, cause: Cause, before: Properties): void =>
+  record(vaultFolder, { event: 'changed', change: randomUUID().slice(0, 8), id, ...cause, before });
 
 /** Sets properties, removing the undefined ones, and returns the lesson as it is then. The body is never touched. */
 export async function setProperties(
-  library: Library,
+  noteStore: NoteStore,
   lesson: Lesson,
   change: Properties,
   cause?: Cause,
 ): Promise<Lesson> {
   let before: Properties | undefined;
-  const after = await library.write(lesson.path, (text) => {
+  const after = await noteStore.write(lesson.path, (text) => {
     if (text === undefined) return undefined;
     const changed = withProperties(text, change);
     if (cause && changed !== text) {
@@ -34,27 +34,27 @@ export async function setProperties(
     }
     return changed;
   });
-  if (cause && before) logChange(library.book, lesson, cause, before);
+  if (cause && before) logChange(noteStore.vaultFolder, lesson, cause, before);
   return after ?? lesson;
 }
 
 /** For hubs and digests, most of which are already right: the writer is not troubled unless something differs. */
 export async function rewrite(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   file: string,
   change: (text: string | undefined) => string | undefined,
 ): Promise<void> {
-  const text = readFile(book, file);
-  if ((change(text) ?? text) !== text) await book.writer.update(file, change);
+  const text = readFile(vaultFolder, file);
+  if ((change(text) ?? text) !== text) await vaultFolder.writer.update(file, change);
 }
 
 export const sameItems = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length && a.every((item, at) => item === b[at]);
 
-export async function trashFiles(book: WritableBook, paths: string[]): Promise<void> {
+export async function trashFiles(vaultFolder: WritableVaultFolder, paths: string[]): Promise<void> {
   const pace = pacer();
   for (const path of paths) {
-    if (statFile(book, path)) await book.writer.trash(path);
+    if (statFile(vaultFolder, path)) await vaultFolder.writer.trash(path);
     await pace();
   }
 }

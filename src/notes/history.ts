@@ -1,7 +1,7 @@
-import type { Book } from '../vault/book';
+import type { VaultFolder } from '../vault/folder';
 import type { Properties } from '../vault/frontmatter';
 import { appendRecord, eraseRecords, loadRecords, type Recorded } from '../vault/records';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import type { Lesson } from './lesson';
 
 /** Enough of a lesson to know it again. */
@@ -20,9 +20,11 @@ export type LessonEvent =
 
 export type History = Recorded<LessonEvent>[];
 
-export const readHistory = (book: Book): Promise<History> => loadRecords<LessonEvent>(book, 'lessons');
+export const readHistory = (vaultFolder: VaultFolder): Promise<History> =>
+  loadRecords<LessonEvent>(vaultFolder, 'lessons');
 
-export const record = (book: Book, event: LessonEvent): void => void appendRecord(book, 'lessons', event);
+export const record = (vaultFolder: VaultFolder, event: LessonEvent): void =>
+  void appendRecord(vaultFolder, 'lessons', event);
 
 export const eventsOf = <Name extends LessonEvent['event']>(
   history: History,
@@ -37,21 +39,21 @@ export const forgottenIds = (history: History): Set<string> =>
  * Erases what was on record about forgotten lessons, and returns their ids. Sync merges records by their lines, and so
  * may bring some back.
  */
-export async function eraseForgotten(book: WritableBook): Promise<string[]> {
-  const history = await readHistory(book);
+export async function eraseForgotten(vaultFolder: WritableVaultFolder): Promise<string[]> {
+  const history = await readHistory(vaultFolder);
   const forgottenAt = new Map(eventsOf(history, 'forgotten').flatMap(({ ids, at }) => ids.map((id) => [id, at])));
   const isErased = (entry: History[number]): boolean => 'id' in entry && entry.at <= (forgottenAt.get(entry.id) ?? '');
-  if (history.some(isErased)) await eraseRecords(book, 'lessons', isErased);
+  if (history.some(isErased)) await eraseRecords(vaultFolder, 'lessons', isErased);
   return [...forgottenAt.keys()];
 }
 
 /** Marks lessons as forgotten, and with them those deleted earlier that `belongs` names. */
 export async function recordForgetting(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   lessons: Lesson[],
   belongs: (lesson: Dismissed) => boolean,
 ): Promise<void> {
-  const deleted = eventsOf(await readHistory(book), 'deleted').filter(belongs);
-  record(book, { event: 'forgotten', ids: [...lessons, ...deleted].map(({ id }) => id) });
-  await eraseForgotten(book);
+  const deleted = eventsOf(await readHistory(vaultFolder), 'deleted').filter(belongs);
+  record(vaultFolder, { event: 'forgotten', ids: [...lessons, ...deleted].map(({ id }) => id) });
+  await eraseForgotten(vaultFolder);
 }

@@ -1,6 +1,6 @@
 import { version } from '../../manifest.json';
 import { parseJson, readText, writeAtomically } from '../machine/files';
-import type { Book } from '../vault/book';
+import type { VaultFolder } from '../vault/folder';
 import type { Lesson } from './lesson';
 import { notesState } from './note-cache';
 
@@ -22,8 +22,8 @@ export class Pages {
   private readonly before: Stored['pages'];
   private readonly now: Stored['pages'] = {};
 
-  constructor(book: Book, { afresh = false } = {}) {
-    this.file = notesState(book, 'pages.json');
+  constructor(vaultFolder: VaultFolder, { afresh = false } = {}) {
+    this.file = notesState(vaultFolder, 'pages.json');
     this.stored = readText(this.file);
     const stored = parseJson<Partial<Stored> | null>(this.stored);
     this.before = (!afresh && stored?.version === version && stored.pages) || {};

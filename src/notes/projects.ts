@@ -2,7 +2,7 @@ import path from 'node:path';
 import { namesIn } from '../machine/files';
 import { folderKey, remoteKey } from '../machine/project-key';
 import { codeOf, messageOf } from '../text/errors';
-import { absolute, readFile, type Book } from '../vault/book';
+import { absolute, readFile, type VaultFolder } from '../vault/folder';
 import { nameKey } from '../vault/file-name';
 import { baseName } from '../vault/links';
 import { isMarkdown } from '../vault/listing';
@@ -38,8 +38,8 @@ export const normalKey = (key: string): string =>
 const identity = (nameOrKey: string): string => (isKey(nameOrKey) ? normalKey(nameOrKey) : nameKey(nameOrKey));
 const identities = ({ name, aliases, keys }: Project): string[] => [name, ...aliases, ...keys].map(identity);
 
-function readHub(book: Book, file: string): Project {
-  const text = readFile(book, file) ?? '';
+function readHub(vaultFolder: VaultFolder, file: string): Project {
+  const text = readFile(vaultFolder, file) ?? '';
   const hub = { name: baseName(file).normalize('NFC'), path: file, aliases: [], copies: [] };
   try {
     const { keys, aliases, confidential } = parseScoped(text).properties;
@@ -93,9 +93,9 @@ export function projectsOf(hubs: Project[]): Projects {
   return { all, find };
 }
 
-export function readProjects(book: Book): Projects {
-  const names = namesIn(absolute(book, 'projects')).filter((name) => isMarkdown(name) && !name.startsWith('.'));
-  return projectsOf(names.sort().map((name) => readHub(book, `projects/${name}`)));
+export function readProjects(vaultFolder: VaultFolder): Projects {
+  const names = namesIn(absolute(vaultFolder, 'projects')).filter((name) => isMarkdown(name) && !name.startsWith('.'));
+  return projectsOf(names.sort().map((name) => readHub(vaultFolder, `projects/${name}`)));
 }
 
 /** The same for every name and key of one project, also before it has a hub. */

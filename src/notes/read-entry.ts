@@ -1,6 +1,6 @@
 import { codeOf, messageOf } from '../text/errors';
 import { redact } from '../text/redact';
-import { readFile, type Book } from '../vault/book';
+import { readFile, type VaultFolder } from '../vault/folder';
 import type { FileEntry } from '../vault/listing';
 import type { Lesson } from './lesson';
 import { readNote } from './format/read-note';
@@ -30,11 +30,11 @@ function readWritten(path: string, markdown: string): Pick<ReadFile, 'lesson' | 
 }
 
 /** Never throws, so that one bad file leaves the others working. */
-export function readEntry(book: Book, entry: FileEntry): ReadFile {
+export function readEntry(vaultFolder: VaultFolder, entry: FileEntry): ReadFile {
   if (entry.size > MAX_NOTE_BYTES)
     return { ...entry, problem: 'It is larger than 2 MB. Split it, or move it to raw/.' };
   try {
-    const markdown = readFile(book, entry.path);
+    const markdown = readFile(vaultFolder, entry.path);
     return markdown === undefined ? entry : { ...entry, ...readWritten(entry.path, markdown) };
   } catch (error) {
     // A lock or a permission passes without a change to the file's time, so such a note is stored as out of date.

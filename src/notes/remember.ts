@@ -5,15 +5,15 @@ import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { noteHoldsSecret, redactNote } from '../text/redact';
 import { oneLine } from '../text/shorten';
-import { absolute } from '../vault/book';
+import { absolute } from '../vault/folder';
 import { nameKey, safeName } from '../vault/file-name';
 import { isMarkdown, statFile } from '../vault/listing';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import { createNote, datedProperties, titleFrom } from './create-note';
 import { setProperties } from './edit';
 import { eventsOf, readHistory } from './history';
 import type { Kind, Lesson } from './lesson';
-import { Library } from './library';
+import { NoteStore } from './note-store';
 import { formatBody } from './format/note-body';
 import { sameProject } from './projects';
 import { confidentialHome } from './project/scope';
@@ -44,23 +44,29 @@ function cleanText(typed: string): string {
 }
 
 /**
- * All of the library that `remember` needs for this text, without a look at any other note: those under its file name,
+ * All of the note store that `remember` needs for this text, without a look at any other note: those under its file name,
  * and those that `titled` knows to have been renamed. It must not be tended.
  */
-export function namesakesOf(book: WritableBook, text: string, titled: (title: string) => string[]): Library {
+export function namesakesOf(
+  vaultFolder: WritableVaultFolder,
+  text: string,
+  titled: (title: string) => string[],
+): NoteStore {
   const title = titleFrom(cleanText(text));
   const stem = nameKey(safeName(title));
-  return new Library(book, new Map(), async () => {
-    const names = namesIn(absolute(book, 'notes')).filter((name) => isMarkdown(name) && nameKey(name).startsWith(stem));
+  return new NoteStore(vaultFolder, new Map(), async () => {
+    const names = namesIn(absolute(vaultFolder, 'notes')).filter(
+      (name) => isMarkdown(name) && nameKey(name).startsWith(stem),
+    );
     const paths = [...names.map((name) => `notes/${name}`), ...titled(title)];
-    return { files: paths.flatMap((path) => statFile(book, path) ?? []), folders: [] };
+    return { files: paths.flatMap((path) => statFile(vaultFolder, path) ?? []), folders: [] };
   });
 }
 
 /** Stores words as they are, with no model call. The same words in the same scope are one note. */
-export async function remember(library: Library, memo: Memo): Promise<Lesson> {
+export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson> {
   const { kind = 'knowledge', reviewReason } = memo;
-  const project = memo.project ?? confidentialHome(library, memo.learnedIn)?.name;
+  const project = memo.project ?? confidentialHome(noteStore, memo.learnedIn)?.name;
   // What the user declares for every project is tied to none.
   const learnedIn = project || reviewReason ? (memo.learnedIn ?? project) : undefined;
   const text = cleanText(memo.text);
@@ -68,25 +74,25 @@ export async function remember(library: Library, memo: Memo): Promise<Lesson> {
   const isTwin = (lesson: Pick<Lesson, 'title' | 'text' | 'project'>): boolean =>
     lesson.title === title &&
     oneLine(lesson.text) === oneLine(text) &&
-    (lesson.project === project || sameProject(library.projects, lesson.project, project));
+    (lesson.project === project || sameProject(noteStore.projects, lesson.project, project));
 
-  return library.exclusively(
-    library.lessons.filter(isTwin).map(({ path }) => path),
+  return noteStore.exclusively(
+    noteStore.lessons.filter(isTwin).map(({ path }) => path),
     async () => {
-      const known = library.lessons.find(isTwin);
+      const known = noteStore.lessons.find(isTwin);
       if (known) {
         const change = { status: 'active', review_reason: undefined };
         const isWanted = known.status !== 'active' && !reviewReason;
         return isWanted
-          ? setProperties(library, known, change, { action: 'remembered again', automatic: false })
+          ? setProperties(noteStore, known, change, { action: 'remembered again', automatic: false })
           : known;
       }
-      if (reviewReason && eventsOf(await readHistory(library.book), 'deleted').some(isTwin)) {
+      if (reviewReason && eventsOf(await readHistory(noteStore.vaultFolder), 'deleted').some(isTwin)) {
         throw new CasebookError('dismissed', 'The user has deleted this lesson. It is stored again only if they ask.');
       }
       const now = new Date();
-      const language = languageFor(library.book.machine, text);
-      return createNote(library, {
+      const language = languageFor(noteStore.vaultFolder.machine, text);
+      return createNote(noteStore, {
         id: contentHash([now.toISOString(), project, text].join('\n')),
         traits: { kind, title, project, learnedIn, reviewReason },
         body: formatBody({ title, language, sections: { text } }),

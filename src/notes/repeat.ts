@@ -3,7 +3,7 @@ import { oneLine } from '../text/shorten';
 import { withProperties } from '../vault/frontmatter';
 import type { Evidence } from './change';
 import type { Lesson } from './lesson';
-import type { Library } from './library';
+import type { NoteStore } from './note-store';
 import { referenceTo } from './links/link';
 import { sourceKey, sourceLinks } from './links/sources';
 import { withQuote } from './format/note-body';
@@ -20,12 +20,16 @@ const isCounted = (lesson: Lesson, { hash, source }: Evidence): boolean =>
   (source !== undefined && sourceLinks(lesson).some((link) => sourceKey(link) === sourceKey(source)));
 
 /** Adds a source to a note, in one write. Returns undefined if the note has it already. */
-export async function addEvidence(library: Library, lesson: Lesson, evidence: Evidence): Promise<Lesson | undefined> {
+export async function addEvidence(
+  noteStore: NoteStore,
+  lesson: Lesson,
+  evidence: Evidence,
+): Promise<Lesson | undefined> {
   if (isCounted(lesson, evidence)) return undefined;
   const { filing, quotes } = lesson;
   const home = lesson.learnedIn ?? lesson.project;
   // A note's quotes and sources are served in its home project, where another project's must not appear.
-  const isAtHome = evidence.project === home || sameProject(library.projects, evidence.project, home);
+  const isAtHome = evidence.project === home || sameProject(noteStore.projects, evidence.project, home);
   const link = evidence.source === undefined ? [] : [referenceTo(evidence.source)];
   const date = dateOf(evidence);
   const change = {
@@ -37,7 +41,7 @@ export async function addEvidence(library: Library, lesson: Lesson, evidence: Ev
   const quote = evidence.quote ?? '';
   const isNewQuote = quote.trim() !== '' && !quotes.some((known) => oneLine(known) === oneLine(quote));
   const addsQuote = isNewQuote && isAtHome && filing.managed && quotes.length < MAX_QUOTES;
-  return library.write(lesson.path, (text) => {
+  return noteStore.write(lesson.path, (text) => {
     const counted = text && withProperties(text, change);
     return counted && addsQuote ? withQuote(counted, quote, detectLanguage(lesson.text) ?? 'en') : counted;
   });

@@ -3,7 +3,7 @@ import type { Properties } from '../vault/frontmatter';
 import { setProperties } from './edit';
 import { eventsOf, readHistory, record } from './history';
 import type { Lesson } from './lesson';
-import type { Library } from './library';
+import type { NoteStore } from './note-store';
 import { rankLessons } from './rank';
 import { confidentialHome, projectFor, scopeProperties } from './project/scope';
 import { releaseReplaced, settleSupersession } from './supersession';
@@ -11,21 +11,21 @@ import { releaseReplaced, settleSupersession } from './supersession';
 export const INBOX_LIMIT = 100;
 
 /** The lessons that wait for review, the most recurrent and recent first. */
-export const inbox = ({ lessons }: Library): Lesson[] =>
+export const inbox = ({ lessons }: NoteStore): Lesson[] =>
   rankLessons(lessons.filter(({ status }) => status === 'review'));
 
 /** Retires what does not fit in the inbox, keeping its reason. A note that the user has worked on always stays. */
-export async function boundInbox(library: Library): Promise<void> {
-  for (const lesson of inbox(library).slice(INBOX_LIMIT)) {
+export async function boundInbox(noteStore: NoteStore): Promise<void> {
+  for (const lesson of inbox(noteStore).slice(INBOX_LIMIT)) {
     if (lesson.edited) continue;
     const change = { status: 'retired', review_reason: lesson.reviewReason ?? 'The inbox was full.' };
-    await setProperties(library, lesson, change, { action: 'retired from the full inbox', automatic: true });
+    await setProperties(noteStore, lesson, change, { action: 'retired from the full inbox', automatic: true });
   }
 }
 
-async function currentNote(library: Library, id: string): Promise<Lesson> {
-  if (!library.byId(id)) await library.refresh();
-  const lesson = library.byId(id);
+async function currentNote(noteStore: NoteStore, id: string): Promise<Lesson> {
+  if (!noteStore.byId(id)) await noteStore.refresh();
+  const lesson = noteStore.byId(id);
   if (lesson) return lesson;
   throw new CasebookError(
     'no-lesson',
@@ -33,45 +33,45 @@ async function currentNote(library: Library, id: string): Promise<Lesson> {
   );
 }
 
-async function changeNote(library: Library, lesson: Lesson, change: Properties, action?: string): Promise<Lesson> {
-  const changed = await setProperties(library, lesson, change, action ? { action, automatic: false } : undefined);
-  await settleSupersession(library);
-  return library.at(changed.path) ?? changed;
+async function changeNote(noteStore: NoteStore, lesson: Lesson, change: Properties, action?: string): Promise<Lesson> {
+  const changed = await setProperties(noteStore, lesson, change, action ? { action, automatic: false } : undefined);
+  await settleSupersession(noteStore);
+  return noteStore.at(changed.path) ?? changed;
 }
 
 /** Each decision is logged and can be undone. Call `tend` afterwards, for the tags and digests. */
 function decide(
-  library: Library,
+  noteStore: NoteStore,
   { id, path }: Lesson,
   action: string,
   change: (lesson: Lesson) => Properties | Promise<Properties>,
 ): Promise<Lesson> {
-  return library.exclusively([path], async () => {
-    const lesson = await currentNote(library, id);
-    return changeNote(library, lesson, await change(lesson), action);
+  return noteStore.exclusively([path], async () => {
+    const lesson = await currentNote(noteStore, id);
+    return changeNote(noteStore, lesson, await change(lesson), action);
   });
 }
 
-export const accept = (library: Library, lesson: Lesson): Promise<Lesson> =>
-  decide(library, lesson, 'accepted', () => ({ status: 'active', review_reason: undefined }));
+export const accept = (noteStore: NoteStore, lesson: Lesson): Promise<Lesson> =>
+  decide(noteStore, lesson, 'accepted', () => ({ status: 'active', review_reason: undefined }));
 
-export const reject = (library: Library, lesson: Lesson): Promise<Lesson> =>
-  decide(library, lesson, 'rejected', () => ({ status: 'rejected' }));
+export const reject = (noteStore: NoteStore, lesson: Lesson): Promise<Lesson> =>
+  decide(noteStore, lesson, 'rejected', () => ({ status: 'rejected' }));
 
-export const retire = (library: Library, lesson: Lesson): Promise<Lesson> =>
-  decide(library, lesson, 'retired', () => ({ status: 'retired', review_reason: undefined }));
+export const retire = (noteStore: NoteStore, lesson: Lesson): Promise<Lesson> =>
+  decide(noteStore, lesson, 'retired', () => ({ status: 'retired', review_reason: undefined }));
 
-export const setPinned = (library: Library, lesson: Lesson, pinned: boolean): Promise<Lesson> =>
-  decide(library, lesson, pinned ? 'pinned' : 'unpinned', () => ({ pinned: pinned || undefined }));
+export const setPinned = (noteStore: NoteStore, lesson: Lesson, pinned: boolean): Promise<Lesson> =>
+  decide(noteStore, lesson, pinned ? 'pinned' : 'unpinned', () => ({ pinned: pinned || undefined }));
 
 /** `project` is a name or key; undefined makes the lesson global. */
-export const setScope = (library: Library, lesson: Lesson, project: string | undefined): Promise<Lesson> =>
-  decide(library, lesson, project ? 'moved to a project' : 'made global', async ({ learnedIn, project: present }) => {
+export const setScope = (noteStore: NoteStore, lesson: Lesson, project: string | undefined): Promise<Lesson> =>
+  decide(noteStore, lesson, project ? 'moved to a project' : 'made global', async ({ learnedIn, project: present }) => {
     if (project) {
-      if (!present) await releaseReplaced(library, lesson, project);
-      return scopeProperties(library, await projectFor(library, project), learnedIn);
+      if (!present) await releaseReplaced(noteStore, lesson, project);
+      return scopeProperties(noteStore, await projectFor(noteStore, project), learnedIn);
     }
-    const home = confidentialHome(library, learnedIn) ?? confidentialHome(library, present);
+    const home = confidentialHome(noteStore, learnedIn) ?? confidentialHome(noteStore, present);
     if (home) {
       throw new CasebookError(
         'confidential',
@@ -79,8 +79,8 @@ export const setScope = (library: Library, lesson: Lesson, project: string | und
       );
     }
     // Its quotes and files must stay with the project that it leaves.
-    const leaving = present && (library.projects.find(present)?.keys[0] ?? present);
-    return { ...scopeProperties(library, undefined, learnedIn), ...(!learnedIn && { learned_in: leaving }) };
+    const leaving = present && (noteStore.projects.find(present)?.keys[0] ?? present);
+    return { ...scopeProperties(noteStore, undefined, learnedIn), ...(!learnedIn && { learned_in: leaving }) };
   });
 
 export interface Undone {
@@ -93,22 +93,22 @@ export interface Undone {
  * Takes back the last decision made on this device, or the last change to `lesson`, automatic ones included. Each call
  * goes one step further back. Undefined when there is nothing left to undo.
  */
-export function undo(library: Library, lesson?: Lesson): Promise<Undone | undefined> {
-  const { book } = library;
-  return library.exclusively(undefined, async () => {
-    const history = await readHistory(book);
+export function undo(noteStore: NoteStore, lesson?: Lesson): Promise<Undone | undefined> {
+  const { vaultFolder } = noteStore;
+  return noteStore.exclusively(undefined, async () => {
+    const history = await readHistory(vaultFolder);
     const undone = new Set(eventsOf(history, 'undone').map(({ change }) => change));
     const last = eventsOf(history, 'changed').findLast(
       ({ change, id, automatic, device }) =>
         !undone.has(change) &&
-        (lesson ? id === lesson.id : !automatic && device === book.machine.config.device && library.byId(id)),
+        (lesson ? id === lesson.id : !automatic && device === vaultFolder.machine.config.device && noteStore.byId(id)),
     );
     if (!last) return undefined;
     // The marks of supersession are left for `settleSupersession`, which reads them as "the user brought this one back".
     const before = Object.entries(last.before).filter(([name]) => name !== 'superseded_by' && name !== 'tags');
     const change = Object.fromEntries(before.map(([name, value]) => [name, value ?? undefined]));
-    const restored = await changeNote(library, await currentNote(library, last.id), change);
-    record(book, { event: 'undone', change: last.change });
+    const restored = await changeNote(noteStore, await currentNote(noteStore, last.id), change);
+    record(vaultFolder, { event: 'undone', change: last.change });
     return { lesson: restored, action: last.action };
   });
 }

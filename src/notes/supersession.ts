@@ -2,7 +2,7 @@ import { pacer } from '../machine/pace';
 import type { Properties } from '../vault/frontmatter';
 import { sameItems, setProperties } from './edit';
 import type { Lesson } from './lesson';
-import type { Library } from './library';
+import type { NoteStore } from './note-store';
 import { isDeadNoteLink, linkedLesson, linksTo } from './links/link';
 import { sameProject } from './projects';
 import { tagFor, tagsOf } from './format/tags';
@@ -14,18 +14,18 @@ export const hasLapsed = ({ status, reviewReason }: Lesson): boolean =>
 const wasAccepted = (lesson: Lesson): boolean => !['review', 'rejected'].includes(lesson.status) && !hasLapsed(lesson);
 
 /** What a lesson supersedes, or will once it is accepted. A renamed note without an id is found by the link. */
-export function replacedBy(library: Library, { replaces, filing }: Lesson): Lesson[] {
-  const found = replaces.flatMap((id) => library.byId(id) ?? []);
+export function replacedBy(noteStore: NoteStore, { replaces, filing }: Lesson): Lesson[] {
+  const found = replaces.flatMap((id) => noteStore.byId(id) ?? []);
   if (found.length === replaces.length) return found;
-  const linked = filing.supersedes.flatMap((link) => linkedLesson(library, link) ?? []);
+  const linked = filing.supersedes.flatMap((link) => linkedLesson(noteStore, link) ?? []);
   return [...new Set([...found, ...linked.filter((old) => !old.filing.managed)])];
 }
 
 /** Call before a global lesson withdraws into `project`: the other projects that it served get their own notes back. */
-export async function releaseReplaced(library: Library, heir: Lesson, project: string): Promise<void> {
-  for (const old of replacedBy(library, heir)) {
-    if (old.status !== 'superseded' || !old.project || sameProject(library.projects, old.project, project)) continue;
-    await setProperties(library, old, { status: 'active' }, { action: 'brought back', automatic: true });
+export async function releaseReplaced(noteStore: NoteStore, heir: Lesson, project: string): Promise<void> {
+  for (const old of replacedBy(noteStore, heir)) {
+    if (old.status !== 'superseded' || !old.project || sameProject(noteStore.projects, old.project, project)) continue;
+    await setProperties(noteStore, old, { status: 'active' }, { action: 'brought back', automatic: true });
   }
 }
 
@@ -38,15 +38,15 @@ interface Succession {
   hasDeadLink: boolean;
 }
 
-function successions(library: Library, claimants: Lesson[]): Succession[] {
+function successions(noteStore: NoteStore, claimants: Lesson[]): Succession[] {
   const heirsOf = new Map<Lesson, Lesson[]>();
   for (const heir of claimants) {
-    for (const old of replacedBy(library, heir)) heirsOf.set(old, [...(heirsOf.get(old) ?? []), heir]);
+    for (const old of replacedBy(noteStore, heir)) heirsOf.set(old, [...(heirsOf.get(old) ?? []), heir]);
   }
-  const olds = new Set([...heirsOf.keys(), ...library.lessons.filter(({ filing }) => filing.supersededBy)]);
+  const olds = new Set([...heirsOf.keys(), ...noteStore.lessons.filter(({ filing }) => filing.supersededBy)]);
   return [...olds].map((old) => {
     const link = old.filing.supersededBy ?? '';
-    const target = linkedLesson(library, link);
+    const target = linkedLesson(noteStore, link);
     // A note without an id that was renamed outside Obsidian has only its own link to go by.
     const lost = target && !old.filing.managed && target.replaces.length > 0 ? [target] : [];
     const heirs = (heirsOf.get(old) ?? lost).filter(({ id }) => id !== old.id);
@@ -54,7 +54,7 @@ function successions(library: Library, claimants: Lesson[]): Succession[] {
       old,
       heirs,
       linked: heirs.find(({ id }) => id === target?.id),
-      hasDeadLink: isDeadNoteLink(library, link),
+      hasDeadLink: isDeadNoteLink(noteStore, link),
     };
   });
 }
@@ -70,7 +70,7 @@ const withoutMarks = ({ filing }: Lesson): Properties => ({
   tags: filing.tags.filter((tag) => tag !== tagFor('superseded')),
 });
 
-async function settleOld(library: Library, { old, heirs, linked, hasDeadLink }: Succession): Promise<void> {
+async function settleOld(noteStore: NoteStore, { old, heirs, linked, hasDeadLink }: Succession): Promise<void> {
   const active = heirs.filter(({ status }) => status === 'active');
   const accepted = [...(linked ? [linked] : []), ...active, ...heirs].filter(wasAccepted);
   const isOurLink = linked !== undefined || hasDeadLink;
@@ -79,20 +79,20 @@ async function settleOld(library: Library, { old, heirs, linked, hasDeadLink }: 
     if (active.length === 0) return;
     const status = 'superseded';
     const change = { status, superseded_by: linksTo(active)[0], tags: tagsOf({ ...old, status }, old.filing.tags) };
-    await setProperties(library, old, change, { action: status, automatic: true });
+    await setProperties(noteStore, old, change, { action: status, automatic: true });
   } else if (old.status === 'superseded' && isOurLink && heirs.length > 0 && accepted.length === 0) {
     // The acceptance was taken back.
     const status = old.reviewReason === undefined ? 'active' : 'review';
-    await setProperties(library, old, { status, ...withoutMarks(old) });
+    await setProperties(noteStore, old, { status, ...withoutMarks(old) });
   } else if (isOurLink || old.filing.supersededBy === undefined) {
     const link = old.status === 'superseded' ? linksTo(accepted)[0] : undefined;
-    if (link !== old.filing.supersededBy) await setProperties(library, old, { superseded_by: link });
+    if (link !== old.filing.supersededBy) await setProperties(noteStore, old, { superseded_by: link });
   }
 }
 
-async function settleHeir(library: Library, heir: Lesson, olds: Lesson[]): Promise<void> {
+async function settleHeir(noteStore: NoteStore, heir: Lesson, olds: Lesson[]): Promise<void> {
   // Sync may still bring a note that is not here. A path, though, would match the next note written under that name.
-  const awaited = heir.replaces.filter((id) => !library.byId(id) && (!id.startsWith('notes/') || library.has(id)));
+  const awaited = heir.replaces.filter((id) => !noteStore.byId(id) && (!id.startsWith('notes/') || noteStore.has(id)));
   const replaces = [...olds.map(({ id }) => id), ...awaited];
   const supersedes = linksTo(olds);
   if (
@@ -100,31 +100,31 @@ async function settleHeir(library: Library, heir: Lesson, olds: Lesson[]): Promi
     sameItems(supersedes.toSorted(), heir.filing.supersedes.toSorted())
   )
     return;
-  await setProperties(library, heir, { replaces, supersedes });
+  await setProperties(noteStore, heir, { replaces, supersedes });
 }
 
 /**
  * Brings statuses and the links in both directions into line with each note's `replaces`. It goes by what the notes say
  * now, so it serves a change of property as well as a command, and finishes whatever was interrupted.
  */
-export async function settleSupersession(library: Library): Promise<void> {
+export async function settleSupersession(noteStore: NoteStore): Promise<void> {
   const pace = pacer();
   // By id, so that every machine links a note with two heirs to the same one.
-  const claimants = library.lessons
+  const claimants = noteStore.lessons
     .filter(({ replaces, filing }) => filing.managed && replaces.length > 0)
     .sort((a, b) => (a.id < b.id ? -1 : 1));
-  const all = successions(library, claimants);
+  const all = successions(noteStore, claimants);
   const oldsOf = new Map<string, Lesson[]>();
 
   for (const succession of all.filter((one) => !isRevived(one))) {
-    await settleOld(library, succession);
+    await settleOld(noteStore, succession);
     for (const { id } of succession.heirs) oldsOf.set(id, [...(oldsOf.get(id) ?? []), succession.old]);
     await pace();
   }
   for (const heir of claimants) {
-    await settleHeir(library, heir, oldsOf.get(heir.id) ?? []);
+    await settleHeir(noteStore, heir, oldsOf.get(heir.id) ?? []);
     await pace();
   }
   // Last, because the marks are what tells a revived lesson from one that is yet to be superseded.
-  for (const { old } of all.filter(isRevived)) await setProperties(library, old, withoutMarks(old));
+  for (const { old } of all.filter(isRevived)) await setProperties(noteStore, old, withoutMarks(old));
 }

@@ -3,7 +3,7 @@ import { clearProblem, reportProblem } from '../machine/problems';
 import { ageLessons } from './ageing';
 import { openDigests, writeDigests } from './digest/files';
 import { eraseForgotten } from './history';
-import type { Library } from './library';
+import type { NoteStore } from './note-store';
 import { mendNotes } from './links/mend';
 import { mendSources } from './links/mend-sources';
 import { tendTopics } from './links/topics';
@@ -18,7 +18,7 @@ import { settleSupersession } from './supersession';
 const SETTLING = 'settling';
 
 export interface TendOptions {
-  /** The only paths that have changed behind the library's back. Without it, every note and project file is looked at. */
+  /** The only paths that have changed behind the note store's back. Without it, every note and project file is looked at. */
   changed?: string[];
   /** Also looks at what no change of a note announces: sources, records and lessons' files. The default without `changed`. */
   thorough?: boolean;
@@ -33,50 +33,54 @@ export interface TendOptions {
  * it is safe to interrupt and to repeat, and a second run writes nothing. A thorough one returns the ids of the lessons that
  * have gone with a forgotten project.
  */
-export function tend(library: Library, options: TendOptions = {}): Promise<string[]> {
+export function tend(noteStore: NoteStore, options: TendOptions = {}): Promise<string[]> {
   const { changed, thorough = !changed, rebuild, leave = [] } = options;
-  return library.exclusively(changed, async () => {
+  return noteStore.exclusively(changed, async () => {
     const touches = (folder: string): boolean =>
       thorough || (changed ?? []).some((path) => path.split('/')[0] === folder);
-    const projectsNow = (): string => JSON.stringify(library.projects.all);
+    const projectsNow = (): string => JSON.stringify(noteStore.projects.all);
     // While someone types in a note, only its digest changes.
-    const isSettled = (): boolean => library.settledWith === projectsNow() && !touches('topics');
+    const isSettled = (): boolean => noteStore.settledWith === projectsNow() && !touches('topics');
     // Steps that are each too short to pause add up.
     const pace = pacer();
-    const pages = new Pages(library.book, { afresh: rebuild });
-    await restoreHubs(library);
+    const pages = new Pages(noteStore.vaultFolder, { afresh: rebuild });
+    await restoreHubs(noteStore);
     if (!isSettled()) {
-      library.settledWith = SETTLING;
-      await mendScopes(library);
+      noteStore.settledWith = SETTLING;
+      await mendScopes(noteStore);
     }
     await pace();
-    const digests = await openDigests(library, pages, leave);
-    rememberHubs(library);
+    const digests = await openDigests(noteStore, pages, leave);
+    rememberHubs(noteStore);
     await pace();
     const wasSettled = isSettled();
     if (!wasSettled) {
-      await settleSupersession(library);
-      await boundInbox(library);
+      await settleSupersession(noteStore);
+      await boundInbox(noteStore);
     }
-    if (thorough) await ageLessons(library);
+    if (thorough) await ageLessons(noteStore);
     await pace();
-    await writeDigests(library, pages, digests);
+    await writeDigests(noteStore, pages, digests);
     await pace();
 
-    if (touches('raw')) await mendSources(library);
-    const forgotten = thorough ? await eraseForgotten(library.book) : [];
+    if (touches('raw')) await mendSources(noteStore);
+    const forgotten = thorough ? await eraseForgotten(noteStore.vaultFolder) : [];
     if (!wasSettled) {
-      await mendNotes(library);
+      await mendNotes(noteStore);
       await pace();
-      await tendUnfiled(library, pages, await tendTopics(library, pages));
+      await tendUnfiled(noteStore, pages, await tendTopics(noteStore, pages));
     }
     pages.save({ some: wasSettled });
-    if (library.settledWith === SETTLING) library.settledWith = projectsNow();
+    if (noteStore.settledWith === SETTLING) noteStore.settledWith = projectsNow();
 
     const [refused] = digests.refused;
     if (refused)
-      reportProblem(library.book.machine, 'digests', `${refused.path} is not kept up to date. ${refused.reason}`);
-    else clearProblem(library.book.machine, 'digests');
-    return forgotten.filter((id) => !library.byId(id));
+      reportProblem(
+        noteStore.vaultFolder.machine,
+        'digests',
+        `${refused.path} is not kept up to date. ${refused.reason}`,
+      );
+    else clearProblem(noteStore.vaultFolder.machine, 'digests');
+    return forgotten.filter((id) => !noteStore.byId(id));
   });
 }

@@ -1,5 +1,5 @@
 import { Notice, TFile, type Menu, type Plugin, type TAbstractFile } from 'obsidian';
-import { FOLDER } from '../vault/book';
+import { FOLDER } from '../vault/folder';
 import { distilNote, distilNow, saveCurrentSession, togglePause } from './actions/distil';
 import { openGraph } from './actions/graph';
 import { newLesson, openEvidence, retireLesson } from './actions/lessons';
@@ -13,7 +13,7 @@ import {
   type ProjectAction,
 } from './actions/projects';
 import { openFile } from './platform/open-file';
-import { inBook } from './platform/paths';
+import { inVaultFolder } from './platform/paths';
 import { openReview } from './review/review-view';
 import { askWhatClaudeSees } from './search/preview-dialog';
 import { openSearch } from './search/search-modal';
@@ -36,7 +36,7 @@ type Command = { icon: string } & (
   | { menu: Subject; runOn: (services: Services, file: TFile) => unknown }
 );
 
-const own = (file: TFile | undefined): string => inBook(file?.path ?? '') ?? '';
+const own = (file: TFile | undefined): string => inVaultFolder(file?.path ?? '') ?? '';
 
 const forProject = (icon: string, action: ProjectAction): Command => ({
   icon,
@@ -45,12 +45,12 @@ const forProject = (icon: string, action: ProjectAction): Command => ({
 });
 
 async function openTables({ app, connection }: Services): Promise<void> {
-  await ensureLessonsBase(connection.book());
+  await ensureLessonsBase(connection.vaultFolder());
   await openFile(app, LESSONS_BASE, 'tab');
 }
 
 async function syncNow(services: Services): Promise<void> {
-  if (!services.connection.book().machine.config.remote) return askForRemote(services);
+  if (!services.connection.vaultFolder().machine.config.remote) return askForRemote(services);
   await services.overview.after('sync', async () => {
     if (await services.distiller.sync()) new Notice(t.synced);
   });
@@ -92,7 +92,7 @@ const COMMANDS: Record<keyof typeof t.commands, Command> = {
 function subjectOf(file: TAbstractFile | null): Subject | undefined {
   if (file?.path === FOLDER) return 'folder';
   if (!(file instanceof TFile) || file.extension !== 'md') return undefined;
-  const [part = 'raw'] = inBook(file.path)?.split('/') ?? [];
+  const [part = 'raw'] = inVaultFolder(file.path)?.split('/') ?? [];
   // Distilling one of Casebook's own pages would feed recalled text back in.
   return ({ notes: 'lesson', projects: 'project', raw: 'note' } as const)[part];
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Lesson } from '../notes/lesson';
 import { readNote } from '../notes/format/read-note';
 import { CasebookError, codeOf } from '../text/errors';
-import { absolute, readFile, type Book } from '../vault/book';
+import { absolute, readFile, type VaultFolder } from '../vault/folder';
 import { damaged } from './index/blocks';
 import { openIndex, type IndexedLesson, type NoteIndex } from './note-index';
 import type { Place, Scope } from './place';
@@ -28,10 +28,14 @@ export type FullLesson = Omit<FoundLesson, 'summary'> &
 
 const scopeOf = ({ place, everywhere }: Lookup): Scope => (everywhere ? 'everywhere' : place);
 
-async function consult<T>(book: Book, { refresh }: Lookup, ask: (index: NoteIndex) => T | Promise<T>): Promise<T> {
+async function consult<T>(
+  vaultFolder: VaultFolder,
+  { refresh }: Lookup,
+  ask: (index: NoteIndex) => T | Promise<T>,
+): Promise<T> {
   const attempt = async (): Promise<T> => {
-    await (refresh ? refresh() : (await import('./update-index')).updateIndex(book));
-    const index = openIndex(book);
+    await (refresh ? refresh() : (await import('./update-index')).updateIndex(vaultFolder));
+    const index = openIndex(vaultFolder);
     if (!index) throw damaged();
     try {
       return await ask(index);
@@ -49,40 +53,40 @@ const found = (index: NoteIndex, lessons: IndexedLesson[]): FoundLesson[] =>
   lessons
     .filter((lesson) => index.isCurrent(lesson))
     .map(({ title, path: file, id, kind, project, date, summary }) => {
-      return { title, path: absolute(index.book, file), id, kind, project, date, summary };
+      return { title, path: absolute(index.vaultFolder, file), id, kind, project, date, summary };
     });
 
 /** With `startHelper`, it waits for the embedding model. Without, it uses the model only if that is loaded. */
 export function searchLessons(
-  book: Book,
+  vaultFolder: VaultFolder,
   query: string,
   { limit = DEFAULT_LIMIT, startHelper, ...lookup }: Lookup & { limit?: number; startHelper?: () => void },
 ): Promise<FoundLesson[]> {
-  const { machine } = book;
-  return consult(book, lookup, async (index) => {
-    const client = machine.config.embeddings ? await import('./meaning/client') : undefined;
-    const meaning = await client?.meaningOfQuery(machine, query, startHelper);
-    return found(index, index.search(query, scopeOf(lookup), limit, meaning));
+  const { machine } = vaultFolder;
+  return consult(vaultFolder, lookup, async (index) => {
+    const client = machine.config.embeddings ? await import('./embeddings/client') : undefined;
+    const similarities = await client?.querySimilarities(machine, query, startHelper);
+    return found(index, index.search(query, scopeOf(lookup), limit, similarities));
   });
 }
 
 /** A relative `file` starts at the project's root. */
-export const relatedToFile = (book: Book, file: string, lookup: Lookup): Promise<FoundLesson[]> =>
-  consult(book, lookup, (index) =>
+export const relatedToFile = (vaultFolder: VaultFolder, file: string, lookup: Lookup): Promise<FoundLesson[]> =>
+  consult(vaultFolder, lookup, (index) =>
     found(index, index.forFile(path.resolve(lookup.place.root, file), lookup.place, scopeOf(lookup))),
   );
 
 /** One lesson by its id, title, file name or path. A lesson outside the scope is as good as absent. */
-export function getLesson(book: Book, name: string, lookup: Lookup): Promise<FullLesson> {
-  const wanted = path.isAbsolute(name) ? path.relative(book.root, name).replaceAll('\\', '/') : name.trim();
-  return consult(book, lookup, (index) => {
+export function getLesson(vaultFolder: VaultFolder, name: string, lookup: Lookup): Promise<FullLesson> {
+  const wanted = path.isAbsolute(name) ? path.relative(vaultFolder.root, name).replaceAll('\\', '/') : name.trim();
+  return consult(vaultFolder, lookup, (index) => {
     const matches = found(index, index.named(wanted, scopeOf(lookup)));
     if (matches.length > 1) {
       const paths = matches.map((match) => `\n  ${match.path}`).join('');
       throw new CasebookError('ambiguous', `Several lessons are called "${name}". Ask for one by its path:${paths}`);
     }
-    const file = matches[0] && path.relative(book.root, matches[0].path);
-    const markdown = file && readFile(book, file);
+    const file = matches[0] && path.relative(vaultFolder.root, matches[0].path);
+    const markdown = file && readFile(vaultFolder, file);
     if (!matches[0] || !file || markdown === undefined) {
       throw new CasebookError('not-found', `No active lesson called "${name}" applies here. Search for its title.`);
     }

@@ -1,6 +1,6 @@
 import { crowding, Scales, type Evidence } from './evidence';
 import { matchOutput } from './match-output';
-import { closenessOf, type Closeness, type Meaning } from './meaning/closeness';
+import { closenessOf, type Closeness, type Similarities } from './embeddings/closeness';
 import type { Searcher } from './query';
 import { questionsIn } from './questions';
 import { wordsOf } from './tokens';
@@ -12,9 +12,9 @@ const CANDIDATES = 24;
 // The evidence that a lesson needs in an empty vault, and how that rises as the vault fills.
 // docs/search.md has the recall and silence that other bars would give.
 const BY_WORDS = { bar: 8.5, perCrowding: 1.13 };
-const WITH_MEANING = { bar: 15.5, perCrowding: 3.1 };
+const WITH_EMBEDDINGS = { bar: 15.5, perCrowding: 3.1 };
 /** What a cosine of 1 counts for. */
-const MEANING_WEIGHT = 30;
+const COSINE_WEIGHT = 30;
 
 /** A text that weighs more than a usual sentence has more chances to match. */
 const USUAL_WEIGHT = 30;
@@ -47,28 +47,28 @@ function candidatesFor(searcher: Searcher, question: string, closeness: Closenes
     const evidence = scales.weigh(entry);
     const cosine = closeness?.of(entry);
     if (cosine === undefined && !sharesASubject(evidence)) return [];
-    const { bar, perCrowding } = cosine === undefined ? BY_WORDS : WITH_MEANING;
+    const { bar, perCrowding } = cosine === undefined ? BY_WORDS : WITH_EMBEDDINGS;
     // Chance matches grow with the number of notes, but a heap of clipped facts must not drown a few traps and rules.
     const rivals = view.isDirective(entry) ? view.directives : view.size;
     const covered = Math.max(0, evidence.coverage - COVERAGE_FROM) / (1 - COVERAGE_FROM);
-    const score = evidence.strength + MEANING_WEIGHT * (cosine ?? 0) + COVERAGE_BONUS * covered;
+    const score = evidence.strength + COSINE_WEIGHT * (cosine ?? 0) + COVERAGE_BONUS * covered;
     return { entry, margin: score - bar - perCrowding * crowding(rivals) - wordiness };
   });
 }
 
 /** The lessons that come closest to any question in a prompt, the clearest first, each once. */
-export function weighPrompt(searcher: Searcher, prompt: string, meaning?: Meaning): Candidate[] {
+export function weighPrompt(searcher: Searcher, prompt: string, similarities?: Similarities): Candidate[] {
   const seen = new Set<number>();
   return questionsIn(prompt)
-    .flatMap((question) => candidatesFor(searcher, question, closenessOf(searcher.view, question, meaning)))
+    .flatMap((question) => candidatesFor(searcher, question, closenessOf(searcher.view, question, similarities)))
     .sort((a, b) => b.margin - a.margin)
     .filter(({ entry }) => !seen.has(entry) && seen.add(entry))
     .slice(0, MAX_RECALLED);
 }
 
 /** The entries whose error was pasted, then those that the prompt is about. */
-export function matchPrompt(searcher: Searcher, prompt: string, meaning?: Meaning): number[] {
+export function matchPrompt(searcher: Searcher, prompt: string, similarities?: Similarities): number[] {
   const pasted = prompt.trim().includes('\n') ? matchOutput(searcher, { command: '', output: prompt }, true) : [];
-  const asked = weighPrompt(searcher, prompt, meaning).flatMap(({ entry, margin }) => (margin > 0 ? entry : []));
+  const asked = weighPrompt(searcher, prompt, similarities).flatMap(({ entry, margin }) => (margin > 0 ? entry : []));
   return [...new Set([...pasted, ...asked])].slice(0, MAX_RECALLED);
 }

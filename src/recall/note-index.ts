@@ -4,7 +4,7 @@ import { ifPresent } from '../machine/files';
 import { byClaimOfName, originalOf } from '../notes/copies';
 import { rankLessons } from '../notes/rank';
 import { codeOf } from '../text/errors';
-import type { Book } from '../vault/book';
+import type { VaultFolder } from '../vault/folder';
 import { nameKey } from '../vault/file-name';
 import { baseName } from '../vault/links';
 import { isUnchanged, stampOf, statFile, type FileEntry } from '../vault/listing';
@@ -13,7 +13,7 @@ import { closeStore, discardStore, openStore, type Store } from './index/store';
 import { View } from './index/view';
 import { matchOutput, type ToolOutput } from './match-output';
 import { matchPrompt } from './match-prompt';
-import { closenessOf, type Meaning } from './meaning/closeness';
+import { closenessOf, type Similarities } from './embeddings/closeness';
 import type { Place, Scope } from './place';
 import { Searcher } from './query';
 import { wordsOf } from './tokens';
@@ -46,19 +46,21 @@ function pathsWithin(root: string, file: string): string[] {
  */
 export class NoteIndex {
   constructor(
-    readonly book: Book,
+    readonly vaultFolder: VaultFolder,
     private readonly store: Store,
   ) {}
 
   /** Best first, however weak the match. */
-  search(query: string, scope: Scope, limit: number, meaning?: Meaning): IndexedLesson[] {
+  search(query: string, scope: Scope, limit: number, similarities?: Similarities): IndexedLesson[] {
     const words = wordsOf(query.slice(0, MAX_QUERY));
-    return this.select(scope, (view) => new Searcher(view).search(words, limit, closenessOf(view, query, meaning)));
+    return this.select(scope, (view) =>
+      new Searcher(view).search(words, limit, closenessOf(view, query, similarities)),
+    );
   }
 
   /** Up to five lessons that the prompt is about, or none. */
-  forPrompt(prompt: string, place: Place, meaning?: Meaning): IndexedLesson[] {
-    return this.select(place, (view) => matchPrompt(new Searcher(view), prompt, meaning));
+  forPrompt(prompt: string, place: Place, similarities?: Similarities): IndexedLesson[] {
+    return this.select(place, (view) => matchPrompt(new Searcher(view), prompt, similarities));
   }
 
   /** The lessons whose error shows in a tool's output. */
@@ -105,7 +107,7 @@ export class NoteIndex {
 
   /** False when the note has been edited, renamed or deleted since it was indexed. */
   isCurrent(note: FileEntry): boolean {
-    return isUnchanged(note, statFile(this.book, note.path));
+    return isUnchanged(note, statFile(this.vaultFolder, note.path));
   }
 
   /**
@@ -116,7 +118,8 @@ export class NoteIndex {
   isStale(): boolean {
     const { folders, hubs } = this.store.manifest;
     return (
-      [...folders, ...hubs].some(([file, modified]) => stampOf(this.book, file)[1] !== modified) || this.hasEditedNote()
+      [...folders, ...hubs].some(([file, modified]) => stampOf(this.vaultFolder, file)[1] !== modified) ||
+      this.hasEditedNote()
     );
   }
 
@@ -141,7 +144,7 @@ export class NoteIndex {
     const originals = new Map<string, IndexedLesson>();
     for (const lesson of lessons) {
       const original = originalOf(lesson.path);
-      if (original && statFile(this.book, original)) continue;
+      if (original && statFile(this.vaultFolder, original)) continue;
       const rival = originals.get(identityOf(lesson));
       if (!rival || byClaimOfName(lesson, rival) < 0) originals.set(identityOf(lesson), lesson);
     }
@@ -160,14 +163,14 @@ export class NoteIndex {
     try {
       return read();
     } catch (error) {
-      if (codeOf(error) === 'index-damaged') discardStore(this.book);
+      if (codeOf(error) === 'index-damaged') discardStore(this.vaultFolder);
       throw error;
     }
   }
 }
 
 /** Undefined when the index is missing or damaged. */
-export function openIndex(book: Book): NoteIndex | undefined {
-  const store = openStore(book);
-  return store && new NoteIndex(book, store);
+export function openIndex(vaultFolder: VaultFolder): NoteIndex | undefined {
+  const store = openStore(vaultFolder);
+  return store && new NoteIndex(vaultFolder, store);
 }

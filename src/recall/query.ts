@@ -2,7 +2,7 @@ import { bm25, rarity, type Hit, type WeighedTerm } from './bm25';
 import { Holders } from './holders';
 import { termOf } from './index/format';
 import type { View } from './index/view';
-import type { Closeness } from './meaning/closeness';
+import type { Closeness } from './embeddings/closeness';
 import type { Word } from './tokens';
 
 /** More distinct words than this add cost and no meaning. */

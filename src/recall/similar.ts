@@ -9,7 +9,7 @@ export type SimilarLessons = (lessons: readonly Lesson[], text: string, limit: n
 
 /**
  * Ranks lessons of any status that are in memory and may not be indexed yet, best first. The function that it returns
- * analyses each lesson once, so keep it for as long as the library.
+ * analyses each lesson once, so keep it for as long as the note store.
  */
 export function similarityRanker(): SimilarLessons {
   const countTerms = termCounter();

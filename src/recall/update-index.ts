@@ -6,7 +6,7 @@ import { pacer } from '../machine/pace';
 import { isKey, normalKey, readProjects } from '../notes/projects';
 import { readEntry, type ReadFile } from '../notes/read-entry';
 import { codeOf } from '../text/errors';
-import { absolute, assertPresent, type Book } from '../vault/book';
+import { absolute, assertPresent, type VaultFolder } from '../vault/folder';
 import { isMarkdown, stampOf, type FileEntry, type Listing } from '../vault/listing';
 import { jsonBlock, packBlocks } from './index/blocks';
 import { buildSegment } from './index/build-segment';
@@ -43,10 +43,10 @@ export interface IndexReport {
   overtaken?: boolean;
 }
 
-function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' | 'hubs'> {
-  const hubFiles = namesIn(absolute(book, 'projects')).map((name) => `projects/${name}`);
-  const hubs = ['projects', ...hubFiles.filter(isMarkdown)].map((file) => stampOf(book, file));
-  const projects = readProjects(book);
+function resolveProjects(vaultFolder: VaultFolder, ranges: Range[]): Pick<Manifest, 'owners' | 'hubs'> {
+  const hubFiles = namesIn(absolute(vaultFolder, 'projects')).map((name) => `projects/${name}`);
+  const hubs = ['projects', ...hubFiles.filter(isMarkdown)].map((file) => stampOf(vaultFolder, file));
+  const projects = readProjects(vaultFolder);
   const names = new Set(ranges.flatMap(({ project, learnedIn }) => project ?? learnedIn ?? []));
   const owners = [...names].sort().map((name): Manifest['owners'][number] => {
     const { keys = isKey(name) ? [normalKey(name)] : [], confidential = false } = projects.find(name) ?? {};
@@ -55,10 +55,14 @@ function resolveProjects(book: Book, ranges: Range[]): Pick<Manifest, 'owners' |
   return { owners, hubs };
 }
 
-async function update(book: Book, store: Store | undefined, options: UpdateOptions): Promise<IndexReport> {
-  const { changed, maxNotes = Infinity, read = (file) => readEntry(book, file), signal, onProgress } = options;
-  const folder = indexFolder(book);
-  const { folders, overtaken, ...changes } = await findChanges(book, store, changed, options.listing);
+async function update(
+  vaultFolder: VaultFolder,
+  store: Store | undefined,
+  options: UpdateOptions,
+): Promise<IndexReport> {
+  const { changed, maxNotes = Infinity, read = (file) => readEntry(vaultFolder, file), signal, onProgress } = options;
+  const folder = indexFolder(vaultFolder);
+  const { folders, overtaken, ...changes } = await findChanges(vaultFolder, store, changed, options.listing);
   const { kept, toRead, notes: total } = planUpdate(store?.segments ?? [], changes, maxNotes);
   if (toRead.length > maxNotes) return { notes: total, read: 0, deferred: true };
 
@@ -82,13 +86,13 @@ async function update(book: Book, store: Store | undefined, options: UpdateOptio
   }
 
   // Notes that vanished because their drive did are not deletions.
-  assertPresent(book);
+  assertPresent(vaultFolder);
   const manifest = {
     format: INDEX_FORMAT,
-    root: book.root,
+    root: vaultFolder.root,
     segments,
     folders,
-    ...resolveProjects(book, ranges.flat()),
+    ...resolveProjects(vaultFolder, ranges.flat()),
   };
   if (JSON.stringify(manifest) !== JSON.stringify(store?.manifest)) {
     writeAtomically(path.join(folder, MANIFEST), await packBlocks([jsonBlock(manifest satisfies Manifest)]));
@@ -108,19 +112,19 @@ function removeAllBut(folder: string, names: string[]): void {
 }
 
 /** Brings the index in line with the notes. The manifest is written last, so a crash leaves the old index whole. */
-export async function updateIndex(book: Book, options: UpdateOptions = {}): Promise<IndexReport> {
-  assertPresent(book);
+export async function updateIndex(vaultFolder: VaultFolder, options: UpdateOptions = {}): Promise<IndexReport> {
+  assertPresent(vaultFolder);
   const work = async (): Promise<IndexReport> => {
-    const store = options.rebuild ? undefined : openStore(book);
+    const store = options.rebuild ? undefined : openStore(vaultFolder);
     try {
-      return await update(book, store, options);
+      return await update(vaultFolder, store, options);
     } catch (error) {
       if (codeOf(error) !== 'index-damaged') throw error;
-      discardStore(book);
-      return await update(book, undefined, options);
+      discardStore(vaultFolder);
+      return await update(vaultFolder, undefined, options);
     } finally {
       if (store) closeStore(store);
     }
   };
-  return withLock(book.machine, 'index', work, PATIENCE_MS);
+  return withLock(vaultFolder.machine, 'index', work, PATIENCE_MS);
 }

@@ -3,7 +3,7 @@ import { listTranscripts } from '../capture/transcript/listing';
 import { ifPresent } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { counted } from '../text/shorten';
-import { companionFolder } from './companion';
+import { claudePluginFolder } from './claude-plugin';
 
 /** One turn can take this long, and the hook hears of a session only between turns. */
 const SLACK_MS = 3_600_000;
@@ -13,7 +13,7 @@ const modifiedAt = (file: string): number => ifPresent(() => fs.statSync(file).m
 /** A hook that never starts reports no failure. It shows only as transcripts that grew after its last sign of life. */
 export async function captureGap(machine: Machine): Promise<string | undefined> {
   const signs = [
-    companionFolder(machine),
+    claudePluginFolder(machine),
     ...['pending', 'opt-outs', 'latest-session.json'].map((name) => statePath(machine, name)),
   ];
   const lastSign = Math.max(...signs.map(modifiedAt));

@@ -7,14 +7,19 @@ import { configure, statePath, type Machine } from '../machine/machine';
 import { pinPayer } from '../models/payer';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
-import { FOLDER, openBook } from '../vault/book';
+import { FOLDER, openVaultFolder } from '../vault/folder';
 import { addImports, aliasOf, claudeMdOf, DIGESTS, needsAlias } from './claude-md';
-import { assertCompanionFolderIsOurs, companionFolder, installCompanion, type Companion } from './companion';
+import {
+  assertClaudePluginFolderIsOurs,
+  claudePluginFolder,
+  installClaudePlugin,
+  type ClaudePlugin,
+} from './claude-plugin';
 
 export interface ConnectOptions {
   vault: string;
   backend: Backend;
-  companion: Companion;
+  claudePlugin: ClaudePlugin;
   nodePath: string;
   /** Needed by the `cli` backend only. */
   claudePath?: string;
@@ -30,7 +35,7 @@ export function planConnection(machine: Machine, { vault }: Pick<ConnectOptions,
   return [
     ...['raw', 'notes', '.gitignore', ...DIGESTS].map((name) => path.join(root, name)),
     statePath(machine, 'config.json'),
-    companionFolder(machine),
+    claudePluginFolder(machine),
     claudeMdOf(machine),
     ...(needsAlias(root) ? [aliasOf(machine)] : []),
   ];
@@ -47,18 +52,18 @@ function prepareFolder(root: string): void {
 
 /** Repeatable, and makes no model call. The caller then writes the digests and the index, with `refreshVault`. */
 export function connect(machine: Machine, options: ConnectOptions): void {
-  const { backend, companion, nodePath, claudePath = '', endpoint } = options;
+  const { backend, claudePlugin, nodePath, claudePath = '', endpoint } = options;
   const vault = path.resolve(options.vault);
   if (backend === 'cli' && !claudePath) {
     throw new CasebookError('claude-missing', 'Claude Code was not found. Install it, or choose the API backend.');
   }
-  assertCompanionFolderIsOurs(machine);
+  assertClaudePluginFolderIsOurs(machine);
   const payer = pinPayer(machine, backend, { endpoint });
 
   prepareFolder(path.join(vault, FOLDER));
   const device = machine.config.device || deviceName(machine);
   configure(machine, { vault, device, backend, nodePath, claudePath, claudeDir: machine.claudeDir, ...payer });
-  chooseIfNone(openBook(machine));
-  installCompanion(machine, companion);
+  chooseIfNone(openVaultFolder(machine));
+  installClaudePlugin(machine, claudePlugin);
   addImports(machine, path.join(vault, FOLDER));
 }

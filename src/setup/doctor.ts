@@ -8,11 +8,11 @@ import { listProblems } from '../machine/problems';
 import { spentToday } from '../models/ledger';
 import { chooseKey, describePayer } from '../models/payer';
 import { dollars } from '../models/prices';
-import { openLibrary } from '../notes/library';
+import { openNoteStore } from '../notes/note-store';
 import { openIndex } from '../recall/note-index';
 import { counted } from '../text/shorten';
-import { assertPresent, openBook, type Book } from '../vault/book';
-import { openWritableBook } from '../vault/writer';
+import { assertPresent, openVaultFolder, type VaultFolder } from '../vault/folder';
+import { openWritableVaultFolder } from '../vault/writer';
 import { captureGap } from './capture-gap';
 import { check, failed, ok, warning, type Check, type Finding } from './checks/check';
 import { checkHooks, checkImports, checkServer } from './checks/claude-code';
@@ -29,9 +29,9 @@ function checkWritable(folder: string): Finding {
 }
 
 function checkVault(machine: Machine): Finding {
-  const book = openBook(machine);
-  assertPresent(book);
-  return checkWritable(book.root);
+  const vaultFolder = openVaultFolder(machine);
+  assertPresent(vaultFolder);
+  return checkWritable(vaultFolder.root);
 }
 
 function checkTool({ config }: Machine, tools: Tools, name: ToolName): Finding {
@@ -63,14 +63,14 @@ async function checkCapture(machine: Machine): Promise<Finding> {
 }
 
 async function checkNotes(machine: Machine): Promise<Finding> {
-  const { lessons, withheld } = await openLibrary(openWritableBook(machine));
+  const { lessons, withheld } = await openNoteStore(openWritableVaultFolder(machine));
   const [first] = withheld;
   if (!first) return ok(counted(lessons.length, 'note'));
   return warning(`${counted(withheld.length, 'file')} withheld, such as ${first.path}. ${first.reason}`);
 }
 
-function checkIndex(book: Book): Finding {
-  const index = openIndex(book);
+function checkIndex(vaultFolder: VaultFolder): Finding {
+  const index = openIndex(vaultFolder);
   index?.close();
   return index
     ? ok('It opens.')
@@ -90,9 +90,9 @@ export async function diagnose(machine: Machine, { apiKey }: { apiKey?: string }
     Backend: () => checkBackend(machine, apiKey),
     Capture: () => checkCapture(machine),
     ...(vault.level === 'ok' && {
-      Digests: () => checkImports(openBook(machine), tools.claude?.path),
+      Digests: () => checkImports(openVaultFolder(machine), tools.claude?.path),
       Notes: () => checkNotes(machine),
-      Index: () => checkIndex(openBook(machine)),
+      Index: () => checkIndex(openVaultFolder(machine)),
     }),
   };
   const checks = [vault];

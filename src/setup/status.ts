@@ -7,7 +7,7 @@ import { listProblems, type Problem } from '../machine/problems';
 import { spendByDay, spentToday } from '../models/ledger';
 import { describePayer } from '../models/payer';
 import type { Census } from '../notes/census';
-import { meaningStatus } from '../recall/meaning/status';
+import { embeddingsStatus } from '../recall/embeddings/status';
 import { captureGap } from './capture-gap';
 
 export interface Status {
@@ -32,8 +32,8 @@ export interface Status {
 
 /** `apiKey` is the key that the host would pay with, if it is not in the environment. */
 export async function readStatus(census: Census, { apiKey }: { apiKey?: string } = {}): Promise<Status> {
-  const { book } = census;
-  const { machine } = book;
+  const { vaultFolder } = census;
+  const { machine } = vaultFolder;
   return {
     vault: machine.config.vault,
     payer: describePayer(machine.config),
@@ -41,9 +41,9 @@ export async function readStatus(census: Census, { apiKey }: { apiKey?: string }
     lastCapture: lastCapture(machine),
     pendingSessions: listPending(machine).length,
     captureGap: await captureGap(machine),
-    queue: await queueStatus(book, { census, apiKey }),
+    queue: await queueStatus(vaultFolder, { census, apiKey }),
     lessons: census.counts,
-    matching: meaningStatus(machine).text,
+    matching: embeddingsStatus(machine).text,
     withheld: census.withheld,
     counts: await countActivity(machine),
     spend: {

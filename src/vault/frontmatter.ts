@@ -1,6 +1,6 @@
 import { CORE_SCHEMA, dump, loadAll, type YAMLException } from 'js-yaml';
 import { CasebookError } from '../text/errors';
-import { FORMAT } from './book';
+import { FORMAT } from './folder';
 
 export type Properties = Record<string, unknown>;
 

@@ -1,4 +1,4 @@
-import { FOLDER } from './book';
+import { FOLDER } from './folder';
 
 export const baseName = (file: string): string => file.slice(file.lastIndexOf('/') + 1).replace(/\.md$/i, '');
 

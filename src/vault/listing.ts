@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { ifPresent } from '../machine/files';
 import { pacer } from '../machine/pace';
-import { absolute, type Book } from './book';
+import { absolute, type VaultFolder } from './folder';
 
 export interface FileEntry {
   path: string;
@@ -18,13 +18,13 @@ export interface Listing {
   folders: Stamp[];
 }
 
-export const stampOf = (book: Book, file: string): Stamp => [
+export const stampOf = (vaultFolder: VaultFolder, file: string): Stamp => [
   file,
-  ifPresent(() => fs.statSync(absolute(book, file), { throwIfNoEntry: false }))?.mtimeMs ?? 0,
+  ifPresent(() => fs.statSync(absolute(vaultFolder, file), { throwIfNoEntry: false }))?.mtimeMs ?? 0,
 ];
 
 /** Undefined for anything but a file. */
-export function statFile({ root }: Book, path: string): FileEntry | undefined {
+export function statFile({ root }: VaultFolder, path: string): FileEntry | undefined {
   // Without `absolute`, whose tidying of the path is a third of the time of a listing.
   const stats = ifPresent(() => fs.statSync(`${root}/${path}`, { throwIfNoEntry: false }));
   return stats?.isFile() ? { path, size: stats.size, modified: stats.mtimeMs } : undefined;
@@ -34,16 +34,20 @@ export const isUnchanged = (before: Omit<FileEntry, 'path'> | undefined, now: Fi
   before?.size === now?.size && before?.modified === now?.modified;
 
 /** Every file below `folder`, except hidden ones, which Obsidian does not show either. */
-export async function listFiles(book: Book, folder: string, onFolder?: (folder: string) => void): Promise<FileEntry[]> {
+export async function listFiles(
+  vaultFolder: VaultFolder,
+  folder: string,
+  onFolder?: (folder: string) => void,
+): Promise<FileEntry[]> {
   const pace = pacer();
   const files: FileEntry[] = [];
   const folders = [folder];
   for (const parent of folders) {
     onFolder?.(parent);
-    for (const entry of ifPresent(() => fs.readdirSync(absolute(book, parent), { withFileTypes: true })) ?? []) {
+    for (const entry of ifPresent(() => fs.readdirSync(absolute(vaultFolder, parent), { withFileTypes: true })) ?? []) {
       if (entry.name.startsWith('.')) continue;
       const path = `${parent}/${entry.name}`;
-      const file = entry.isDirectory() ? void folders.push(path) : statFile(book, path);
+      const file = entry.isDirectory() ? void folders.push(path) : statFile(vaultFolder, path);
       if (file) files.push(file);
       const pause = pace();
       if (pause) await pause;
@@ -54,8 +58,8 @@ export async function listFiles(book: Book, folder: string, onFolder?: (folder: 
 
 export const isMarkdown = (path: string): boolean => /\.md$/i.test(path);
 
-export async function listNotes(book: Book): Promise<Listing> {
+export async function listNotes(vaultFolder: VaultFolder): Promise<Listing> {
   const folders: Stamp[] = [];
-  const files = await listFiles(book, 'notes', (folder) => folders.push(stampOf(book, folder)));
+  const files = await listFiles(vaultFolder, 'notes', (folder) => folders.push(stampOf(vaultFolder, folder)));
   return { files: files.filter(({ path }) => isMarkdown(path)), folders };
 }

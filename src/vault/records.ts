@@ -1,8 +1,8 @@
 import { appendLine, namesIn, parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
-import { absolute, assertPresent, FORMAT, readFile, type Book } from './book';
-import type { WritableBook } from './writer';
+import { absolute, assertPresent, FORMAT, readFile, type VaultFolder } from './folder';
+import type { WritableVaultFolder } from './writer';
 
 /** Each log is a folder under `records/`, with one append-only file a device and month. */
 export type RecordLog = 'captures' | 'opt-outs' | 'sources' | 'passages' | 'lessons' | 'suggestions' | 'devices';
@@ -15,21 +15,21 @@ export const escapeMarkup = (json: string): string =>
   json.replace(/[`<@\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 export function appendRecord<Entry extends { event: string }>(
-  book: Book,
+  vaultFolder: VaultFolder,
   log: RecordLog,
   entry: Entry,
 ): Recorded<Entry> {
-  assertPresent(book);
-  const record = { at: new Date().toISOString(), device: book.machine.config.device, ...entry };
+  assertPresent(vaultFolder);
+  const record = { at: new Date().toISOString(), device: vaultFolder.machine.config.device, ...entry };
   const file = `records/${log}/${record.device}-${record.at.slice(0, 7)}.md`;
-  appendLine(absolute(book, file), `- \`${escapeMarkup(JSON.stringify(record))}\``);
+  appendLine(absolute(vaultFolder, file), `- \`${escapeMarkup(JSON.stringify(record))}\``);
   return record;
 }
 
 const LINE = /^- `(\{.*\})`.*/gm;
 
-const filesOf = (book: Book, log: RecordLog): string[] =>
-  namesIn(absolute(book, `records/${log}`))
+const filesOf = (vaultFolder: VaultFolder, log: RecordLog): string[] =>
+  namesIn(absolute(vaultFolder, `records/${log}`))
     .filter((name) => name.endsWith('.md'))
     .sort()
     .map((name) => `records/${log}/${name}`);
@@ -44,10 +44,10 @@ function parseRecord<Entry>(json: string, file: string): Entry | undefined {
 }
 
 /** Conflict copies count, lines that sync repeated count once, torn ones do not. */
-function* recordsIn<Entry>(book: Book, log: RecordLog): Generator<Recorded<Entry>> {
+function* recordsIn<Entry>(vaultFolder: VaultFolder, log: RecordLog): Generator<Recorded<Entry>> {
   const seen = new Set<string>();
-  for (const file of filesOf(book, log)) {
-    for (const [, json = ''] of (readFile(book, file) ?? '').matchAll(LINE)) {
+  for (const file of filesOf(vaultFolder, log)) {
+    for (const [, json = ''] of (readFile(vaultFolder, file) ?? '').matchAll(LINE)) {
       const record = seen.has(json) ? undefined : parseRecord<Recorded<Entry>>(json, file);
       seen.add(json);
       if (record) yield record;
@@ -58,17 +58,19 @@ function* recordsIn<Entry>(book: Book, log: RecordLog): Generator<Recorded<Entry
 const oldestFirst = (a: { at: string }, b: { at: string }): number => (a.at < b.at ? -1 : Number(a.at > b.at));
 
 /** Every device's entries, oldest first. */
-export const readRecords = <Entry extends { event: string }>(book: Book, log: RecordLog): Recorded<Entry>[] =>
-  [...recordsIn<Entry>(book, log)].sort(oldestFirst);
+export const readRecords = <Entry extends { event: string }>(
+  vaultFolder: VaultFolder,
+  log: RecordLog,
+): Recorded<Entry>[] => [...recordsIn<Entry>(vaultFolder, log)].sort(oldestFirst);
 
 /** `readRecords` for a log that grows with the vault: it lets other work in. */
 export async function loadRecords<Entry extends { event: string }>(
-  book: Book,
+  vaultFolder: VaultFolder,
   log: RecordLog,
 ): Promise<Recorded<Entry>[]> {
   const pace = pacer();
   const records: Recorded<Entry>[] = [];
-  for (const record of recordsIn<Entry>(book, log)) {
+  for (const record of recordsIn<Entry>(vaultFolder, log)) {
     records.push(record);
     await pace();
   }
@@ -80,15 +82,15 @@ export async function loadRecords<Entry extends { event: string }>(
  * keeps its size, because sync takes records that have shrunk for a restored backup.
  */
 export async function eraseRecords<Entry>(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   log: RecordLog,
   isErased: (entry: Entry) => boolean,
 ): Promise<void> {
-  for (const file of filesOf(book, log)) {
+  for (const file of filesOf(vaultFolder, log)) {
     const keep = (line: string, json: string): string => {
       const entry = parseRecord<Entry>(json, file);
       return entry && isErased(entry) ? ' '.repeat(Buffer.byteLength(line)) : line;
     };
-    await book.writer.update(file, (text) => text?.replace(LINE, keep));
+    await vaultFolder.writer.update(file, (text) => text?.replace(LINE, keep));
   }
 }

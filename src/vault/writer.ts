@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { readText, writeAtomically } from '../machine/files';
 import type { Machine } from '../machine/machine';
-import { absolute, assertPresent, FOLDER, openBook, type Book } from './book';
+import { absolute, assertPresent, FOLDER, openVaultFolder, type VaultFolder } from './folder';
 
 /** How notes change: through Obsidian's Vault API inside the app, so that open editors follow, else through Node. */
 export interface VaultWriter {
@@ -15,33 +15,33 @@ export interface VaultWriter {
   trash(file: string): Promise<void>;
 }
 
-export interface WritableBook extends Book {
+export interface WritableVaultFolder extends VaultFolder {
   writer: VaultWriter;
 }
 
-export function nodeWriter(book: Book): VaultWriter {
+export function nodeWriter(vaultFolder: VaultFolder): VaultWriter {
   return {
     async update(file, change) {
-      assertPresent(book);
-      const target = absolute(book, file);
+      assertPresent(vaultFolder);
+      const target = absolute(vaultFolder, file);
       const found = fs.statSync(target, { throwIfNoEntry: false });
       const before = found && readText(target);
       const after = change(before);
       if (after !== undefined && after !== before) writeAtomically(target, after, found?.mode);
     },
     async trash(file) {
-      assertPresent(book);
-      const { dir, name, ext } = path.parse(path.join(book.root, '..', '.trash', FOLDER, file));
+      assertPresent(vaultFolder);
+      const { dir, name, ext } = path.parse(path.join(vaultFolder.root, '..', '.trash', FOLDER, file));
       let target = path.join(dir, name + ext);
       for (let copy = 2; fs.existsSync(target); copy++) target = path.join(dir, `${name} ${copy}${ext}`);
       fs.mkdirSync(dir, { recursive: true });
-      fs.renameSync(absolute(book, file), target);
+      fs.renameSync(absolute(vaultFolder, file), target);
     },
   };
 }
 
-export function openWritableBook(machine: Machine): WritableBook {
-  const book = openBook(machine);
-  assertPresent(book);
-  return { ...book, writer: nodeWriter(book) };
+export function openWritableVaultFolder(machine: Machine): WritableVaultFolder {
+  const vaultFolder = openVaultFolder(machine);
+  assertPresent(vaultFolder);
+  return { ...vaultFolder, writer: nodeWriter(vaultFolder) };
 }

@@ -9,7 +9,7 @@ import { filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 import { bash, COMMIT, failing, play, session, sessions, typed } from './sessions';
 
-const episodes = async (box) => (await readHistory(box.book())).episodes;
+const episodes = async (box) => (await readHistory(box.vaultFolder())).episodes;
 const prompts = async (box) => (await episodes(box)).map(({ prompt }) => prompt);
 const stored = (box) =>
   filesUnder(path.join(box.machine().home, 'automate'))
@@ -20,14 +20,14 @@ describe('history', () => {
   it('reads only what is new on a second run', async () => {
     const box = await scratch();
     const [{ file, builder }] = sessions(box, 3, ['commit', ...COMMIT]);
-    expect((await readHistory(box.book())).bytesRead).toBe(3 * fs.statSync(file).size);
-    expect((await readHistory(box.book())).bytesRead).toBe(0);
+    expect((await readHistory(box.vaultFolder())).bytesRead).toBe(3 * fs.statSync(file).size);
+    expect((await readHistory(box.vaultFolder())).bytesRead).toBe(0);
 
     play(builder, ['push']).write(box);
     await episodes(box);
     play(builder, [bash('git push')]).write(box);
     const lastExchange = builder.text().split('\n').slice(-4).join('\n');
-    expect((await readHistory(box.book())).bytesRead).toBe(Buffer.byteLength(lastExchange));
+    expect((await readHistory(box.vaultFolder())).bytesRead).toBe(Buffer.byteLength(lastExchange));
     expect(await prompts(box)).toEqual(['commit', 'push', 'commit', 'commit']);
   });
 

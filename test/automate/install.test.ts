@@ -13,7 +13,8 @@ import { scratch } from '../support/scratch';
 import { structured } from '../support/scripted-api';
 import { bash, COMMIT, edit, failing, read, sessions, typed } from './sessions';
 
-const plansFor = async (box, options?) => planFiles(box.book(), (await suggest(box.book())).suggestions, options);
+const plansFor = async (box, options?) =>
+  planFiles(box.vaultFolder(), (await suggest(box.vaultFolder())).suggestions, options);
 const tree = (folder) => fs.readdirSync(folder, { recursive: true }).filter((file) => !file.startsWith('projects'));
 const LINTED = ['go', edit('a.ts'), bash('npm run lint')];
 
@@ -26,7 +27,7 @@ describe('installing', () => {
       const plans = await plansFor(box, { level });
       expect([...tree(box.claudeDir), ...tree(box.project)]).toEqual([]);
 
-      await install(box.book(), plans);
+      await install(box.vaultFolder(), plans);
       const files = plans.flatMap(({ files }) => files);
       expect(files).toHaveLength(4);
       for (const file of files) {
@@ -36,7 +37,7 @@ describe('installing', () => {
       }
       expect(await plansFor(box)).toEqual([]);
 
-      for (const { name } of listInstalled(box.machine())) await undoInstall(box.book(), name);
+      for (const { name } of listInstalled(box.machine())) await undoInstall(box.vaultFolder(), name);
       expect([...tree(box.claudeDir), ...tree(box.project)]).toEqual([]);
       expect(await plansFor(box)).toHaveLength(3);
     },
@@ -63,7 +64,7 @@ describe('installing', () => {
     sessions(box, 3, ['commit', ...COMMIT]);
     const plans = await plansFor(box);
     const file = box.write(plans[0].files[0].path, 'mine');
-    await expect(install(box.book(), plans)).rejects.toThrow(/never overwritten/);
+    await expect(install(box.vaultFolder(), plans)).rejects.toThrow(/never overwritten/);
     expect(fs.readFileSync(file, 'utf8')).toBe('mine');
   });
 
@@ -71,9 +72,9 @@ describe('installing', () => {
     const box = await scratch();
     sessions(box, 3, ['commit', ...COMMIT]);
     const plans = await plansFor(box);
-    await install(box.book(), plans);
+    await install(box.vaultFolder(), plans);
     const file = box.write(plans[0].files[0].path, 'mine now');
-    expect(await undoInstall(box.book(), 'commit')).toEqual([file]);
+    expect(await undoInstall(box.vaultFolder(), 'commit')).toEqual([file]);
     expect(fs.readFileSync(file, 'utf8')).toBe('mine now');
   });
 
@@ -87,11 +88,11 @@ describe('installing', () => {
       fs.chmodSync(real, 0o600);
       fs.symlinkSync(real, link);
       const plans = await plansFor(box, { level: 'user' });
-      await install(box.book(), plans);
+      await install(box.vaultFolder(), plans);
       expect(JSON.parse(fs.readFileSync(real, 'utf8')).hooks.Stop).toHaveLength(2);
       expect(JSON.stringify([plans, readReceipts(box.machine())])).not.toContain('canary');
 
-      await undoInstall(box.book(), plans[0].suggestion.name);
+      await undoInstall(box.vaultFolder(), plans[0].suggestion.name);
       expect([fs.readFileSync(real, 'utf8'), fs.statSync(real).mode & 0o777, fs.readlinkSync(link)]).toEqual([
         text,
         0o600,
@@ -110,12 +111,12 @@ describe('installing', () => {
   it('finishes an installation that was broken off, without doubling it', async () => {
     const box = await scratch();
     sessions(box, 3, [...LINTED, 'commit', ...COMMIT]);
-    await install(box.book(), await plansFor(box));
+    await install(box.vaultFolder(), await plansFor(box));
     for (const receipt of readReceipts(box.machine())) saveReceipt(box.machine(), { ...receipt, complete: false });
     const again = await plansFor(box);
     expect(again).toHaveLength(2);
-    await install(box.book(), again);
-    for (const { name } of listInstalled(box.machine())) await undoInstall(box.book(), name);
+    await install(box.vaultFolder(), again);
+    for (const { name } of listInstalled(box.machine())) await undoInstall(box.vaultFolder(), name);
     expect(tree(box.project)).toEqual([]);
   });
 
@@ -133,18 +134,18 @@ describe('installing', () => {
     const box = await scratch();
     sessions(box, 3, ['go', failing('zap task test', "error: unknown command 'task'")]);
     const guards = (folder) => {
-      const index = openIndex(box.book());
+      const index = openIndex(box.vaultFolder());
       const avoided = index.guards(placeOf(box.machine(), folder)).flatMap(({ avoid }) => avoid);
       index.close();
       return avoided;
     };
     const plans = await plansFor(box);
-    await install(box.book(), plans);
+    await install(box.vaultFolder(), plans);
     expect(fs.readFileSync(plans[0].files[0].path, 'utf8')).toBe(plans[0].files[0].content);
     expect([guards(box.project), guards(box.home)]).toEqual([['zap task'], []]);
-    await undoInstall(box.book(), 'stop-zap-task');
+    await undoInstall(box.vaultFolder(), 'stop-zap-task');
     expect(guards(box.project)).toEqual([]);
-    await install(box.book(), await plansFor(box));
+    await install(box.vaultFolder(), await plansFor(box));
     expect([guards(box.project), box.list('notes').length]).toEqual([['zap task'], 1]);
   });
 
@@ -155,7 +156,7 @@ describe('installing', () => {
       sessions(box, 3, ['go', failing('npm run lint', 'npm error Missing script: "lint"')], { cwd });
     }
     const plans = await plansFor(box);
-    await install(box.book(), plans);
+    await install(box.vaultFolder(), plans);
     const files = plans.flatMap(({ files }) => files);
     expect(new Set([own, ...files.map((file) => file.path)]).size).toBe(3);
     for (const file of files) expect(fs.readFileSync(file.path, 'utf8')).toBe(file.content);
@@ -175,7 +176,7 @@ describe('installing', () => {
       });
     }
     const plans = await plansFor(box, { level: 'user' });
-    await install(box.book(), plans);
+    await install(box.vaultFolder(), plans);
     const said = async (cwd) =>
       (await box.run(process.execPath, [plans[0].files[0].path], { stdin: JSON.stringify({ cwd }) })).stdout;
     expect(await said(box.project)).toContain('Run `$(make clean)` first.');
@@ -190,7 +191,7 @@ describe('polishing', () => {
     const box = await scratch();
     sessions(box, 3, ['commit', ...COMMIT]);
     box.api.answer = (body) => structured(body, { instructions });
-    return (await polish(box.book(), await plansFor(box)))[0].files[0].content;
+    return (await polish(box.vaultFolder(), await plansFor(box)))[0].files[0].content;
   }
 
   it("takes the model's wording, as text", async () => {

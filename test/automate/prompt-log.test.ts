@@ -16,7 +16,7 @@ import { plain } from '../../src/text/inert';
 import { scratch } from '../support/scratch';
 import { bash, edit, failing, sessions, typed } from './sessions';
 
-const logged = (box) => promptFiles(box.book()).flatMap((file) => readPrompts(box.book(), file));
+const logged = (box) => promptFiles(box.vaultFolder()).flatMap((file) => readPrompts(box.vaultFolder(), file));
 const prompts = (box) => logged(box).map(({ prompt }) => prompt);
 const logText = (box) => box.list('prompts').map(box.read).join('');
 const KEY = `sk-ant-api03-${'Ab1x'.repeat(12)}`;
@@ -70,9 +70,9 @@ describe('the prompt log', () => {
 
   it('does not create a vault that has gone', async () => {
     const box = await scratch();
-    const book = box.book();
+    const vaultFolder = box.vaultFolder();
     fs.rmSync(box.vault, { recursive: true });
-    expect(() => appendPrompt(book, { prompt: 'commit', session: 'one', cwd: '/' })).toThrow(/not there/);
+    expect(() => appendPrompt(vaultFolder, { prompt: 'commit', session: 'one', cwd: '/' })).toThrow(/not there/);
     expect(fs.existsSync(box.vault)).toBe(false);
   });
 
@@ -84,7 +84,7 @@ describe('the prompt log', () => {
       fc.array(part).map((parts) => `a${parts.join('')}z`),
       { seed: 7, numRuns: 100 },
     );
-    for (const prompt of texts) appendPrompt(box.book(), { prompt, session: 'one', cwd: 'C:\\`x`' });
+    for (const prompt of texts) appendPrompt(box.vaultFolder(), { prompt, session: 'one', cwd: 'C:\\`x`' });
     expect(prompts(box)).toEqual(texts.map(plain));
   });
 
@@ -99,15 +99,15 @@ describe('the prompt log', () => {
   it('refuses a file of a newer format', async () => {
     const box = await scratch();
     box.write(path.join(box.folder, 'prompts/2030-01-01-laptop.md'), '---\ncasebook: 99\n---\n');
-    await expect(suggest(box.book())).rejects.toThrow(/newer Casebook/);
+    await expect(suggest(box.vaultFolder())).rejects.toThrow(/newer Casebook/);
   });
 
   it('loses the prompts of a forgotten project, and keeps the others', async () => {
     const box = await scratch();
     await typed(box, ['deploy the kestrel portal', 'deploy the kestrel portal', 'deploy the kestrel portal']);
     await typed(box, ['commit'], { cwd: box.home });
-    await suggest(box.book());
-    await forgetPrompts(box.book(), [box.project]);
+    await suggest(box.vaultFolder());
+    await forgetPrompts(box.vaultFolder(), [box.project]);
     expect(prompts(box)).toEqual(['commit']);
     expect(logText(box)).not.toContain('kestrel');
   });
@@ -129,7 +129,7 @@ describe('the notice', () => {
     sessions(box, 3, ['go', failing('zip job', "error: unknown command 'job'")]);
     box.note('No jobs', 'Use tasks.', { avoid: ['zip job'] });
     box.note('Clean first', 'Run make clean.', { id: 'trap' });
-    await updateIndex(box.book());
+    await updateIndex(box.vaultFolder());
     const lessons = [{ id: 'trap', title: 'Clean first', path: 'notes/Clean first.md' }];
     for (const session of ['one', 'two']) {
       logActivity(box.machine(), { event: 'repeat', moment: 'failure', session, project: box.project, lessons });
@@ -141,13 +141,13 @@ describe('the notice', () => {
 
   it('asks for no second analysis while one is running', async () => {
     const box = await scratch();
-    const log = () => logPrompt(box.book(), { prompt: 'commit', sessionId: 'one', cwd: box.project });
+    const log = () => logPrompt(box.vaultFolder(), { prompt: 'commit', sessionId: 'one', cwd: box.project });
     expect(Array.from({ length: 30 }, log).filter(({ analysisDue }) => analysisDue)).toHaveLength(1);
   });
 
   it.each([
-    ['the user has read the suggestions', (box) => suggest(box.book())],
-    ['a project was forgotten', (box) => forgetPrompts(box.book(), [box.project])],
+    ['the user has read the suggestions', (box) => suggest(box.vaultFolder())],
+    ['a project was forgotten', (box) => forgetPrompts(box.vaultFolder(), [box.project])],
   ])('is dropped if %s meanwhile', async (_, act) => {
     const box = await scratch();
     await typed(box, ten);
@@ -158,7 +158,7 @@ describe('the notice', () => {
   it('reads a bounded part of a large history at a time', async () => {
     const box = await scratch();
     sessions(box, 3, ['go', bash('cat log', 'x'.repeat(3 * 2 ** 20)), failing('zap task', "unknown command 'task'")]);
-    const read = async () => (await readHistory(box.book(), { extent: 'latest' })).transcripts;
+    const read = async () => (await readHistory(box.vaultFolder(), { extent: 'latest' })).transcripts;
     expect([await read(), await read()]).toEqual([2, 3]);
   });
 
@@ -170,7 +170,7 @@ describe('the notice', () => {
   it('does not announce what the user has seen or dismissed', async () => {
     const box = await scratch();
     await typed(box, ten.slice(0, 3));
-    dismiss(box.book(), (await suggest(box.book())).suggestions[0]);
+    dismiss(box.vaultFolder(), (await suggest(box.vaultFolder())).suggestions[0]);
     expect((await typed(box, ten)).filter(Boolean)).toEqual([]);
   });
 });

@@ -38,8 +38,8 @@ export const sessions = (box, count, events, options?) =>
 export async function typed(box, prompts, { cwd = box.project, sessionId = undefined } = {}) {
   const notices = [];
   for (const prompt of prompts) {
-    const { notice, analysisDue } = logPrompt(box.book(), { prompt, sessionId: sessionId ?? randomUUID(), cwd });
-    if (analysisDue) await prepareNotice(box.book());
+    const { notice, analysisDue } = logPrompt(box.vaultFolder(), { prompt, sessionId: sessionId ?? randomUUID(), cwd });
+    if (analysisDue) await prepareNotice(box.vaultFolder());
     notices.push(notice);
   }
   return notices;

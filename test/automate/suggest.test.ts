@@ -8,7 +8,7 @@ import { logActivity } from '../../src/machine/activity';
 import { scratch } from '../support/scratch';
 import { bash, COMMIT, edit, failing, read, session, sessions, typed } from './sessions';
 
-const found = async (box) => (await suggest(box.book())).suggestions;
+const found = async (box) => (await suggest(box.vaultFolder())).suggestions;
 const names = async (box) => (await found(box)).map(({ name, type }) => `${name} ${type}`);
 const NO_TASK = failing('zap task test 2>&1', "error: unrecognized subcommand 'task'");
 
@@ -16,7 +16,7 @@ describe('skills and agents', () => {
   it('groups paraphrases in two languages, from the log alone', async () => {
     const box = await scratch();
     await typed(box, ['commit', 'commit this', '커밋해줘']);
-    expect(await suggest(box.book())).toMatchObject({
+    expect(await suggest(box.vaultFolder())).toMatchObject({
       mode: 'prompt-only',
       suggestions: [{ name: 'commit', type: 'skill', score: 5, sessions: 3 }],
     });
@@ -41,7 +41,7 @@ describe('skills and agents', () => {
   it('adds a bonus for a stable sequence, and explains each point', async () => {
     const box = await scratch();
     sessions(box, 3, ['commit', bash('ls'), ...COMMIT]);
-    const { mode, suggestions } = await suggest(box.book());
+    const { mode, suggestions } = await suggest(box.vaultFolder());
     expect(mode).toBe('deep');
     expect(suggestions[0].points.map(({ points, reason }) => `${points} ${reason}`)).toEqual([
       '3 asked in 3 sessions',
@@ -290,10 +290,10 @@ describe('what is not offered', () => {
   it('a dismissed suggestion, in whatever words it returns, until it is restored', async () => {
     const box = await scratch();
     await typed(box, Array(3).fill('commit'));
-    dismiss(box.book(), (await found(box))[0]);
+    dismiss(box.vaultFolder(), (await found(box))[0]);
     await typed(box, Array(5).fill('make meaningful commits'));
     expect(await found(box)).toEqual([]);
-    restore(box.book(), 'commit');
+    restore(box.vaultFolder(), 'commit');
     expect(await found(box)).toHaveLength(1);
   });
 });
@@ -304,7 +304,7 @@ describe('the report', () => {
     sessions(box, 2, ['commit', read('a.ts'), edit('a.ts'), ...COMMIT, NO_TASK]);
     await typed(box, ['commit [[Diary]] | <b>']);
     await typed(box, ['commit']);
-    const note = box.read((await suggest(box.book())).path);
+    const note = box.read((await suggest(box.vaultFolder())).path);
     for (const part of [
       'Deep mode',
       '| Bash | 6 | 2 |',
@@ -322,7 +322,7 @@ describe('the report', () => {
   it('is made without a model call, and with nothing written outside the vault', async () => {
     const box = await scratch();
     sessions(box, 3, ['commit', ...COMMIT]);
-    expect(await suggestMessage(box.book())).toContain('1. commit (skill, 8 points');
+    expect(await suggestMessage(box.vaultFolder())).toContain('1. commit (skill, 8 points');
     expect(box.api.requests).toEqual([]);
     expect([fs.readdirSync(box.project), fs.readdirSync(box.claudeDir)]).toEqual([[], ['projects']]);
   });

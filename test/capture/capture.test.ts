@@ -111,7 +111,11 @@ test('reports progress through a batch, goes on past a missing file, and stops w
   const files = ['missing.jsonl', ...[1, 2, 3].map(() => trapSession().write(box))];
   const stop = new AbortController();
   const onProgress = (done) => done === 3 && stop.abort();
-  const results = await captureTranscripts(box.book(), files, { arrival: 'imported', signal: stop.signal, onProgress });
+  const results = await captureTranscripts(box.vaultFolder(), files, {
+    arrival: 'imported',
+    signal: stop.signal,
+    onProgress,
+  });
   expect(results.map(({ slices }) => slices.length)).toEqual([0, 1, 1]);
   expect(results[0].unreadable).toBe(true);
 });
@@ -128,27 +132,27 @@ function pendingSession(box, minutesAgo) {
 test('captures a pending transcript once it has gone quiet, or the clock has gone back', async () => {
   const box = await scratch();
   const [active] = [1, 31, -600].map((minutesAgo) => pendingSession(box, minutesAgo));
-  expect(await captureQuiet(box.book())).toHaveLength(2);
+  expect(await captureQuiet(box.vaultFolder())).toHaveLength(2);
   expect(listPending(box.machine())).toMatchObject([{ sessionId: active }]);
 });
 
 test('never creates a missing vault again, and catches up when it is back', async () => {
   const box = await scratch();
-  const book = box.book();
+  const vaultFolder = box.vaultFolder();
   pendingSession(box, 31);
   fs.renameSync(box.vault, `${box.vault} moved`);
-  await expect(captureQuiet(book)).rejects.toMatchObject({ code: 'vault-missing' });
+  await expect(captureQuiet(vaultFolder)).rejects.toMatchObject({ code: 'vault-missing' });
   expect(fs.existsSync(box.vault)).toBe(false);
   fs.renameSync(`${box.vault} moved`, box.vault);
-  expect(await captureQuiet(book)).toHaveLength(1);
+  expect(await captureQuiet(vaultFolder)).toHaveLength(1);
 });
 
 test('keeps a session pending when the disk is full', async () => {
   const box = await scratch();
   pendingSession(box, 31);
   const writer = { update: () => Promise.reject(new Error('ENOSPC')) };
-  await expect(captureQuiet({ ...box.book(), writer })).rejects.toThrow('ENOSPC');
-  expect(await captureQuiet(box.book())).toHaveLength(1);
+  await expect(captureQuiet({ ...box.vaultFolder(), writer })).rejects.toThrow('ENOSPC');
+  expect(await captureQuiet(box.vaultFolder())).toHaveLength(1);
 });
 
 test('captures a session whose folder this machine cannot even look up', async () => {

@@ -30,7 +30,7 @@ test('loses and repeats nothing, at whichever write the hook is killed', async (
     ({ code } = await box.hook('SessionEnd', fields, { env }));
 
     await box.hook('Stop', session.user('five').hookFields(box));
-    await captureQuiet(box.book());
+    await captureQuiet(box.vaultFolder());
     const texts = slicesIn(box).flatMap(({ turns }) => turns.map(({ text }) => text));
     expect(texts.sort(), `killed at write ${killed + 1}`).toEqual(['five', 'four', 'one', 'three', 'two']);
   }

@@ -29,7 +29,7 @@ test('waits for the reply that the transcript still lacks just after Stop', asyn
   const which = { sessionId: session.sessionId, transcript: session.write(box), cwd: box.project };
   markPending(box.machine(), { ...which, reply: 'Because.' });
   setTimeout(() => session.assistant('Because.').write(box), 50);
-  await saveSession(box.book(), which);
+  await saveSession(box.vaultFolder(), which);
   expect(rawText(box)).toContain('Because.');
 });
 
@@ -37,7 +37,7 @@ test('marks the last slice as saved when the session was captured already', asyn
   const box = await scratch();
   const session = trapSession();
   const { slices } = await capture(box, session);
-  expect((await saveSession(box.book(), { sessionId: session.sessionId })).slices).toEqual(slices);
+  expect((await saveSession(box.vaultFolder(), { sessionId: session.sessionId })).slices).toEqual(slices);
   expect(slicesIn(box)).toMatchObject([{ arrival: 'saved' }]);
 });
 
@@ -45,7 +45,7 @@ test('says why nothing was saved while capture is paused', async () => {
   const box = await scratch();
   const file = trapSession().write(box);
   pauseCapture(box.machine());
-  expect(await saveSession(box.book(), { transcript: file })).toEqual({
+  expect(await saveSession(box.vaultFolder(), { transcript: file })).toEqual({
     slices: [],
     message: expect.stringContaining('casebook resume'),
   });

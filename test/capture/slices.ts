@@ -19,7 +19,7 @@ export const storedText = (box) =>
     .join('\n');
 
 export const capture = (box, session, arrival = 'live') =>
-  captureTranscript(box.book(), typeof session === 'string' ? session : session.write(box), { arrival });
+  captureTranscript(box.vaultFolder(), typeof session === 'string' ? session : session.write(box), { arrival });
 
 /** The turns that a session gives, as they read back from its slices. */
 export async function turnsOf(session) {

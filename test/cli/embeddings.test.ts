@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { embeddingsPath, MODELS } from '../../src/recall/meaning/models';
-import { boxWithHub } from '../recall/meaning/stand-in';
+import { embeddingsPath, MODELS } from '../../src/recall/embeddings/models';
+import { boxWithHub } from '../recall/embeddings/stand-in';
 import { eventually } from '../support/wait';
 
 const CAR = 'Wash the automobile';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { optOutSession } from '../../src/capture/privacy/consent';
 import { backfill, listPastSessions } from '../../src/distill/backfill';
 import { spentToday } from '../../src/models/ledger';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { transcript } from '../capture/transcript-builder';
 import { addSlice, queueBox, trap } from './queue-support';
 
@@ -33,7 +33,7 @@ describe('backfill', { timeout: 30_000 }, () => {
     pastSession(box, 2, '/work/blog');
     expect((await box.cli(['backfill', '--project', 'blog', '--yes'])).stdout).toContain('1 lesson');
     expect(box.sent()).toEqual([2]);
-    expect((await listPastSessions(box.book())).projects).toMatchObject([{ key: '/work/shop', sessions: 1 }]);
+    expect((await listPastSessions(box.vaultFolder())).projects).toMatchObject([{ key: '/work/shop', sessions: 1 }]);
     expect((await box.cli(['backfill', '--project', 'nope'])).code).toBe(1);
   });
 
@@ -41,8 +41,8 @@ describe('backfill', { timeout: 30_000 }, () => {
     const box = await queueBox({ exclude: ['/work/client'] });
     pastSession(box, 1, '/work/client');
     optOutSession(box.machine(), pastSession(box, 2).sessionId);
-    expect((await listPastSessions(box.book())).sessions).toBe(0);
-    await backfill(box.book(), { budget: 5 });
+    expect((await listPastSessions(box.vaultFolder())).sessions).toBe(0);
+    await backfill(box.vaultFolder(), { budget: 5 });
     expect(box.list('raw')).toEqual([]);
   });
 
@@ -50,16 +50,16 @@ describe('backfill', { timeout: 30_000 }, () => {
     const box = await queueBox();
     [3, 1, 2].forEach((number) => pastSession(box, number));
     addSlice(box, 9);
-    await backfill(box.book(), { budget: 5 });
+    await backfill(box.vaultFolder(), { budget: 5 });
     expect(box.sent()).toEqual([9, 1, 2, 3]);
   });
 
   test('has its own budget, which neither uses up the daily cap nor is stopped by it', async () => {
     const box = await queueBox({ dailyBudget: 0 });
     pastSession(box, 1);
-    expect((await backfill(box.book(), { budget: 0 })).stopped.reason).toBe('cap');
+    expect((await backfill(box.vaultFolder(), { budget: 0 })).stopped.reason).toBe('cap');
     expect(box.sent()).toEqual([]);
-    expect((await backfill(box.book(), { budget: 5 })).spent).toBeGreaterThan(0);
+    expect((await backfill(box.vaultFolder(), { budget: 5 })).spent).toBeGreaterThan(0);
     expect(spentToday(box.machine())).toBe(0);
   });
 
@@ -67,13 +67,17 @@ describe('backfill', { timeout: 30_000 }, () => {
     const box = await queueBox();
     const sessions = [1, 2, 3].map((number) => pastSession(box, number));
     const stop = new AbortController();
-    await backfill(box.book(), { budget: 5, signal: stop.signal, onProgress: (done) => done === 1 && stop.abort() });
+    await backfill(box.vaultFolder(), {
+      budget: 5,
+      signal: stop.signal,
+      onProgress: (done) => done === 1 && stop.abort(),
+    });
     for (const { file } of sessions) fs.rmSync(file);
-    expect(await listPastSessions(box.book())).toMatchObject({ sessions: 2, unfinished: 2 });
+    expect(await listPastSessions(box.vaultFolder())).toMatchObject({ sessions: 2, unfinished: 2 });
 
-    await backfill(box.book(), { budget: 5 });
+    await backfill(box.vaultFolder(), { budget: 5 });
     expect(box.sent()).toEqual([1, 2, 3]);
-    for (const { sources, quotes } of (await openLibrary(box.book())).lessons) {
+    for (const { sources, quotes } of (await openNoteStore(box.vaultFolder())).lessons) {
       expect(box.read(`${sources[0]}.md`)).toContain(quotes[0]);
     }
     expect((await box.cli(['backfill'])).stdout).toContain('no past session');

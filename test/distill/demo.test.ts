@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
 import { buildDemoVault } from '../../demo/build';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { scratch } from '../support/scratch';
 
 test('the demo yields linked lessons in two languages, with a repeat, a contradiction and one for review', async () => {
   const box = await scratch();
   const outcomes = await buildDemoVault(box);
-  const { lessons, projects } = await openLibrary(box.book());
+  const { lessons, projects } = await openNoteStore(box.vaultFolder());
   const titles = (wanted) => lessons.filter(wanted).map(({ title }) => title);
 
   expect(outcomes.flatMap(({ dropped }) => dropped)).toEqual([]);

@@ -4,16 +4,16 @@ import { describe, expect, test } from 'vitest';
 import { importMemories } from '../../src/distill/import-memories';
 import { runQueue } from '../../src/distill/runner/run';
 import { importPaths } from '../../src/ingest/import';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { trapSession } from '../capture/transcript-builder';
 import { DISTILL_GOTCHAS, DISTILL_KNOWLEDGE_KO, fact, rawBox, SECRET } from '../ingest/samples';
 
 async function memoryBox() {
   const box = await rawBox();
-  const lessons = async () => (await openLibrary(box.book())).lessons;
+  const lessons = async () => (await openNoteStore(box.vaultFolder())).lessons;
   async function bring(...paths) {
-    const { memories } = await importPaths(box.book(), paths);
-    return importMemories(await openLibrary(box.book()), memories);
+    const { memories } = await importPaths(box.vaultFolder(), paths);
+    return importMemories(await openNoteStore(box.vaultFolder()), memories);
   }
   const statuses = async () => Object.fromEntries((await lessons()).map(({ title, status }) => [title, status]));
   return { ...box, lessons, bring, statuses };
@@ -96,7 +96,7 @@ describe('recollect', () => {
   test('dropped into raw/, they are taken once, left as they are, and cost nothing', async () => {
     const box = await memoryBox();
     for (const [name, text] of Object.entries(facts)) box.drop(name, text);
-    await runQueue(box.book(), { explicit: true });
+    await runQueue(box.vaultFolder(), { explicit: true });
     expect(await active(box)).toMatchObject([{ sources: ['raw/facts/fact/4'] }]);
     expect(box.read('knowledge.md')).toContain('Timeout is 30 s');
     expect(box.read('raw/facts/fact/4.md')).toBe(facts['facts/fact/4.md']);

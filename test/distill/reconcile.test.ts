@@ -12,43 +12,43 @@ const NEW = 'Push a tag to release to staging';
 
 describe('a repeat', () => {
   test('of one trap in twelve transcripts is one note with twelve sources, though the model never notices', async () => {
-    const { teach, library } = await teaching();
+    const { teach, noteStore } = await teaching();
     const titles = [
       trap().title,
       'No docker-compose binary: Compose is a subcommand',
       'Run docker compose, not docker-compose',
     ];
     for (let met = 0; met < 12; met++) await teach(TRAP_TURNS, [trap({ title: titles[met % 3] })]);
-    expect(library.lessons).toMatchObject([{ status: 'active', seen: 12 }]);
-    expect(library.lessons[0].sources).toHaveLength(12);
+    expect(noteStore.lessons).toMatchObject([{ status: 'active', seen: 12 }]);
+    expect(noteStore.lessons[0].sources).toHaveLength(12);
   });
 
   test('in other words is counted when the model names the known lesson', async () => {
-    const { teach, state, library } = await teaching();
+    const { teach, state, noteStore } = await teaching();
     await state('Never use emoji');
     await teach([user('이모지 쓰지 마')], (request) => [rule('이모지 쓰지 마', { repeats: idIn(request, 'emoji') })]);
-    expect(library.lessons).toMatchObject([{ title: 'Never use emoji', seen: 2 }]);
+    expect(noteStore.lessons).toMatchObject([{ title: 'Never use emoji', seen: 2 }]);
   });
 
   test('of a source that was read before adds nothing', async () => {
-    const { teach, library } = await teaching();
+    const { teach, noteStore } = await teaching();
     for (const title of [trap().title, 'Compose is a docker subcommand']) {
       await teach(TRAP_TURNS, [trap({ title })], { hash: 'the-same' });
     }
-    expect(library.lessons).toMatchObject([{ seen: 1 }]);
+    expect(noteStore.lessons).toMatchObject([{ seen: 1 }]);
   });
 
   test('within one reply is one note, the best proven', async () => {
-    const { teach, library } = await teaching();
+    const { teach, noteStore } = await teaching();
     await teach(TRAP_TURNS, [trap({ confidence: 'medium' }), trap({ title: 'Compose is a docker subcommand' })]);
-    expect(library.lessons).toMatchObject([{ status: 'active' }]);
+    expect(noteStore.lessons).toMatchObject([{ status: 'active' }]);
   });
 
   test('of a hand-written note adds no note and keeps its text', async () => {
-    const { teach, library, box } = await teaching();
+    const { teach, noteStore, box } = await teaching();
     box.note('Compose is a docker subcommand', 'There is no docker-compose binary any more.');
     await teach(TRAP_TURNS, [trap()]);
-    expect(library.lessons).toMatchObject([{ text: 'There is no docker-compose binary any more.' }]);
+    expect(noteStore.lessons).toMatchObject([{ text: 'There is no docker-compose binary any more.' }]);
   });
 
   test('with a doubtful quote does not put that quote in the active note', async () => {
@@ -85,11 +85,11 @@ describe('an assistant that repeats a known lesson', () => {
   const asked = user('Why is there no such command?');
 
   test.each([trap().title, 'Containers start through the main binary'])('teaches nothing as "%s"', async (title) => {
-    const { teach, library } = await teaching();
+    const { teach, noteStore } = await teaching();
     await teach(TRAP_TURNS, [trap()]);
     const { reasons } = await teach([asked, assistant(SAID)], [trap({ title, quote: SAID })]);
     expect(reasons).toEqual([REFUSALS.echo]);
-    expect(library.lessons).toMatchObject([{ seen: 1 }]);
+    expect(noteStore.lessons).toMatchObject([{ seen: 1 }]);
   });
 
   test('is a witness once the trap has been hit again', async () => {
@@ -122,10 +122,10 @@ describe('a contradiction', () => {
     ['Use tabs for indentation', 'Use spaces for indentation, not tabs'],
     ['Use spaces for indentation, not tabs', 'Use tabs for indentation'],
   ])('of "%s" by "%s" is not counted as a repeat', async (old, newer) => {
-    const { state, library } = await teaching();
+    const { state, noteStore } = await teaching();
     await state(old);
     await state(newer);
-    expect(library.lessons).toMatchObject([
+    expect(noteStore.lessons).toMatchObject([
       { title: old, seen: 1 },
       { title: newer, reviewReason: DOUBTS.conflict.en },
     ]);
@@ -151,13 +151,13 @@ describe('a contradiction', () => {
   });
 
   test('of a note that the user edited waits for review, once however often it is met', async () => {
-    const { state, titles, box, library } = await teaching();
+    const { state, titles, box, noteStore } = await teaching();
     const old = (await state(OLD)).lesson;
     box.write(path.join(box.folder, old.path), box.read(old.path).replace(`# ${OLD}\n`, '$&\nOnly on Fridays.\n'));
     const { lesson } = await state(NEW, { replaces: OLD });
     await state(NEW, { replaces: OLD });
     expect([lesson.reviewReason, titles('active'), titles('review')]).toEqual([DOUBTS.usersNote.en, [OLD], [NEW]]);
-    await accept(library, lesson);
+    await accept(noteStore, lesson);
     expect(titles('active')).toEqual([NEW]);
   });
 
@@ -198,10 +198,10 @@ describe('a contradiction', () => {
 
 describe('another project', () => {
   test("proposes a global lesson that holds none of the first project's own details", async () => {
-    const { state, library } = await teaching();
+    const { state, noteStore } = await teaching();
     await state(OLD, { why: 'The host build.acme.internal has no other way in.' });
     await state(OLD, {}, { project: BLOG });
-    expect(library.lessons.find(({ project }) => !project).text).not.toContain('acme');
+    expect(noteStore.lessons.find(({ project }) => !project).text).not.toContain('acme');
   });
 
   test("never has its notes shown to the extractor, nor a global note's quote", async () => {
@@ -215,24 +215,24 @@ describe('another project', () => {
   });
 
   test('gets its own note of the same lesson, and a global one is proposed', async () => {
-    const { state, library } = await teaching();
+    const { state, noteStore } = await teaching();
     await state(OLD);
     await state(OLD, {}, { project: BLOG });
-    const scopes = library.lessons.map(({ status, project }) => `${status} ${project?.split(' ')[0] ?? 'global'}`);
+    const scopes = noteStore.lessons.map(({ status, project }) => `${status} ${project?.split(' ')[0] ?? 'global'}`);
     expect(scopes.sort()).toEqual(['active blog', 'active storefront', 'review global']);
   });
 
   test('that is confidential proposes nothing', async () => {
-    const { state, library, titles } = await teaching();
+    const { state, noteStore, titles } = await teaching();
     await state(OLD);
-    await setConfidential(library, SHOP, true);
+    await setConfidential(noteStore, SHOP, true);
     await state(OLD, {}, { project: BLOG });
     expect([titles('active'), titles('review')]).toEqual([[OLD, OLD], []]);
   });
 });
 
 describe.each([
-  ['rejected', ({ library }, lesson) => reject(library, lesson)],
+  ['rejected', ({ noteStore }, lesson) => reject(noteStore, lesson)],
   ['deleted', ({ box }, lesson) => fs.rmSync(path.join(box.folder, lesson.path))],
 ])('a lesson that was %s', (_, remove) => {
   test.each([

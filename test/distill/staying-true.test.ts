@@ -15,7 +15,7 @@ async function vault() {
   async function teach(session, title, replaces) {
     box.api.answer = (body) =>
       JSON.stringify({ lessons: [rule(title, { replaces: idIn({ prompt: requestText(body) }, replaces) })] });
-    return (await learn(box.book(), session.write(box))).outcomes;
+    return (await learn(box.vaultFolder(), session.write(box))).outcomes;
   }
   return { box, teach, session: () => transcript({ cwd: box.project }) };
 }
@@ -46,7 +46,7 @@ test('a superseded lesson leaves the digest and recall', async () => {
   await teach(session().user(OLD).assistant('Noted.'), OLD);
   await teach(session().user(NEW).assistant('Noted.'), NEW, OLD);
   const place = { key: box.project, root: box.project, platforms: [] };
-  const found = await searchLessons(box.book(), 'staging', { place });
+  const found = await searchLessons(box.vaultFolder(), 'staging', { place });
   expect(found.map(({ title }) => title)).toEqual([NEW]);
   const [digest] = box.list('projects').map(box.read);
   expect(digest).toContain(NEW);

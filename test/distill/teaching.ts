@@ -1,7 +1,7 @@
 // Distils made-up sources against a model that proposes whatever the test tells it to.
 import { distillSource } from '../../src/distill/distill';
 import { applyChanges } from '../../src/notes/apply';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { contentHash } from '../../src/text/hash';
 import { scratch } from '../support/scratch';
 
@@ -55,8 +55,8 @@ export const idIn = ({ prompt }, title) =>
 
 export async function teaching(config = {}) {
   const box = await scratch({ config: { triage: false, ...config } });
-  const book = box.book();
-  const library = await openLibrary(book);
+  const vaultFolder = box.vaultFolder();
+  const noteStore = await openNoteStore(vaultFolder);
   const requests = [];
   let count = 0;
 
@@ -71,16 +71,16 @@ export async function teaching(config = {}) {
       if (request.stage === 'triage') return triage(request);
       return { lessons: typeof lessons === 'function' ? lessons(request) : lessons };
     }
-    await library.refresh();
-    const context = { model: { maxInputCharacters, ask }, library: async () => library, book, force };
+    await noteStore.refresh();
+    const context = { model: { maxInputCharacters, ask }, noteStore: async () => noteStore, vaultFolder, force };
     const result = await distillSource({ ...source, ...fields }, context);
-    const [lesson] = await applyChanges(library, result.changes);
+    const [lesson] = await applyChanges(noteStore, result.changes);
     return { ...result, lesson, reasons: result.dropped.map(({ reason }) => reason) };
   }
 
   return {
     box,
-    library,
+    noteStore,
     requests,
     teach,
     /** The user states a rule, and the model reports it. */
@@ -89,6 +89,6 @@ export async function teaching(config = {}) {
         force: true,
         ...source,
       }),
-    titles: (status) => library.lessons.filter((lesson) => lesson.status === status).map(({ title }) => title),
+    titles: (status) => noteStore.lessons.filter((lesson) => lesson.status === status).map(({ title }) => title),
   };
 }

@@ -191,9 +191,9 @@ describe('scope', () => {
   });
 
   test('is never global for a confidential project', async () => {
-    const { teach, state, library } = await teaching();
+    const { teach, state, noteStore } = await teaching();
     await state('Always use pnpm here');
-    await setConfidential(library, SHOP, true);
+    await setConfidential(noteStore, SHOP, true);
     expect((await teach(turns, [trap()])).lesson.project).toBeDefined();
   });
 

@@ -51,7 +51,7 @@ async function killAndRecover(lane) {
     box.api.requests.length = 0;
     const env = { KILL_AT: String(step), KILL_AFTER: String(share), CLAUDE_PROJECT_DIR: box.project };
     const { code, stderr } = await box.run(process.execPath, ['--require', KILL_AT, ...args], { stdin, env });
-    const report = await runQueue(box.book());
+    const report = await runQueue(box.vaultFolder());
     return { code, report, steps: Number(/steps: (\d+)/.exec(stderr)?.[1]), calls: box.api.requests.length };
   }
 
@@ -105,5 +105,5 @@ onPosix('takes its hung child with it when the runner is killed, and the next ru
   await expect.poll(() => pids().filter(isAlive), { timeout: 10_000 }).toEqual([]);
 
   configure(box.machine(), { backend: 'api' });
-  expect(await runQueue(box.book())).toMatchObject({ busy: false, waiting: 0 });
+  expect(await runQueue(box.vaultFolder())).toMatchObject({ busy: false, waiting: 0 });
 });

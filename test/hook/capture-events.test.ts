@@ -44,7 +44,7 @@ test('keeps a session pending whose final reply had not been written when it end
 
   session.assistant('Because.').write(box);
   configure(box.machine(), { quietMinutes: 0 });
-  await captureQuiet(box.book());
+  await captureQuiet(box.vaultFolder());
   expect(rawText(box)).toContain('Because.');
 });
 
@@ -76,7 +76,7 @@ test('names the cause when the vault is away, and keeps the session', async () =
     { area: 'capture', message: expect.stringContaining('is not there') },
   ]);
   fs.renameSync(`${box.vault} moved`, box.vault);
-  expect(await captureQuiet(box.book())).toHaveLength(1);
+  expect(await captureQuiet(box.vaultFolder())).toHaveLength(1);
   expect(listProblems(box.machine())).toEqual([]);
 });
 

@@ -5,10 +5,10 @@ import { beforeBash, prompt } from '../support/events';
 import { indexed } from '../recall/index-support';
 
 it('waits for a process that holds the index for a moment', async () => {
-  const { box, book, search } = await indexed();
+  const { box, vaultFolder, search } = await indexed();
   box.note('Kestrel', 'Text.');
-  setTimeout(tryLock(book.machine, 'index'), 50);
-  await catchUp(book);
+  setTimeout(tryLock(vaultFolder.machine, 'index'), 50);
+  await catchUp(vaultFolder);
   expect(search('kestrel')).toEqual(['Kestrel']);
 });
 

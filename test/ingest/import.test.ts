@@ -10,7 +10,7 @@ import { chatGpt, codexMessage, FREE_FORM, rawBox, rollout, SAVED, SECRET, spoke
 
 async function importing(options?) {
   const box = await rawBox(options);
-  const bring = (name, content, how = {}) => importPaths(box.book(), [box.write(`in/${name}`, content)], how);
+  const bring = (name, content, how = {}) => importPaths(box.vaultFolder(), [box.write(`in/${name}`, content)], how);
   return { ...box, bring, inbox: path.join(box.root, 'in') };
 }
 
@@ -108,7 +108,7 @@ test('a transcript is named if it holds a secret, and not if it only speaks of r
   const box = await importing();
   const leaking = box.write('in/a.jsonl', transcript().bash(`deploy --with ${SECRET}`).text());
   box.write('in/b.jsonl', transcript().user('Logs should show [REDACTED] instead.').text());
-  expect((await importPaths(box.book(), [box.inbox])).secrets).toEqual([leaking]);
+  expect((await importPaths(box.vaultFolder(), [box.inbox])).secrets).toEqual([leaking]);
 });
 
 test('a document keeps its own title, status, source and tags', async () => {
@@ -164,7 +164,7 @@ test("importing the vault leaves out Casebook's own folder", async () => {
   const box = await importing();
   box.note('A lesson', 'Text.');
   box.write(path.join(box.vault, 'Design.md'), FREE_FORM);
-  expect((await importPaths(box.book(), [box.vault])).written).toHaveLength(1);
+  expect((await importPaths(box.vaultFolder(), [box.vault])).written).toHaveLength(1);
 });
 
 test("another vault's slice keeps its turns and becomes this device's to distil", async () => {
@@ -178,20 +178,20 @@ test("another vault's slice keeps its turns and becomes this device's to distil"
 test('a selection goes to the front of the queue once, and a clipped one stays untrusted', async () => {
   const box = await importing();
   const note = { title: 'Article', text: '---\nsource: https://example.com\n---\nSome advice.' };
-  expect(await importText(box.book(), note)).toBe(await importText(box.book(), note));
+  expect(await importText(box.vaultFolder(), note)).toBe(await importText(box.vaultFolder(), note));
   expect(await box.sources()).toMatchObject([{ arrival: 'saved', title: 'Article', turns: [{ speaker: 'page' }] }]);
-  await expect(importText(box.book(), { title: 'Empty', text: ' ' })).rejects.toThrow('no text');
+  await expect(importText(box.vaultFolder(), { title: 'Empty', text: ' ' })).rejects.toThrow('no text');
 });
 
 test('a conversation with no id is not imported again because more of its opening is redacted', async () => {
   const box = await rawBox();
   const sheet = '1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU';
   const file = box.write('saved.md', `## User\n\nCopy the sheet ${sheet}\n\n## Assistant\n\nDone.\n`);
-  const [slice] = (await importPaths(box.book(), [file])).written;
+  const [slice] = (await importPaths(box.vaultFolder(), [file])).written;
   const asBefore = box
     .read(slice)
     .replaceAll('[REDACTED]', sheet)
     .replace(/^session_id: .*/m, 'session_id: former');
   box.write(path.join(box.folder, slice), asBefore);
-  expect(await importPaths(box.book(), [file])).toMatchObject({ written: [], repeated: 1 });
+  expect(await importPaths(box.vaultFolder(), [file])).toMatchObject({ written: [], repeated: 1 });
 });

@@ -172,5 +172,5 @@ test.each([
 ])('%s is imported with lines of ten megabytes', async (name, around) => {
   const box = await rawBox();
   const file = box.write(name, around('a'.repeat(10_000_000)));
-  expect(await importPaths(box.book(), [file])).toMatchObject({ unreadable: [], skipped: [] });
+  expect(await importPaths(box.vaultFolder(), [file])).toMatchObject({ unreadable: [], skipped: [] });
 });

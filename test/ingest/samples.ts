@@ -154,8 +154,8 @@ export const spoken = (turns) =>
 
 export async function rawBox(options?) {
   const box = await scratch(options);
-  const scan = (how = {}) => scanRaw(box.book(), { explicit: true, ...how });
-  const sources = async () => Promise.all((await scan()).sources.map((entry) => loadSource(box.book(), entry)));
+  const scan = (how = {}) => scanRaw(box.vaultFolder(), { explicit: true, ...how });
+  const sources = async () => Promise.all((await scan()).sources.map((entry) => loadSource(box.vaultFolder(), entry)));
   /** Puts a file under raw/, as if that was `ageMs` ago. */
   function drop(name, content, ageMs = 3_600_000) {
     const file = box.write(path.join(box.folder, 'raw', name), content);

@@ -18,7 +18,7 @@ async function distilling() {
   box.api.answer = answerTraps;
   /** What an explicit run sends. */
   async function distill() {
-    await runQueue(box.book(), { explicit: true, force: true });
+    await runQueue(box.vaultFolder(), { explicit: true, force: true });
     return box.api.requests
       .splice(0)
       .map(({ body }) => requestText(body))
@@ -75,7 +75,7 @@ describe('completing Markdown', () => {
     fs.utimesSync(file, new Date('2025-03-01'), new Date('2025-03-01'));
     const { mode } = fs.statSync(file);
     const [entry] = (await box.scan({ complete: true })).sources;
-    expect((await loadSource(box.book(), entry)).date).toBe('2025-03-01T00:00:00.000Z');
+    expect((await loadSource(box.vaultFolder(), entry)).date).toBe('2025-03-01T00:00:00.000Z');
     expect(fs.statSync(file).mode).toBe(mode);
   });
 
@@ -135,7 +135,7 @@ describe('waiting', () => {
     const [first] = (await box.scan()).sources;
     box.drop('note.md', `${FREE_FORM}\nMore.`, 5 * MINUTE);
     expect((await box.scan({ explicit: false })).waiting).toEqual(['raw/note.md']);
-    await expect(loadSource(box.book(), first)).rejects.toThrow('has changed');
+    await expect(loadSource(box.vaultFolder(), first)).rejects.toThrow('has changed');
     box.drop('note.md', `${FREE_FORM}\nMore.`, 31 * MINUTE);
     expect((await box.scan({ explicit: false })).sources[0].hash).not.toBe(first.hash);
   });
@@ -217,7 +217,7 @@ describe('distilling what was dropped', { timeout: 30_000 }, () => {
     const sent = await box.distill();
     expect(sent).toContain('Use [REDACTED] here.');
     const dropped = ['raw/c.json', 'raw/note.md', 'raw/t.jsonl'];
-    expect((await queueStatus(box.book())).secrets).toEqual(dropped);
+    expect((await queueStatus(box.vaultFolder())).secrets).toEqual(dropped);
     const others = filesUnder(box.home).filter(
       (file) => !dropped.some((name) => file.replaceAll('\\', '/').endsWith(name)),
     );
@@ -230,7 +230,7 @@ describe('distilling what was dropped', { timeout: 30_000 }, () => {
     const box = await distilling();
     const session = trapSession();
     box.drop('a.jsonl', session.text());
-    expect((await runQueue(box.book(), { dryRun: true })).planned).toHaveLength(1);
+    expect((await runQueue(box.vaultFolder(), { dryRun: true })).planned).toHaveLength(1);
     expect(box.list('raw')).toEqual(['raw/a.jsonl']);
     expect(await box.distill()).toContain('__dirname is not defined');
     box.drop('fork.jsonl', session.fork().text());
@@ -244,8 +244,8 @@ describe('distilling what was dropped', { timeout: 30_000 }, () => {
       'conversations.json',
       Array.from({ length: 40 }, (_, at) => chatGpt(`c${at}`, [`Question ${at}`, 'Answer'])),
     );
-    await runQueue(box.book(), { apiKey: box.env.ANTHROPIC_API_KEY });
+    await runQueue(box.vaultFolder(), { apiKey: box.env.ANTHROPIC_API_KEY });
     expect(box.api.requests).toEqual([]);
-    expect(JSON.stringify(await queueStatus(box.book()))).toMatch(/go-ahead/);
+    expect(JSON.stringify(await queueStatus(box.vaultFolder()))).toMatch(/go-ahead/);
   });
 });

@@ -9,7 +9,7 @@ const code = (name, count = 60) =>
 async function tiedToFile() {
   const vault = await shelf();
   const source = vault.box.write('project/src/db.ts', code('old'));
-  await noticeFolder(vault.library.book, { key: SHOP, root: vault.box.project });
+  await noticeFolder(vault.noteStore.vaultFolder, { key: SHOP, root: vault.box.project });
   await vault.learn('Older lesson', { project: SHOP });
   const lesson = await vault.learn('About the database', {
     project: SHOP,

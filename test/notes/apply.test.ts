@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { applyChanges } from '../../src/notes/apply';
 import { dismissed } from '../../src/notes/dismissed';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { accept, inbox, reject } from '../../src/notes/review';
 import { plain } from '../../src/text/inert';
 import { parseMarkdown } from '../../src/vault/frontmatter';
@@ -149,45 +149,45 @@ describe('a lesson met in a second project', () => {
   }
 
   it('is proposed as global, and replaces both notes once accepted', async () => {
-    const { box, library, first, second, proposal, now, tend } = await metTwice();
-    expect(inbox(library)).toEqual([proposal]);
+    const { box, noteStore, first, second, proposal, now, tend } = await metTwice();
+    expect(inbox(noteStore)).toEqual([proposal]);
     expect(box.read('gotchas.md')).not.toContain('Trap');
 
-    await accept(library, proposal);
+    await accept(noteStore, proposal);
     await tend();
     expect([now(first).status, now(second).status]).toEqual(['superseded', 'superseded']);
     expect(box.read('gotchas.md')).toContain('Same trap');
   });
 
   it("is not proposed again after a rejection, which does not count against the project's own note", async () => {
-    const { library, first, proposal, apply, evidence } = await metTwice();
-    await reject(library, proposal);
+    const { noteStore, first, proposal, apply, evidence } = await metTwice();
+    await reject(noteStore, proposal);
     await apply({ type: 'repeat', lesson: first, evidence: evidence({ project: 'github.com/acme/third' }) });
-    expect([inbox(library), await dismissed(library)]).toEqual([[], []]);
+    expect([inbox(noteStore), await dismissed(noteStore)]).toEqual([[], []]);
   });
 });
 
 describe('a deleted lesson', () => {
   it('stays deleted when another source teaches it, until its file comes back', async () => {
-    const { box, library, learn, remove, file, tend } = await shelf();
+    const { box, noteStore, learn, remove, file, tend } = await shelf();
     const lesson = await learn('Unwanted');
     const text = box.read(lesson.path);
     remove(lesson.path);
     expect(await learn('unwanted!')).toBeUndefined();
     expect(box.read('gotchas.md')).not.toContain('Unwanted');
-    expect(await dismissed(library)).toMatchObject([{ title: 'Unwanted', text: lesson.text, quotes: lesson.quotes }]);
+    expect(await dismissed(noteStore)).toMatchObject([{ title: 'Unwanted', text: lesson.text, quotes: lesson.quotes }]);
 
     box.write(file(lesson.path), text);
     await tend();
     expect(box.read('gotchas.md')).toContain('Unwanted');
-    expect(await dismissed(library)).toEqual([]);
+    expect(await dismissed(noteStore)).toEqual([]);
   });
 
   it("stays deleted when this machine's cache went with it", async () => {
     const { box, learn, remove, evidence } = await shelf();
     remove((await learn('Unwanted')).path);
     fs.rmSync(`${box.home}/.casebook/notes`, { recursive: true });
-    await applyChanges(await openLibrary(box.book()), [
+    await applyChanges(await openNoteStore(box.vaultFolder()), [
       { type: 'add', draft: draft('Unwanted'), evidence: evidence() },
     ]);
     expect(box.list('notes')).toEqual([]);

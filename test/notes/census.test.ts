@@ -9,12 +9,12 @@ async function published() {
   const [moved, gone] = [await vault.learn('Moved', { project: SHOP }), await vault.learn('Gone')];
   vault.move(moved.path, 'notes/Elsewhere.md');
   vault.remove(gone.path);
-  await vault.library.refresh();
-  await publish(vault.library);
-  return { ...vault, moved, gone, census: () => readCensus(vault.box.book()) };
+  await vault.noteStore.refresh();
+  await publish(vault.noteStore);
+  return { ...vault, moved, gone, census: () => readCensus(vault.box.vaultFolder()) };
 }
 
-it('counts the lessons and finds one by its id without loading the library', async () => {
+it('counts the lessons and finds one by its id without loading the note store', async () => {
   const { census, moved, gone } = await published();
   const loads = vi.spyOn(fs.promises, 'readFile');
   onTestFinished(() => loads.mockRestore());

@@ -7,22 +7,22 @@ const slice = (path, more = {}) => ({ path, date: '2020-01-01T00:00:00Z', sessio
 
 describe('expiring slices', () => {
   it('is off by default', async () => {
-    const { box, library, learn } = await shelf();
+    const { box, noteStore, learn } = await shelf();
     await learn('Trap');
     expect(
       await expireSlices(
-        library,
+        noteStore,
         box.list('raw').map((path) => slice(path)),
       ),
     ).toEqual([]);
   });
 
   it('trashes only old, processed slices, and leaves the quotes and no dead link', async () => {
-    const { box, library, learn, evidence, now, tend } = await shelf({ config: { expireSlicesDays: 30 } });
+    const { box, noteStore, learn, evidence, now, tend } = await shelf({ config: { expireSlicesDays: 30 } });
     const lesson = await learn('Trap');
     const [recent, dropped, waiting] = [evidence().source, evidence().source, evidence().source];
     const old = `${lesson.sources[0]}.md`;
-    await expireSlices(library, [
+    await expireSlices(noteStore, [
       slice(old),
       slice(recent, { date: new Date().toISOString() }),
       slice(dropped, { arrival: 'dropped' }),

@@ -11,12 +11,12 @@ describe('projects', () => {
     ['/one/work/app', '/two/work/app'],
     ['github.com/acme/app', 'gitlab.com/acme/app'],
   ])('keeps %s and %s apart', async (first, second) => {
-    const { box, library, learn } = await shelf();
+    const { box, noteStore, learn } = await shelf();
     await learn('First lesson', { project: first });
     await learn('Second lesson', { project: second });
-    const titles = (key) => box.read(library.projects.find(key).path).match(/(?<=^- \*\*)[^*]+/gm);
+    const titles = (key) => box.read(noteStore.projects.find(key).path).match(/(?<=^- \*\*)[^*]+/gm);
     expect([first, second].map(titles)).toEqual([['First lesson'], ['Second lesson']]);
-    expect(library.projects.find('app')).toBeUndefined();
+    expect(noteStore.projects.find('app')).toBeUndefined();
   });
 
   it.each([
@@ -31,7 +31,7 @@ describe('projects', () => {
       here.box.write(here.file(file), there.box.read(file));
     }
     await here.tend();
-    const titles = (key) => here.box.read(here.library.projects.find(key).path).match(/(?<=^- \*\*)[^*]+/gm);
+    const titles = (key) => here.box.read(here.noteStore.projects.find(key).path).match(/(?<=^- \*\*)[^*]+/gm);
     expect([first, second].map(titles)).toEqual([['First lesson'], ['Second lesson']]);
   });
 
@@ -47,7 +47,7 @@ describe('projects', () => {
   });
 
   it('makes one project of a repository, its subfolder, its worktree and a clone', async () => {
-    const { box, library, learn } = await shelf();
+    const { box, noteStore, learn } = await shelf();
     box.write('main/.git/config', '[remote "origin"]\n\turl = git@github.com:acme/shop.git\n');
     box.write('main/src/a.ts', '');
     box.write('main/.git/worktrees/tree/commondir', '../..\n');
@@ -55,14 +55,14 @@ describe('projects', () => {
     box.write('clone/.git/config', '[remote "origin"]\n\turl = https://me:pw@github.com/Acme/shop\n');
     for (const folder of ['main', 'main/src', 'tree', 'clone'])
       await learn(`In ${folder}`, { project: locateProject(`${box.root}/${folder}`).key });
-    expect(library.projects.all).toMatchObject([{ keys: [SHOP] }]);
+    expect(noteStore.projects.all).toMatchObject([{ keys: [SHOP] }]);
   });
 
   it('finds a project by its name, its short name, and its key as people spell it', async () => {
-    const { library, learn } = await shelf();
+    const { noteStore, learn } = await shelf();
     await learn('Trap', { project: SHOP });
     for (const name of ['Shop (acme)', 'shop', 'git@github.com:acme/shop.git', `${SHOP}/`])
-      expect(library.projects.find(name)?.path).toBe(HUB);
+      expect(noteStore.projects.find(name)?.path).toBe(HUB);
   });
 
   it('takes a folder that a note gives as its project for the repository in it', async () => {
@@ -110,24 +110,24 @@ describe('projects', () => {
   it.each(['', 'My own words.\n'])(
     'gives a hub its keys and its protection back when it is cleared to %j',
     async (left) => {
-      const { box, library, learn, edit, tend } = await shelf();
+      const { box, noteStore, learn, edit, tend } = await shelf();
       await learn('Trap', { project: SHOP });
-      await setConfidential(library, SHOP, true);
+      await setConfidential(noteStore, SHOP, true);
       await tend();
       edit(HUB, () => left);
       await tend();
-      expect(library.projects.all).toMatchObject([{ path: HUB, keys: [SHOP], confidential: true }]);
+      expect(noteStore.projects.all).toMatchObject([{ path: HUB, keys: [SHOP], confidential: true }]);
       expect(box.read(HUB)).toContain(left);
     },
   );
 
   it('treats a project whose hub does not parse as confidential, and leaves the hub alone', async () => {
-    const { box, library, learn, edit } = await shelf();
+    const { box, noteStore, learn, edit } = await shelf();
     await learn('First', { project: SHOP });
     edit(HUB, (text) => text.replace('confidential: false', 'confidential: [true'));
     const broken = box.read(HUB);
     expect((await learn('Would be global')).project).toBe('shop (acme)');
     expect([box.list('projects'), box.read(HUB)]).toEqual([[HUB], broken]);
-    expect(library.withheld).toMatchObject([{ path: HUB }]);
+    expect(noteStore.withheld).toMatchObject([{ path: HUB }]);
   });
 });

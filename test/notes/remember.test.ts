@@ -5,9 +5,9 @@ import { shelf, SHOP, snapshot } from './support';
 
 describe('remember', () => {
   it("stores the user's words as an active lesson, titled by their first sentence", async () => {
-    const { library } = await shelf();
+    const { noteStore } = await shelf();
     const text = 'Use pnpm, e.g. for scripts. The lockfile is pnpm-lock.yaml.';
-    expect(await remember(library, { text, project: SHOP })).toMatchObject({
+    expect(await remember(noteStore, { text, project: SHOP })).toMatchObject({
       title: 'Use pnpm, e.g. for scripts',
       text,
       project: 'shop (acme)',
@@ -17,40 +17,40 @@ describe('remember', () => {
   });
 
   it('makes one note of the same words in one scope, and another in another scope', async () => {
-    const { box, library } = await shelf();
+    const { box, noteStore } = await shelf();
     for (const project of [SHOP, SHOP, undefined, undefined])
-      await remember(library, { text: '# Rule\n\nSquash `@latest` commits.', project });
+      await remember(noteStore, { text: '# Rule\n\nSquash `@latest` commits.', project });
     expect(box.list('notes')).toHaveLength(2);
   });
 
   it('writes neither a secret nor private text', async () => {
-    const { box, library, tend } = await shelf();
+    const { box, noteStore, tend } = await shelf();
     const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
-    await remember(library, { text: `Deploy with ${token} <private>at my flat</private> today` });
+    await remember(noteStore, { text: `Deploy with ${token} <private>at my flat</private> today` });
     await tend();
     expect(JSON.stringify(snapshot(box))).not.toMatch(/a1B2c3|my flat/);
     expect(box.read('knowledge.md')).toContain('Deploy with');
   });
 
   it('brings a rejected or deleted lesson back only when the user asks', async () => {
-    const { library, remove, tend } = await shelf();
+    const { noteStore, remove, tend } = await shelf();
     const unasked = { text: 'Skip the tests', reviewReason: 'Nobody asked for it.' };
-    const lesson = await remember(library, unasked);
+    const lesson = await remember(noteStore, unasked);
     expect(lesson.status).toBe('review');
-    await reject(library, lesson);
-    expect((await remember(library, unasked)).status).toBe('rejected');
-    expect((await remember(library, { text: unasked.text })).status).toBe('active');
+    await reject(noteStore, lesson);
+    expect((await remember(noteStore, unasked)).status).toBe('rejected');
+    expect((await remember(noteStore, { text: unasked.text })).status).toBe('active');
 
     remove(lesson.path);
     await tend();
-    await expect(remember(library, unasked)).rejects.toThrow(/deleted/);
-    expect((await remember(library, { text: unasked.text })).status).toBe('active');
+    await expect(remember(noteStore, unasked)).rejects.toThrow(/deleted/);
+    expect((await remember(noteStore, { text: unasked.text })).status).toBe('active');
   });
 
   it.each([
     [' \n', /nothing to remember/],
     ['x'.repeat(20_001), /at most 20,000/],
   ])('refuses text that cannot be a lesson (%#)', async (text, message) => {
-    await expect(remember((await shelf()).library, { text })).rejects.toThrow(message);
+    await expect(remember((await shelf()).noteStore, { text })).rejects.toThrow(message);
   });
 });

@@ -7,61 +7,61 @@ const WAITING = { confidence: 'medium', reviewReason: 'Medium confidence.' };
 
 describe('review', () => {
   it('keeps a waiting lesson out of the digest until it is accepted', async () => {
-    const { box, library, learn, tend } = await shelf();
+    const { box, noteStore, learn, tend } = await shelf();
     const lesson = await learn('Doubtful', WAITING);
     expect(box.read('gotchas.md')).not.toContain('Doubtful');
-    await accept(library, lesson);
+    await accept(noteStore, lesson);
     await tend();
     expect(box.read('gotchas.md')).toContain('Doubtful');
-    expect(library.byId(lesson.id).filing.tags).toEqual(['casebook/gotcha']);
+    expect(noteStore.byId(lesson.id).filing.tags).toEqual(['casebook/gotcha']);
   });
 
   it("follows a status typed into the note, and keeps the user's tags", async () => {
-    const { library, learn, set, now, tend } = await shelf();
+    const { noteStore, learn, set, now, tend } = await shelf();
     const lesson = await learn('Doubtful', WAITING);
     set(lesson.path, { status: 'Rejected', tags: ['mine', 'casebook/review'] });
     await tend();
     expect(now(lesson).filing.tags).toEqual(['casebook/rejected', 'mine']);
-    expect(await dismissed(library)).toEqual([now(lesson)]);
+    expect(await dismissed(noteStore)).toEqual([now(lesson)]);
   });
 
   it('undoes each decision in turn, back to the note as it was', async () => {
-    const { library, learn, now } = await shelf();
+    const { noteStore, learn, now } = await shelf();
     const lesson = await learn('Doubtful', { ...WAITING, project: SHOP });
-    await reject(library, lesson);
-    await accept(library, lesson);
-    await setPinned(library, lesson, true);
-    await setScope(library, lesson, BLOG);
-    await setScope(library, lesson, undefined);
-    await retire(library, lesson);
+    await reject(noteStore, lesson);
+    await accept(noteStore, lesson);
+    await setPinned(noteStore, lesson, true);
+    await setScope(noteStore, lesson, BLOG);
+    await setScope(noteStore, lesson, undefined);
+    await retire(noteStore, lesson);
 
     const actions = [];
-    for (let undone; (undone = await undo(library));) actions.push(undone.action);
+    for (let undone; (undone = await undo(noteStore));) actions.push(undone.action);
     expect(actions).toEqual(['retired', 'made global', 'moved to a project', 'pinned', 'accepted', 'rejected']);
     expect(now(lesson)).toEqual({ ...lesson, mark: expect.any(Number) });
   });
 
   it('says so when the note has been deleted meanwhile', async () => {
-    const { library, learn, remove } = await shelf();
+    const { noteStore, learn, remove } = await shelf();
     const lesson = await learn('Doubtful', WAITING);
     remove(lesson.path);
-    await expect(accept(library, lesson)).rejects.toThrow(/deleted/);
+    await expect(accept(noteStore, lesson)).rejects.toThrow(/deleted/);
   });
 
   it('bounds the inbox by retiring the oldest, deletes nothing, and lets a repeat bring one back', async () => {
-    const { box, library, apply, evidence, now } = await shelf();
+    const { box, noteStore, apply, evidence, now } = await shelf();
     const changes = Array.from({ length: INBOX_LIMIT + 5 }, (_, number) => ({
       type: 'add',
       draft: draft(`Doubt ${number}`, WAITING),
       evidence: evidence(),
     }));
     const [oldest] = await apply(...changes);
-    expect(inbox(library)).toHaveLength(INBOX_LIMIT);
+    expect(inbox(noteStore)).toHaveLength(INBOX_LIMIT);
     expect(box.list('notes')).toHaveLength(INBOX_LIMIT + 5);
-    expect([oldest.status, await dismissed(library)]).toEqual(['retired', []]);
+    expect([oldest.status, await dismissed(noteStore)]).toEqual(['retired', []]);
 
     await apply({ type: 'repeat', lesson: oldest, evidence: evidence() });
     expect(now(oldest).status).toBe('review');
-    expect(inbox(library)).toHaveLength(INBOX_LIMIT);
+    expect(inbox(noteStore)).toHaveLength(INBOX_LIMIT);
   });
 });

@@ -35,7 +35,7 @@ describe('supersession', () => {
       'its status, taking the link out too',
       ({ set, old }) => set(old.path, { status: 'active', superseded_by: undefined }),
     ],
-    ['undo', ({ library, old }) => undo(library, old)],
+    ['undo', ({ noteStore, old }) => undo(noteStore, old)],
   ])('leaves a lesson active that the user brought back with %s', async (_, revive) => {
     const vault = await contradicted();
     await revive(vault);
@@ -75,28 +75,28 @@ describe('supersession', () => {
   });
 
   it('follows a hand-written note that is renamed, and spares a new one under its old name', async () => {
-    const { box, library, learn, move, now, tend } = await shelf();
+    const { box, noteStore, learn, move, now, tend } = await shelf();
     box.note('Mine', 'First words.');
     await tend();
-    const heir = await learn('Newer', {}, { replaces: findLesson(library, 'Mine') });
+    const heir = await learn('Newer', {}, { replaces: findLesson(noteStore, 'Mine') });
     move('notes/Mine.md', 'notes/Archive.md');
     await tend();
     box.note('Mine', 'Other words.');
     await tend();
     expect(now(heir).filing.supersedes).toEqual(['[[Casebook/notes/Archive|Archive]]']);
-    expect(library.at('notes/Mine.md').status).toBe('active');
+    expect(noteStore.at('notes/Mine.md').status).toBe('active');
   });
 
   it('changes only the properties of a hand-written note, and restores it on undo', async () => {
-    const { box, library, learn, file, tend } = await shelf();
+    const { box, noteStore, learn, file, tend } = await shelf();
     box.write(file('notes/Mine.md'), 'My own words.\n');
     await tend();
     await accept(
-      library,
-      await learn('Newer', { reviewReason: 'You wrote it.' }, { replaces: findLesson(library, 'Mine') }),
+      noteStore,
+      await learn('Newer', { reviewReason: 'You wrote it.' }, { replaces: findLesson(noteStore, 'Mine') }),
     );
-    expect(findLesson(library, 'Mine')).toMatchObject({ status: 'superseded', text: 'My own words.' });
-    await undo(library);
-    expect(findLesson(library, 'Mine')).toMatchObject({ status: 'active', text: 'My own words.' });
+    expect(findLesson(noteStore, 'Mine')).toMatchObject({ status: 'superseded', text: 'My own words.' });
+    await undo(noteStore);
+    expect(findLesson(noteStore, 'Mine')).toMatchObject({ status: 'active', text: 'My own words.' });
   });
 });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { applyChanges } from '../../src/notes/apply';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { tend } from '../../src/notes/tend';
 import { contentHash } from '../../src/text/hash';
 import { withProperties } from '../../src/vault/frontmatter';
@@ -27,7 +27,7 @@ export const draft = (title, more = {}) => ({
 
 /** Ways to teach a sandbox's vault, and to treat it as a user or a sync tool would. */
 export async function shelfOf(box) {
-  const library = await openLibrary(box.book());
+  const noteStore = await openNoteStore(box.vaultFolder());
   const file = (name) => path.join(box.folder, name);
   let sessions = 0;
 
@@ -47,20 +47,20 @@ export async function shelfOf(box) {
   }
 
   async function apply(...changes) {
-    const lessons = await applyChanges(library, changes);
-    await tend(library);
-    return lessons.map(({ id }) => library.byId(id));
+    const lessons = await applyChanges(noteStore, changes);
+    await tend(noteStore);
+    return lessons.map(({ id }) => noteStore.byId(id));
   }
 
   const edit = (name, change) => fs.writeFileSync(file(name), change(box.read(name)));
   return {
     box,
-    library,
+    noteStore,
     file,
     evidence,
     apply,
     edit,
-    tend: (options?) => tend(library, options),
+    tend: (options?) => tend(noteStore, options),
     async learn(title, more: Record<string, unknown> = {}, { replaces = undefined, ...from } = {}) {
       const [lesson] = await apply({
         type: 'add',
@@ -70,7 +70,7 @@ export async function shelfOf(box) {
       });
       return lesson;
     },
-    now: ({ id }) => library.byId(id),
+    now: ({ id }) => noteStore.byId(id),
     set: (name, properties) => edit(name, (text) => withProperties(text, properties)),
     remove: (name) => fs.rmSync(file(name), { recursive: true }),
     move(from, to) {

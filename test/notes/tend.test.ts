@@ -3,7 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { applyChanges } from '../../src/notes/apply';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { forgetProject, mergeProjects, setConfidential } from '../../src/notes/project/actions';
 import { remember } from '../../src/notes/remember';
 import { accept, reject, retire, setScope, undo } from '../../src/notes/review';
@@ -28,14 +28,14 @@ const OPERATIONS = {
       },
       { replaces: pick([undefined, lesson], n >> 10) },
     ),
-  remember: ({ library }, _, n) => remember(library, { text: pick(TITLES, n), project: pick(PROJECTS, n >> 3) }),
+  remember: ({ noteStore }, _, n) => remember(noteStore, { text: pick(TITLES, n), project: pick(PROJECTS, n >> 3) }),
   write: ({ box }, _, n) =>
     box.note(`Mine ${n % 5}`, 'Text.', { topics: [pick(TOPICS, n)], project: pick(PROJECTS, n >> 3) }),
   repeat: (vault, lesson, n) =>
     lesson && vault.apply({ type: 'repeat', lesson, evidence: vault.evidence({ project: pick(PROJECTS, n) }) }),
-  decide: ({ library }, lesson, n) => lesson && pick([accept, reject, retire], n)(library, lesson),
-  undo: ({ library }, lesson, n) => undo(library, pick([undefined, lesson], n)),
-  rescope: ({ library }, lesson, n) => lesson && setScope(library, lesson, pick(PROJECTS.slice(1), n)),
+  decide: ({ noteStore }, lesson, n) => lesson && pick([accept, reject, retire], n)(noteStore, lesson),
+  undo: ({ noteStore }, lesson, n) => undo(noteStore, pick([undefined, lesson], n)),
+  rescope: ({ noteStore }, lesson, n) => lesson && setScope(noteStore, lesson, pick(PROJECTS.slice(1), n)),
   setStatus: ({ set }, lesson, n) =>
     lesson && set(lesson.path, { status: pick(['active', 'review', 'superseded'], n) }),
   reword: ({ edit }, lesson, n) => lesson && edit(lesson.path, (text) => text.replace(/^# .*/m, `$&\n\nWords ${n}.`)),
@@ -64,10 +64,10 @@ const OPERATIONS = {
       ),
     );
   },
-  async project({ library }, _, n) {
-    const [a, b] = [pick(library.projects.all, n), pick(library.projects.all, n >> 4)];
-    if (a !== b) await mergeProjects(library, a.name, b.name);
-    else if (a) await pick([forgetProject, setConfidential], n >> 8)(library, a.name, true);
+  async project({ noteStore }, _, n) {
+    const [a, b] = [pick(noteStore.projects.all, n), pick(noteStore.projects.all, n >> 4)];
+    if (a !== b) await mergeProjects(noteStore, a.name, b.name);
+    else if (a) await pick([forgetProject, setConfidential], n >> 8)(noteStore, a.name, true);
   },
 };
 
@@ -86,15 +86,15 @@ describe('tending', () => {
         const vault = await shelfOf(box);
         await vault.tend();
         for (const { name, lesson, number, thenTend } of steps) {
-          await vault.library.refresh();
-          await OPERATIONS[name](vault, pick(vault.library.lessons, lesson), number);
+          await vault.noteStore.refresh();
+          await OPERATIONS[name](vault, pick(vault.noteStore.lessons, lesson), number);
           if (!thenTend) continue;
           await vault.tend();
           expect(graphOf(box)).toEqual(WHOLE);
         }
         await vault.tend();
         const settled = snapshot(box);
-        await tend(await openLibrary(box.book()), { rebuild: true });
+        await tend(await openNoteStore(box.vaultFolder()), { rebuild: true });
         expect(snapshot(box)).toEqual(settled);
         expect(graphOf(box)).toEqual(WHOLE);
       } finally {
@@ -116,19 +116,19 @@ describe('tending', () => {
       const box = await openSandbox();
       try {
         const vault = await shelfOf(box);
-        for (const number of [0, 9, 34, 75, 1034]) await OPERATIONS.learn(vault, vault.library.lessons[0], number);
+        for (const number of [0, 9, 34, 75, 1034]) await OPERATIONS.learn(vault, vault.noteStore.lessons[0], number);
         for (const [name, number] of steps) {
           const before = snapshot(box);
-          await OPERATIONS[name](vault, pick(vault.library.lessons, number), number);
+          await OPERATIONS[name](vault, pick(vault.noteStore.lessons, number), number);
           const after = snapshot(box);
           const changed = Object.keys({ ...before, ...after })
             .filter((file) => before[file]?.[1] !== after[file]?.[1])
             .map((file) => path.relative(box.folder, file).replaceAll('\\', '/'));
           await vault.tend({ changed });
           const settled = snapshot(box);
-          await tend(await openLibrary(box.book()), { rebuild: true });
+          await tend(await openNoteStore(box.vaultFolder()), { rebuild: true });
           expect(snapshot(box)).toEqual(settled);
-          await vault.library.refresh();
+          await vault.noteStore.refresh();
         }
       } finally {
         box.close();
@@ -138,7 +138,7 @@ describe('tending', () => {
   });
 
   it('ends with the same files wherever a run was cut off and started again', async () => {
-    const { box, library, learn, evidence, edit } = await shelf();
+    const { box, noteStore, learn, evidence, edit } = await shelf();
     const [known, old] = [await learn('Known', { topics: ['git'], project: SHOP }), await learn('Old')];
     await learn('Unwanted');
     edit('gotchas.md', (text) => `${withoutLine('Unwanted')(text)}Typed by hand\n`);
@@ -155,10 +155,13 @@ describe('tending', () => {
     async function runUntil(limit) {
       let writes = 0;
       async function update(...args) {
-        await library.book.writer.update(...args);
+        await noteStore.vaultFolder.writer.update(...args);
         if (++writes === limit) throw new Error('killed');
       }
-      const fresh = await openLibrary({ ...library.book, writer: { ...library.book.writer, update } });
+      const fresh = await openNoteStore({
+        ...noteStore.vaultFolder,
+        writer: { ...noteStore.vaultFolder.writer, update },
+      });
       await applyChanges(fresh, changes)
         .then(() => tend(fresh))
         .catch((error) => expect(error.message).toBe('killed'));
@@ -186,13 +189,13 @@ describe('tending', () => {
 });
 
 it('links a note that the host reads in the middle of a round, in the next one', async () => {
-  const { box, library, tend } = await shelf();
+  const { box, noteStore, tend } = await shelf();
   box.note('First', 'Text.');
-  const { update } = library.book.writer;
-  library.book.writer.update = async (path, change) => {
-    if (path.startsWith('topics/unfiled/') && !library.has('notes/Late.md')) {
+  const { update } = noteStore.vaultFolder.writer;
+  noteStore.vaultFolder.writer.update = async (path, change) => {
+    if (path.startsWith('topics/unfiled/') && !noteStore.has('notes/Late.md')) {
       box.note('Late', 'Text.');
-      await library.refresh(['notes/Late.md']);
+      await noteStore.refresh(['notes/Late.md']);
     }
     return update(path, change);
   };

@@ -31,7 +31,7 @@ async function fromMenu(obsidian, file, name) {
 }
 
 function indexed(box, query) {
-  const index = openIndex(box.book());
+  const index = openIndex(box.vaultFolder());
   const found = index?.search(query, 'everywhere', 5).map((lesson) => lesson.path);
   index?.close();
   return found;
@@ -153,7 +153,7 @@ describe('lessons', () => {
     addSlice(box, 1);
     addSlice(box, 2, { project: 'example.com/till' });
     await box.cli(['distill']);
-    const projects = () => readProjects(box.book()).all;
+    const projects = () => readProjects(box.vaultFolder()).all;
     const obsidian = await open(box);
     await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'Link a folder');
     await obsidian.setting('Folder').locator('input').fill('~/../project');

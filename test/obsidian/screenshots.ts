@@ -5,7 +5,7 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildDemoVault } from '../../demo/build';
 import { captureTranscript } from '../../src/capture/capture';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { bash, COMMIT, failing, sessions } from '../automate/sessions';
 import { transcript } from '../capture/transcript-builder';
 import { CHECKOUT, openSandbox } from '../support/sandbox';
@@ -75,9 +75,9 @@ async function prepare() {
   sessions(box, 6, ['commit this', ...COMMIT, 'go on', failing('pnpm test', "error: unknown command 'test'")]);
   sessions(box, 4, ['deploy to staging', bash('make build'), bash('make deploy-staging')]);
   const greeting = transcript({ cwd: box.project }).user('Good morning').assistant('Good morning.');
-  await captureTranscript(box.book(), greeting.write(box), { arrival: 'live' });
+  await captureTranscript(box.vaultFolder(), greeting.write(box), { arrival: 'live' });
   await box.cli(['distill']);
-  const { lessons } = await openLibrary(box.book());
+  const { lessons } = await openNoteStore(box.vaultFolder());
   for (const { triggers } of lessons.filter(({ project }) => !project).slice(0, 4)) {
     await box.hook('UserPromptSubmit', { prompt: triggers[0] });
   }

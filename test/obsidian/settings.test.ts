@@ -51,11 +51,11 @@ it('says what is wrong with a value, and keeps the old one', async () => {
 
 it('shows that another desktop takes dropped files, and takes over', async () => {
   const box = await scratch();
-  appendRecord(box.book(), 'devices', { event: 'chosen', turn: 1, device: 'other-desktop' });
+  appendRecord(box.vaultFolder(), 'devices', { event: 'chosen', turn: 1, device: 'other-desktop' });
   const { sees, click } = await inSettings(box);
   await sees('Another device distils them');
   await click('Take over');
   await click('Take over');
   await sees('This device distils them');
-  expect(chosenDevice(box.book())).toBe(box.machine().config.device);
+  expect(chosenDevice(box.vaultFolder())).toBe(box.machine().config.device);
 });

@@ -10,11 +10,11 @@ import { indexed } from './index-support';
 const common = (number) => [`Note ${number}`, 'A kestrel.', number % 3 ? {} : { project: 'example.com/other/app' }];
 
 async function withView(check) {
-  const { box, book, place, update } = await indexed(Array.from({ length: 300 }, (_, number) => common(number)));
+  const { box, vaultFolder, place, update } = await indexed(Array.from({ length: 300 }, (_, number) => common(number)));
   box.note('Note 1', 'An osprey.', {});
   box.note('Note 2', 'An osprey and a kestrel.', {});
   await update();
-  const store = openStore(book);
+  const store = openStore(vaultFolder);
   check(new View(store, place));
   closeStore(store);
 }

@@ -9,13 +9,13 @@ export const titles = (lessons) => lessons.map(({ title }) => title);
 /** A sandbox with `[title, text, properties]` notes indexed, and shorthands that give the titles that were found. */
 export async function indexed(notes = []) {
   const box = await scratch();
-  const book = box.book();
+  const vaultFolder = box.vaultFolder();
   for (const note of notes) box.note(...note);
-  await updateIndex(book);
-  const place = placeOf(book.machine, box.project);
+  await updateIndex(vaultFolder);
+  const place = placeOf(vaultFolder.machine, box.project);
 
   function using(ask) {
-    const index = openIndex(book);
+    const index = openIndex(vaultFolder);
     try {
       return ask(index);
     } finally {
@@ -23,8 +23,8 @@ export async function indexed(notes = []) {
     }
   }
   return {
-    ...{ box, book, place, using },
-    update: (options?) => updateIndex(book, options),
+    ...{ box, vaultFolder, place, using },
+    update: (options?) => updateIndex(vaultFolder, options),
     search: (query, scope = place) => titles(using((index) => index.search(query, scope, 10))),
     prompt: (text) => titles(using((index) => index.forPrompt(text, place))),
     output: (output, command = 'make') => titles(using((index) => index.forOutput({ command, output }, place))),

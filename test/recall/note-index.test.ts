@@ -126,14 +126,16 @@ test('serves a copy left by sync only once its original is gone', async () => {
 
 test('keeps the index outside the vault, and a secret out of the index', async () => {
   const secret = `ghp_${'Ab1'.repeat(12)}`;
-  const { box, book } = await indexed([['Token', `Use ${secret} here.`, { error: `bad ${secret}` }]]);
-  const stored = filesUnder(path.join(book.machine.home, 'index')).map((file) => fs.readFileSync(file, 'latin1'));
+  const { box, vaultFolder } = await indexed([['Token', `Use ${secret} here.`, { error: `bad ${secret}` }]]);
+  const stored = filesUnder(path.join(vaultFolder.machine.home, 'index')).map((file) =>
+    fs.readFileSync(file, 'latin1'),
+  );
   expect(stored.join()).toContain('Token');
   expect(stored.join()).not.toContain(secret);
   expect(box.list('')).toEqual(['notes/Token.md']);
 });
 
-test('of two copies with names of one length, serves the one that the library keeps', async () => {
+test('of two copies with names of one length, serves the one that the note store keeps', async () => {
   const { using, place } = await indexed([
     ['Kestrel', 'First, in longer words.', { id: 'k1' }, 'Kestrel 1'],
     ['Kestrel', 'Kestrel.', { id: 'k1' }, 'Kestrel 2'],

@@ -33,23 +33,23 @@ test('a folder that was moved in or out brings or takes its notes', async () => 
 });
 
 test('one edited note is the only one read, and the large segment is left as it is', async () => {
-  const { box, book, update } = await indexed();
+  const { box, vaultFolder, update } = await indexed();
   writeSyntheticNotes(box.folder, 300);
   await update();
-  const before = fs.readdirSync(indexFolder(book));
+  const before = fs.readdirSync(indexFolder(vaultFolder));
   fs.appendFileSync(path.join(box.folder, syntheticNote(5).path), 'More.');
   expect(await update()).toEqual({ notes: 300, read: 1 });
-  expect(fs.readdirSync(indexFolder(book))).toEqual(expect.arrayContaining(before));
+  expect(fs.readdirSync(indexFolder(vaultFolder))).toEqual(expect.arrayContaining(before));
   expect(await update()).toEqual({ notes: 300, read: 0 });
 });
 
 test('many single edits leave few segments', async () => {
-  const { box, book, update } = await indexed();
+  const { box, vaultFolder, update } = await indexed();
   for (let number = 0; number < 60; number++) {
     box.note(`Note ${number}`, 'Text.');
     await update({ changed: [`notes/Note ${number}.md`] });
   }
-  expect(fs.readdirSync(indexFolder(book)).length).toBeLessThanOrEqual(5);
+  expect(fs.readdirSync(indexFolder(vaultFolder)).length).toBeLessThanOrEqual(5);
 });
 
 test('a job above `maxNotes` is deferred whole', async () => {
@@ -117,7 +117,7 @@ test('any series of edits ranks as a rebuild does', async () => {
 });
 
 test('a damaged index gives the right answer or none, and the next update mends it', async () => {
-  const { book, place, search, update } = await indexed([
+  const { vaultFolder, place, search, update } = await indexed([
     ['Kestrel', 'Port 5433.'],
     ['Osprey', 'A kestrel too.'],
   ]);
@@ -132,12 +132,12 @@ test('a damaged index gives the right answer or none, and the next update mends 
 
   const property = fc.asyncProperty(damage, async ({ file, at, bit, how }) => {
     await update({ rebuild: true });
-    const sound = openIndex(book);
+    const sound = openIndex(vaultFolder);
     const expected = ask(sound);
     sound.close();
     const target = path.join(
-      indexFolder(book),
-      fs.readdirSync(indexFolder(book)).sort((a, b) => a.length - b.length)[file],
+      indexFolder(vaultFolder),
+      fs.readdirSync(indexFolder(vaultFolder)).sort((a, b) => a.length - b.length)[file],
     );
     const bytes = fs.readFileSync(target);
     const position = at % bytes.length;
@@ -145,7 +145,7 @@ test('a damaged index gives the right answer or none, and the next update mends 
     if (how === 'zero') bytes.fill(0, position);
     fs.writeFileSync(target, how === 'cut' ? bytes.subarray(0, position) : bytes);
 
-    const index = openIndex(book);
+    const index = openIndex(vaultFolder);
     try {
       if (index) expect(ask(index)).toEqual(expected);
       else detected++;

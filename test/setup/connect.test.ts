@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { isCompanionCurrent } from '../../src/setup/companion';
+import { isClaudePluginCurrent } from '../../src/setup/claude-plugin';
 import { beforeBash } from '../support/events';
 import { startServer } from '../support/mcp-client';
 import { CHECKOUT, DUMMY_KEY, filesUnder } from '../support/sandbox';
@@ -104,12 +104,12 @@ it("does not call a later release's hook outdated", async () => {
   const box = await fresh();
   await init(box);
   const ours = { 'hook.cjs': 'Another build.' };
-  expect(await isCompanionCurrent(box.machine(), ours)).toBe(false);
+  expect(await isClaudePluginCurrent(box.machine(), ours)).toBe(false);
   box.write(path.join(box.claudeDir, 'skills/casebook/.claude-plugin/plugin.json'), {
     name: 'casebook',
     version: '99.0.0',
   });
-  expect(await isCompanionCurrent(box.machine(), ours)).toBe(true);
+  expect(await isClaudePluginCurrent(box.machine(), ours)).toBe(true);
 });
 
 it('keeps what the user typed in and after its block', async () => {

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 import { configure, openMachine } from '../../src/machine/machine';
 import { contentHash } from '../../src/text/hash';
 import { formatMarkdown } from '../../src/vault/frontmatter';
-import { openWritableBook } from '../../src/vault/writer';
+import { openWritableVaultFolder } from '../../src/vault/writer';
 import { removeWhenIdle } from './scratch-tmp';
 import { startApi } from './scripted-api';
 
@@ -122,7 +122,7 @@ export async function openSandbox({ connected = true, vaultName = 'My Vault ì§€ì
     /** The environment in which Node runs `script` before the program. */
     preloading: (script) => ({ NODE_OPTIONS: `--require ${JSON.stringify(write(`${randomUUID()}.cjs`, script))}` }),
     machine: () => openMachine(env),
-    book: () => openWritableBook(openMachine(env)),
+    vaultFolder: () => openWritableVaultFolder(openMachine(env)),
     /** Reads a file of Casebook's folder. */
     read: (file) => fs.readFileSync(path.join(folder, file), 'utf8'),
     /** The files below a part of Casebook's folder, as the core names them. */

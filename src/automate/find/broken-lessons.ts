@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Activity } from '../../machine/activity';
 import type { Lesson } from '../../notes/lesson';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import { sameProject } from '../../notes/projects';
 import { summarise } from '../../notes/summary';
 import { counted } from '../../text/shorten';
@@ -12,7 +12,7 @@ import { slug } from '../slug';
 import { countSessions, suggestionOf, type Point, type Suggestion } from '../suggestion';
 import { failuresIn, guardAgainst, successes } from './failing-commands';
 
-export type Notes = Pick<Library, 'lessons' | 'projects'>;
+export type Notes = Pick<NoteStore, 'lessons' | 'projects'>;
 
 const REMINDER_CHARACTERS = 600;
 const NAME_WORDS = 4;

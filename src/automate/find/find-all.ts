@@ -2,7 +2,7 @@ import { readRepeats, type Activity } from '../../machine/activity';
 import { sameProject } from '../../notes/projects';
 import { matchesAvoid } from '../../recall/guard/match';
 import { DAY_MS, localDay } from '../../text/dates';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import type { Episode } from '../history/episode';
 import type { Suggestion } from '../suggestion';
 import { findBrokenLessons, type Notes } from './broken-lessons';
@@ -17,9 +17,9 @@ const REPEAT_DAYS = 60;
 export type OpenNotes = (failing: Suggestion[], repeats: Activity[]) => Notes | Promise<Notes>;
 
 /** Guards and reminders, the findings that the notes have a say in. */
-async function findTraps(book: Book, episodes: Episode[], openNotes: OpenNotes): Promise<Suggestion[]> {
+async function findTraps(vaultFolder: VaultFolder, episodes: Episode[], openNotes: OpenNotes): Promise<Suggestion[]> {
   const since = localDay(new Date(Date.now() - REPEAT_DAYS * DAY_MS));
-  const repeats = [...readRepeats(book.machine, since)];
+  const repeats = [...readRepeats(vaultFolder.machine, since)];
   const failing = await findFailingCommands(episodes);
   if (failing.length === 0 && repeats.length === 0) return [];
 
@@ -36,8 +36,12 @@ async function findTraps(book: Book, episodes: Episode[], openNotes: OpenNotes):
 }
 
 /** Every kind of suggestion, weak ones included. `episodes` are in order of time. */
-export const findAll = async (book: Book, episodes: Episode[], openNotes: OpenNotes): Promise<Suggestion[]> => [
+export const findAll = async (
+  vaultFolder: VaultFolder,
+  episodes: Episode[],
+  openNotes: OpenNotes,
+): Promise<Suggestion[]> => [
   ...(await findRepeatedRequests(episodes)),
   ...(await findChecksAfterEdits(episodes)),
-  ...(await findTraps(book, episodes, openNotes)),
+  ...(await findTraps(vaultFolder, episodes, openNotes)),
 ];

@@ -3,7 +3,7 @@ import { listTranscripts } from '../../capture/transcript/listing';
 import type { Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import { CasebookError, codeOf } from '../../text/errors';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { isUnchanged } from '../../vault/listing';
 import { latestFirst } from '../suggestion';
 import { loadCache, saveCache, type CachedHistory, type Extent } from './cache';
@@ -75,13 +75,13 @@ async function readTranscripts(
 }
 
 /** Every transcript, and from the log the sessions that have none here: swept away, or held on another device. */
-export async function readHistory(book: Book, options: HistoryOptions = {}): Promise<History> {
+export async function readHistory(vaultFolder: VaultFolder, options: HistoryOptions = {}): Promise<History> {
   const pace = pacer();
-  const optOuts = await readOptOuts(book);
-  const place = episodePlacer(book, optOuts);
+  const optOuts = await readOptOuts(vaultFolder);
+  const place = episodePlacer(vaultFolder, optOuts);
   const { readings, ...counts } = options.promptOnly
     ? { readings: [], bytesRead: 0, unreadable: [] }
-    : await readTranscripts(book.machine, optOuts, options);
+    : await readTranscripts(vaultFolder.machine, optOuts, options);
 
   // A fork repeats its parent's episodes under the same ids.
   const byId = new Map<string, Episode>();
@@ -94,7 +94,7 @@ export async function readHistory(book: Book, options: HistoryOptions = {}): Pro
     }
     await pace();
   }
-  const logged = (await loggedEpisodes(book, place, LIMITS[options.extent ?? 'history'].prompts)).filter(
+  const logged = (await loggedEpisodes(vaultFolder, place, LIMITS[options.extent ?? 'history'].prompts)).filter(
     ({ session }) => !transcribed.has(session),
   );
   const transcripts = readings.filter(({ episodes }) => episodes.length > 0).length;

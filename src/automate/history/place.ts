@@ -3,16 +3,16 @@ import type { OptOuts } from '../../capture/privacy/opt-outs';
 import { projectAt } from '../../capture/session-project';
 import { gitFolderOf, locateProject } from '../../machine/project-key';
 import { readProjects } from '../../notes/projects';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import type { Episode, StoredEpisode } from './episode';
 
 /** Undefined for an episode that the user has opted out of since it was stored. */
 export type Placer = (episode: StoredEpisode, source: string) => Episode | undefined;
 
 /** Projects are looked up at each analysis, because a folder can be linked, merged or protected at any time. */
-export function episodePlacer(book: Book, optOuts: OptOuts): Placer {
-  const { machine } = book;
-  const projects = readProjects(book);
+export function episodePlacer(vaultFolder: VaultFolder, optOuts: OptOuts): Placer {
+  const { machine } = vaultFolder;
+  const projects = readProjects(vaultFolder);
   const located = new Map<string, Episode['project']>();
   const refused = new Map<string, boolean>();
 

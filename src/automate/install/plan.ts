@@ -3,7 +3,7 @@ import path from 'node:path';
 import { readText } from '../../machine/files';
 import { readProjects } from '../../notes/projects';
 import { CasebookError } from '../../text/errors';
-import { absolute, type Book } from '../../vault/book';
+import { absolute, type VaultFolder } from '../../vault/folder';
 import { checksScript, reminderScript, type HookScript } from '../drafts/hook-scripts';
 import { agentFile, draftInstructions, skillFile } from '../drafts/request-files';
 import type { Level, Suggestion } from '../suggestion';
@@ -20,8 +20,8 @@ export interface PlanOptions {
 
 type Target = Suggestion['project'];
 
-function targetOf(book: Book, { name, project, level: usual }: Suggestion, options: PlanOptions): Target {
-  const isConfidential = project && readProjects(book).find(project.key)?.confidential;
+function targetOf(vaultFolder: VaultFolder, { name, project, level: usual }: Suggestion, options: PlanOptions): Target {
+  const isConfidential = project && readProjects(vaultFolder).find(project.key)?.confidential;
   const level = options.level ?? (options.project ? 'project' : usual);
   const target = level === 'project' ? (options.project ?? project) : undefined;
   if (isConfidential && target?.key !== project.key) {
@@ -37,7 +37,7 @@ function targetOf(book: Book, { name, project, level: usual }: Suggestion, optio
   );
 }
 
-function claudeFolder({ machine }: Book, name: string, target: Target): string {
+function claudeFolder({ machine }: VaultFolder, name: string, target: Target): string {
   if (!target) return machine.claudeDir;
   if (path.isAbsolute(target.root) && fs.existsSync(target.root)) return path.join(target.root, '.claude');
   throw new CasebookError(
@@ -52,12 +52,17 @@ function newFile(file: string, content: string): PlannedFile {
   return planned;
 }
 
-function planHook(book: Book, suggestion: Suggestion, { source, events }: HookScript, target: Target): Plan {
-  const folder = claudeFolder(book, suggestion.name, target);
+function planHook(
+  vaultFolder: VaultFolder,
+  suggestion: Suggestion,
+  { source, events }: HookScript,
+  target: Target,
+): Plan {
+  const folder = claudeFolder(vaultFolder, suggestion.name, target);
   const script = newFile(path.join(folder, 'hooks', `${suggestion.name}.mjs`), source);
   // The entry names paths of this machine, so in a project it goes to the file that is not shared.
   const file = path.join(folder, target ? 'settings.local.json' : 'settings.json');
-  const command = book.machine.config.nodePath || 'node';
+  const command = vaultFolder.machine.config.nodePath || 'node';
   // With `args`, Claude Code starts the program directly and no shell sees the path.
   const entries = events.map(({ event, matcher, timeout }): HookEntry => ({
     event,
@@ -71,26 +76,31 @@ function planHook(book: Book, suggestion: Suggestion, { source, events }: HookSc
 }
 
 /** Writes nothing. Throws if a file is in the way or a settings file does not parse. */
-function planFor(book: Book, suggestion: Suggestion, options: PlanOptions): Plan {
+function planFor(vaultFolder: VaultFolder, suggestion: Suggestion, options: PlanOptions): Plan {
   const { name, type, recipe } = suggestion;
-  const target = targetOf(book, suggestion, options);
+  const target = targetOf(vaultFolder, suggestion, options);
   // Wherever its script is kept, a hook that comes from one project acts in that project alone.
   const root = (target ?? suggestion.project)?.root;
   switch (recipe.kind) {
     case 'guard':
-      return planGuard(book, suggestion, recipe, target?.key);
+      return planGuard(vaultFolder, suggestion, recipe, target?.key);
     case 'checks':
-      return planHook(book, suggestion, checksScript(recipe, root ?? ''), target);
+      return planHook(vaultFolder, suggestion, checksScript(recipe, root ?? ''), target);
     case 'reminder':
-      return planHook(book, suggestion, reminderScript(recipe.text, absolute(book, recipe.note), root), target);
+      return planHook(
+        vaultFolder,
+        suggestion,
+        reminderScript(recipe.text, absolute(vaultFolder, recipe.note), root),
+        target,
+      );
     case 'request': {
       const [file, format] =
         type === 'agent' ? [`agents/${name}.md`, agentFile] : [`skills/${name}/SKILL.md`, skillFile];
       const content = format(name, recipe, draftInstructions(recipe));
-      return { suggestion, files: [newFile(path.join(claudeFolder(book, name, target), file), content)] };
+      return { suggestion, files: [newFile(path.join(claudeFolder(vaultFolder, name, target), file), content)] };
     }
   }
 }
 
-export const planFiles = (book: Book, suggestions: Suggestion[], options: PlanOptions = {}): Plan[] =>
-  suggestions.map((suggestion) => planFor(book, suggestion, options));
+export const planFiles = (vaultFolder: VaultFolder, suggestions: Suggestion[], options: PlanOptions = {}): Plan[] =>
+  suggestions.map((suggestion) => planFor(vaultFolder, suggestion, options));

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { namesIn, readJson, writeJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
 import { CasebookError } from '../../text/errors';
-import { FORMAT } from '../../vault/book';
+import { FORMAT } from '../../vault/folder';
 import type { Subject } from '../subject';
 import type { Suggestion } from '../suggestion';
 import type { HookEntry } from './settings-file';

@@ -4,7 +4,7 @@ import { namesIn, readJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import { DAY_MS } from '../../text/dates';
-import { openBook, type Book } from '../../vault/book';
+import { openVaultFolder, type VaultFolder } from '../../vault/folder';
 import { appendRecord, readRecords } from '../../vault/records';
 import { fingerprint } from '../fingerprint';
 import { transcriptLines } from '../transcript/lines';
@@ -28,17 +28,17 @@ type Pause = PauseEvent & { host: string };
 const MARK_LIFE_MS = 30 * DAY_MS;
 
 /** A pause belongs to one machine, which must be recognised even after it has lost its device name. */
-function mirrorPauses(book: Book, recorded: Pause[]): void {
-  const host = fingerprint(os.hostname() + book.machine.userHome);
+function mirrorPauses(vaultFolder: VaultFolder, recorded: Pause[]): void {
+  const host = fingerprint(os.hostname() + vaultFolder.machine.userHome);
   const inVault = recorded.filter((pause) => pause.host === host);
-  const local = readPauses(book.machine);
+  const local = readPauses(vaultFolder.machine);
   const missingFrom = (log: PauseEvent[]) => (pause: PauseEvent) =>
     !log.some(({ event, at }) => event === pause.event && at === pause.at);
 
-  for (const pause of local.filter(missingFrom(inVault))) appendRecord(book, 'opt-outs', { ...pause, host });
+  for (const pause of local.filter(missingFrom(inVault))) appendRecord(vaultFolder, 'opt-outs', { ...pause, host });
   const lost = inVault.filter(missingFrom(local));
   // The machine's own last word is repeated, so that it still decides whether capture is paused now.
-  if (lost.length > 0) for (const pause of [...lost, ...local.slice(-1)]) logPause(book.machine, pause);
+  if (lost.length > 0) for (const pause of [...lost, ...local.slice(-1)]) logPause(vaultFolder.machine, pause);
 }
 
 async function withheldLines({ transcript = '', offSince, spans }: SessionMark): Promise<string[]> {
@@ -53,11 +53,11 @@ async function withheldLines({ transcript = '', offSince, spans }: SessionMark):
 }
 
 /** Byte spans mean nothing in a fork or a copy of the transcript, but the lines' fingerprints do. */
-async function recordMarks(book: Book, records: Withheld[]): Promise<void> {
+async function recordMarks(vaultFolder: VaultFolder, records: Withheld[]): Promise<void> {
   const stamps = new Set(records.map(({ stamp }) => stamp));
   const known = new Set(records.flatMap(({ lines }) => lines.split(' ')));
-  for (const name of namesIn(statePath(book.machine, 'opt-outs'))) {
-    const file = statePath(book.machine, 'opt-outs', name);
+  for (const name of namesIn(statePath(vaultFolder.machine, 'opt-outs'))) {
+    const file = statePath(vaultFolder.machine, 'opt-outs', name);
     const mark = name.endsWith('.json') ? readJson<SessionMark>(file) : undefined;
     if (!Array.isArray(mark?.spans)) continue;
     const size = sizeOf(mark.transcript);
@@ -66,7 +66,7 @@ async function recordMarks(book: Book, records: Withheld[]): Promise<void> {
       const lines = (size > 0 ? await withheldLines(mark) : []).filter((id) => !known.has(id)).join(' ');
       const session = fingerprint(mark.sessionId);
       records.push(
-        appendRecord(book, 'opt-outs', { event: 'withheld', session, stamp, offSince: mark.offSince, lines }),
+        appendRecord(vaultFolder, 'opt-outs', { event: 'withheld', session, stamp, offSince: mark.offSince, lines }),
       );
     }
     if (mark.transcript && size === 0 && Date.now() - fs.statSync(file).mtimeMs > MARK_LIFE_MS) fs.rmSync(file);
@@ -74,19 +74,19 @@ async function recordMarks(book: Book, records: Withheld[]): Promise<void> {
 }
 
 /** Copies this machine's opt-outs into the vault, where they outlive `~/.casebook`, and returns those of every machine. */
-export async function recordOptOuts(book: Book): Promise<Withheld[]> {
-  const records = readRecords<Withheld | Pause>(book, 'opt-outs');
+export async function recordOptOuts(vaultFolder: VaultFolder): Promise<Withheld[]> {
+  const records = readRecords<Withheld | Pause>(vaultFolder, 'opt-outs');
   const withheld: Withheld[] = records.filter((record) => record.event === 'withheld');
   mirrorPauses(
-    book,
+    vaultFolder,
     records.filter((record) => record.event !== 'withheld'),
   );
-  await recordMarks(book, withheld);
+  await recordMarks(vaultFolder, withheld);
   return withheld;
 }
 
 /** Right after an opt-out. It holds on this machine already, so a vault that is away can get it at the next capture. */
 export async function backUpOptOuts(machine: Machine): Promise<void> {
-  const book = machine.config.vault ? openBook(machine) : undefined;
-  if (book && fs.existsSync(book.root)) await recordOptOuts(book);
+  const vaultFolder = machine.config.vault ? openVaultFolder(machine) : undefined;
+  if (vaultFolder && fs.existsSync(vaultFolder.root)) await recordOptOuts(vaultFolder);
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Machine } from '../../machine/machine';
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { fingerprint } from '../fingerprint';
 import type { Line } from '../transcript/lines';
 import { EXCLUDED, MEMORY_RUN, OPTED_OUT, readPauses } from './consent';
@@ -33,9 +33,9 @@ function pausedSpans(machine: Machine): { from: number; to: number }[] {
   });
 }
 
-export async function readOptOuts(book: Book): Promise<OptOuts> {
-  const { machine } = book;
-  const records = await recordOptOuts(book);
+export async function readOptOuts(vaultFolder: VaultFolder): Promise<OptOuts> {
+  const { machine } = vaultFolder;
+  const records = await recordOptOuts(vaultFolder);
   const pauses = pausedSpans(machine);
   const partlyWithheld = new Set(records.map(({ session }) => session));
   const off = new Map(records.flatMap(({ session, offSince }) => (offSince ? [[session, Date.parse(offSince)]] : [])));

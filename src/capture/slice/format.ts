@@ -1,7 +1,7 @@
 import { localDay, localTime } from '../../text/dates';
 import { inert, plain } from '../../text/inert';
 import { oneLine } from '../../text/shorten';
-import { FORMAT } from '../../vault/book';
+import { FORMAT } from '../../vault/folder';
 import { formatMarkdown, type MarkdownFile } from '../../vault/frontmatter';
 import { asChoice, asText } from '../../vault/values';
 import { ARRIVALS, type Arrival } from '../arrival';

@@ -5,7 +5,7 @@ import { dollars } from '../../models/prices';
 import { readProjects, sameProject } from '../../notes/projects';
 import { CasebookError } from '../../text/errors';
 import { counted } from '../../text/shorten';
-import { openWritableBook, type WritableBook } from '../../vault/writer';
+import { openWritableVaultFolder, type WritableVaultFolder } from '../../vault/writer';
 import { confirm } from '../ask';
 import { parseBudget } from '../budget';
 import { print, printJson, warn, type Define } from '../command';
@@ -19,8 +19,8 @@ interface Flags {
   json?: boolean;
 }
 
-function choose(book: WritableBook, listed: PastProject[], names: string[]): PastProject[] {
-  const projects = readProjects(book);
+function choose(vaultFolder: WritableVaultFolder, listed: PastProject[], names: string[]): PastProject[] {
+  const projects = readProjects(vaultFolder);
   const chosen = names.flatMap((name) => {
     const exact = listed.filter(({ key }) => sameProject(projects, key, name));
     const byLastPart = listed.filter(({ key }) => key.endsWith(`/${name}`));
@@ -35,9 +35,9 @@ function choose(book: WritableBook, listed: PastProject[], names: string[]): Pas
 }
 
 async function run({ project: names, budget: given, dryRun, yes, json }: Flags): Promise<void> {
-  const book = openWritableBook(openMachine());
-  const past = await withProgress('Reading past sessions', (progress) => listPastSessions(book, progress));
-  const chosen = names ? choose(book, past.projects, names) : past.projects;
+  const vaultFolder = openWritableVaultFolder(openMachine());
+  const past = await withProgress('Reading past sessions', (progress) => listPastSessions(vaultFolder, progress));
+  const chosen = names ? choose(vaultFolder, past.projects, names) : past.projects;
   const estimate = chosen.reduce((sum, { cost }) => sum + cost, 0);
   const budget = given ?? budgetFor(estimate);
   if (json && (dryRun || !yes || chosen.length === 0)) return printJson(chosen);
@@ -46,14 +46,14 @@ async function run({ project: names, budget: given, dryRun, yes, json }: Flags):
     for (const { key, sessions, cost } of chosen)
       print(`${key || '(no project)'}: ${counted(sessions, 'session')}, about ${dollars(cost)}`);
     print(`In all about ${dollars(estimate)}, less what the gates turn away.`);
-    print(`Who pays: ${describePayer(book.machine.config)}.`);
+    print(`Who pays: ${describePayer(vaultFolder.machine.config)}.`);
   }
   if (dryRun) return;
   if (!yes && !process.stdin.isTTY) return print('Nothing was spent. Add --yes to go ahead.');
   await confirm(`Spend up to ${dollars(budget)}, apart from the daily cap?`, yes);
 
   const projects = names && chosen.map(({ key }) => key);
-  const report = await withProgress('Learning', (progress) => backfill(book, { budget, projects, ...progress }));
+  const report = await withProgress('Learning', (progress) => backfill(vaultFolder, { budget, projects, ...progress }));
   if (report.failures.length > 0) process.exitCode = 1;
   if (json) return printJson(report);
   const lessons = report.outcomes.flatMap((outcome) => outcome.lessons).length;

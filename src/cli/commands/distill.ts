@@ -4,8 +4,8 @@ import { isDisabled, openMachine } from '../../machine/machine';
 import { dollars } from '../../models/prices';
 import { messageOf } from '../../text/errors';
 import { counted } from '../../text/shorten';
-import { openBook } from '../../vault/book';
-import { nodeWriter, type WritableBook } from '../../vault/writer';
+import { openVaultFolder } from '../../vault/folder';
+import { nodeWriter, type WritableVaultFolder } from '../../vault/writer';
 import { parseBudget } from '../budget';
 import { print, printJson, warn, type Define } from '../command';
 import { withProgress } from '../progress';
@@ -42,21 +42,21 @@ function printNotices({ unreadable, unsettled, secrets, stopped, failures }: Run
 }
 
 /** A sync that fails has recorded why, and takes nothing away from the lessons that were learned. */
-async function syncAfter(book: WritableBook, quiet: boolean): Promise<void> {
-  const { config, env } = book.machine;
+async function syncAfter(vaultFolder: WritableVaultFolder, quiet: boolean): Promise<void> {
+  const { config, env } = vaultFolder.machine;
   if (!config.remote || isDisabled(env)) return;
   const { syncVault } = await import('../../setup/sync/sync');
-  await withProgress('Syncing', ({ signal }) => syncVault(book, { signal })).catch((error: unknown) => {
+  await withProgress('Syncing', ({ signal }) => syncVault(vaultFolder, { signal })).catch((error: unknown) => {
     if (!quiet) warn(messageOf(error));
   });
 }
 
 async function distill({ background = false, json, ...options }: Flags): Promise<void> {
   // A missing vault is left for the run to find, which records it for `status` and `doctor`.
-  const place = openBook(openMachine());
-  const book = { ...place, writer: nodeWriter(place) };
+  const place = openVaultFolder(openMachine());
+  const vaultFolder = { ...place, writer: nodeWriter(place) };
   const report = await withProgress('Distilling', (progress) =>
-    runQueue(book, { ...options, explicit: !background, ...progress }),
+    runQueue(vaultFolder, { ...options, explicit: !background, ...progress }),
   );
   if (report.failures.length > 0) process.exitCode = 1;
   if (json) printJson(report);
@@ -64,7 +64,8 @@ async function distill({ background = false, json, ...options }: Flags): Promise
     (options.dryRun ? printPlan : printOutcomes)(report);
     printNotices(report);
   }
-  if (!options.dryRun && !report.busy && report.stopped?.reason !== 'cancelled') await syncAfter(book, background);
+  if (!options.dryRun && !report.busy && report.stopped?.reason !== 'cancelled')
+    await syncAfter(vaultFolder, background);
 }
 
 export const define: Define = (command) => {

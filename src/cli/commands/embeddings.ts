@@ -1,25 +1,25 @@
 import { Option } from 'commander';
 import { openMachine } from '../../machine/machine';
 import { listProblems } from '../../machine/problems';
-import { runHelper } from '../../recall/meaning/helper';
-import { ENGINE_DISK_MEGABYTES, megabytesToDownload } from '../../recall/meaning/install';
-import { AREA, MODELS, type ModelName } from '../../recall/meaning/models';
-import { NoteVectors } from '../../recall/meaning/note-vectors';
-import { meaningStatus } from '../../recall/meaning/status';
-import { suitableModel, turnOff, turnOn } from '../../recall/meaning/switch';
+import { runHelper } from '../../recall/embeddings/helper';
+import { ENGINE_DISK_MEGABYTES, megabytesToDownload } from '../../recall/embeddings/install';
+import { AREA, MODELS, type ModelName } from '../../recall/embeddings/models';
+import { NoteVectors } from '../../recall/embeddings/note-vectors';
+import { embeddingsStatus } from '../../recall/embeddings/status';
+import { suitableModel, turnOff, turnOn } from '../../recall/embeddings/switch';
 import { counted } from '../../text/shorten';
-import { assertPresent, openBook } from '../../vault/book';
+import { assertPresent, openVaultFolder } from '../../vault/folder';
 import { confirm } from '../ask';
 import { print, printJson, warn, type Define } from '../command';
 
 const PROGRESS_STEP = 500;
 
 async function on({ model, from, yes }: { model?: ModelName; from?: string; yes?: boolean }): Promise<void> {
-  const book = openBook(openMachine());
-  assertPresent(book);
-  const name = model ?? (await suitableModel(book));
+  const vaultFolder = openVaultFolder(openMachine());
+  assertPresent(vaultFolder);
+  const name = model ?? (await suitableModel(vaultFolder));
   const { repository, memoryMegabytes } = MODELS[name];
-  const megabytes = megabytesToDownload(book.machine, name, from);
+  const megabytes = megabytesToDownload(vaultFolder.machine, name, from);
   print(`The ${name} model, ${repository}, takes about ${memoryMegabytes} MB of memory while Claude Code is in use.`);
   if (megabytes > 0) {
     print(`This downloads about ${megabytes} MB. The engine takes ${ENGINE_DISK_MEGABYTES} MB on disk.`);
@@ -28,14 +28,14 @@ async function on({ model, from, yes }: { model?: ModelName; from?: string; yes?
   const onProgress = (done: number, total: number): void => {
     if (done % PROGRESS_STEP === 0) warn(`Embedded ${done} of ${counted(total, 'lesson')}.`);
   };
-  await turnOn(book, name, { from, onProgress });
+  await turnOn(vaultFolder, name, { from, onProgress });
   print('Recall now goes by meaning too, and needs no network.');
 }
 
 function status({ json }: { json?: boolean }): void {
   const machine = openMachine();
-  const { state, text } = meaningStatus(machine);
-  const { total = 0, missing = 0 } = state === 'off' ? {} : new NoteVectors(openBook(machine)).follow();
+  const { state, text } = embeddingsStatus(machine);
+  const { total = 0, missing = 0 } = state === 'off' ? {} : new NoteVectors(openVaultFolder(machine)).follow();
   const problem = listProblems(machine).find(({ area }) => area === AREA)?.message;
   if (json) return printJson({ state, model: machine.config.embeddings, vectors: total - missing, missing, problem });
   print(`Recall goes ${text}.`);
@@ -67,7 +67,7 @@ export const define: Define = (command) => {
     });
 
   command.command('helper', { hidden: true }).action(async () => {
-    await runHelper(openBook(openMachine()));
+    await runHelper(openVaultFolder(openMachine()));
     // Embedding that is still under way has saved every vector so far.
     process.exit(0);
   });

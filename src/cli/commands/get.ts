@@ -7,8 +7,8 @@ export const define: Define = (command) => {
   withLookupOptions(command)
     .argument('<lesson...>', 'its title, id or path')
     .action(async (name: string[], options: LookupOptions) => {
-      const { book, lookup } = await lookupHere(options);
-      const lesson = await getLesson(book, name.join(' '), lookup);
+      const { vaultFolder, lookup } = await lookupHere(options);
+      const lesson = await getLesson(vaultFolder, name.join(' '), lookup);
       if (options.json) printJson(lesson);
       else print(formatLesson(lesson));
     });

@@ -6,24 +6,24 @@ import { openMachine } from '../../machine/machine';
 import { locateProject, remoteKey } from '../../machine/project-key';
 import type { Lesson } from '../../notes/lesson';
 import { counted } from '../../text/shorten';
-import { openWritableBook, type WritableBook } from '../../vault/writer';
+import { openWritableVaultFolder, type WritableVaultFolder } from '../../vault/writer';
 import { print, printJson, warn, type Define } from '../command';
 import { withProgress } from '../progress';
 
 type Note = Pick<Lesson, 'title' | 'path' | 'status'>;
 
 /** A folder stands for its project. A bare word is a name, even if a folder here happens to be called that. */
-const projectOf = ({ machine }: WritableBook, given: string): string =>
+const projectOf = ({ machine }: WritableVaultFolder, given: string): string =>
   /^\.|[\\/]/.test(given) && fs.existsSync(given)
     ? locateProject(given, machine.userHome).key
     : (remoteKey(given) ?? given);
 
-/** Loaded only when there are memories, so that importing transcripts does not start the library and the index. */
+/** Loaded only when there are memories, so that importing transcripts does not start the note store and the index. */
 async function writeNotes(memories: Memory[]): Promise<Note[]> {
   const { importMemories } = await import('../../distill/import-memories');
-  const { libraryHere, publishing } = await import('../with-library');
-  const library = await libraryHere();
-  const notes = await publishing(library, importMemories(library, memories));
+  const { noteStoreHere, publishing } = await import('../with-note-store');
+  const noteStore = await noteStoreHere();
+  const notes = await publishing(noteStore, importMemories(noteStore, memories));
   return notes.map(({ title, path, status }) => ({ title, path, status }));
 }
 
@@ -49,9 +49,11 @@ export const define: Define = (command) => {
     .option('--project <name>', 'the project that they belong to: a name, a git remote or a folder')
     .option('--json', 'print the report as JSON')
     .action(async (paths: string[], { project: given, json }: { project?: string; json?: boolean }) => {
-      const book = openWritableBook(openMachine());
-      const project = given?.trim() ? projectOf(book, given.trim()) : undefined;
-      const report = await withProgress('Importing', (progress) => importPaths(book, paths, { project, ...progress }));
+      const vaultFolder = openWritableVaultFolder(openMachine());
+      const project = given?.trim() ? projectOf(vaultFolder, given.trim()) : undefined;
+      const report = await withProgress('Importing', (progress) =>
+        importPaths(vaultFolder, paths, { project, ...progress }),
+      );
       const notes = report.memories.length > 0 ? await writeNotes(report.memories) : [];
 
       const named = new Set(paths.map((file) => path.resolve(file)));

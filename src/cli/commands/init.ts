@@ -6,7 +6,7 @@ import { CHOICES, type Backend } from '../../machine/config';
 import { expandHome, openMachine, type Machine } from '../../machine/machine';
 import { describePayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
-import { readCompanion } from '../../setup/companion';
+import { readClaudePlugin } from '../../setup/claude-plugin';
 import { connect, planConnection } from '../../setup/connect';
 import { canInstallPlugin, installPlugin, pluginFolder } from '../../setup/obsidian-plugin';
 import { refreshVault } from '../../setup/refresh';
@@ -14,7 +14,7 @@ import { connectRemote, syncVault } from '../../setup/sync/sync';
 import { candidatesFor } from '../../setup/tools';
 import { CasebookError, messageOf } from '../../text/errors';
 import { counted } from '../../text/shorten';
-import { openWritableBook } from '../../vault/writer';
+import { openWritableVaultFolder } from '../../vault/writer';
 import { ask, confirm } from '../ask';
 import { print, warn, type Define } from '../command';
 
@@ -52,14 +52,21 @@ async function init(options: Options): Promise<void> {
   print(['Casebook will write:', ...files].join('\n  '));
   await confirm('Connect?', options.yes);
 
-  const companion = readCompanion(__dirname);
-  connect(machine, { vault, backend, companion, claudePath, nodePath: process.execPath, endpoint: options.endpoint });
+  const claudePlugin = readClaudePlugin(__dirname);
+  connect(machine, {
+    vault,
+    backend,
+    claudePlugin,
+    claudePath,
+    nodePath: process.execPath,
+    endpoint: options.endpoint,
+  });
   if (withPlugin) installPlugin(packageFolder, vault);
-  const book = openWritableBook(machine);
-  const library = await refreshVault(book);
-  const remote = options.remote && connectRemote(book, options.remote);
+  const vaultFolder = openWritableVaultFolder(machine);
+  const noteStore = await refreshVault(vaultFolder);
+  const remote = options.remote && connectRemote(vaultFolder, options.remote);
   // A second machine starts with the lessons of the first. An unreachable remote is no reason to undo the rest.
-  if (remote) await syncVault(book, { library }).catch((error: unknown) => warn(messageOf(error)));
+  if (remote) await syncVault(vaultFolder, { noteStore }).catch((error: unknown) => warn(messageOf(error)));
   const past = isFirst ? (await listTranscripts(machine)).length : 0;
 
   const lines = [

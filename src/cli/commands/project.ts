@@ -1,25 +1,25 @@
 import path from 'node:path';
 import { locateProject } from '../../machine/project-key';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import { linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
 import { projectId } from '../../notes/projects';
 import { eraseProject } from '../../setup/forget';
 import { counted } from '../../text/shorten';
 import { confirm } from '../ask';
 import { print, printJson, type Define } from '../command';
-import { libraryHere, publishing } from '../with-library';
+import { noteStoreHere, publishing } from '../with-note-store';
 
 const PROJECT = 'its name, key or folder';
 
 /** `.` and other folders stand for their project's key. */
-function nameOrKey({ book, projects }: Library, typed: string): string {
+function nameOrKey({ vaultFolder, projects }: NoteStore, typed: string): string {
   const isFolder = !projects.find(typed) && (path.isAbsolute(typed) || /^\.\.?([\\/]|$)/.test(typed));
-  return isFolder ? locateProject(path.resolve(typed), book.machine.userHome).key : typed;
+  return isFolder ? locateProject(path.resolve(typed), vaultFolder.machine.userHome).key : typed;
 }
 
 /** With the projects that only a note names: a lesson for a misspelt one reaches nobody, and should be seen. */
 async function list({ json }: { json?: boolean }): Promise<void> {
-  const { projects, lessons } = await libraryHere();
+  const { projects, lessons } = await noteStoreHere();
   const rows = new Map(
     projects.all.map(({ name, path: hub, keys, confidential }) => [hub, { name, keys, confidential, lessons: 0 }]),
   );
@@ -38,12 +38,12 @@ async function list({ json }: { json?: boolean }): Promise<void> {
 }
 
 async function forget(typed: string, { yes }: { yes?: boolean }): Promise<void> {
-  const library = await libraryHere();
-  const { project, hubs, lessons, sources } = await previewForget(library, nameOrKey(library, typed));
+  const noteStore = await noteStoreHere();
+  const { project, hubs, lessons, sources } = await previewForget(noteStore, nameOrKey(noteStore, typed));
   for (const file of [...lessons.map((lesson) => lesson.path), ...sources, ...hubs]) print(file);
   const what = `${counted(lessons.length, 'lesson')}, ${counted(sources.length, 'source')} and ${counted(hubs.length, 'hub')} of ${project.name}`;
   await confirm(`Move ${what} to the trash, and erase its logged prompts?`, yes);
-  await eraseProject(library, project);
+  await eraseProject(noteStore, project);
   print(`Moved ${what} to the vault's trash. To stop capturing it too, add it to the \`exclude\` setting.`);
 }
 
@@ -60,8 +60,11 @@ export const define: Define = (command) => {
     .argument('<project>', `${PROJECT}; a new name makes a new project`)
     .argument('[folder]', 'the folder to link', '.')
     .action(async (typed: string, folder: string) => {
-      const library = await libraryHere();
-      const { name } = await publishing(library, linkFolder(library, path.resolve(folder), nameOrKey(library, typed)));
+      const noteStore = await noteStoreHere();
+      const { name } = await publishing(
+        noteStore,
+        linkFolder(noteStore, path.resolve(folder), nameOrKey(noteStore, typed)),
+      );
       print(`${path.resolve(folder)} now belongs to ${name}.`);
     });
 
@@ -71,10 +74,10 @@ export const define: Define = (command) => {
     .argument('<from>', PROJECT)
     .argument('<into>', 'the project whose name stays')
     .action(async (from: string, into: string) => {
-      const library = await libraryHere();
+      const noteStore = await noteStoreHere();
       const { name } = await publishing(
-        library,
-        mergeProjects(library, nameOrKey(library, from), nameOrKey(library, into)),
+        noteStore,
+        mergeProjects(noteStore, nameOrKey(noteStore, from), nameOrKey(noteStore, into)),
       );
       print(`Merged into ${name}.`);
     });
@@ -85,8 +88,8 @@ export const define: Define = (command) => {
     .argument('[project]', PROJECT, '.')
     .option('--off', 'allow global lessons from it again')
     .action(async (typed: string, { off }: { off?: boolean }) => {
-      const library = await libraryHere();
-      const { name } = await publishing(library, setConfidential(library, nameOrKey(library, typed), !off));
+      const noteStore = await noteStoreHere();
+      const { name } = await publishing(noteStore, setConfidential(noteStore, nameOrKey(noteStore, typed), !off));
       print(`${name} is ${off ? 'no longer' : 'now'} confidential.`);
     });
 

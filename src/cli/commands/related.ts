@@ -8,8 +8,8 @@ export const define: Define = (command) => {
   withLookupOptions(command)
     .requiredOption('--file <path>', 'a file or folder of this project')
     .action(async (options: LookupOptions & { file: string }) => {
-      const { book, lookup } = await lookupHere(options);
-      const lessons = await relatedToFile(book, path.resolve(options.file), lookup);
+      const { vaultFolder, lookup } = await lookupHere(options);
+      const lessons = await relatedToFile(vaultFolder, path.resolve(options.file), lookup);
       if (options.json) printJson(lessons);
       else print(formatFound(lessons));
     });

@@ -5,15 +5,15 @@ import { openMachine } from '../../machine/machine';
 import { locateProject } from '../../machine/project-key';
 import { noticeFolder } from '../../notes/project/folders';
 import { KINDS, type Kind, type Lesson } from '../../notes/lesson';
-import { openLibrary } from '../../notes/library';
+import { openNoteStore } from '../../notes/note-store';
 import { hasManyNotes } from '../../notes/note-cache';
 import { namesakesOf, remember, type Memo } from '../../notes/remember';
 import { openIndex } from '../../recall/note-index';
 import { updateIndex } from '../../recall/update-index';
-import { absolute, type Book } from '../../vault/book';
-import { openWritableBook, type WritableBook } from '../../vault/writer';
+import { absolute, type VaultFolder } from '../../vault/folder';
+import { openWritableVaultFolder, type WritableVaultFolder } from '../../vault/writer';
 import { print, printJson, type Define } from '../command';
-import { publishing } from '../with-library';
+import { publishing } from '../with-note-store';
 
 interface Options extends Partial<Record<'global' | 'json', boolean>> {
   kind: Kind;
@@ -24,8 +24,8 @@ interface Options extends Partial<Record<'global' | 'json', boolean>> {
 /** More reading than this is a rebuild of the index, which nobody should wait for. */
 const FEW_NOTES = 200;
 
-function pathsTitled(book: Book, title: string): string[] {
-  const index = openIndex(book);
+function pathsTitled(vaultFolder: VaultFolder, title: string): string[] {
+  const index = openIndex(vaultFolder);
   try {
     return index?.named(title, 'everywhere').map(({ path }) => path) ?? [];
   } finally {
@@ -34,17 +34,17 @@ function pathsTitled(book: Book, title: string): string[] {
 }
 
 /** Recall has the lesson when this returns. In a large vault the digests, which rank every lesson, follow by themselves. */
-async function store(book: WritableBook, memo: Memo): Promise<Lesson> {
-  if (!hasManyNotes(book)) {
-    const library = await openLibrary(book);
-    return publishing(library, remember(library, memo));
+async function store(vaultFolder: WritableVaultFolder, memo: Memo): Promise<Lesson> {
+  if (!hasManyNotes(vaultFolder)) {
+    const noteStore = await openNoteStore(vaultFolder);
+    return publishing(noteStore, remember(noteStore, memo));
   }
   const lesson = await remember(
-    namesakesOf(book, memo.text, (title) => pathsTitled(book, title)),
+    namesakesOf(vaultFolder, memo.text, (title) => pathsTitled(vaultFolder, title)),
     memo,
   );
-  await updateIndex(book, { changed: [lesson.path], maxNotes: FEW_NOTES });
-  void startDetached(book.machine, ['reindex', '--changed']);
+  await updateIndex(vaultFolder, { changed: [lesson.path], maxNotes: FEW_NOTES });
+  void startDetached(vaultFolder.machine, ['reindex', '--changed']);
   return lesson;
 }
 
@@ -58,13 +58,13 @@ export const define: Define = (command) => {
     .action(async (words: string[], { global: isGlobal, kind, json, review }: Options) => {
       const typed = words.join(' ');
       const text = typed === '-' ? await readAll(process.stdin) : typed;
-      const book = openWritableBook(openMachine());
-      const here = locateProject(process.cwd(), book.machine.userHome);
-      await noticeFolder(book, here);
+      const vaultFolder = openWritableVaultFolder(openMachine());
+      const here = locateProject(process.cwd(), vaultFolder.machine.userHome);
+      await noticeFolder(vaultFolder, here);
       const memo = { text, reviewReason: review, project: isGlobal ? undefined : here.key, learnedIn: here.key, kind };
-      const { id, title, path, project, status } = await store(book, memo);
+      const { id, title, path, project, status } = await store(vaultFolder, memo);
       if (json) return printJson({ id, title, path, project, status });
       const outcome = status === 'active' ? 'Remembered' : 'Not in use until the user accepts it in review. Proposed';
-      print(`${outcome} for ${project ?? 'every project'}: ${absolute(book, path)}`);
+      print(`${outcome} for ${project ?? 'every project'}: ${absolute(vaultFolder, path)}`);
     });
 };

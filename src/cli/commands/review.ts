@@ -1,16 +1,16 @@
 import spawn from 'cross-spawn';
 import { findLesson } from '../../notes/find';
 import type { Lesson } from '../../notes/lesson';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import { requireProject } from '../../notes/project/actions';
 import { accept, inbox, reject, retire, setPinned, setScope, undo } from '../../notes/review';
 import { summarise } from '../../notes/summary';
 import { replacedBy } from '../../notes/supersession';
 import { CasebookError } from '../../text/errors';
 import { clip, counted, oneLine } from '../../text/shorten';
-import { absolute } from '../../vault/book';
+import { absolute } from '../../vault/folder';
 import { print, printJson, type Define } from '../command';
-import { libraryHere, publishing } from '../with-library';
+import { noteStoreHere, publishing } from '../with-note-store';
 
 const SHORT_ID = 8;
 const LESSON = 'its id (or the start of it), title or path';
@@ -23,22 +23,22 @@ const DECISIONS = [
     name: 'pin',
     does: 'keep lessons at the top of their digest',
     done: 'Pinned',
-    decide: (library: Library, lesson: Lesson) => setPinned(library, lesson, true),
+    decide: (noteStore: NoteStore, lesson: Lesson) => setPinned(noteStore, lesson, true),
   },
   {
     name: 'unpin',
     does: 'rank lessons like any other',
     done: 'Unpinned',
-    decide: (library: Library, lesson: Lesson) => setPinned(library, lesson, false),
+    decide: (noteStore: NoteStore, lesson: Lesson) => setPinned(noteStore, lesson, false),
   },
 ];
 
 /** A title that a waiting lesson shares with the one it would replace means the waiting one. */
-function lessonNamed(library: Library, name: string): Lesson {
-  const started = /^[\da-f]{4,}$/.test(name) ? library.lessons.filter(({ id }) => id.startsWith(name)) : [];
+function lessonNamed(noteStore: NoteStore, name: string): Lesson {
+  const started = /^[\da-f]{4,}$/.test(name) ? noteStore.lessons.filter(({ id }) => id.startsWith(name)) : [];
   const lesson =
-    inbox(library).find(({ title }) => title === name) ??
-    findLesson(library, name) ??
+    inbox(noteStore).find(({ title }) => title === name) ??
+    findLesson(noteStore, name) ??
     (started.length === 1 ? started[0] : undefined);
   if (lesson) return lesson;
   throw new CasebookError(
@@ -49,11 +49,11 @@ function lessonNamed(library: Library, name: string): Lesson {
 
 const scopeOf = ({ project }: Lesson): string => project ?? 'every project';
 
-function describe(library: Library, lesson: Lesson): string {
+function describe(noteStore: NoteStore, lesson: Lesson): string {
   const details = [
     summarise(lesson, 400),
     ...lesson.quotes.slice(0, 1).map((quote) => `Quote: ${clip(oneLine(quote), 300)}`),
-    ...replacedBy(library, lesson).map((old) => `Would replace: ${old.title} (${scopeOf(old)})`),
+    ...replacedBy(noteStore, lesson).map((old) => `Would replace: ${old.title} (${scopeOf(old)})`),
     lesson.reviewReason && `Waits because: ${lesson.reviewReason}`,
   ];
   const name = lesson.filing.managed ? lesson.id.slice(0, SHORT_ID) : lesson.path;
@@ -63,8 +63,8 @@ function describe(library: Library, lesson: Lesson): string {
 }
 
 async function list({ json }: { json?: boolean }): Promise<void> {
-  const library = await libraryHere();
-  const waiting = inbox(library);
+  const noteStore = await noteStoreHere();
+  const waiting = inbox(noteStore);
   if (json) {
     return printJson(
       waiting.map(({ id, title, path, kind, project, text, quotes, reviewReason, replaces }) => ({
@@ -80,7 +80,7 @@ async function list({ json }: { json?: boolean }): Promise<void> {
       })),
     );
   }
-  for (const lesson of waiting) print(`${describe(library, lesson)}\n`);
+  for (const lesson of waiting) print(`${describe(noteStore, lesson)}\n`);
   print(
     waiting.length > 0
       ? `${counted(waiting.length, 'lesson')} to review, with \`casebook review accept|edit|reject ID\`.`
@@ -89,10 +89,10 @@ async function list({ json }: { json?: boolean }): Promise<void> {
 }
 
 async function edit(name: string): Promise<void> {
-  const library = await libraryHere();
-  const { path } = lessonNamed(library, name);
-  const { env } = library.book.machine;
-  const file = absolute(library.book, path);
+  const noteStore = await noteStoreHere();
+  const { path } = lessonNamed(noteStore, name);
+  const { env } = noteStore.vaultFolder.machine;
+  const file = absolute(noteStore.vaultFolder, path);
   const words = (env.VISUAL || env.EDITOR)?.match(/"[^"]+"|\S+/g) ?? [];
   const [editor, ...args] = words.map((word) => word.replaceAll('"', ''));
   if (!editor) throw new CasebookError('no-editor', `EDITOR is not set. Set it, or edit ${file} in any editor.`);
@@ -100,8 +100,8 @@ async function edit(name: string): Promise<void> {
   if (error)
     throw new CasebookError('no-editor', `${editor} did not start. Mend EDITOR, or edit ${file} in any editor.`);
 
-  await publishing(library, library.refresh([path]));
-  const withheld = library.withheld.find((note) => note.path === path);
+  await publishing(noteStore, noteStore.refresh([path]));
+  const withheld = noteStore.withheld.find((note) => note.path === path);
   if (withheld) throw new CasebookError('bad-properties', `${file} is not used until it is mended. ${withheld.reason}`);
   print(`Saved: ${file}`);
 }
@@ -120,12 +120,12 @@ export const define: Define = (command) => {
       .description(does)
       .argument('<lessons...>', `for each, ${LESSON}`)
       .action(async (names: string[]) => {
-        const library = await libraryHere();
-        const lessons = names.map((typed) => lessonNamed(library, typed));
+        const noteStore = await noteStoreHere();
+        const lessons = names.map((typed) => lessonNamed(noteStore, typed));
         const decideAll = async (): Promise<void> => {
-          for (const lesson of lessons) print(`${done}: ${(await decide(library, lesson)).title}`);
+          for (const lesson of lessons) print(`${done}: ${(await decide(noteStore, lesson)).title}`);
         };
-        await publishing(library, decideAll());
+        await publishing(noteStore, decideAll());
       });
   }
 
@@ -135,9 +135,9 @@ export const define: Define = (command) => {
     .argument('<lesson>', LESSON)
     .argument('<project>', 'a project\'s name or key, or "global"')
     .action(async (name: string, scope: string) => {
-      const library = await libraryHere();
-      const target = scope === 'global' ? undefined : requireProject(library, scope).name;
-      const moved = await publishing(library, setScope(library, lessonNamed(library, name), target));
+      const noteStore = await noteStoreHere();
+      const target = scope === 'global' ? undefined : requireProject(noteStore, scope).name;
+      const moved = await publishing(noteStore, setScope(noteStore, lessonNamed(noteStore, name), target));
       print(`Now for ${scopeOf(moved)}: ${moved.title}`);
     });
 
@@ -146,10 +146,10 @@ export const define: Define = (command) => {
     .description('take back the last decision, or the last change to one lesson')
     .argument('[lesson]', LESSON)
     .action(async (name: string | undefined) => {
-      const library = await libraryHere();
+      const noteStore = await noteStoreHere();
       const undone = await publishing(
-        library,
-        undo(library, name === undefined ? undefined : lessonNamed(library, name)),
+        noteStore,
+        undo(noteStore, name === undefined ? undefined : lessonNamed(noteStore, name)),
       );
       print(undone ? `No longer ${undone.action}: ${undone.lesson.title}` : 'There is nothing to undo.');
     });

@@ -1,7 +1,7 @@
 import { saveSession } from '../../capture/save';
 import { openMachine } from '../../machine/machine';
 import { CasebookError } from '../../text/errors';
-import { openWritableBook } from '../../vault/writer';
+import { openWritableVaultFolder } from '../../vault/writer';
 import { startRunner } from '../../../hook/start-runner';
 import { print, type Define } from '../command';
 
@@ -13,7 +13,7 @@ export const define: Define = (command) => {
       // Claude Code names the session to the commands that it runs.
       const sessionId = session ?? machine.env.CLAUDE_CODE_SESSION_ID;
       const cwd = session ? undefined : process.cwd();
-      const { slices, message } = await saveSession(openWritableBook(machine), { sessionId, cwd });
+      const { slices, message } = await saveSession(openWritableVaultFolder(machine), { sessionId, cwd });
       if (slices.length === 0) throw new CasebookError('not-saved', message);
       startRunner(machine);
       print(`${message}\n\`casebook status\` will show its lessons.`);

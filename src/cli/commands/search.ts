@@ -1,7 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { formatFound } from '../../recall/format-lessons';
 import { searchLessons } from '../../recall/lookup';
-import { HELPER_COMMAND } from '../../recall/meaning/models';
+import { HELPER_COMMAND } from '../../recall/embeddings/models';
 import { print, printJson, type Define } from '../command';
 import { lookupHere, withLookupOptions, type LookupOptions } from '../lookup-options';
 
@@ -15,12 +15,16 @@ export const define: Define = (command) => {
     .argument('<query...>')
     .option('--limit <n>', 'the most lessons to list (default: 10)', parseLimit)
     .action(async (query: string[], options: LookupOptions & { limit?: number }) => {
-      const { book, lookup } = await lookupHere(options);
+      const { vaultFolder, lookup } = await lookupHere(options);
       const startHelper = (): void =>
         void import('../../../hook/start-runner').then(({ startDetached }) =>
-          startDetached(book.machine, HELPER_COMMAND),
+          startDetached(vaultFolder.machine, HELPER_COMMAND),
         );
-      const lessons = await searchLessons(book, query.join(' '), { ...lookup, limit: options.limit, startHelper });
+      const lessons = await searchLessons(vaultFolder, query.join(' '), {
+        ...lookup,
+        limit: options.limit,
+        startHelper,
+      });
       if (options.json) printJson(lessons);
       else print(formatFound(lessons));
     });

@@ -5,7 +5,7 @@ import { readCensus } from '../../notes/census';
 import { readStatus, type Status } from '../../setup/status';
 import { localDay, localTime } from '../../text/dates';
 import { counted } from '../../text/shorten';
-import { openWritableBook } from '../../vault/writer';
+import { openWritableVaultFolder } from '../../vault/writer';
 import { print, printJson, type Define } from '../command';
 
 const LISTED = 5;
@@ -52,7 +52,7 @@ function section(title: string, lines: string[]): void {
 
 export const define: Define = (command) => {
   command.option('--json', 'print everything as JSON').action(async ({ json }: { json?: boolean }) => {
-    const status = await readStatus(await readCensus(openWritableBook(openMachine())));
+    const status = await readStatus(await readCensus(openWritableVaultFolder(openMachine())));
     if (json) return printJson(status);
     print(summary(status).join('\n'));
     section(

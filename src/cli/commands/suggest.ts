@@ -11,8 +11,8 @@ import { clearProblem, reportProblem } from '../../machine/problems';
 import { locateProject } from '../../machine/project-key';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
 import { counted } from '../../text/shorten';
-import { absolute } from '../../vault/book';
-import { openWritableBook, type WritableBook } from '../../vault/writer';
+import { absolute } from '../../vault/folder';
+import { openWritableVaultFolder, type WritableVaultFolder } from '../../vault/writer';
 import { confirm } from '../ask';
 import { print, printJson, warn, type Define } from '../command';
 
@@ -26,12 +26,12 @@ interface Flags {
   yes?: boolean;
 }
 
-const open = (): WritableBook => openWritableBook(openMachine());
+const open = (): WritableVaultFolder => openWritableVaultFolder(openMachine());
 const flagsOf = (command: Command): Flags => command.optsWithGlobals<Flags>();
 
 /** Each pick is a name, a number of the list, or `all`. */
-async function picked(book: WritableBook, picks: string[], { promptOnly }: Flags): Promise<Suggestion[]> {
-  const { suggestions } = await suggest(book, { promptOnly });
+async function picked(vaultFolder: WritableVaultFolder, picks: string[], { promptOnly }: Flags): Promise<Suggestion[]> {
+  const { suggestions } = await suggest(vaultFolder, { promptOnly });
   const chosen = picks
     .flatMap((pick) => pick.split(',').filter(Boolean))
     .flatMap((pick) => {
@@ -49,11 +49,11 @@ function show({ files }: Plan): void {
 }
 
 async function installPicks(picks: string[], flags: Flags): Promise<void> {
-  const book = open();
-  const project = flags.project ? locateProject(path.resolve(flags.project), book.machine.userHome) : undefined;
-  const drafts = (await picked(book, picks, flags)).flatMap((suggestion) => {
+  const vaultFolder = open();
+  const project = flags.project ? locateProject(path.resolve(flags.project), vaultFolder.machine.userHome) : undefined;
+  const drafts = (await picked(vaultFolder, picks, flags)).flatMap((suggestion) => {
     try {
-      return planFiles(book, [suggestion], { level: flags.level, project });
+      return planFiles(vaultFolder, [suggestion], { level: flags.level, project });
     } catch (error) {
       // One project that has been moved away should not hold up all the rest.
       if (!picks.includes('all') || codeOf(error) !== 'no-folder') throw error;
@@ -62,28 +62,28 @@ async function installPicks(picks: string[], flags: Flags): Promise<void> {
     }
   });
   if (drafts.length === 0) return print('There is nothing to install.');
-  const plans = flags.polish ? await (await import('../../automate/polish')).polish(book, drafts) : drafts;
+  const plans = flags.polish ? await (await import('../../automate/polish')).polish(vaultFolder, drafts) : drafts;
   plans.forEach(show);
   if (flags.dryRun) return;
   await confirm(`Install ${counted(plans.length, 'suggestion')}?`, flags.yes);
-  await install(book, plans);
+  await install(vaultFolder, plans);
   const names = plans.map(({ suggestion }) => suggestion.name).join(' ');
   print(`Installed. To take it back: casebook suggest undo ${names}`);
 }
 
 async function list(flags: Flags): Promise<void> {
-  const book = open();
-  const report = await suggest(book, { promptOnly: flags.promptOnly });
+  const vaultFolder = open();
+  const report = await suggest(vaultFolder, { promptOnly: flags.promptOnly });
   if (flags.json) return printJson(report.suggestions);
-  print(`${formatList(report)}\n\nReport: ${absolute(book, report.path)}`);
+  print(`${formatList(report)}\n\nReport: ${absolute(vaultFolder, report.path)}`);
   if (report.suggestions.length > 0) print('To see the files and install them: casebook suggest install NAME…|all');
 }
 
 function history({ json }: Flags): void {
-  const book = open();
+  const vaultFolder = open();
   const decisions = [
-    ...listInstalled(book.machine).map(({ name }) => ({ name, state: 'installed' })),
-    ...listDismissed(book).map(({ name }) => ({ name, state: 'dismissed' })),
+    ...listInstalled(vaultFolder.machine).map(({ name }) => ({ name, state: 'installed' })),
+    ...listDismissed(vaultFolder).map(({ name }) => ({ name, state: 'dismissed' })),
   ];
   if (json) return printJson(decisions);
   print(decisions.map(({ name, state }) => `${state}  ${name}`).join('\n') || 'Nothing is installed or dismissed.');
@@ -91,11 +91,11 @@ function history({ json }: Flags): void {
 
 /** The hook starts this and does not wait, so a failure is kept for `status`. */
 async function notice(): Promise<void> {
-  const book = open();
-  await prepareNotice(book).then(
-    () => clearProblem(book.machine, 'suggest'),
+  const vaultFolder = open();
+  await prepareNotice(vaultFolder).then(
+    () => clearProblem(vaultFolder.machine, 'suggest'),
     (error: unknown) =>
-      reportProblem(book.machine, 'suggest', `The search for suggestions failed. ${messageOf(error)}`),
+      reportProblem(vaultFolder.machine, 'suggest', `The search for suggestions failed. ${messageOf(error)}`),
   );
 }
 
@@ -132,9 +132,9 @@ export const define: Define = (command) => {
     .description('stop offering suggestions')
     .argument('<picks...>', 'names, numbers or "all"')
     .action(async (picks: string[], _: Flags, self: Command) => {
-      const book = open();
-      for (const suggestion of await picked(book, picks, flagsOf(self))) {
-        dismiss(book, suggestion);
+      const vaultFolder = open();
+      for (const suggestion of await picked(vaultFolder, picks, flagsOf(self))) {
+        dismiss(vaultFolder, suggestion);
         print(`Dismissed ${suggestion.name}.`);
       }
     });

@@ -1,14 +1,14 @@
 import { openMachine } from '../../machine/machine';
 import { syncVault } from '../../setup/sync/sync';
 import { counted } from '../../text/shorten';
-import { openWritableBook } from '../../vault/writer';
+import { openWritableVaultFolder } from '../../vault/writer';
 import { print, printJson, warn, type Define } from '../command';
 import { withProgress } from '../progress';
 
 export const define: Define = (command) => {
   command.option('--json', 'print the report as JSON').action(async ({ json }: { json?: boolean }) => {
-    const book = openWritableBook(openMachine());
-    const report = await withProgress('Syncing', ({ signal }) => syncVault(book, { signal }));
+    const vaultFolder = openWritableVaultFolder(openMachine());
+    const report = await withProgress('Syncing', ({ signal }) => syncVault(vaultFolder, { signal }));
     if (json) return printJson(report);
     print(`Pulled ${counted(report.pulled.length, 'file')} and pushed ${report.pushed.length}.`);
     for (const copy of report.conflicts) warn(`Both machines changed one file. This machine's version is in ${copy}.`);

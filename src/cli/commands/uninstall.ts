@@ -1,6 +1,6 @@
 import { listInstalled } from '../../automate/install/receipts';
 import { openMachine } from '../../machine/machine';
-import { stopHelper } from '../../recall/meaning/client';
+import { stopHelper } from '../../recall/embeddings/client';
 import { disconnect } from '../../setup/disconnect';
 import { print, type Define } from '../command';
 

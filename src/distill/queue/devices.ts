@@ -1,4 +1,4 @@
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { appendRecord, readRecords } from '../../vault/records';
 
 /** The highest turn wins, so that a take-over holds whatever the clocks say. Of two equal turns, the earlier wins. */
@@ -7,27 +7,27 @@ interface Chosen {
   turn: number;
 }
 
-function latestChoice(book: Book): { device?: string; turn: number } {
-  return readRecords<Chosen>(book, 'devices').reduce<{ device?: string; turn: number }>(
+function latestChoice(vaultFolder: VaultFolder): { device?: string; turn: number } {
+  return readRecords<Chosen>(vaultFolder, 'devices').reduce<{ device?: string; turn: number }>(
     (best, choice) => (choice.turn > best.turn ? choice : best),
     { turn: 0 },
   );
 }
 
 /** The one device that pays for dropped files; undefined until one has been chosen. */
-export const chosenDevice = (book: Book): string | undefined => latestChoice(book).device;
+export const chosenDevice = (vaultFolder: VaultFolder): string | undefined => latestChoice(vaultFolder).device;
 
 /** Makes this device the chosen one, and returns the turn at which it became so. */
-export const chooseThisDevice = (book: Book): number =>
-  appendRecord<Chosen>(book, 'devices', { event: 'chosen', turn: latestChoice(book).turn + 1 }).turn;
+export const chooseThisDevice = (vaultFolder: VaultFolder): number =>
+  appendRecord<Chosen>(vaultFolder, 'devices', { event: 'chosen', turn: latestChoice(vaultFolder).turn + 1 }).turn;
 
 /** Called early, so that the choice has been synced before the first file is dropped. */
-export function chooseIfNone(book: Book): void {
-  if (chosenDevice(book) === undefined) chooseThisDevice(book);
+export function chooseIfNone(vaultFolder: VaultFolder): void {
+  if (chosenDevice(vaultFolder) === undefined) chooseThisDevice(vaultFolder);
 }
 
 /** The device that takes the files dropped into this copy of `raw/`. Git leaves them where they were dropped. */
-export function takerOfDropped(book: Book): string {
-  const { device, remote, syncRaw } = book.machine.config;
-  return (remote && !syncRaw ? undefined : chosenDevice(book)) ?? device;
+export function takerOfDropped(vaultFolder: VaultFolder): string {
+  const { device, remote, syncRaw } = vaultFolder.machine.config;
+  return (remote && !syncRaw ? undefined : chosenDevice(vaultFolder)) ?? device;
 }

@@ -1,5 +1,5 @@
 import { pacer } from '../../machine/pace';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { appendRecord, loadRecords, type Recorded } from '../../vault/records';
 import { asList } from '../../vault/values';
 
@@ -59,7 +59,7 @@ export interface History {
   record(event: SourceEvent): void;
 }
 
-export async function readHistory(book: Book): Promise<History> {
+export async function readHistory(vaultFolder: VaultFolder): Promise<History> {
   const pasts = new Map<string, Past>();
   const origins = new Map<string, Set<string>>();
 
@@ -86,7 +86,7 @@ export async function readHistory(book: Book): Promise<History> {
     }
   }
 
-  const records = await loadRecords<SourceEvent>(book, 'sources');
+  const records = await loadRecords<SourceEvent>(vaultFolder, 'sources');
   const pace = pacer();
   for (const record of records) {
     add(record);
@@ -95,6 +95,6 @@ export async function readHistory(book: Book): Promise<History> {
   return {
     of,
     versions,
-    record: (event) => add(appendRecord(book, 'sources', event)),
+    record: (event) => add(appendRecord(vaultFolder, 'sources', event)),
   };
 }

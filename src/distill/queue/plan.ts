@@ -4,7 +4,7 @@ import { ARRIVALS } from '../../ingest/source';
 import type { Config } from '../../machine/config';
 import type { Machine } from '../../machine/machine';
 import { estimateCost } from '../../models/prices';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { takerOfDropped } from './devices';
 import { LONGEST_WAIT_MS } from './due';
 import type { Finished, History, Past } from './history';
@@ -83,14 +83,14 @@ function inTurn(entries: SourceEntry[], history: History): SourceEntry[] {
  * is among them again if it `isForced` or was saved; one that reached the extractor never is.
  */
 export function planQueue(
-  book: Book,
+  vaultFolder: VaultFolder,
   entries: SourceEntry[],
   history: History,
   isForced: (entry: SourceEntry) => boolean = () => false,
 ): Queued[] {
-  const { config } = book.machine;
-  const taker = takerOfDropped(book);
-  const isWithheld = withheldBy(book.machine);
+  const { config } = vaultFolder.machine;
+  const taker = takerOfDropped(vaultFolder);
+  const isWithheld = withheldBy(vaultFolder.machine);
   const open = entries.filter((entry) => {
     const finished = finishOf(entry, history);
     const isOpen = !finished || (!finished.final && (entry.arrival === 'saved' || isForced(entry)));

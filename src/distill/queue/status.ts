@@ -5,7 +5,7 @@ import { chooseKey } from '../../models/payer';
 import { dollars } from '../../models/prices';
 import { readCensus, type Census } from '../../notes/census';
 import type { Recorded } from '../../vault/records';
-import type { WritableBook } from '../../vault/writer';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { lastHalt, stopFor, type Stop } from './halt';
 import { readHistory, type Finished, type History } from './history';
 import { estimateFor, planQueue, withheldBy, type Obstacle, type Queued } from './plan';
@@ -88,7 +88,7 @@ function pastOutcomes(
   census: Census,
 ): Pick<QueueStatus, 'skipped' | 'recent'> {
   const seen = new Set<string>();
-  const isWithheld = withheldBy(census.book.machine);
+  const isWithheld = withheldBy(census.vaultFolder.machine);
   const outcomes = entries
     .flatMap((entry): Ended[] => {
       const { hash, path, title } = entry;
@@ -110,13 +110,13 @@ function pastOutcomes(
 
 /** Changes nothing in the vault. `apiKey` is the key that the host would pay with. */
 export async function queueStatus(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   { census, apiKey }: { census?: Census; apiKey?: string } = {},
 ): Promise<QueueStatus> {
-  const { machine } = book;
-  const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(book);
-  const history = await readHistory(book);
-  const queue = planQueue(book, sources, history);
+  const { machine } = vaultFolder;
+  const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(vaultFolder);
+  const history = await readHistory(vaultFolder);
+  const queue = planQueue(vaultFolder, sources, history);
   return {
     running: isDistilling(machine),
     waiting: groupWaiting(machine, queue, history, currentStop(machine, apiKey)),
@@ -124,7 +124,7 @@ export async function queueStatus(
       const failure = obstacle === 'parked' && history.of(hash).failures.findLast(({ own }) => own);
       return failure ? { path, title, code: failure.code, message: failure.message } : [];
     }),
-    ...pastOutcomes(sources, history, census ?? (await readCensus(book))),
+    ...pastOutcomes(sources, history, census ?? (await readCensus(vaultFolder))),
     unreadable,
     unsettled,
     secrets,

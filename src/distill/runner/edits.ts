@@ -3,7 +3,7 @@ import type { Source, SourceEntry } from '../../ingest/source';
 import { pacer } from '../../machine/pace';
 import { contentHash } from '../../text/hash';
 import { oneLine } from '../../text/shorten';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { isMarkdown } from '../../vault/listing';
 import { appendRecord, loadRecords } from '../../vault/records';
 
@@ -41,9 +41,13 @@ export interface Reading {
   markRead(): void;
 }
 
-export async function readChanges(book: Book, source: Source, versions: ReadonlySet<string>): Promise<Reading> {
+export async function readChanges(
+  vaultFolder: VaultFolder,
+  source: Source,
+  versions: ReadonlySet<string>,
+): Promise<Reading> {
   const earlier = new Set(
-    (versions.size === 0 ? [] : await loadRecords<Read>(book, 'passages'))
+    (versions.size === 0 ? [] : await loadRecords<Read>(vaultFolder, 'passages'))
       .filter(({ hash }) => hash !== source.hash && versions.has(hash))
       .flatMap(({ marks }) => String(marks).split(' ')),
   );
@@ -67,6 +71,6 @@ export async function readChanges(book: Book, source: Source, versions: Readonly
   return {
     unread,
     markRead: () =>
-      void appendRecord<Read>(book, 'passages', { event: 'read', hash: source.hash, marks: marks.join(' ') }),
+      void appendRecord<Read>(vaultFolder, 'passages', { event: 'read', hash: source.hash, marks: marks.join(' ') }),
   };
 }

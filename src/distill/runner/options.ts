@@ -1,13 +1,13 @@
 import type { SourceEntry } from '../../ingest/scan';
 import type { Budget } from '../../models/budget';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import type { Stop } from '../queue/halt';
 import { isLive, type Queued } from '../queue/plan';
 import type { Outcome } from './source';
 
 export interface RunOptions {
-  /** A host's open library. That host keeps the digests fresh, so that an idle run leaves them alone. */
-  library?: Library;
+  /** A host's open note store. That host keeps the digests fresh, so that an idle run leaves them alone. */
+  noteStore?: NoteStore;
   /** Dollars; replaces today's cap. */
   budget?: number;
   /** Dollars for past sessions, apart from the daily cap. Giving it is the go-ahead for them. */

@@ -2,10 +2,10 @@ import { scanRaw, type SourceEntry } from '../../ingest/scan';
 import { pacer } from '../../machine/pace';
 import { openModel } from '../../models/open-model';
 import { expireSlices } from '../../notes/expire';
-import { openLibrary, type Library } from '../../notes/library';
+import { openNoteStore, type NoteStore } from '../../notes/note-store';
 import { noticeKnownFolders } from '../../notes/project/folders';
-import { assertPresent } from '../../vault/book';
-import type { WritableBook } from '../../vault/writer';
+import { assertPresent } from '../../vault/folder';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { takeDroppedMemories } from '../import-memories';
 import { isPublished, publish } from '../publish';
 import { chooseIfNone, takerOfDropped } from '../queue/devices';
@@ -14,7 +14,7 @@ import { liftHalt } from '../queue/halt';
 import { readHistory, type History, type Past } from '../queue/history';
 import { isLive, planQueue } from '../queue/plan';
 import { Shortlist } from '../shortlist';
-import { Brakes } from './brakes';
+import { FailurePolicy } from './failure-policy';
 import { pruneJournals } from './journal';
 import { flag, type Flag } from './lock';
 import type { RunSetting } from './options';
@@ -33,74 +33,74 @@ const partShare = ({ failures }: Past): number =>
 export class Runner {
   private readonly tried = new Set<string>();
   private readonly shortlist = new Shortlist();
-  private readonly brakes: Brakes;
+  private readonly failurePolicy: FailurePolicy;
   private readonly knock: Flag;
   /** Raised from the first change to a note until the digests and the index have followed. */
   private readonly untended: Flag;
-  private library: Library | undefined;
+  private noteStore: NoteStore | undefined;
 
   constructor(
-    private readonly book: WritableBook,
+    private readonly vaultFolder: WritableVaultFolder,
     private readonly setting: RunSetting,
   ) {
-    this.library = setting.options.library;
-    this.brakes = new Brakes(book.machine, setting);
-    this.knock = flag(book.machine, 'knock');
-    this.untended = flag(book.machine, 'untended');
+    this.noteStore = setting.options.noteStore;
+    this.failurePolicy = new FailurePolicy(vaultFolder.machine, setting);
+    this.knock = flag(vaultFolder.machine, 'knock');
+    this.untended = flag(vaultFolder.machine, 'untended');
   }
 
   /** Looks at `raw/` afresh whenever another runner knocks, so that a live slice overtakes a long backfill. */
   async drain(): Promise<void> {
-    const { book } = this;
+    const { vaultFolder } = this;
     const { options, scope, report } = this.setting;
-    this.brakes.heedPause();
-    chooseIfNone(book);
+    this.failurePolicy.heedPause();
+    chooseIfNone(vaultFolder);
 
     let sources: SourceEntry[];
     let history: History;
     do {
       this.knock.lower();
       sources = await this.scan();
-      history = await readHistory(book);
+      history = await readHistory(vaultFolder);
       recordMoves(sources, history);
-      recordHolds(planQueue(book, sources, history), history);
+      recordHolds(planQueue(vaultFolder, sources, history), history);
     } while (!(await this.workThrough(sources, history)));
 
-    const twins = uncountedTwins(book.machine, sources, history);
+    const twins = uncountedTwins(vaultFolder.machine, sources, history);
     if (twins.length > 0) {
       this.untended.raise();
-      await countTwins(await this.openLibrary(), twins, history);
+      await countTwins(await this.openNoteStore(), twins, history);
     }
 
-    const waiting = planQueue(book, sources, history);
+    const waiting = planQueue(vaultFolder, sources, history);
     report.waiting = waiting.length;
-    if (waiting.length === 0) liftHalt(book.machine);
-    reportBacklog(book, waiting);
-    pruneJournals(book.machine, new Set(waiting.map(({ entry }) => entry.hash)));
-    if (scope.isAsked || this.untended.isRaised() || !(options.library || isPublished(book))) {
+    if (waiting.length === 0) liftHalt(vaultFolder.machine);
+    reportBacklog(vaultFolder, waiting);
+    pruneJournals(vaultFolder.machine, new Set(waiting.map(({ entry }) => entry.hash)));
+    if (scope.isAsked || this.untended.isRaised() || !(options.noteStore || isPublished(vaultFolder))) {
       const finished = sources.filter(({ hash }) => history.of(hash).finished);
-      await sweepDrafts(book);
-      await expireSlices(await this.openLibrary(), finished);
+      await sweepDrafts(vaultFolder);
+      await expireSlices(await this.openNoteStore(), finished);
       await this.publish();
     }
-    scheduleNextRun(book, waiting, history);
+    scheduleNextRun(vaultFolder, waiting, history);
   }
 
-  private readonly openLibrary = async (): Promise<Library> => {
-    if (!this.library) return (this.library = await openLibrary(this.book));
-    if (!this.library.isRecent) await this.library.refresh();
-    return this.library;
+  private readonly openNoteStore = async (): Promise<NoteStore> => {
+    if (!this.noteStore) return (this.noteStore = await openNoteStore(this.vaultFolder));
+    if (!this.noteStore.isRecent) await this.noteStore.refresh();
+    return this.noteStore;
   };
 
   private async scan(): Promise<SourceEntry[]> {
-    const { book } = this;
+    const { vaultFolder } = this;
     const { options, scope, report } = this.setting;
-    const complete = Boolean(options.explicit) || takerOfDropped(book) === book.machine.config.device;
-    const scan = await scanRaw(book, { explicit: scope.isAsked, complete });
+    const complete = Boolean(options.explicit) || takerOfDropped(vaultFolder) === vaultFolder.machine.config.device;
+    const scan = await scanRaw(vaultFolder, { explicit: scope.isAsked, complete });
     Object.assign(report, { unreadable: scan.unreadable, unsettled: scan.waiting, secrets: scan.secrets });
     if (complete && scan.memories.length > 0) {
       this.untended.raise();
-      await takeDroppedMemories(await this.openLibrary(), scan);
+      await takeDroppedMemories(await this.openNoteStore(), scan);
     }
     return scan.sources;
   }
@@ -108,14 +108,14 @@ export class Runner {
   /** False when it broke off because somebody knocked. */
   private async workThrough(sources: SourceEntry[], history: History): Promise<boolean> {
     const { options, scope } = this.setting;
-    const todo = planQueue(this.book, sources, history, scope.isForced)
+    const todo = planQueue(this.vaultFolder, sources, history, scope.isForced)
       .filter((queued) => scope.takes(queued) && !this.tried.has(attemptKey(queued.entry)))
       .map(({ entry }) => entry);
     const total = this.tried.size + todo.length;
     const pace = pacer();
-    if (todo.some((entry) => this.brakes.allows(entry))) await this.prepare();
+    if (todo.some((entry) => this.failurePolicy.allows(entry))) await this.prepare();
     for (const [at, entry] of todo.entries()) {
-      if (!this.brakes.allows(entry)) continue;
+      if (!this.failurePolicy.allows(entry)) continue;
       if (at === 0) options.onProgress?.(this.tried.size, total);
       await this.attempt(entry, history);
       options.onProgress?.(this.tried.size, total);
@@ -130,31 +130,44 @@ export class Runner {
 
   private async prepare(): Promise<void> {
     // Should this process be killed, the next session starts another.
-    setQueueDue(this.book.machine, Date.now());
-    await noticeKnownFolders(this.book);
-    this.library?.reloadProjects();
+    setQueueDue(this.vaultFolder.machine, Date.now());
+    await noticeKnownFolders(this.vaultFolder);
+    this.noteStore?.reloadProjects();
   }
 
   private async attempt(entry: SourceEntry, history: History): Promise<void> {
-    const { book, brakes, shortlist } = this;
+    const { vaultFolder, failurePolicy, shortlist } = this;
     const { options, scope, key, report } = this.setting;
     const { fetch, signal } = options;
-    const model = openModel(book.machine, { key, fetch, signal, budget: brakes.budgetFor(entry), source: entry.hash });
+    const model = openModel(vaultFolder.machine, {
+      key,
+      fetch,
+      signal,
+      budget: failurePolicy.budgetFor(entry),
+      source: entry.hash,
+    });
     model.maxInputCharacters *= partShare(history.of(entry.hash));
-    const context = { book, library: this.openLibrary, history, model, shortlist, force: scope.isForced(entry) };
-    assertPresent(book);
+    const context = {
+      vaultFolder,
+      noteStore: this.openNoteStore,
+      history,
+      model,
+      shortlist,
+      force: scope.isForced(entry),
+    };
+    assertPresent(vaultFolder);
     this.tried.add(attemptKey(entry));
     try {
       const outcome = await finishSource(entry, context);
       report.outcomes.push(outcome);
-      if (!outcome.skipped) brakes.answered();
+      if (!outcome.skipped) failurePolicy.answered();
     } catch (error) {
-      brakes.failed(entry, history, error);
+      failurePolicy.failed(entry, history, error);
     }
   }
 
   private async publish(): Promise<void> {
-    await publish(await this.openLibrary(), { leave: this.setting.options.leave?.() });
+    await publish(await this.openNoteStore(), { leave: this.setting.options.leave?.() });
     this.untended.lower();
   }
 }

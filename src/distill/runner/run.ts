@@ -5,8 +5,8 @@ import { clearProblem, reportProblem } from '../../machine/problems';
 import { openBudget } from '../../models/budget';
 import { ModelError } from '../../models/failure';
 import { chooseKey, pinFirstKey } from '../../models/payer';
-import { assertPresent } from '../../vault/book';
-import type { WritableBook } from '../../vault/writer';
+import { assertPresent } from '../../vault/folder';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { stopFor } from '../queue/halt';
 import { readHistory } from '../queue/history';
 import { estimateFor, planQueue, type Queued } from '../queue/plan';
@@ -20,35 +20,40 @@ export type { RunOptions, RunReport };
 const DISABLED = { reason: 'disabled', message: 'CASEBOOK_DISABLE=1 is set, so nothing was distilled.' };
 
 /** What is queued, with nothing written in the vault. */
-async function look(book: WritableBook, scope: Scope, report: RunReport): Promise<Queued[]> {
-  const { sources, unreadable, waiting, secrets } = await scanRaw(book, { explicit: scope.isAsked });
-  const queue = planQueue(book, sources, await readHistory(book), scope.isForced);
+async function look(vaultFolder: WritableVaultFolder, scope: Scope, report: RunReport): Promise<Queued[]> {
+  const { sources, unreadable, waiting, secrets } = await scanRaw(vaultFolder, { explicit: scope.isAsked });
+  const queue = planQueue(vaultFolder, sources, await readHistory(vaultFolder), scope.isForced);
   Object.assign(report, { waiting: queue.length, unreadable, unsettled: waiting, secrets });
   return queue;
 }
 
 /** A runner with no key stays off the lock, where it could turn away Obsidian, which has one. */
-async function leaveForKeyHolder(book: WritableBook, scope: Scope, report: RunReport): Promise<void> {
-  flag(book.machine, 'knock').raise();
-  const queue = await look(book, scope, report);
-  reportBacklog(book, queue);
+async function leaveForKeyHolder(vaultFolder: WritableVaultFolder, scope: Scope, report: RunReport): Promise<void> {
+  flag(vaultFolder.machine, 'knock').raise();
+  const queue = await look(vaultFolder, scope, report);
+  reportBacklog(vaultFolder, queue);
   if (queue.some(scope.takes)) report.stopped = stopFor(new ModelError('no-key'));
 }
 
-async function work(book: WritableBook, options: RunOptions, scope: Scope, report: RunReport): Promise<void> {
-  const { machine } = book;
+async function work(
+  vaultFolder: WritableVaultFolder,
+  options: RunOptions,
+  scope: Scope,
+  report: RunReport,
+): Promise<void> {
+  const { machine } = vaultFolder;
   const { budget = machine.config.dailyBudget, backfillBudget, signal } = options;
-  assertPresent(book);
-  await captureQuiet(book);
+  assertPresent(vaultFolder);
+  await captureQuiet(vaultFolder);
 
   const key = chooseKey(machine, { apiKey: options.apiKey, explicit: scope.isAsked });
-  if (machine.config.payer === 'key' && !key && !scope.isAsked) return leaveForKeyHolder(book, scope, report);
+  if (machine.config.payer === 'key' && !key && !scope.isAsked) return leaveForKeyHolder(vaultFolder, scope, report);
 
   const budgets = {
     daily: openBudget(budget),
     backfill: backfillBudget === undefined ? undefined : openBudget(backfillBudget, true),
   };
-  const runner = new Runner(book, { options, scope, key, budgets, report });
+  const runner = new Runner(vaultFolder, { options, scope, key, budgets, report });
   report.busy = !(await asOnlyRunner(machine, { wait: scope.isAsked, signal }, () => runner.drain()));
   report.spent = budgets.daily.charged + (budgets.backfill?.charged ?? 0);
   if (report.stopped?.reason !== 'bad-key') pinFirstKey(machine, key);
@@ -58,8 +63,8 @@ async function work(book: WritableBook, options: RunOptions, scope: Scope, repor
  * Cuts transcripts that have gone quiet, distils what is due, and refreshes the digests and the index. A source that
  * fails is in the report; only what stops the whole run, such as a missing vault, is thrown.
  */
-export async function runQueue(book: WritableBook, options: RunOptions = {}): Promise<RunReport> {
-  const { machine } = book;
+export async function runQueue(vaultFolder: WritableVaultFolder, options: RunOptions = {}): Promise<RunReport> {
+  const { machine } = vaultFolder;
   const scope = scopeOf(options);
   const report: RunReport = {
     busy: false,
@@ -74,7 +79,7 @@ export async function runQueue(book: WritableBook, options: RunOptions = {}): Pr
   };
   if (isDisabled(machine.env)) return { ...report, stopped: DISABLED };
   if (options.dryRun) {
-    report.planned = (await look(book, scope, report)).filter(scope.takes).map((queued) => ({
+    report.planned = (await look(vaultFolder, scope, report)).filter(scope.takes).map((queued) => ({
       path: queued.entry.path,
       title: queued.entry.title,
       estimate: estimateFor(machine.config, [queued]),
@@ -83,7 +88,7 @@ export async function runQueue(book: WritableBook, options: RunOptions = {}): Pr
   }
 
   try {
-    await work(book, options, scope, report);
+    await work(vaultFolder, options, scope, report);
   } catch (error) {
     reportProblem(machine, 'runner', `Distilling stopped: ${stopFor(error).message}`);
     throw error;

@@ -41,23 +41,23 @@ const isOwnRun = (machine: Machine, { project = '', turns }: Source): boolean =>
  * journalled first, applying it again changes nothing, and only then is the source recorded as finished.
  */
 export async function finishSource(entry: SourceEntry, context: SourceContext): Promise<Outcome> {
-  const { book, library, history, model, force } = context;
+  const { vaultFolder, noteStore, history, model, force } = context;
   const { hash, path, title } = entry;
   const origin = originOf(entry);
-  const source = await loadSource(book, entry);
-  const reading = await readChanges(book, source, history.versions(origin));
-  const journal = openJournal(book.machine, hash);
+  const source = await loadSource(vaultFolder, entry);
+  const reading = await readChanges(vaultFolder, source, history.versions(origin));
+  const journal = openJournal(vaultFolder.machine, hash);
 
   const { changes, skipped, dropped } = await journal.decided(async (): Promise<Distilled> => {
-    if (isOwnRun(book.machine, source)) return { changes: [], dropped: [], skipped: QUEUE_SKIPS.ownRun };
+    if (isOwnRun(vaultFolder.machine, source)) return { changes: [], dropped: [], skipped: QUEUE_SKIPS.ownRun };
     if (source.turns.length > 0 && reading.unread.length === 0) {
       return { changes: [], dropped: [], skipped: QUEUE_SKIPS.unchanged };
     }
     const unread = { ...source, turns: reading.unread };
     return distillSource(unread, { ...context, model: journal.remembering(model) });
   });
-  if (changes.length > 0) flag(book.machine, 'untended').raise();
-  const lessons = changes.length > 0 ? await applyChanges(await library(), changes) : [];
+  if (changes.length > 0) flag(vaultFolder.machine, 'untended').raise();
+  const lessons = changes.length > 0 ? await applyChanges(await noteStore(), changes) : [];
   const reasons = dropped.map(({ reason }) => reason);
 
   if (!skipped || skipped === SKIPS.triage) reading.markRead();

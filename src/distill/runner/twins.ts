@@ -3,7 +3,7 @@ import type { SourceEntry } from '../../ingest/scan';
 import type { Machine } from '../../machine/machine';
 import { applyChanges } from '../../notes/apply';
 import type { Change } from '../../notes/change';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import type { History } from '../queue/history';
 import { withheldBy } from '../queue/plan';
 import { witnessOf } from './edits';
@@ -22,12 +22,12 @@ export function uncountedTwins(machine: Machine, entries: SourceEntry[], history
   return [...twins.values()];
 }
 
-export async function countTwins(library: Library, twins: SourceEntry[], history: History): Promise<void> {
+export async function countTwins(noteStore: NoteStore, twins: SourceEntry[], history: History): Promise<void> {
   const changes = twins.flatMap((entry) => {
     const evidence = { source: entry.path, hash: witnessOf(entry), date: entry.date, project: entry.project };
-    const lessons = (history.of(entry.hash).finished?.lessons ?? []).flatMap((id) => library.byId(id) ?? []);
+    const lessons = (history.of(entry.hash).finished?.lessons ?? []).flatMap((id) => noteStore.byId(id) ?? []);
     return lessons.map((lesson): Change => ({ type: 'repeat', lesson, evidence }));
   });
-  await applyChanges(library, changes);
+  await applyChanges(noteStore, changes);
   for (const entry of twins) history.record({ event: 'finished', hash: witnessOf(entry), origins: [] });
 }

@@ -7,7 +7,7 @@ import { pacer } from '../../machine/pace';
 import { clearProblem, reportProblem } from '../../machine/problems';
 import { DAY_MS } from '../../text/dates';
 import { counted } from '../../text/shorten';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { statFile } from '../../vault/listing';
 import { setQueueDue } from '../queue/due';
 import { lastHalt } from '../queue/halt';
@@ -43,7 +43,7 @@ export function recordMoves(entries: SourceEntry[], history: History): void {
 }
 
 /** With Obsidian closed, the first session to start after a wait resumes the queue. A spent cap waits for the new day. */
-export function scheduleNextRun({ machine }: Book, waiting: Queued[], history: History): void {
+export function scheduleNextRun({ machine }: VaultFolder, waiting: Queued[], history: History): void {
   const halt = lastHalt(machine);
   const first = waiting
     .filter(({ obstacle }) => !obstacle || obstacle === 'retry')
@@ -52,18 +52,18 @@ export function scheduleNextRun({ machine }: Book, waiting: Queued[], history: H
 }
 
 /** Work that has waited for days is told at session start. What the user has not yet agreed to is no backlog. */
-export function reportBacklog(book: Book, waiting: Queued[]): void {
+export function reportBacklog(vaultFolder: VaultFolder, waiting: Queued[]): void {
   const due = waiting.filter(({ obstacle }) => obstacle !== 'go-ahead' && obstacle !== 'other-device');
   const before = Date.now() - BACKLOG_DAYS * DAY_MS;
-  if (!due.some(({ entry }) => (statFile(book, entry.path)?.modified ?? Infinity) < before)) {
-    return clearProblem(book.machine, 'backlog');
+  if (!due.some(({ entry }) => (statFile(vaultFolder, entry.path)?.modified ?? Infinity) < before)) {
+    return clearProblem(vaultFolder.machine, 'backlog');
   }
   const message = `Distilling is days behind, with ${counted(due.length, 'source')} waiting. \`casebook status\` says why.`;
-  reportProblem(book.machine, 'backlog', message);
+  reportProblem(vaultFolder.machine, 'backlog', message);
 }
 
 /** A process that is killed in the middle of an atomic write leaves its hidden draft behind. */
-export async function sweepDrafts({ root }: Book): Promise<void> {
+export async function sweepDrafts({ root }: VaultFolder): Promise<void> {
   const pace = pacer();
   const folders = [root];
   for (const folder of folders) {

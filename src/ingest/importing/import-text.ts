@@ -1,20 +1,20 @@
 import { parseSlice } from '../../capture/slice/format';
 import { CasebookError } from '../../text/errors';
 import { parseMarkdown } from '../../vault/frontmatter';
-import type { WritableBook } from '../../vault/writer';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { readMarkdown, tidied } from '../formats/markdown';
 import { prepare, readingOf } from '../prepare';
 import { Shelf } from './shelf';
 
 /** Puts a note or a selection at the front of the queue, and returns its path under `raw/`. */
 export async function importText(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   { title, text }: { title: string; text: string },
 ): Promise<string> {
   const file = parseMarkdown(text);
   const slice = parseSlice(file);
   const reading = slice ? readingOf(slice) : readMarkdown(tidied(file), title);
-  const prepared = await prepare(book.machine, reading, { name: title, modified: Date.now() });
+  const prepared = await prepare(vaultFolder.machine, reading, { name: title, modified: Date.now() });
   if (!prepared) throw new CasebookError('empty', 'There is no text to distil. Select some, or open another note.');
-  return (await Shelf.open(book)).add(prepared, file.properties, 'saved');
+  return (await Shelf.open(vaultFolder)).add(prepared, file.properties, 'saved');
 }

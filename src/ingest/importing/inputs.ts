@@ -3,7 +3,7 @@ import path from 'node:path';
 import { isWithin } from '../../capture/privacy/exclusions';
 import { pacer } from '../../machine/pace';
 import { codeOf, messageOf } from '../../text/errors';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { isTranscriptPart } from '../read-file';
 
 export interface FileRemark {
@@ -23,13 +23,13 @@ const isPassedOver = (file: string, name: string): boolean =>
   name === 'node_modules' || (name.startsWith('.') && name !== '.specstory') || isTranscriptPart(file);
 
 /** The files at and below some paths. Below them, links to folders are not followed, because they can form a loop. */
-export async function listInputs(book: Book, paths: string[]): Promise<Inputs> {
+export async function listInputs(vaultFolder: VaultFolder, paths: string[]): Promise<Inputs> {
   const named = new Set(paths.map((given) => path.resolve(given)));
   const inputs: Inputs = { files: new Set(), named, skipped: [], unreadable: [] };
   const queue = [...named];
 
   function visit(at: string): void {
-    if (isWithin(at, book.root))
+    if (isWithin(at, vaultFolder.root))
       return void inputs.skipped.push({ path: at, reason: "It is in Casebook's own folder." });
     const stats = fs.statSync(at);
     if (stats.isFile()) inputs.files.add(at);

@@ -6,7 +6,7 @@ import { inert } from '../../text/inert';
 import { addTo } from '../../text/tally';
 import { withProperties, type Properties } from '../../vault/frontmatter';
 import { asText } from '../../vault/values';
-import type { WritableBook } from '../../vault/writer';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { tagsOf } from '../formats/markdown';
 import { idByOpening, isDocument, safeTitle, type Prepared } from '../prepare';
 import { loadSource } from '../raw/load-source';
@@ -39,11 +39,11 @@ export class Shelf {
   /** By date: what earlier imports wrote. */
   private readonly imported = new Map<string, SourceEntry[]>();
 
-  private constructor(private readonly book: WritableBook) {}
+  private constructor(private readonly vaultFolder: WritableVaultFolder) {}
 
-  static async open(book: WritableBook): Promise<Shelf> {
-    const shelf = new Shelf(book);
-    for (const entry of (await scanRaw(book, { explicit: true })).sources) {
+  static async open(vaultFolder: WritableVaultFolder): Promise<Shelf> {
+    const shelf = new Shelf(vaultFolder);
+    for (const entry of (await scanRaw(vaultFolder, { explicit: true })).sources) {
       shelf.remember(entry);
       if (entry.arrival === 'imported') addTo(shelf.imported, entry.date, entry);
     }
@@ -71,10 +71,10 @@ export class Shelf {
     if (known) return known;
 
     const path = slicePath(about.date, hash.slice(0, 8));
-    const slice = formatSlice({ ...prepared, arrival, device: this.book.machine.config.device });
+    const slice = formatSlice({ ...prepared, arrival, device: this.vaultFolder.machine.config.device });
     const kept = keptProperties(own, turns);
     const text = Object.keys(kept).length > 0 ? withProperties(slice, kept) : slice;
-    await this.book.writer.update(path, (present) => present ?? text);
+    await this.vaultFolder.writer.update(path, (present) => present ?? text);
     this.remember({ ...about, path, hash, arrival, characters: charactersOf(turns) });
     return path;
   }
@@ -87,7 +87,7 @@ export class Shelf {
   /** A conversation with no id is known by its opening, which an earlier release may have redacted differently. */
   private async recogniseOpenings(date: string): Promise<void> {
     for (const entry of this.imported.get(date) ?? []) {
-      const earlier = await loadSource(this.book, entry).catch(() => undefined);
+      const earlier = await loadSource(this.vaultFolder, entry).catch(() => undefined);
       const id = earlier && idByOpening(earlier.turns);
       if (id && id !== entry.sessionId) addTo(this.unread, id, entry);
     }
@@ -96,7 +96,7 @@ export class Shelf {
 
   private async readSession(sessionId: string): Promise<void> {
     for (const entry of this.unread.get(sessionId) ?? []) {
-      const earlier = await loadSource(this.book, entry).catch(() => undefined);
+      const earlier = await loadSource(this.vaultFolder, entry).catch(() => undefined);
       for (const passage of passagesOf(earlier?.turns ?? [])) {
         const key = keyOf(sessionId, passage);
         const counts = this.copies.get(key) ?? new Map<string | undefined, number>();

@@ -2,7 +2,7 @@ import { version } from '../../../manifest.json';
 import { parseJson, readText, writeAtomically, writeJson } from '../../machine/files';
 import { statePath } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import type { Properties } from '../../vault/frontmatter';
 import { isUnchanged, type FileEntry } from '../../vault/listing';
 import type { SourceEntry } from '../source';
@@ -21,12 +21,12 @@ export interface ScannedFile extends FileEntry {
   doubt?: string;
 }
 
-const cacheFile = ({ machine }: Book): string => statePath(machine, 'raw.jsonl');
+const cacheFile = ({ machine }: VaultFolder): string => statePath(machine, 'raw.jsonl');
 
 /** Raise it when a reader or a secret's rule changes: a source must be read again just as it was listed. */
 const CACHE_FORMAT = 2;
 
-const headerOf = ({ root }: Book): string => JSON.stringify({ format: CACHE_FORMAT, version, root });
+const headerOf = ({ root }: VaultFolder): string => JSON.stringify({ format: CACHE_FORMAT, version, root });
 
 export interface RawCache {
   files: Map<string, ScannedFile>;
@@ -35,16 +35,16 @@ export interface RawCache {
 }
 
 /** A line a file, so that thousands can be parsed a few at a time. */
-export async function readRawCache(book: Book): Promise<RawCache> {
-  const [header, ...lines] = (readText(cacheFile(book)) ?? '').split('\n');
+export async function readRawCache(vaultFolder: VaultFolder): Promise<RawCache> {
+  const [header, ...lines] = (readText(cacheFile(vaultFolder)) ?? '').split('\n');
   const files = new Map<string, ScannedFile>();
   const pace = pacer();
-  for (const line of parseJson<{ root?: string }>(header)?.root === book.root ? lines : []) {
+  for (const line of parseJson<{ root?: string }>(header)?.root === vaultFolder.root ? lines : []) {
     const file = parseJson<ScannedFile>(line);
     if (file?.sources) files.set(file.path, file);
     await pace();
   }
-  return header === headerOf(book) ? { files, outdated: new Map() } : { files: new Map(), outdated: files };
+  return header === headerOf(vaultFolder) ? { files, outdated: new Map() } : { files: new Map(), outdated: files };
 }
 
 /** A file that has not changed must not be paid for again because an upgrade changed what is made of it. */
@@ -61,20 +61,20 @@ export function withFormerHashes(file: ScannedFile, former: ScannedFile | undefi
   return file.uncut ? file : { ...file, sources };
 }
 
-export async function writeRawCache(book: Book, files: ScannedFile[]): Promise<void> {
-  const lines = [headerOf(book)];
+export async function writeRawCache(vaultFolder: VaultFolder, files: ScannedFile[]): Promise<void> {
+  const lines = [headerOf(vaultFolder)];
   const pace = pacer();
   for (const file of files) {
     lines.push(JSON.stringify(file));
     await pace();
   }
-  writeAtomically(cacheFile(book), lines.join('\n'));
+  writeAtomically(cacheFile(vaultFolder), lines.join('\n'));
 }
 
-const takenFile = ({ machine }: Book): string => statePath(machine, 'raw-memories.json');
+const takenFile = ({ machine }: VaultFolder): string => statePath(machine, 'raw-memories.json');
 
-export const areMemoriesTaken = (book: Book, files: FileEntry[]): boolean =>
-  readText(takenFile(book)) === JSON.stringify([book.root, files]);
+export const areMemoriesTaken = (vaultFolder: VaultFolder, files: FileEntry[]): boolean =>
+  readText(takenFile(vaultFolder)) === JSON.stringify([vaultFolder.root, files]);
 
-export const markMemoriesTaken = (book: Book, files: FileEntry[]): void =>
-  writeJson(takenFile(book), [book.root, files]);
+export const markMemoriesTaken = (vaultFolder: VaultFolder, files: FileEntry[]): void =>
+  writeJson(takenFile(vaultFolder), [vaultFolder.root, files]);

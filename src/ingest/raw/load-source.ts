@@ -1,25 +1,25 @@
 import { CasebookError } from '../../text/errors';
-import { absolute, type Book } from '../../vault/book';
+import { absolute, type VaultFolder } from '../../vault/folder';
 import { statFile } from '../../vault/listing';
 import { safeTurn } from '../prepare';
 import { readExported } from '../read-file';
 import type { Source, SourceEntry } from '../source';
 import { droppedSource, rawParts } from './parts';
 
-async function readAgain(book: Book, { path, hash, range }: SourceEntry): Promise<Source | undefined> {
-  const file = statFile(book, path);
+async function readAgain(vaultFolder: VaultFolder, { path, hash, range }: SourceEntry): Promise<Source | undefined> {
+  const file = statFile(vaultFolder, path);
   if (!file) return undefined;
   if (range) {
-    const reading = await readExported(absolute(book, path), range);
-    return reading && (await droppedSource(book, file, reading)).source;
+    const reading = await readExported(absolute(vaultFolder, path), range);
+    return reading && (await droppedSource(vaultFolder, file, reading)).source;
   }
-  for await (const { source } of rawParts(book, file)) if (source?.hash === hash) return source;
+  for await (const { source } of rawParts(vaultFolder, file)) if (source?.hash === hash) return source;
   return undefined;
 }
 
 /** Reads only this source, also from an export of thousands. Throws `source-changed` if it is no longer as scanned. */
-export async function loadSource(book: Book, entry: SourceEntry): Promise<Source> {
-  const source = await readAgain(book, entry).catch(() => undefined);
+export async function loadSource(vaultFolder: VaultFolder, entry: SourceEntry): Promise<Source> {
+  const source = await readAgain(vaultFolder, entry).catch(() => undefined);
   if (source?.hash !== entry.hash) {
     throw new CasebookError(
       'source-changed',

@@ -4,7 +4,7 @@ import { titleOf, type Slice } from '../../capture/slice/format';
 import { cutSlices, type SliceContext } from '../../capture/slice/slicer';
 import { TranscriptReader } from '../../capture/transcript/reader';
 import { CasebookError } from '../../text/errors';
-import { absolute, type Book } from '../../vault/book';
+import { absolute, type VaultFolder } from '../../vault/folder';
 import type { Properties } from '../../vault/frontmatter';
 import { isMarkdown, type FileEntry } from '../../vault/listing';
 import type { Reading } from '../formats/reading';
@@ -47,8 +47,12 @@ function sourceAt(path: string, slice: Slice & { title: string }): Source {
   return { ...slice, path, hash: hashOf(turns, project), project: project ?? folderProject(path) };
 }
 
-export async function droppedSource(book: Book, { path, modified }: FileEntry, reading: Reading): Promise<RawPart> {
-  const prepared = await prepare(book.machine, reading, { name: nameOf(path), modified });
+export async function droppedSource(
+  vaultFolder: VaultFolder,
+  { path, modified }: FileEntry,
+  reading: Reading,
+): Promise<RawPart> {
+  const prepared = await prepare(vaultFolder.machine, reading, { name: nameOf(path), modified });
   if (!prepared) return {};
   return {
     source: { ...sourceAt(path, { ...prepared, arrival: 'dropped' }), cwd: reading.cwd },
@@ -57,8 +61,12 @@ export async function droppedSource(book: Book, { path, modified }: FileEntry, r
 }
 
 /** The sources only forecast the slices that a run will cut, so that the queue can show them and their cost. */
-async function* transcriptParts(book: Book, path: string, context: SliceContext): AsyncGenerator<RawPart> {
-  const reader = new TranscriptReader(absolute(book, path), context.optOuts);
+async function* transcriptParts(
+  vaultFolder: VaultFolder,
+  path: string,
+  context: SliceContext,
+): AsyncGenerator<RawPart> {
+  const reader = new TranscriptReader(absolute(vaultFolder, path), context.optOuts);
   for await (const { turns, date, project } of cutSlices(reader, context)) {
     const title = titleOf(turns);
     yield { source: sourceAt(path, { title, source: 'claude-code', date, arrival: 'dropped', turns, project }) };
@@ -71,12 +79,12 @@ async function* transcriptParts(book: Book, path: string, context: SliceContext)
 
 /** `sliceContext` lets the transcripts of one scan share what the vault's records say, which is slow to read. */
 export async function* rawParts(
-  book: Book,
+  vaultFolder: VaultFolder,
   file: FileEntry,
-  sliceContext = () => openSliceContext(book),
+  sliceContext = () => openSliceContext(vaultFolder),
 ): AsyncGenerator<RawPart> {
   const { path } = file;
-  for await (const finding of findingsIn(absolute(book, path))) {
+  for await (const finding of findingsIn(absolute(vaultFolder, path))) {
     if (finding.type === 'slice') {
       yield { source: sourceAt(path, finding.slice) };
     } else if (finding.type === 'memories') {
@@ -86,13 +94,13 @@ export async function* rawParts(
       }));
       yield { memories, holdsSecret: await holdsAnySecret(finding) };
     } else if (finding.type === 'reading') {
-      const { source, missing } = await droppedSource(book, file, finding.reading);
+      const { source, missing } = await droppedSource(vaultFolder, file, finding.reading);
       yield {
         source: source && { ...source, range: finding.range },
         missing,
         doubt: finding.reading.doubt,
         holdsSecret: await holdsAnySecret(finding, source?.turns),
       };
-    } else yield* transcriptParts(book, path, await sliceContext());
+    } else yield* transcriptParts(vaultFolder, path, await sliceContext());
   }
 }

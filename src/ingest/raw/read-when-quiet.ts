@@ -4,7 +4,7 @@ import type { SliceContext } from '../../capture/slice/slicer';
 import { pacer } from '../../machine/pace';
 import { codeOf, messageOf } from '../../text/errors';
 import { redact } from '../../text/redact';
-import { absolute, type Book } from '../../vault/book';
+import { absolute, type VaultFolder } from '../../vault/folder';
 import { isMarkdown, isUnchanged, statFile, type FileEntry } from '../../vault/listing';
 import { charactersOf } from '../source';
 import type { ScannedFile } from './cache';
@@ -28,14 +28,18 @@ const EXPLICIT_COPY_MS = 500;
 const ageOf = ({ modified }: FileEntry): number => Math.abs(Date.now() - modified);
 
 /** A copied note is written in a moment. One that changed well after it was made is being typed where it lies. */
-function isBeingTyped(book: Book, { path, modified }: FileEntry): boolean {
-  const made = isMarkdown(path) && fs.statSync(absolute(book, path), { throwIfNoEntry: false })?.birthtimeMs;
+function isBeingTyped(vaultFolder: VaultFolder, { path, modified }: FileEntry): boolean {
+  const made = isMarkdown(path) && fs.statSync(absolute(vaultFolder, path), { throwIfNoEntry: false })?.birthtimeMs;
   return Boolean(made) && modified - Number(made) > COPY_MS;
 }
 
-async function readFileEntry(book: Book, file: FileEntry, { signal, sliceContext }: ReadOptions): Promise<ScannedFile> {
+async function readFileEntry(
+  vaultFolder: VaultFolder,
+  file: FileEntry,
+  { signal, sliceContext }: ReadOptions,
+): Promise<ScannedFile> {
   const scanned: ScannedFile = { ...file, sources: [] };
-  const parts = rawParts(book, file, sliceContext);
+  const parts = rawParts(vaultFolder, file, sliceContext);
   const pace = pacer();
   try {
     for await (const { source, memories, missing = {}, doubt, holdsSecret, isTranscript } of parts) {
@@ -62,23 +66,24 @@ async function readFileEntry(book: Book, file: FileEntry, { signal, sliceContext
 
 /** The file's contents, or the milliseconds to wait for it. */
 export async function readWhenQuiet(
-  book: Book,
+  vaultFolder: VaultFolder,
   file: FileEntry,
   earlier: ScannedFile | undefined,
   options: ReadOptions,
 ): Promise<ScannedFile | number> {
   const isEdited = earlier !== undefined && earlier.problem === undefined && !file.path.endsWith('.json');
-  const quietMs = isEdited || isBeingTyped(book, file) ? book.machine.config.quietMinutes * 60_000 : COPY_MS;
+  const quietMs =
+    isEdited || isBeingTyped(vaultFolder, file) ? vaultFolder.machine.config.quietMinutes * 60_000 : COPY_MS;
   const remaining = options.explicit ? 0 : quietMs - ageOf(file);
   // Markdown is read even so, because it may be a slice.
   if (remaining > 0 && !isMarkdown(file.path)) return remaining;
 
-  const scanned = await readFileEntry(book, file, options);
+  const scanned = await readFileEntry(vaultFolder, file, options);
   const [source] = scanned.sources;
   // A new slice was written in one step, and a file whose turns are as before has nothing half typed in it.
   const isWhole = isEdited ? source?.hash === earlier.sources[0]?.hash : source?.arrival !== 'dropped';
   if (source && isWhole && isMarkdown(file.path)) return scanned;
   if (remaining > 0) return remaining;
   if (ageOf(file) < EXPLICIT_COPY_MS) await sleep(EXPLICIT_COPY_MS - ageOf(file));
-  return isUnchanged(file, statFile(book, file.path)) ? scanned : COPY_MS;
+  return isUnchanged(file, statFile(vaultFolder, file.path)) ? scanned : COPY_MS;
 }

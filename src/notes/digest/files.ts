@@ -2,12 +2,12 @@ import { namesIn } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
 import { contentHash } from '../../text/hash';
-import { FORMAT, readFile } from '../../vault/book';
+import { FORMAT, readFile } from '../../vault/folder';
 import { formatMarkdown, parseMarkdown } from '../../vault/frontmatter';
 import { originalOf, type Withheld } from '../copies';
 import { rewrite } from '../edit';
 import type { Lesson } from '../lesson';
-import type { Library } from '../library';
+import type { NoteStore } from '../note-store';
 import type { Pages } from '../pages';
 import { setHubProperties } from '../project/hub';
 import type { Project } from '../projects';
@@ -63,43 +63,43 @@ function split(name: DigestName, stored: string): [head: string, digest: string]
 }
 
 /** Keeps what was typed into a conflict copy or a merged project's hub, and then moves the file to the trash. */
-async function absorb(library: Library, copy: string, name: DigestName, scope: DigestScope): Promise<string> {
-  const [head, digest] = split(name, readFile(library.book, copy) ?? '');
-  await honourEdits(library, scope, { ...readDigest(digest), removed: [] });
+async function absorb(noteStore: NoteStore, copy: string, name: DigestName, scope: DigestScope): Promise<string> {
+  const [head, digest] = split(name, readFile(noteStore.vaultFolder, copy) ?? '');
+  await honourEdits(noteStore, scope, { ...readDigest(digest), removed: [] });
   return parseMarkdown(head).body.trim();
 }
 
-async function foldHubs(library: Library, project: Project): Promise<void> {
-  const { book } = library;
+async function foldHubs(noteStore: NoteStore, project: Project): Promise<void> {
+  const { vaultFolder } = noteStore;
   const { keys, confidential } = project;
   const aliases = project.aliases.filter((alias) => !originalOf(`${alias}.md`));
-  await setHubProperties(book, project, { keys, aliases, confidential });
+  await setHubProperties(vaultFolder, project, { keys, aliases, confidential });
   for (const copy of project.copies) {
-    const words = await absorb(library, copy, 'project', { kind: 'knowledge', project: project.name });
-    await rewrite(book, project.path, (text = '') => {
+    const words = await absorb(noteStore, copy, 'project', { kind: 'knowledge', project: project.name });
+    await rewrite(vaultFolder, project.path, (text = '') => {
       const [head, digest] = split('project', text);
       return head.includes(words) ? undefined : `${head.trimEnd()}\n\n${words}\n\n${digest}`;
     });
-    await book.writer.trash(copy);
+    await vaultFolder.writer.trash(copy);
   }
-  library.reloadProjects();
+  noteStore.reloadProjects();
 }
 
 /** iCloud and OneDrive name their copies in ways that only the content gives away. */
-const copiesOf = ({ book }: Library, name: string): string[] =>
-  namesIn(book.root).filter(
+const copiesOf = ({ vaultFolder }: NoteStore, name: string): string[] =>
+  namesIn(vaultFolder.root).filter(
     (file) =>
       file.startsWith(name) &&
       file.endsWith('.md') &&
       file !== `${name}.md` &&
       (originalOf(file) ?? /^(?: \d+|-[A-Z\d][A-Z\d-]+)\.md$/.test(file.slice(name.length))) &&
-      readFile(book, file)?.split('\n').some(opensDigest),
+      readFile(vaultFolder, file)?.split('\n').some(opensDigest),
   );
 
 /** A file that sync has delivered only in part ends in the start of an entry, which nobody typed. */
-function withoutTornLine(library: Library, path: string, name: DigestName, digest: string): string {
+function withoutTornLine(noteStore: NoteStore, path: string, name: DigestName, digest: string): string {
   if (!looksCutShort(digest)) return digest;
-  const lessons = library.lessons.filter((lesson) => digestOf(library, lesson) === path);
+  const lessons = noteStore.lessons.filter((lesson) => digestOf(noteStore, lesson) === path);
   const cut = digest.lastIndexOf('\n') + 1;
   return `\n${formatDigest(name, rankLessons(lessons))}`.includes(`\n${digest.slice(cut)}`)
     ? digest.slice(0, cut)
@@ -107,8 +107,8 @@ function withoutTornLine(library: Library, path: string, name: DigestName, diges
 }
 
 /** The first half of tending digests: carries out what the user did to each one, but those in `leave`. */
-export async function openDigests(library: Library, pages: Pages, leave: string[]): Promise<OpenDigests> {
-  const { book } = library;
+export async function openDigests(noteStore: NoteStore, pages: Pages, leave: string[]): Promise<OpenDigests> {
+  const { vaultFolder } = noteStore;
   const pace = pacer();
   const open: OpenDigests = { files: [], refused: [] };
 
@@ -116,11 +116,11 @@ export async function openDigests(library: Library, pages: Pages, leave: string[
     if (leave.includes(path)) return;
     try {
       await tidy();
-      const text = readFile(book, path);
+      const text = readFile(vaultFolder, path);
       const [head, digest] = split(name, text ?? '');
       const hash = contentHash(text ?? '');
       if (!pages.isUntouched(path, hash)) {
-        await honourEdits(library, scope, readDigest(withoutTornLine(library, path, name, digest)));
+        await honourEdits(noteStore, scope, readDigest(withoutTornLine(noteStore, path, name, digest)));
       }
       open.files.push({ path, name, text, head, hash });
     } catch (error) {
@@ -132,35 +132,35 @@ export async function openDigests(library: Library, pages: Pages, leave: string[
 
   for (const { path, name, kind } of TOP_DIGESTS) {
     await take(path, name, { kind }, async () => {
-      for (const copy of copiesOf(library, name)) {
-        await absorb(library, copy, name, { kind });
-        await book.writer.trash(copy);
+      for (const copy of copiesOf(noteStore, name)) {
+        await absorb(noteStore, copy, name, { kind });
+        await vaultFolder.writer.trash(copy);
       }
     });
   }
-  for (const project of library.projects.all.filter(({ problem }) => !problem)) {
+  for (const project of noteStore.projects.all.filter(({ problem }) => !problem)) {
     await take(project.path, 'project', { kind: 'knowledge', project: project.name }, async () => {
-      if (project.copies.length > 0) await foldHubs(library, project);
+      if (project.copies.length > 0) await foldHubs(noteStore, project);
     });
   }
   return open;
 }
 
 /** The top digests are the same on every machine, so a lesson for one OS or shell is left to recall. */
-function digestOf(library: Library, lesson: Lesson): string | undefined {
+function digestOf(noteStore: NoteStore, lesson: Lesson): string | undefined {
   const { project, kind, platform, learnedIn } = lesson;
   if (lesson.status !== 'active') return undefined;
-  if (project) return library.projects.find(project)?.path;
-  if (platform ?? confidentialHome(library, learnedIn)) return undefined;
+  if (project) return noteStore.projects.find(project)?.path;
+  if (platform ?? confidentialHome(noteStore, learnedIn)) return undefined;
   return kind === 'gotcha' ? 'gotchas.md' : 'knowledge.md';
 }
 
 /** The second half: writes each digest, unless it has been typed into since it was opened. */
-export async function writeDigests(library: Library, pages: Pages, { files }: OpenDigests): Promise<void> {
+export async function writeDigests(noteStore: NoteStore, pages: Pages, { files }: OpenDigests): Promise<void> {
   const pace = pacer();
   const lessons = new Map<string | undefined, Lesson[]>(files.map(({ path }) => [path, []]));
-  for (const lesson of library.lessons) {
-    lessons.get(digestOf(library, lesson))?.push(lesson);
+  for (const lesson of noteStore.lessons) {
+    lessons.get(digestOf(noteStore, lesson))?.push(lesson);
     const pause = pace();
     if (pause) await pause;
   }
@@ -169,7 +169,7 @@ export async function writeDigests(library: Library, pages: Pages, { files }: Op
     await pages.keep(path, hash, own, async () => {
       const top = head.trimEnd() || formatMarkdown({ properties: { casebook: FORMAT }, body: '' }).trimEnd();
       const written = `${top}\n\n${formatDigest(name, rankLessons(own))}`;
-      await rewrite(library.book, path, (now) => (now === text ? written : undefined));
+      await rewrite(noteStore.vaultFolder, path, (now) => (now === text ? written : undefined));
       return contentHash(written);
     });
     await pace();

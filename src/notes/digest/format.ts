@@ -3,7 +3,7 @@ import { contentHash } from '../../text/hash';
 import { inert, plain, withoutImports } from '../../text/inert';
 import { detectLanguage, type Language } from '../../text/language';
 import { clip, oneLine } from '../../text/shorten';
-import { FOLDER, FORMAT } from '../../vault/book';
+import { FOLDER, FORMAT } from '../../vault/folder';
 import { isMergeMark } from '../copies';
 import type { Lesson } from '../lesson';
 import { isLinkable } from '../links/link';

@@ -1,5 +1,5 @@
 import { contentHash } from '../../text/hash';
-import { readFile, type Book } from '../../vault/book';
+import { readFile, type VaultFolder } from '../../vault/folder';
 
 /** The digests that CLAUDE.md imports. */
 export const TOP_DIGESTS = [
@@ -11,5 +11,5 @@ export const TOP_DIGESTS = [
 export const refOf = (lessonId: string): string => contentHash(lessonId).slice(0, 10);
 
 /** Whether every session gets the lesson through CLAUDE.md. It parses nothing, so that a hook can afford it. */
-export const isInDigest = (book: Book, lessonId: string): boolean =>
-  TOP_DIGESTS.some(({ path }) => readFile(book, path)?.includes(`=${refOf(lessonId)} `));
+export const isInDigest = (vaultFolder: VaultFolder, lessonId: string): boolean =>
+  TOP_DIGESTS.some(({ path }) => readFile(vaultFolder, path)?.includes(`=${refOf(lessonId)} `));

@@ -1,8 +1,8 @@
-import { FORMAT, readFile } from '../../vault/book';
+import { FORMAT, readFile } from '../../vault/folder';
 import { formatMarkdown } from '../../vault/frontmatter';
 import { linkTarget } from '../../vault/links';
 import { statFile } from '../../vault/listing';
-import type { WritableBook } from '../../vault/writer';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { isMergeMark } from '../copies';
 import { rewrite } from '../edit';
 import { tagFor } from '../format/tags';
@@ -33,12 +33,17 @@ function withoutList(text: string, links: string[] = []): string {
 }
 
 /** Makes the page's list link to these lessons. They are sorted, so that a change of rank alone rewrites nothing. */
-export function writeList(book: WritableBook, pages: Pages, file: string, lessons: Lesson[]): Promise<void> {
-  const state = (): string => JSON.stringify(statFile(book, file) ?? '');
+export function writeList(
+  vaultFolder: WritableVaultFolder,
+  pages: Pages,
+  file: string,
+  lessons: Lesson[],
+): Promise<void> {
+  const state = (): string => JSON.stringify(statFile(vaultFolder, file) ?? '');
   return pages.keep(file, state(), lessons, async () => {
     const links = linksTo(lessons).sort();
     const list = links.map((link) => `- ${link}\n`).join('');
-    await rewrite(book, file, (text) =>
+    await rewrite(vaultFolder, file, (text) =>
       isNewer(text) ? undefined : `${withoutList(text?.trim() ? text : blankPage(), links)}\n\n${MARKER}\n\n${list}`,
     );
     return state();
@@ -46,9 +51,9 @@ export function writeList(book: WritableBook, pages: Pages, file: string, lesson
 }
 
 /** Takes away a page that is no longer needed, or only its list if the user has written on it. */
-export async function removeList(book: WritableBook, file: string): Promise<void> {
-  const text = readFile(book, file);
+export async function removeList(vaultFolder: WritableVaultFolder, file: string): Promise<void> {
+  const text = readFile(vaultFolder, file);
   if (!text?.includes(MARKER) || isNewer(text)) return;
-  if (withoutList(text) === blankPage().trimEnd()) await book.writer.trash(file);
-  else await rewrite(book, file, (now) => now && `${withoutList(now)}\n`);
+  if (withoutList(text) === blankPage().trimEnd()) await vaultFolder.writer.trash(file);
+  else await rewrite(vaultFolder, file, (now) => now && `${withoutList(now)}\n`);
 }

@@ -4,16 +4,16 @@ import { linkTo } from '../../vault/links';
 import { listFiles } from '../../vault/listing';
 import { eventsOf, readHistory } from '../history';
 import type { Lesson } from '../lesson';
-import type { Library } from '../library';
+import type { NoteStore } from '../note-store';
 import { isLinkable, leadsInto } from './link';
 import { replaceSources, sourceKey, sourceLinks } from './sources';
 
 type SourceTest = (lesson: Lesson, link: string) => boolean;
 
 /** Tells a source that this device once had from one that is kept on another machine, whose link must stay. */
-async function wasHere({ book }: Library): Promise<SourceTest> {
-  const cited = eventsOf(await readHistory(book), 'cited').filter(
-    ({ device }) => device === book.machine.config.device,
+async function wasHere({ vaultFolder }: NoteStore): Promise<SourceTest> {
+  const cited = eventsOf(await readHistory(vaultFolder), 'cited').filter(
+    ({ device }) => device === vaultFolder.machine.config.device,
   );
   const paths = new Set(cited.map(({ source = '' }) => sourceKey(source)));
   const hashes = new Set(cited.map(({ hash }) => hash));
@@ -22,25 +22,25 @@ async function wasHere({ book }: Library): Promise<SourceTest> {
 }
 
 /** Follows a source that was moved, by its hash, and unlinks one that was deleted. */
-export async function mendSources(library: Library): Promise<void> {
-  const citing = library.lessons.filter(({ filing }) => filing.sources.length + filing.otherSources.length > 0);
+export async function mendSources(noteStore: NoteStore): Promise<void> {
+  const citing = noteStore.lessons.filter(({ filing }) => filing.sources.length + filing.otherSources.length > 0);
   if (citing.length === 0) return;
   const pace = pacer();
-  const present = new Set((await listFiles(library.book, 'raw')).map(({ path }) => sourceKey(path)));
+  const present = new Set((await listFiles(noteStore.vaultFolder, 'raw')).map(({ path }) => sourceKey(path)));
   let isOurs: SourceTest | undefined;
   let pathByHash: Map<string, string> | undefined;
 
   for (const lesson of citing) {
     const links = sourceLinks(lesson);
     const absent = links.filter((link) => leadsInto('raw', link) && !present.has(sourceKey(link)));
-    if (absent.length > 0) isOurs ??= await wasHere(library);
+    if (absent.length > 0) isOurs ??= await wasHere(noteStore);
     const gone = absent.filter((link) => isOurs?.(lesson, link));
     if (gone.length > 0) {
-      pathByHash ??= new Map((await scanRaw(library.book)).sources.map(({ hash, path }) => [hash, path]));
+      pathByHash ??= new Map((await scanRaw(noteStore.vaultFolder)).sources.map(({ hash, path }) => [hash, path]));
       const linked = new Set(links.map(sourceKey));
       const paths = lesson.filing.evidence.flatMap((hash) => pathByHash?.get(hash) ?? []);
       const moved = paths.filter((path) => isLinkable(path) && !linked.has(sourceKey(path)));
-      await replaceSources(library, lesson, gone, moved.map(linkTo));
+      await replaceSources(noteStore, lesson, gone, moved.map(linkTo));
     }
     await pace();
   }

@@ -1,6 +1,6 @@
 import { pacer } from '../../machine/pace';
 import type { Lesson } from '../lesson';
-import type { Library } from '../library';
+import type { NoteStore } from '../note-store';
 import { sameProject } from '../projects';
 import { isLinkable } from './link';
 
@@ -19,7 +19,7 @@ export interface Relatives {
   of(subject: Subject): Lesson[];
 }
 
-export async function findRelatives(library: Library): Promise<Relatives> {
+export async function findRelatives(noteStore: NoteStore): Promise<Relatives> {
   const sharers = new Map<string, Lesson[]>();
 
   function add(lesson: Lesson): void {
@@ -40,14 +40,14 @@ export async function findRelatives(library: Library): Promise<Relatives> {
     }
     return [...closeness]
       .filter(([{ id }]) => id !== subject.id && !subject.replaces.includes(id))
-      .filter(([{ project }]) => !project || sameProject(library.projects, project, subject.project))
+      .filter(([{ project }]) => !project || sameProject(noteStore.projects, project, subject.project))
       .sort(([a, near], [b, far]) => far - near || (a.id < b.id ? -1 : 1))
       .slice(0, MAX_RELATIVES)
       .map(([lesson]) => lesson);
   }
 
   const pace = pacer();
-  for (const lesson of library.lessons) {
+  for (const lesson of noteStore.lessons) {
     add(lesson);
     await pace();
   }

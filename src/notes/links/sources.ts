@@ -3,7 +3,7 @@ import { nameKey } from '../../vault/file-name';
 import { linkTarget } from '../../vault/links';
 import { setProperties, trashFiles } from '../edit';
 import type { Lesson } from '../lesson';
-import type { Library } from '../library';
+import type { NoteStore } from '../note-store';
 
 /** The same for a source's file and for any link to it. */
 export const sourceKey = (fileOrLink: string): string => nameKey(linkTarget(fileOrLink).replace(/\.md$/i, ''));
@@ -12,7 +12,7 @@ export const sourceLinks = ({ filing }: Lesson): string[] => [...filing.sources,
 
 /** Takes links out of a note, and puts `found` in the place of as many. Its quotes and its count stay. */
 export async function replaceSources(
-  library: Library,
+  noteStore: NoteStore,
   lesson: Lesson,
   gone: string[],
   found: string[] = [],
@@ -21,17 +21,17 @@ export async function replaceSources(
   const mend = (links: string[]): string[] =>
     links.flatMap((link) => (gone.includes(link) ? (spare.shift() ?? []) : link));
   const { sources, otherSources } = lesson.filing;
-  await setProperties(library, lesson, { sources: mend(sources), other_sources: mend(otherSources) });
+  await setProperties(noteStore, lesson, { sources: mend(sources), other_sources: mend(otherSources) });
 }
 
 /** Moves sources to the trash. The links go first, so that an interruption leaves none of them dead. */
-export async function trashSources(library: Library, paths: string[]): Promise<void> {
+export async function trashSources(noteStore: NoteStore, paths: string[]): Promise<void> {
   const pace = pacer();
   const keys = new Set(paths.map(sourceKey));
-  for (const lesson of library.lessons) {
+  for (const lesson of noteStore.lessons) {
     const gone = sourceLinks(lesson).filter((link) => keys.has(sourceKey(link)));
-    if (gone.length > 0) await replaceSources(library, lesson, gone);
+    if (gone.length > 0) await replaceSources(noteStore, lesson, gone);
     await pace();
   }
-  await trashFiles(library.book, paths);
+  await trashFiles(noteStore.vaultFolder, paths);
 }

@@ -1,13 +1,13 @@
 import { namesIn } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { inert } from '../../text/inert';
-import { absolute, type Book } from '../../vault/book';
+import { absolute, type VaultFolder } from '../../vault/folder';
 import { baseName, linkTo } from '../../vault/links';
 import { isMarkdown } from '../../vault/listing';
 import { originalOf } from '../copies';
 import { sameItems, setProperties } from '../edit';
 import type { Lesson } from '../lesson';
-import type { Library } from '../library';
+import type { NoteStore } from '../note-store';
 import type { Pages } from '../pages';
 import { rankLessons } from '../rank';
 import { isLinkable, leadsInto } from './link';
@@ -17,8 +17,8 @@ import { topicKey, topicName } from './topic-name';
 /** The lessons beyond these are tied to the hub by their own link, or listed as unfiled. */
 const MAX_LISTED = 200;
 
-export const pagesIn = (book: Book, folder: string): string[] =>
-  namesIn(absolute(book, folder))
+export const pagesIn = (vaultFolder: VaultFolder, folder: string): string[] =>
+  namesIn(absolute(vaultFolder, folder))
     .filter((name) => isMarkdown(name) && !name.startsWith('.'))
     .sort()
     .map((name) => `${folder}/${name}`);
@@ -65,11 +65,11 @@ function topicsProperty({ topics, filing }: Lesson, bySpelling: Map<string, Topi
 }
 
 /** Gives each topic that two lessons share one hub. Returns the ids of the lessons that are then tied to a hub. */
-export async function tendTopics(library: Library, pages: Pages): Promise<Set<string>> {
-  const { book, lessons } = library;
+export async function tendTopics(noteStore: NoteStore, pages: Pages): Promise<Set<string>> {
+  const { vaultFolder, lessons } = noteStore;
   const pace = pacer();
   const bySpelling = await gatherTopics(lessons);
-  const present = pagesIn(book, 'topics');
+  const present = pagesIn(vaultFolder, 'topics');
   const usable = present.filter((page) => isLinkable(page) && !originalOf(page));
   const existing = new Map(usable.toReversed().map((page) => [topicKey(baseName(page)), page]));
   const hubs = new Set<string>();
@@ -82,17 +82,17 @@ export async function tendTopics(library: Library, pages: Pages): Promise<Set<st
     topic.link = linkTo(hub).normalize('NFC');
     const all = [...topic.lessons];
     const listed = all.length > MAX_LISTED ? rankLessons(all).slice(0, MAX_LISTED) : all;
-    await writeList(book, pages, hub, listed);
+    await writeList(vaultFolder, pages, hub, listed);
     hubs.add(hub);
     for (const { id } of listed) tied.add(id);
     await pace();
   }
   for (const lesson of lessons.filter(({ filing }) => filing.managed && filing.topics.length > 0)) {
     const topics = topicsProperty(lesson, bySpelling);
-    if (!sameItems(topics, lesson.filing.topics)) await setProperties(library, lesson, { topics });
+    if (!sameItems(topics, lesson.filing.topics)) await setProperties(noteStore, lesson, { topics });
     if (topics.some((topic) => leadsInto('topics', topic))) tied.add(lesson.id);
     await pace();
   }
-  for (const page of present) if (!hubs.has(page)) await removeList(book, page);
+  for (const page of present) if (!hubs.has(page)) await removeList(vaultFolder, page);
   return tied;
 }

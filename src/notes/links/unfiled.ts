@@ -1,6 +1,6 @@
 import { pacer } from '../../machine/pace';
 import type { Lesson } from '../lesson';
-import type { Library } from '../library';
+import type { NoteStore } from '../note-store';
 import type { Pages } from '../pages';
 import { quickHash } from '../quick-hash';
 import { leadsInto } from './link';
@@ -14,9 +14,9 @@ const LESSONS_PER_PAGE = 400;
 const pageOf = ({ path }: Lesson, pages: number): number => quickHash(path.normalize('NFC')) % pages;
 
 /** Lists the lessons that no hub is tied to, so that none is an orphan and none has to be rewritten for a link. */
-export async function tendUnfiled(library: Library, pages: Pages, tied: Set<string>): Promise<void> {
+export async function tendUnfiled(noteStore: NoteStore, pages: Pages, tied: Set<string>): Promise<void> {
   const pace = pacer();
-  const unfiled = library.lessons.filter(
+  const unfiled = noteStore.lessons.filter(
     ({ id, filing }) => !tied.has(id) && !leadsInto('projects', filing.project ?? ''),
   );
   const count = 2 ** Math.ceil(Math.log2(Math.max(unfiled.length / LESSONS_PER_PAGE, 1)));
@@ -27,13 +27,13 @@ export async function tendUnfiled(library: Library, pages: Pages, tied: Set<stri
     if (pause) await pause;
   }
 
-  const unused = new Set(pagesIn(library.book, FOLDER));
+  const unused = new Set(pagesIn(noteStore.vaultFolder, FOLDER));
   for (const [at, lessons] of lists.entries()) {
     if (lessons.length === 0) continue;
     const file = `${FOLDER}/Unfiled lessons ${at + 1}.md`;
-    await writeList(library.book, pages, file, lessons);
+    await writeList(noteStore.vaultFolder, pages, file, lessons);
     unused.delete(file);
     await pace();
   }
-  for (const file of unused) await removeList(library.book, file);
+  for (const file of unused) await removeList(noteStore.vaultFolder, file);
 }

@@ -4,7 +4,7 @@ import { namesIn, readJson, writeJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import { folderKey, locateProject, type ProjectLocation } from '../../machine/project-key';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 
 const RUNNER_PATIENCE_MS = 120_000;
 
@@ -25,27 +25,31 @@ function recordOf(machine: Machine, root: string): { file: string; hasBirth: boo
 }
 
 /** Keeps a folder's lessons when its key changes, by a rename or a new remote. Returns whether a hub was changed. */
-export async function noticeFolder(book: Book, { key, root }: ProjectLocation, patienceMs?: number): Promise<boolean> {
-  const record = recordOf(book.machine, root);
+export async function noticeFolder(
+  vaultFolder: VaultFolder,
+  { key, root }: ProjectLocation,
+  patienceMs?: number,
+): Promise<boolean> {
+  const record = recordOf(vaultFolder.machine, root);
   if (!record) return false;
   const before = readJson<ProjectLocation>(record.file);
   if (before?.key === key && before.root === root) return false;
 
   // Where the file system keeps no time of birth, a reused inode cannot be told from a moved folder.
   const isRekeyed = before !== undefined && before.key !== key && (record.hasBirth || before.root === root);
-  const changed = isRekeyed && (await (await import('./rekey')).rekey(book, before.key, key, patienceMs));
+  const changed = isRekeyed && (await (await import('./rekey')).rekey(vaultFolder, before.key, key, patienceMs));
   writeJson(record.file, { key, root });
   return changed;
 }
 
 /** Call before distilling: a session that gave its folder a remote must not found a second project with its lessons. */
-export async function noticeKnownFolders(book: Book): Promise<void> {
-  const { machine } = book;
+export async function noticeKnownFolders(vaultFolder: VaultFolder): Promise<void> {
+  const { machine } = vaultFolder;
   const pace = pacer();
   for (const { root } of knownFolders(machine)) {
     const now = locateProject(root, machine.userHome);
     // A folder that is gone or closed to this process has its path as its key, which says nothing.
-    if (now.root === root && now.key !== folderKey(root)) await noticeFolder(book, now, RUNNER_PATIENCE_MS);
+    if (now.root === root && now.key !== folderKey(root)) await noticeFolder(vaultFolder, now, RUNNER_PATIENCE_MS);
     await pace();
   }
 }

@@ -1,10 +1,10 @@
 import { CasebookError } from '../../text/errors';
 import { contentHash } from '../../text/hash';
-import { FORMAT, readFile } from '../../vault/book';
+import { FORMAT, readFile } from '../../vault/folder';
 import { freePath, nameKey, safeName } from '../../vault/file-name';
 import { formatMarkdown, withProperties, type Properties } from '../../vault/frontmatter';
 import { baseName } from '../../vault/links';
-import type { WritableBook } from '../../vault/writer';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { isKey, normalKey, type Project, type Projects } from '../projects';
 import { tagFor } from '../format/tags';
 
@@ -39,7 +39,7 @@ export const hubProperties = (traits: Pick<Project, 'keys' | 'aliases' | 'confid
 
 /** The project of that name or key, with a new hub if it has none. `traits` overrides what a new hub would have. */
 export async function ensureHub(
-  book: WritableBook,
+  vaultFolder: WritableVaultFolder,
   projects: Projects,
   nameOrKey: string,
   traits: Partial<Pick<Project, 'name' | 'keys' | 'aliases' | 'confidential'>> = {},
@@ -48,21 +48,28 @@ export async function ensureHub(
   if (known) return known;
   const key = isKey(nameOrKey) ? normalKey(nameOrKey) : undefined;
   const taken = new Set(projects.all.flatMap((project) => [project.name, ...project.aliases]).map(nameKey));
-  const isTaken = (file: string): boolean => taken.has(nameKey(baseName(file))) || readFile(book, file) !== undefined;
+  const isTaken = (file: string): boolean =>
+    taken.has(nameKey(baseName(file))) || readFile(vaultFolder, file) !== undefined;
   const path = freePath('projects', traits.name ?? (key ? nameFor(key) : nameOrKey), isTaken);
   // A name that no file can have must still find its hub.
   const respelled = !key && nameKey(baseName(path)) !== nameKey(nameOrKey) ? [nameOrKey] : [];
   const { keys = key ? [key] : [], aliases = respelled, confidential = false } = traits;
   const properties = hubProperties({ keys, aliases, confidential });
-  await book.writer.update(path, (text) => text ?? formatMarkdown({ properties, body: '' }));
+  await vaultFolder.writer.update(path, (text) => text ?? formatMarkdown({ properties, body: '' }));
   return { name: baseName(path), path, keys, aliases, copies: [], confidential };
 }
 
-export async function setHubProperties(book: WritableBook, project: Project, change: Properties): Promise<void> {
+export async function setHubProperties(
+  vaultFolder: WritableVaultFolder,
+  project: Project,
+  change: Properties,
+): Promise<void> {
   if (project.problem) throw new CasebookError('bad-properties', `Mend ${project.path} first. ${project.problem}`);
-  await book.writer.update(project.path, (text) => (text === undefined ? undefined : withProperties(text, change)));
+  await vaultFolder.writer.update(project.path, (text) =>
+    text === undefined ? undefined : withProperties(text, change),
+  );
 }
 
-export async function addKey(book: WritableBook, project: Project, key: string): Promise<void> {
-  await setHubProperties(book, project, { keys: [...new Set([...project.keys, normalKey(key)])] });
+export async function addKey(vaultFolder: WritableVaultFolder, project: Project, key: string): Promise<void> {
+  await setHubProperties(vaultFolder, project, { keys: [...new Set([...project.keys, normalKey(key)])] });
 }

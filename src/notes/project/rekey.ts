@@ -1,5 +1,5 @@
 import { withLock } from '../../machine/lock';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { nodeWriter } from '../../vault/writer';
 import { addKey, ensureHub } from './hub';
 import { readProjects } from '../projects';
@@ -8,14 +8,19 @@ import { readProjects } from '../projects';
 const PATIENCE_MS = 2000;
 
 /** Adds a folder's new key to the project of its old one, unless it belongs to a project already. */
-export function rekey(book: Book, oldKey: string, newKey: string, patienceMs = PATIENCE_MS): Promise<boolean> {
-  const writable = { ...book, writer: nodeWriter(book) };
+export function rekey(
+  vaultFolder: VaultFolder,
+  oldKey: string,
+  newKey: string,
+  patienceMs = PATIENCE_MS,
+): Promise<boolean> {
+  const writable = { ...vaultFolder, writer: nodeWriter(vaultFolder) };
   const work = async (): Promise<boolean> => {
-    const projects = readProjects(book);
+    const projects = readProjects(vaultFolder);
     if (projects.find(newKey)) return false;
     // Even without lessons it gets a hub: slices under the old key may still be in the queue.
     await addKey(writable, await ensureHub(writable, projects, oldKey), newKey);
     return true;
   };
-  return withLock(book.machine, 'notes', work, patienceMs);
+  return withLock(vaultFolder.machine, 'notes', work, patienceMs);
 }

@@ -7,7 +7,7 @@ import type { Waiting } from '../../distill/queue/status';
 import type { RunReport } from '../../distill/runner/run';
 import { importText } from '../../ingest/import';
 import { dollars } from '../../models/prices';
-import { inBook, inVault } from '../platform/paths';
+import { inVaultFolder, inVault } from '../platform/paths';
 import { ago, t, worded } from '../strings';
 import { attempt, LONG_NOTICE_MS, prose } from '../ui/elements';
 import type { Services } from '../work/services';
@@ -34,30 +34,31 @@ export function announce(report: RunReport | undefined): void {
 
 /** Also gives failed sources another chance. A bulk arrival and another device's slices still wait. */
 export async function distilNow({ connection, distiller }: Services): Promise<void> {
-  await retryParked(connection.book());
+  await retryParked(connection.vaultFolder());
   announce(await distiller.now());
 }
 
 /** A web clipping's properties go with a selection from it, so that it stays untrusted. */
 export async function distilNote(services: Services, file: TFile, selection = ''): Promise<void> {
   const { app, connection, distiller } = services;
-  const book = connection.book();
+  const vaultFolder = connection.vaultFolder();
   const { activeEditor } = app.workspace;
   const whole = (activeEditor?.file === file && activeEditor.editor?.getValue()) || (await app.vault.read(file));
   const text = selection ? whole.slice(0, getFrontMatterInfo(whole).contentStart) + selection : whole;
-  const own = inBook(file.path);
-  const source = !selection && own?.startsWith('raw/') ? own : await importText(book, { title: file.basename, text });
+  const own = inVaultFolder(file.path);
+  const source =
+    !selection && own?.startsWith('raw/') ? own : await importText(vaultFolder, { title: file.basename, text });
   announce(await distiller.only([source]));
 }
 
 async function save({ connection, distiller }: Services, session: RecentSession): Promise<void> {
-  const { slices, message } = await saveSession(connection.book(), session);
+  const { slices, message } = await saveSession(connection.vaultFolder(), session);
   new Notice(slices.length > 0 ? t.distil.saved(slices.map(inVault).join(', ')) : message);
   if (slices.length > 0) announce(await distiller.only(slices));
 }
 
 export async function saveCurrentSession(services: Services): Promise<void> {
-  const { machine } = services.connection.book();
+  const { machine } = services.connection.vaultFolder();
   if (isPaused(machine)) return void new Notice(t.distil.pausedNotSaved);
   const sessions = await recentSessions(machine);
   const [latest] = sessions;
@@ -74,20 +75,20 @@ export async function saveCurrentSession(services: Services): Promise<void> {
 }
 
 export async function togglePause({ connection, overview }: Services): Promise<void> {
-  const { machine } = connection.book();
+  const { machine } = connection.vaultFolder();
   (isPaused(machine) ? resumeCapture : pauseCapture)(machine);
   await overview.refresh();
   await backUpOptOuts(machine);
 }
 
 export function askForGoAhead({ connection, dialogs, distiller }: Services, { count, estimate }: Waiting): void {
-  const cap = dollars(connection.book().machine.config.dailyBudget);
+  const cap = dollars(connection.vaultFolder().machine.config.dailyBudget);
   dialogs.ask({
     title: t.held.title,
     action: t.held.action,
     draw: (content) => prose(content, t.held.text(count, dollars(estimate), cap)),
     async submit() {
-      await releaseHeld(connection.book());
+      await releaseHeld(connection.vaultFolder());
       attempt(async () => announce(await distiller.now()));
     },
   });
@@ -99,7 +100,7 @@ export function askToTakeOver({ connection, dialogs, distiller }: Services): voi
     action: t.takeOver.action,
     draw: (content) => prose(content, t.takeOver.text),
     async submit() {
-      await takeOver(connection.book());
+      await takeOver(connection.vaultFolder());
       attempt(async () => announce(await distiller.now()));
     },
   });

@@ -1,5 +1,5 @@
 import { tagFor } from '../../notes/format/tags';
-import { FOLDER } from '../../vault/book';
+import { FOLDER } from '../../vault/folder';
 import { t } from '../strings';
 import { prose } from '../ui/elements';
 import type { Services } from '../work/services';

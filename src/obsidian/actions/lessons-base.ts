@@ -1,6 +1,6 @@
 import { stringifyYaml, type BasesConfigFile } from 'obsidian';
-import { FOLDER } from '../../vault/book';
-import type { WritableBook } from '../../vault/writer';
+import { FOLDER } from '../../vault/folder';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { t } from '../strings';
 
 export const LESSONS_BASE = 'Lessons.base';
@@ -36,5 +36,5 @@ function lessonTables(): BasesConfigFile {
 }
 
 /** Once written, the file is the user's to change. */
-export const ensureLessonsBase = (book: WritableBook): Promise<void> =>
-  book.writer.update(LESSONS_BASE, (present) => present ?? stringifyYaml(lessonTables()));
+export const ensureLessonsBase = (vaultFolder: WritableVaultFolder): Promise<void> =>
+  vaultFolder.writer.update(LESSONS_BASE, (present) => present ?? stringifyYaml(lessonTables()));

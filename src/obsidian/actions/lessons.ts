@@ -1,11 +1,11 @@
 import { Notice, Setting, type TFile } from 'obsidian';
 import { KINDS, type Kind, type Lesson } from '../../notes/lesson';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import { sourceLinks } from '../../notes/links/sources';
 import { remember } from '../../notes/remember';
 import { retire, undo } from '../../notes/review';
 import { CasebookError } from '../../text/errors';
-import { FOLDER } from '../../vault/book';
+import { FOLDER } from '../../vault/folder';
 import { linkTarget } from '../../vault/links';
 import { openFile } from '../platform/open-file';
 import { t } from '../strings';
@@ -14,7 +14,7 @@ import { projectOptions } from '../ui/project-names';
 import type { Services } from '../work/services';
 
 export async function newLesson({ app, connection, dialogs, upkeep }: Services): Promise<void> {
-  const { projects } = await connection.library();
+  const { projects } = await connection.noteStore();
   const memo = { text: '', kind: 'knowledge' as Kind, project: '' };
   dialogs.ask({
     title: t.commands.newLesson,
@@ -33,29 +33,29 @@ export async function newLesson({ app, connection, dialogs, upkeep }: Services):
       });
     },
     async submit() {
-      const { path } = await upkeep.change((library) =>
-        remember(library, { ...memo, project: memo.project || undefined }),
+      const { path } = await upkeep.change((noteStore) =>
+        remember(noteStore, { ...memo, project: memo.project || undefined }),
       );
       attempt(() => openFile(app, path));
     },
   });
 }
 
-async function lessonAt(library: Library, path: string): Promise<Lesson> {
-  await library.refresh([path]);
-  const lesson = library.at(path);
+async function lessonAt(noteStore: NoteStore, path: string): Promise<Lesson> {
+  await noteStore.refresh([path]);
+  const lesson = noteStore.at(path);
   if (lesson) return lesson;
-  const reason = library.withheld.find((note) => note.path === path)?.reason ?? '';
+  const reason = noteStore.withheld.find((note) => note.path === path)?.reason ?? '';
   throw new CasebookError('no-lesson', `${t.lesson.unreadable} ${reason}`);
 }
 
 export async function retireLesson({ upkeep }: Services, path: string): Promise<void> {
-  const retired = await upkeep.change(async (library) => retire(library, await lessonAt(library, path)));
-  noticeWith(t.lesson.retired(retired.title), t.undo, () => upkeep.change((library) => undo(library, retired)));
+  const retired = await upkeep.change(async (noteStore) => retire(noteStore, await lessonAt(noteStore, path)));
+  noticeWith(t.lesson.retired(retired.title), t.undo, () => upkeep.change((noteStore) => undo(noteStore, retired)));
 }
 
 export async function openEvidence({ app, connection, dialogs }: Services, path: string): Promise<void> {
-  const lesson = await lessonAt(await connection.library(), path);
+  const lesson = await lessonAt(await connection.noteStore(), path);
   const links = sourceLinks(lesson).map(linkTarget);
   // Obsidian shortens a link when it rewrites it after a rename.
   const files = links.flatMap((link) => {

@@ -15,7 +15,7 @@ async function pickProject(
   then: (project: Project) => unknown,
   but?: Project,
 ): Promise<void> {
-  const { projects } = await services.connection.library();
+  const { projects } = await services.connection.noteStore();
   const offered = projects.all.filter(({ path }) => path !== but?.path);
   if (offered.length === 0) return void new Notice(t.project.none);
   services.dialogs.pick(
@@ -26,7 +26,7 @@ async function pickProject(
 
 /** Acts on the project whose hub is `hub`, or asks which. */
 export async function withProject(services: Services, action: ProjectAction, hub?: string): Promise<void> {
-  const { projects } = await services.connection.library();
+  const { projects } = await services.connection.noteStore();
   const project = projects.all.find(({ path, copies }) =>
     [path, ...copies].some((one) => one.normalize('NFC') === hub),
   );
@@ -46,7 +46,8 @@ export const askToLink: ProjectAction = ({ dialogs, upkeep }, { name }) => {
         .setDesc(t.project.folderHelp)
         .addText((input) => input.onChange((typed) => (folder = typed.trim())));
     },
-    submit: () => upkeep.change((library) => linkFolder(library, expandHome(library.book.machine, folder), name)),
+    submit: () =>
+      upkeep.change((noteStore) => linkFolder(noteStore, expandHome(noteStore.vaultFolder.machine, folder), name)),
   });
 };
 
@@ -56,18 +57,18 @@ export const askToMerge: ProjectAction = (services, from) => {
       title: t.commands.mergeProject,
       action: t.project.merge,
       draw: (content) => prose(content, t.project.mergeText(from.name, into.name)),
-      submit: () => services.upkeep.change((library) => mergeProjects(library, from.name, into.name)),
+      submit: () => services.upkeep.change((noteStore) => mergeProjects(noteStore, from.name, into.name)),
     });
   return pickProject(services, t.project.mergeInto(from.name), confirm, from);
 };
 
 export const toggleConfidential: ProjectAction = async ({ upkeep }, { name, confidential }) => {
-  await upkeep.change((library) => setConfidential(library, name, !confidential));
+  await upkeep.change((noteStore) => setConfidential(noteStore, name, !confidential));
   new Notice(confidential ? t.project.notConfidential(name) : t.project.confidential(name));
 };
 
 export const askToForget: ProjectAction = async ({ connection, dialogs, upkeep }, { name }) => {
-  const { project, hubs, lessons, sources } = await previewForget(await connection.library(), name);
+  const { project, hubs, lessons, sources } = await previewForget(await connection.noteStore(), name);
   const files = [...lessons.map(({ path }) => path), ...sources, ...hubs];
   dialogs.ask({
     title: t.project.forgetTitle(name),
@@ -78,7 +79,7 @@ export const askToForget: ProjectAction = async ({ connection, dialogs, upkeep }
       content.createEl('pre', { cls: 'casebook-code', text: files.join('\n') });
     },
     async submit() {
-      await upkeep.change((library) => eraseProject(library, project));
+      await upkeep.change((noteStore) => eraseProject(noteStore, project));
     },
   });
 };

@@ -1,6 +1,6 @@
 import type { App } from 'obsidian';
 import { CasebookError } from '../../text/errors';
-import { FOLDER } from '../../vault/book';
+import { FOLDER } from '../../vault/folder';
 import { t } from '../strings';
 
 const KEY = 'userIgnoreFilters';

@@ -1,5 +1,5 @@
 import type { App, TFile } from 'obsidian';
-import { assertPresent, FOLDER, readFile, type Book } from '../../vault/book';
+import { assertPresent, FOLDER, readFile, type VaultFolder } from '../../vault/folder';
 import { statFile } from '../../vault/listing';
 import { nodeWriter, type VaultWriter } from '../../vault/writer';
 
@@ -8,18 +8,18 @@ import { nodeWriter, type VaultWriter } from '../../vault/writer';
  * holds. That list trails the disk in both directions, so the disk decides what exists. Any other file, new or with
  * a decomposed name, is written in one atomic step, which `Vault.create` does not promise.
  */
-export function obsidianWriter({ vault, fileManager }: App, book: Book): VaultWriter {
-  const onDisk = nodeWriter(book);
+export function obsidianWriter({ vault, fileManager }: App, vaultFolder: VaultFolder): VaultWriter {
+  const onDisk = nodeWriter(vaultFolder);
   const listed = (file: string): TFile | null => {
-    assertPresent(book);
-    return statFile(book, file) ? vault.getFileByPath(`${FOLDER}/${file}`) : null;
+    assertPresent(vaultFolder);
+    return statFile(vaultFolder, file) ? vault.getFileByPath(`${FOLDER}/${file}`) : null;
   };
   return {
     async update(file, change) {
       const known = listed(file);
       if (!known) return onDisk.update(file, change);
       // `process` writes even an unchanged text, which would wake every sync tool.
-      const before = readFile(book, file);
+      const before = readFile(vaultFolder, file);
       const after = change(before);
       if (after === undefined || after === before) return;
       await vault.process(known, (text) => (text === before ? after : (change(text) ?? text)));

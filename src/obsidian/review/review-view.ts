@@ -1,6 +1,6 @@
 import { ItemView, Scope, type App, type WorkspaceLeaf } from 'obsidian';
 import type { Lesson } from '../../notes/lesson';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import { accept, inbox, INBOX_LIMIT, reject, setPinned, setScope, undo } from '../../notes/review';
 import { openFile } from '../platform/open-file';
 import { t } from '../strings';
@@ -80,7 +80,7 @@ export class ReviewView extends ItemView {
   }
 
   /** One change at a time: a second key press would land on a lesson that is not on the screen yet. */
-  private async change(work: (library: Library) => Promise<string>): Promise<void> {
+  private async change(work: (noteStore: NoteStore) => Promise<string>): Promise<void> {
     if (this.isDeciding) return;
     this.isDeciding = true;
     try {
@@ -95,25 +95,25 @@ export class ReviewView extends ItemView {
     const lesson = this.selected;
     if (!lesson) return;
     const { done } = t.review;
-    const run = (act: (library: Library) => Promise<Lesson>, result: string): Promise<void> =>
-      this.change(async (library) => `${result}: ${(await act(library)).title}`);
+    const run = (act: (noteStore: NoteStore) => Promise<Lesson>, result: string): Promise<void> =>
+      this.change(async (noteStore) => `${result}: ${(await act(noteStore)).title}`);
     switch (decision) {
       case 'accept':
-        return run((library) => accept(library, lesson), done.accepted);
+        return run((noteStore) => accept(noteStore, lesson), done.accepted);
       case 'reject':
-        return run((library) => reject(library, lesson), done.rejected);
+        return run((noteStore) => reject(noteStore, lesson), done.rejected);
       case 'pin':
         return run(
-          (library) => setPinned(library, lesson, !lesson.pinned),
+          (noteStore) => setPinned(noteStore, lesson, !lesson.pinned),
           lesson.pinned ? done.unpinned : done.pinned,
         );
       case 'edit':
         return openFile(this.app, lesson.path, 'split');
       case 'scope': {
-        const { projects } = await this.services.connection.library();
+        const { projects } = await this.services.connection.noteStore();
         const choices = [undefined, ...projects.all.map(({ name }) => name)].map((project) => ({
           title: projectName(projects, project),
-          choose: () => run((library) => setScope(library, lesson, project), done.moved),
+          choose: () => run((noteStore) => setScope(noteStore, lesson, project), done.moved),
         }));
         return this.services.dialogs.pick(t.review.pickScope, choices);
       }
@@ -121,8 +121,8 @@ export class ReviewView extends ItemView {
   }
 
   private undo(): Promise<void> {
-    return this.change(async (library) => {
-      const undone = await undo(library);
+    return this.change(async (noteStore) => {
+      const undone = await undo(noteStore);
       if (undone?.lesson.status === 'review') this.selected = undone.lesson;
       return undone ? `${t.review.done.undone}: ${undone.lesson.title}` : t.review.nothingToUndo;
     });
@@ -136,9 +136,9 @@ export class ReviewView extends ItemView {
       const text = snapshot.state === 'loading' ? t.loading : snapshot.message;
       return contentEl.replaceChildren(createDiv({ cls: 'casebook-empty', text }));
     }
-    const { library } = snapshot;
+    const { noteStore } = snapshot;
     const before = Math.max(this.position, 0);
-    this.waiting = inbox(library).slice(0, INBOX_LIMIT);
+    this.waiting = inbox(noteStore).slice(0, INBOX_LIMIT);
     this.selected = this.waiting[this.position] ?? this.waiting[before] ?? this.waiting.at(-1);
 
     const scrolled = contentEl.findAll('.casebook-scroller').map((el) => el.scrollTop);
@@ -152,7 +152,7 @@ export class ReviewView extends ItemView {
         drawWaitingLesson(
           panes.createDiv('casebook-review-lesson casebook-scroller'),
           this.selected,
-          library,
+          noteStore,
           this.services,
         );
       } else {

@@ -1,6 +1,6 @@
 import { DOUBTS } from '../../distill/reasons';
 import type { Lesson } from '../../notes/lesson';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import { replacedBy } from '../../notes/supersession';
 import { clip } from '../../text/shorten';
 import { openEvidence } from '../actions/lessons';
@@ -17,9 +17,9 @@ const translated = (reason: string): string =>
   Object.values(DOUBTS).find((doubt) => Object.values(doubt).includes(reason))?.[LANGUAGE] ?? reason;
 
 /** Everything that accepting it would put in front of Claude, beside its proof and what it would replace. */
-export function drawWaitingLesson(el: HTMLElement, lesson: Lesson, library: Library, services: Services): void {
+export function drawWaitingLesson(el: HTMLElement, lesson: Lesson, noteStore: NoteStore, services: Services): void {
   const { title, kind, project, platform, pinned, reviewReason, text, avoid, quotes, path } = lesson;
-  const facts = [t.kinds[kind], projectName(library.projects, project), platform, pinned && t.review.done.pinned];
+  const facts = [t.kinds[kind], projectName(noteStore.projects, project), platform, pinned && t.review.done.pinned];
   prose(el, title, 'casebook-title');
   el.createDiv({ cls: 'casebook-note', text: facts.filter(Boolean).join(' · ') });
   if (reviewReason) prose(el, translated(reviewReason), 'casebook-card casebook-alert');
@@ -34,7 +34,7 @@ export function drawWaitingLesson(el: HTMLElement, lesson: Lesson, library: Libr
   if (quotes.length === 0) evidence.createDiv({ cls: 'casebook-note', text: t.review.noQuote });
   if (lesson.sources.length > 0) button(evidence, t.commands.openEvidence, () => openEvidence(services, path));
 
-  for (const old of replacedBy(library, lesson)) {
+  for (const old of replacedBy(noteStore, lesson)) {
     const replaced = section(right, t.review.replaces);
     prose(replaced, old.title, 'casebook-subtitle');
     prose(replaced, clip(old.text, CHARACTERS_SHOWN), 'casebook-muted');

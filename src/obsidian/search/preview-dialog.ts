@@ -16,7 +16,7 @@ const placeIn = (machine: Machine, project?: Project): Place => ({
 });
 
 export async function askWhatClaudeSees({ connection, dialogs }: Services): Promise<void> {
-  const { book, projects } = await connection.library();
+  const { vaultFolder, projects } = await connection.noteStore();
   const draw = (content: HTMLElement, dialog: Dialog): void => {
     const attr = { rows: 3, placeholder: t.preview.placeholder, 'aria-label': t.preview.prompt };
     const input = content.createEl('textarea', { cls: 'casebook-textarea', attr });
@@ -24,7 +24,7 @@ export async function askWhatClaudeSees({ connection, dialogs }: Services): Prom
     const output = content.createDiv({ attr: { 'aria-live': 'polite' } });
     let project = '';
     const show = oneAtATime(async () => {
-      const text = await previewPrompt(book, input.value, placeIn(book.machine, projects.find(project)));
+      const text = await previewPrompt(vaultFolder, input.value, placeIn(vaultFolder.machine, projects.find(project)));
       output.empty();
       if (text) output.createEl('pre', { cls: 'casebook-code casebook-injected', text });
       if (input.value.trim())

@@ -1,6 +1,6 @@
 import { DropdownComponent, Keymap, MarkdownView, Notice, Platform, SuggestModal, type App } from 'obsidian';
 import { KINDS, type Lesson } from '../../notes/lesson';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import { summarise } from '../../notes/summary';
 import { clip } from '../../text/shorten';
 import { linkTo } from '../../vault/links';
@@ -29,11 +29,11 @@ class SearchModal extends SuggestModal<Lesson> {
 
   constructor(
     app: App,
-    private readonly library: Library,
+    private readonly noteStore: NoteStore,
     private readonly search: LessonSearch,
   ) {
     super(app);
-    const { lessons, projects } = library;
+    const { lessons, projects } = noteStore;
     const spellings = new Set([undefined, ...lessons.map(({ project }) => project)]);
     this.projectNames = new Map([...spellings].map((project) => [project, projectName(projects, project)]));
     this.limit = RESULTS;
@@ -74,7 +74,7 @@ class SearchModal extends SuggestModal<Lesson> {
   override onOpen(): void {
     void super.onOpen();
     attempt(async () => {
-      await this.search.update(this.library.lessons, this.closing.signal);
+      await this.search.update(this.noteStore.lessons, this.closing.signal);
       this.progressEl.remove();
       if (this.inputEl.value) this.searchAgain();
     });
@@ -96,7 +96,7 @@ class SearchModal extends SuggestModal<Lesson> {
         (!project || this.projectNames.get(lesson.project) === project);
       if (query.trim()) return this.search.find(query, limit, accepts);
       const newest: Lesson[] = [];
-      for (const lesson of this.library.lessons) if (accepts(lesson)) keepNewest(newest, lesson, limit);
+      for (const lesson of this.noteStore.lessons) if (accepts(lesson)) keepNewest(newest, lesson, limit);
       return newest;
     };
     const active = find(true, RESULTS);
@@ -145,5 +145,5 @@ class SearchModal extends SuggestModal<Lesson> {
 }
 
 export async function openSearch({ app, connection, dialogs, search }: Services): Promise<void> {
-  dialogs.show(new SearchModal(app, await connection.library(), search));
+  dialogs.show(new SearchModal(app, await connection.noteStore(), search));
 }

@@ -11,9 +11,9 @@ import type { Services } from '../work/services';
 /** Lists past sessions with their cost, and spends nothing before the click. `unasked` keeps quiet if there are none. */
 export async function askToBackfill(services: Services, { unasked = false } = {}): Promise<void> {
   const { app, connection, dialogs, distiller, jobs } = services;
-  const book = connection.book();
+  const vaultFolder = connection.vaultFolder();
   await openSidebar(app);
-  const past = await jobs.run(t.jobs.estimate, (control) => listPastSessions(book, control));
+  const past = await jobs.run(t.jobs.estimate, (control) => listPastSessions(vaultFolder, control));
   if (past?.sessions === 0 && !unasked) new Notice(t.backfill.none);
   if (!past?.sessions) return;
 

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import companion from 'casebook:companion';
+import claudePlugin from 'casebook:claude-plugin';
 import { Notice, SecretComponent, Setting } from 'obsidian';
 import type { Backend } from '../../machine/config';
 import { configure, openMachine } from '../../machine/machine';
@@ -9,7 +9,7 @@ import { connect, planConnection } from '../../setup/connect';
 import { disconnect } from '../../setup/disconnect';
 import { findTools, type ToolName, type Tools } from '../../setup/tools';
 import { usedProjects } from '../../setup/used-projects';
-import { FOLDER } from '../../vault/book';
+import { FOLDER } from '../../vault/folder';
 import { ensureLessonsBase, LESSONS_BASE } from '../actions/lessons-base';
 import { isRawHidden, setRawHidden } from '../platform/search-exclusion';
 import { openSidebar } from '../sidebar/open';
@@ -154,8 +154,8 @@ class ConnectForm {
     // The exclusions come first, so that no session starts between the hook and them.
     configure(machine, { exclude: this.recorded.exclude, localModel: this.machine.config.localModel });
     const [nodePath = '', claudePath] = [tools.node?.path, tools.claude?.path];
-    connect(machine, { vault: connection.vaultPath, backend, endpoint, companion, nodePath, claudePath });
-    await ensureLessonsBase(connection.book());
+    connect(machine, { vault: connection.vaultPath, backend, endpoint, claudePlugin, nodePath, claudePath });
+    await ensureLessonsBase(connection.vaultFolder());
     attempt(() => setRawHidden(app, this.hideRaw));
     new Notice(t.connect.done);
     attempt(async () => {

@@ -5,7 +5,7 @@ import type { Services } from '../work/services';
 
 /** An empty address turns sync off. */
 export function askForRemote({ connection, dialogs, distiller, overview }: Services): void {
-  let url = connection.book().machine.config.remote;
+  let url = connection.vaultFolder().machine.config.remote;
   dialogs.ask({
     title: t.settings.remote.name,
     action: t.save,
@@ -16,7 +16,7 @@ export function askForRemote({ connection, dialogs, distiller, overview }: Servi
         .addText((input) => input.setValue(url).onChange((typed) => (url = typed.trim())));
     },
     async submit() {
-      connectRemote(connection.book(), url);
+      connectRemote(connection.vaultFolder(), url);
       await overview.refresh();
       if (url) void overview.after('sync', () => distiller.sync());
     },

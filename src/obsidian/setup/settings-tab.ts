@@ -71,7 +71,7 @@ export class SettingsTab extends PluginSettingTab {
   override getSettingDefinitions(): SettingDefinitionItem[] {
     const { snapshot } = this.services.overview;
     const ready = snapshot.state === 'ready' ? snapshot : undefined;
-    const config = ready?.library.book.machine.config;
+    const config = ready?.noteStore.vaultFolder.machine.config;
     const uses = (...backends: Backend[]): boolean => backends.includes(config?.backend ?? 'cli');
     const group = (heading: string, items: SettingDefinition[]): SettingDefinitionItem => {
       return { type: 'group', heading, items, visible: snapshot.state !== 'broken' };
@@ -128,9 +128,9 @@ export class SettingsTab extends PluginSettingTab {
     return withButtons(t.settings.connection, desc, { [t.connect.open]: () => askToConnect(this.services) });
   }
 
-  private connectedRows({ library }: Ready): SettingDefinition[] {
+  private connectedRows({ noteStore }: Ready): SettingDefinition[] {
     const { services } = this;
-    const { config } = library.book.machine;
+    const { config } = noteStore.vaultFolder.machine;
     return [
       withButtons(t.settings.connection, t.connection.here(config.vault), {
         [t.connect.disconnect]: () => askToDisconnect(services),
@@ -139,10 +139,10 @@ export class SettingsTab extends PluginSettingTab {
     ];
   }
 
-  private syncRows({ library: { book } }: Ready): SettingDefinition[] {
+  private syncRows({ noteStore: { vaultFolder } }: Ready): SettingDefinition[] {
     const { services } = this;
-    const { device, remote } = book.machine.config;
-    const isChosen = (chosenDevice(book) ?? device) === device;
+    const { device, remote } = vaultFolder.machine.config;
+    const isChosen = (chosenDevice(vaultFolder) ?? device) === device;
     return [
       isChosen
         ? { name: t.settings.device, desc: t.settings.deviceHere }

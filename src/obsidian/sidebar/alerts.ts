@@ -53,7 +53,7 @@ function retryFor(area: string): Alert['action'] {
   return area === 'runner' ? RETRY : [t.commands.doctor, showDiagnosis];
 }
 
-export function alertsOf({ status, problems, isCompanionCurrent }: Ready): Alert[] {
+export function alertsOf({ status, problems, isClaudePluginCurrent }: Ready): Alert[] {
   const { waiting, parked, unreadable, secrets } = status.queue;
   const about = (
     files: NonNullable<Alert['files']>,
@@ -61,7 +61,7 @@ export function alertsOf({ status, problems, isCompanionCurrent }: Ready): Alert
     more?: Partial<Alert>,
   ): Alert | false => files.length > 0 && { text: text(files.length), files, ...more };
   const alerts: (Alert | false | undefined)[] = [
-    !isCompanionCurrent && { text: t.alerts.outdated, action: [t.alerts.update, askToConnect] },
+    !isClaudePluginCurrent && { text: t.alerts.outdated, action: [t.alerts.update, askToConnect] },
     status.captureGap !== undefined && { text: t.alerts.captureGap, isError: true, action: retryFor('capture') },
     ...waiting.map(forWaiting),
     // The queue's own rows say what these two say, and more.

@@ -39,11 +39,11 @@ export function askToInstall(
     };
     const planAt = (level?: Level): Promise<void> => {
       plans = [];
-      return show(() => planFiles(connection.book(), suggestions, { level }));
+      return show(() => planFiles(connection.vaultFolder(), suggestions, { level }));
     };
     const polished = (): Promise<Plan[] | undefined> =>
       jobs.run(t.jobs.polish, ({ signal }) =>
-        polish(connection.book(), plans, { ...connection.credentials(), signal }),
+        polish(connection.vaultFolder(), plans, { ...connection.credentials(), signal }),
       );
 
     options.addDropdown((menu) =>
@@ -66,7 +66,7 @@ export function askToInstall(
     wide: true,
     draw,
     async submit() {
-      await install(connection.book(), plans);
+      await install(connection.vaultFolder(), plans);
       done();
     },
   });

@@ -20,7 +20,7 @@ export function drawNewLessons(parent: HTMLElement, snapshot: Ready, services: S
   const el = section(parent, t.lists.newLessons);
   const { newest } = snapshot.tally;
   for (const { title, kind, project, path } of newest) {
-    const note = `${t.kinds[kind]} · ${projectName(snapshot.library.projects, project)}`;
+    const note = `${t.kinds[kind]} · ${projectName(snapshot.noteStore.projects, project)}`;
     row(el, { title, note, onPress: opening(services, path) });
   }
   if (newest.length > 0) return;
@@ -29,7 +29,7 @@ export function drawNewLessons(parent: HTMLElement, snapshot: Ready, services: S
   button(empty, t.commands.backfill, () => askToBackfill(services));
 }
 
-export function drawRecalls(parent: HTMLElement, { activity, library }: Ready, services: Services): void {
+export function drawRecalls(parent: HTMLElement, { activity, noteStore }: Ready, services: Services): void {
   const el = section(parent, t.lists.recalled);
   // Every session starts with many lessons, which would push out the ones that were recalled for a reason.
   const recalls = activity
@@ -40,8 +40,8 @@ export function drawRecalls(parent: HTMLElement, { activity, library }: Ready, s
   for (const { at, event, moment, project, lesson, lessons } of recalls.slice(-SHOWN).reverse()) {
     const why =
       event === 'repeat' ? t.lists.hitAgain : moment === 'start' ? t.lists.atStart(lessons.length) : t.moments[moment];
-    const { title, path } = library.byId(lesson.id) ?? lesson;
-    const note = `${why} · ${projectName(library.projects, project)} · ${ago(Date.parse(at))}`;
+    const { title, path } = noteStore.byId(lesson.id) ?? lesson;
+    const note = `${why} · ${projectName(noteStore.projects, project)} · ${ago(Date.parse(at))}`;
     row(el, { title, note, onPress: opening(services, path) });
   }
   if (recalls.length === 0) el.createDiv({ cls: 'casebook-empty', text: t.lists.noRecalls });
@@ -60,7 +60,7 @@ export function drawSources(parent: HTMLElement, { status }: Ready, services: Se
 }
 
 export function drawProjects(parent: HTMLElement, snapshot: Ready, services: Services): void {
-  const { projects } = snapshot.library;
+  const { projects } = snapshot.noteStore;
   const byName = new Map<string, number>();
   for (const [project, count] of snapshot.tally.byProject) countUp(byName, projectName(projects, project), count);
   if (byName.size === 0) return;

@@ -22,7 +22,8 @@ export class SuggestionList {
 
   async analyse(): Promise<void> {
     const { connection, jobs } = this.services;
-    this.report = (await jobs.run(t.jobs.suggest, (control) => suggest(connection.book(), control))) ?? this.report;
+    this.report =
+      (await jobs.run(t.jobs.suggest, (control) => suggest(connection.vaultFolder(), control))) ?? this.report;
     this.picked.clear();
     this.settled.clear();
     this.draw();
@@ -74,10 +75,10 @@ export class SuggestionList {
     });
     iconButton(el, 'x', t.suggest.dismiss(name), () => {
       const { connection } = this.services;
-      dismiss(connection.book(), suggestion);
+      dismiss(connection.vaultFolder(), suggestion);
       this.settle([suggestion]);
       noticeWith(t.suggest.dismissed(name), t.undo, () => {
-        restore(connection.book(), name);
+        restore(connection.vaultFolder(), name);
         this.offerAgain(name);
       });
     });
@@ -85,7 +86,7 @@ export class SuggestionList {
 
   private drawInstalled(): void {
     const { connection } = this.services;
-    const installed = listInstalled(connection.book().machine);
+    const installed = listInstalled(connection.vaultFolder().machine);
     if (installed.length === 0) return;
     const el = section(this.el, t.suggest.installed);
     for (const { name, type } of installed) {
@@ -94,7 +95,7 @@ export class SuggestionList {
         'undo-2',
         t.suggest.uninstall(name),
         async () => {
-          const kept = await undoInstall(connection.book(), name);
+          const kept = await undoInstall(connection.vaultFolder(), name);
           if (kept.length > 0) new Notice(t.suggest.keptEdited(kept.join(', ')), LONG_NOTICE_MS);
           this.offerAgain(name);
         },

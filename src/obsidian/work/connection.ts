@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { FileSystemAdapter, type App } from 'obsidian';
 import { ifPresent } from '../../machine/files';
 import { openMachine, type Machine } from '../../machine/machine';
-import { openLibrary, type Library } from '../../notes/library';
+import { openNoteStore, type NoteStore } from '../../notes/note-store';
 import { CasebookError } from '../../text/errors';
-import { assertPresent, openBook } from '../../vault/book';
-import type { WritableBook } from '../../vault/writer';
+import { assertPresent, openVaultFolder } from '../../vault/folder';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { requestFetch } from '../platform/request-fetch';
 import { obsidianWriter } from '../platform/vault-writer';
 import { t } from '../strings';
@@ -17,7 +17,7 @@ const realPath = (folder: string): string | undefined => ifPresent(() => fs.real
 
 /** This vault's tie to the machine. The configuration is read for every use, since the command line changes it too. */
 export class Connection {
-  private opened?: { book: WritableBook; library?: Promise<Library> };
+  private opened?: { vaultFolder: WritableVaultFolder; noteStore?: Promise<NoteStore> };
 
   constructor(private readonly app: App) {}
 
@@ -51,23 +51,23 @@ export class Connection {
     if (!this.isHere(machine)) throw new CasebookError('elsewhere', t.connection.elsewhere(machine.config.vault));
   }
 
-  book(): WritableBook {
+  vaultFolder(): WritableVaultFolder {
     const machine = openMachine();
     this.assertHere(machine);
-    const place = openBook(machine);
+    const place = openVaultFolder(machine);
     assertPresent(place);
-    if (this.opened?.book.root !== place.root) {
-      this.opened = { book: { ...place, writer: obsidianWriter(this.app, place) } };
+    if (this.opened?.vaultFolder.root !== place.root) {
+      this.opened = { vaultFolder: { ...place, writer: obsidianWriter(this.app, place) } };
     }
-    return Object.assign(this.opened.book, { machine });
+    return Object.assign(this.opened.vaultFolder, { machine });
   }
 
   /** Opened once. `Upkeep` tells it what has changed. */
-  async library(): Promise<Library> {
-    const book = this.book();
-    const opened = this.opened ?? { book };
-    return (opened.library ??= openLibrary(book).catch((error: unknown) => {
-      opened.library = undefined;
+  async noteStore(): Promise<NoteStore> {
+    const vaultFolder = this.vaultFolder();
+    const opened = this.opened ?? { vaultFolder };
+    return (opened.noteStore ??= openNoteStore(vaultFolder).catch((error: unknown) => {
+      opened.noteStore = undefined;
       throw error;
     }));
   }

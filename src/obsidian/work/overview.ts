@@ -1,11 +1,11 @@
 import { setImmediate as nextTask } from 'node:timers/promises';
-import companion from 'casebook:companion';
+import claudePlugin from 'casebook:claude-plugin';
 import { Events } from 'obsidian';
 import { readActivity, type Activity } from '../../machine/activity';
 import { spendByDay, type DaySpend } from '../../models/ledger';
 import { censusOf } from '../../notes/census';
-import type { Library } from '../../notes/library';
-import { isCompanionCurrent } from '../../setup/companion';
+import type { NoteStore } from '../../notes/note-store';
+import { isClaudePluginCurrent } from '../../setup/claude-plugin';
 import { readStatus, type Status } from '../../setup/status';
 import { localDay } from '../../text/dates';
 import { codeOf } from '../../text/errors';
@@ -18,12 +18,12 @@ const DAYS_SHOWN = 14;
 
 export interface Ready {
   state: 'ready';
-  library: Library;
+  noteStore: NoteStore;
   status: Status;
   tally: LessonTally;
   /** Failures that nobody was looking at, by area. */
   problems: Map<string, string>;
-  isCompanionCurrent: boolean;
+  isClaudePluginCurrent: boolean;
   /** Oldest first, like the two lists that cover them. */
   days: string[];
   activity: Activity[];
@@ -66,7 +66,7 @@ export class Overview extends Events {
   async after(area: string, work: () => Promise<unknown>): Promise<void> {
     if (this.closed) return;
     try {
-      this.connection.book();
+      this.connection.vaultFolder();
       await work().then(
         () => this.failures.delete(area),
         (error: unknown) => this.failures.set(area, explain(error)),
@@ -82,17 +82,17 @@ export class Overview extends Events {
   }
 
   private async read(): Promise<Ready> {
-    const library = await this.connection.library();
-    const { machine } = library.book;
+    const noteStore = await this.connection.noteStore();
+    const { machine } = noteStore.vaultFolder;
     // Mostly asked for at the end of other work, whose task this must not lengthen.
     await nextTask();
-    const status = await readStatus(censusOf(library), this.connection.credentials());
+    const status = await readStatus(censusOf(noteStore), this.connection.credentials());
     const days = recentDays();
     return {
-      ...{ state: 'ready', library, status, days },
+      ...{ state: 'ready', noteStore, status, days },
       problems: new Map([...status.problems.map(({ area, message }) => [area, message] as const), ...this.failures]),
-      tally: await tallyLessons(library.lessons),
-      isCompanionCurrent: await isCompanionCurrent(machine, companion),
+      tally: await tallyLessons(noteStore.lessons),
+      isClaudePluginCurrent: await isClaudePluginCurrent(machine, claudePlugin),
       activity: readActivity(machine, days[0]),
       spend: spendByDay(machine, days[0]),
     };

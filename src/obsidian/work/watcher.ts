@@ -1,6 +1,6 @@
 import { Component, debounce, type TAbstractFile } from 'obsidian';
-import { FOLDER } from '../../vault/book';
-import { inBook } from '../platform/paths';
+import { FOLDER } from '../../vault/folder';
+import { inVaultFolder } from '../platform/paths';
 import type { Services } from './services';
 
 const SETTLE_MS = 750;
@@ -34,7 +34,7 @@ export class Watcher extends Component {
     this.registerEvent(workspace.on('file-open', () => this.releaseTyped()));
     this.registerEvent(
       workspace.on('editor-change', (_, { file }) => {
-        const typedIn = file && inBook(file.path);
+        const typedIn = file && inVaultFolder(file.path);
         if (typedIn) typing.noted(typedIn);
       }),
     );
@@ -61,7 +61,7 @@ export class Watcher extends Component {
   }
 
   private changed(path: string): void {
-    const file = path === FOLDER ? 'notes' : inBook(path);
+    const file = path === FOLDER ? 'notes' : inVaultFolder(path);
     if (file === undefined || /^(records|prompts)(\/|$)/.test(file)) return;
     if (/^raw(\/|$)/.test(file)) {
       this.distilSoon();
@@ -74,7 +74,7 @@ export class Watcher extends Component {
 
   private releaseTyped(): void {
     const { app, typing } = this.services;
-    const released = typing.release(inBook(app.workspace.activeEditor?.file?.path ?? ''));
+    const released = typing.release(inVaultFolder(app.workspace.activeEditor?.file?.path ?? ''));
     if (released) this.changed(`${FOLDER}/${released}`);
   }
 }

@@ -24,7 +24,7 @@ export function guardsAgainst({ command, shell }: ShellCall, candidates: Indexed
 export function stop(session: Session, call: ShellCall, candidates: IndexedLesson[]): Injection | undefined {
   const guards = guardsAgainst(call, candidates);
   if (guards.length === 0) return undefined;
-  const { machine } = session.book;
+  const { machine } = session.vaultFolder;
   // Only a hash is kept, since a command may hold a secret.
   const hash = contentHash(call.command.trim());
   if (recallSession(machine, session).stopped.has(hash)) return undefined;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { ifPresent } from '../../machine/files';
 import { pacer } from '../../machine/pace';
-import { absolute, type Book } from '../../vault/book';
+import { absolute, type VaultFolder } from '../../vault/folder';
 import {
   isMarkdown,
   isUnchanged,
@@ -49,11 +49,11 @@ async function allChanges(segments: Segment[], files: FileEntry[]): Promise<Chan
  * Looks at the given notes alone. Undefined when one was reported under a second spelling of an indexed path: only a
  * listing can tell whether the disk holds one file or two.
  */
-async function changesAt(book: Book, segments: Segment[], paths: string[]): Promise<Changes | undefined> {
+async function changesAt(vaultFolder: VaultFolder, segments: Segment[], paths: string[]): Promise<Changes | undefined> {
   const pace = pacer();
   const changes: Changes = { toRead: [], dropped: droppedIn(segments) };
   for (const path of new Set(paths)) {
-    let unindexed = statFile(book, path);
+    let unindexed = statFile(vaultFolder, path);
     for (const [number, segment] of segments.entries()) {
       for (const entry of segment.postings(keyOf('path', path)).map(entryIn)) {
         if (changes.dropped[number]!.has(entry)) continue;
@@ -70,12 +70,16 @@ async function changesAt(book: Book, segments: Segment[], paths: string[]): Prom
 }
 
 /** Undefined when a note has come, gone or changed since the listing, which another process may have indexed already. */
-async function changesIn(book: Book, segments: Segment[], { files, folders }: Listing): Promise<Changes | undefined> {
-  if (folders.some(([folder, modified]) => stampOf(book, folder)[1] !== modified)) return undefined;
+async function changesIn(
+  vaultFolder: VaultFolder,
+  segments: Segment[],
+  { files, folders }: Listing,
+): Promise<Changes | undefined> {
+  if (folders.some(([folder, modified]) => stampOf(vaultFolder, folder)[1] !== modified)) return undefined;
   const pace = pacer();
   const changes = await allChanges(segments, files);
   for (const file of segments.length > 0 ? changes.toRead : []) {
-    if (!isUnchanged(file, statFile(book, file.path))) return undefined;
+    if (!isUnchanged(file, statFile(vaultFolder, file.path))) return undefined;
     await pace();
   }
   return changes;
@@ -83,7 +87,7 @@ async function changesIn(book: Book, segments: Segment[], { files, folders }: Li
 
 /** With `changed`, only those notes are looked at, unless a folder is among them. */
 export async function findChanges(
-  book: Book,
+  vaultFolder: VaultFolder,
   store?: Store,
   changed?: string[],
   listing?: Listing,
@@ -91,15 +95,15 @@ export async function findChanges(
   const paths = changed?.filter((file) => file.split('/')[0] === NOTES && !file.includes('/.'));
   const folders = new Map(store?.manifest.folders);
   const isFolder = (file: string): boolean =>
-    folders.has(file) || (ifPresent(() => fs.statSync(absolute(book, file)))?.isDirectory() ?? false);
+    folders.has(file) || (ifPresent(() => fs.statSync(absolute(vaultFolder, file)))?.isDirectory() ?? false);
   if (store && paths && !paths.some(isFolder)) {
-    const changes = await changesAt(book, store.segments, paths.filter(isMarkdown));
+    const changes = await changesAt(vaultFolder, store.segments, paths.filter(isMarkdown));
     // The folders keep their old times: the caller vouches for these notes, not for their neighbours.
     if (changes) return { ...changes, folders: [...folders] };
   }
   const segments = store?.segments ?? [];
-  const changes = listing && (await changesIn(book, segments, listing));
+  const changes = listing && (await changesIn(vaultFolder, segments, listing));
   if (changes) return { ...changes, folders: listing.folders };
-  const listed = await listNotes(book);
+  const listed = await listNotes(vaultFolder);
   return { ...(await allChanges(segments, listed.files)), folders: listed.folders, overtaken: listing && true };
 }

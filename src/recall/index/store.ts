@@ -3,7 +3,7 @@ import path from 'node:path';
 import { namesIn } from '../../machine/files';
 import { statePath } from '../../machine/machine';
 import { codeOf } from '../../text/errors';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { BlockFile } from './blocks';
 import { INDEX_FORMAT, termOf, type Manifest } from './format';
 import { Segment } from './segment';
@@ -19,16 +19,17 @@ export interface Store {
 }
 
 /** How the names of a vault's indexes and vector files begin, in any release. */
-export const vaultPrefix = ({ root }: Book): string => `${(termOf(root) >>> 0).toString(16)}-v`;
+export const vaultPrefix = ({ root }: VaultFolder): string => `${(termOf(root) >>> 0).toString(16)}-v`;
 
 /** Each vault and format has its own, so that neither `CASEBOOK_VAULT` nor another release disturbs it. */
-export const indexFolder = (book: Book): string => statePath(book.machine, 'index', vaultPrefix(book) + INDEX_FORMAT);
+export const indexFolder = (vaultFolder: VaultFolder): string =>
+  statePath(vaultFolder.machine, 'index', vaultPrefix(vaultFolder) + INDEX_FORMAT);
 
 /** Removes the indexes that other releases have left of this vault. One that still runs builds its own again. */
-export function removeOtherStores(book: Book): void {
-  const own = indexFolder(book);
+export function removeOtherStores(vaultFolder: VaultFolder): void {
+  const own = indexFolder(vaultFolder);
   for (const name of namesIn(path.dirname(own))) {
-    if (name.startsWith(vaultPrefix(book)) && name !== path.basename(own))
+    if (name.startsWith(vaultPrefix(vaultFolder)) && name !== path.basename(own))
       fs.rmSync(path.join(path.dirname(own), name), { recursive: true, force: true });
   }
 }
@@ -37,7 +38,8 @@ export const closeStore = ({ segments }: Pick<Store, 'segments'>): void =>
   segments.forEach((segment) => segment.close());
 
 /** Makes every process see the index as missing, so that the next update builds it afresh. */
-export const discardStore = (book: Book): void => fs.rmSync(path.join(indexFolder(book), MANIFEST), { force: true });
+export const discardStore = (vaultFolder: VaultFolder): void =>
+  fs.rmSync(path.join(indexFolder(vaultFolder), MANIFEST), { force: true });
 
 function readManifest(folder: string): Manifest {
   const blocks = new BlockFile(path.join(folder, MANIFEST));
@@ -49,13 +51,13 @@ function readManifest(folder: string): Manifest {
 }
 
 /** Undefined when the index is missing or damaged. */
-export function openStore(book: Book): Store | undefined {
-  const folder = indexFolder(book);
+export function openStore(vaultFolder: VaultFolder): Store | undefined {
+  const folder = indexFolder(vaultFolder);
   for (let attempt = 0; attempt < OPEN_ATTEMPTS; attempt++) {
     const segments: Segment[] = [];
     try {
       const manifest = readManifest(folder);
-      if (manifest.format !== INDEX_FORMAT || manifest.root !== book.root) return undefined;
+      if (manifest.format !== INDEX_FORMAT || manifest.root !== vaultFolder.root) return undefined;
       for (const { name, dropped } of manifest.segments) {
         segments.push(new Segment(path.join(folder, name), name, dropped));
       }

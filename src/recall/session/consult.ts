@@ -1,5 +1,5 @@
 import { codeOf } from '../../text/errors';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { openIndex, type IndexedLesson, type NoteIndex } from '../note-index';
 
 /** How a host keeps the index in step with the notes without holding up the session for long. */
@@ -12,12 +12,12 @@ export interface Upkeep {
 
 /** The lessons that `choose` picks, as their notes are now: an edited or deleted note is never served in its old form. */
 export async function consult(
-  book: Book,
+  vaultFolder: VaultFolder,
   upkeep: Upkeep,
   choose: (index: NoteIndex) => IndexedLesson[],
 ): Promise<IndexedLesson[]> {
   for (let isLastTry = false; ; isLastTry = true) {
-    const index = openIndex(book);
+    const index = openIndex(vaultFolder);
     let changed: string[] | undefined;
     try {
       if (index && (isLastTry || !upkeep.isBehind(index))) {

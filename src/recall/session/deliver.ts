@@ -1,5 +1,5 @@
 import { logActivity, type Activity, type Moment } from '../../machine/activity';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { identityOf } from '../index/format';
 import type { IndexedLesson } from '../note-index';
 import type { Place } from '../place';
@@ -9,7 +9,7 @@ import { noteInSession, recallSession, type Listener } from './session-log';
 
 /** A context window that lessons can be delivered to, and where it is working. */
 export interface Session extends Listener {
-  book: Book;
+  vaultFolder: VaultFolder;
   place: Place;
   upkeep: Upkeep;
 }
@@ -17,7 +17,7 @@ export interface Session extends Listener {
 export function count(session: Session, event: Activity['event'], moment: Moment, lessons: IndexedLesson[]): void {
   if (lessons.length === 0) return;
   const named = lessons.map(({ id, title, path }) => ({ id, title, path }));
-  logActivity(session.book.machine, {
+  logActivity(session.vaultFolder.machine, {
     event,
     moment,
     session: session.session,
@@ -30,7 +30,7 @@ export function count(session: Session, event: Activity['event'], moment: Moment
 export function deliver(session: Session, found: Partial<Record<Moment, IndexedLesson[]>>): Injection | undefined {
   const ranked = Object.entries(found).flatMap(([moment, lessons]) => lessons.map((lesson) => ({ moment, lesson })));
   if (ranked.length === 0) return undefined;
-  const { machine } = session.book;
+  const { machine } = session.vaultFolder;
   const { delivered } = recallSession(machine, session);
   const fresh = ranked.filter(({ lesson }) => !delivered.has(identityOf(lesson)) && delivered.add(identityOf(lesson)));
   if (fresh.length === 0) return undefined;

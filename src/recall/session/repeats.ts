@@ -6,12 +6,12 @@ import { noteInSession, recallSession } from './session-log';
 
 /** Counts, once a session, each trap that was hit although a hook or a digest had already delivered its lesson. */
 export function countRepeats(session: Session, hit: IndexedLesson[]): void {
-  const { book } = session;
-  const { delivered, repeated } = recallSession(book.machine, session);
+  const { vaultFolder } = session;
+  const { delivered, repeated } = recallSession(vaultFolder.machine, session);
   const repeats = hit
     .filter(({ id }) => !repeated.has(id) && repeated.add(id))
-    .filter((lesson) => delivered.has(identityOf(lesson)) || isInDigest(book, lesson.id));
+    .filter((lesson) => delivered.has(identityOf(lesson)) || isInDigest(vaultFolder, lesson.id));
   if (repeats.length === 0) return;
-  noteInSession(book.machine, session, { event: 'repeated', ids: repeats.map(({ id }) => id) });
+  noteInSession(vaultFolder.machine, session, { event: 'repeated', ids: repeats.map(({ id }) => id) });
   count(session, 'repeat', 'failure', repeats);
 }

@@ -7,9 +7,9 @@ import type { Machine } from '../../machine/machine';
 import { isDefaultClaudeDir, runnerEnv } from '../../models/payer';
 import { latestSession, recallSession } from '../../recall/session/session-log';
 import { clip, oneLine } from '../../text/shorten';
-import { absolute, type Book } from '../../vault/book';
+import { absolute, type VaultFolder } from '../../vault/folder';
 import { claudeMdOf, DIGESTS } from '../claude-md';
-import { companionFolder, installedVersion, type Launch } from '../companion';
+import { claudePluginFolder, installedVersion, type Launch } from '../claude-plugin';
 import { runProgram } from '../run-program';
 import { failed, ok, warning, type Finding } from './check';
 
@@ -25,7 +25,7 @@ const HANDSHAKE = {
 
 /** Starts the hook or the server exactly as Claude Code would, with capture and recall off. */
 function launch(machine: Machine, { command, args }: Launch, input: object): ReturnType<typeof runProgram> {
-  const cwd = companionFolder(machine);
+  const cwd = claudePluginFolder(machine);
   const filledIn = args.map((arg) => arg.replace('${CLAUDE_PLUGIN_ROOT}', () => cwd));
   const env = { ...runnerEnv(machine), CASEBOOK_DISABLE: '1' };
   return runProgram(command, filledIn, { env, cwd, stdin: `${JSON.stringify(input)}\n` });
@@ -37,8 +37,8 @@ const doesNotStart = (output: string): Finding =>
 export async function checkHooks(machine: Machine): Promise<Finding> {
   const installed = installedVersion(machine);
   type Hooks = { hooks?: { Stop?: { hooks: Launch[] }[] } };
-  const hook = readJson<Hooks>(path.join(companionFolder(machine), 'hooks/hooks.json'))?.hooks?.Stop?.[0]?.hooks[0];
-  if (!installed || !hook) return failed(`${companionFolder(machine)} is missing or damaged. ${RECONNECT}`);
+  const hook = readJson<Hooks>(path.join(claudePluginFolder(machine), 'hooks/hooks.json'))?.hooks?.Stop?.[0]?.hooks[0];
+  if (!installed || !hook) return failed(`${claudePluginFolder(machine)} is missing or damaged. ${RECONNECT}`);
   const { succeeded, output } = await launch(machine, hook, { hook_event_name: 'Doctor', session_id: 'doctor' });
   if (!succeeded) return doesNotStart(output);
 
@@ -47,13 +47,13 @@ export async function checkHooks(machine: Machine): Promise<Finding> {
   if (!settings) return warning(`${file} is not valid JSON, so Claude Code ignores it. Casebook has not touched it.`);
   if (settings.disableAllHooks) return failed(`"disableAllHooks" in ${file} turns capture and recall off. Remove it.`);
   if (installed !== version) return warning(`The hook is version ${installed}, and this is ${version}. ${RECONNECT}`);
-  return ok(`${companionFolder(machine)}, version ${installed}`);
+  return ok(`${claudePluginFolder(machine)}, version ${installed}`);
 }
 
 /** Starts the server, and then asks whether the last real session had one. */
 export async function checkServer(machine: Machine): Promise<Finding> {
   type Servers = { mcpServers?: { casebook?: Launch } };
-  const server = readJson<Servers>(path.join(companionFolder(machine), '.mcp.json'))?.mcpServers?.casebook;
+  const server = readJson<Servers>(path.join(claudePluginFolder(machine), '.mcp.json'))?.mcpServers?.casebook;
   if (!server) return failed(`It is not installed, so nothing is recalled during a session. ${RECONNECT}`);
   const { output } = await launch(machine, server, HANDSHAKE);
   if (!output.includes('"serverInfo"')) return doesNotStart(output);
@@ -65,10 +65,10 @@ export async function checkServer(machine: Machine): Promise<Finding> {
 }
 
 /** The client's `/context` lists the files that it has loaded. */
-export async function checkImports(book: Book, claude: string | undefined): Promise<Finding> {
-  const { machine } = book;
-  const missing = DIGESTS.find((digest) => !fs.existsSync(absolute(book, digest)));
-  if (missing) return failed(`${absolute(book, missing)} is missing. Run \`casebook reindex\`.`);
+export async function checkImports(vaultFolder: VaultFolder, claude: string | undefined): Promise<Finding> {
+  const { machine } = vaultFolder;
+  const missing = DIGESTS.find((digest) => !fs.existsSync(absolute(vaultFolder, digest)));
+  if (missing) return failed(`${absolute(vaultFolder, missing)} is missing. Run \`casebook reindex\`.`);
   if (!claude) return warning('Not checked, because `claude` was not found. In a session, /context lists the digests.');
 
   const { claudeDir, userHome, config } = machine;

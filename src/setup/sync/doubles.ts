@@ -4,7 +4,7 @@ import { Shortlist } from '../../distill/shortlist';
 import { pacer } from '../../machine/pace';
 import { setProperties } from '../../notes/edit';
 import type { Lesson } from '../../notes/lesson';
-import type { Library } from '../../notes/library';
+import type { NoteStore } from '../../notes/note-store';
 import { sourceLinks } from '../../notes/links/sources';
 import { sameProject, type Projects } from '../../notes/projects';
 import type { Origins } from './pull';
@@ -17,12 +17,12 @@ const isSame = (projects: Projects, a: string | undefined, b: string | undefined
   a === b || sameProject(projects, a, b);
 
 /** One write counts the double's sources and claims its place; tending then marks it as superseded. */
-async function absorb(library: Library, kept: Lesson, double: Lesson): Promise<void> {
+async function absorb(noteStore: NoteStore, kept: Lesson, double: Lesson): Promise<void> {
   const { sources, otherSources, evidence } = kept.filing;
-  const isAtHome = isSame(library.projects, kept.learnedIn, double.learnedIn);
+  const isAtHome = isSame(noteStore.projects, kept.learnedIn, double.learnedIn);
   const added = double.filing.evidence.filter((hash) => !evidence.includes(hash));
   const seenAt = Math.max(kept.seenAt ?? 0, double.seenAt ?? 0);
-  await setProperties(library, kept, {
+  await setProperties(noteStore, kept, {
     sources: [...new Set([...sources, ...(isAtHome ? double.filing.sources : [])])],
     other_sources: [...new Set([...otherSources, ...(isAtHome ? double.filing.otherSources : sourceLinks(double))])],
     seen: kept.seen + added.length,
@@ -32,18 +32,20 @@ async function absorb(library: Library, kept: Lesson, double: Lesson): Promise<v
   });
 }
 
-/** Call it inside `exclusively`, on a library that has read what was pulled. A note that the user edited is left alone. */
-export async function mergeDoubles(library: Library, { hasArrived, isOnlyHere }: Origins): Promise<void> {
-  const arrived = new Set(library.lessons.filter((one) => isLearned(one) && hasArrived(one.path)).map(({ id }) => id));
+/** Call it inside `exclusively`, on a note store that has read what was pulled. A note that the user edited is left alone. */
+export async function mergeDoubles(noteStore: NoteStore, { hasArrived, isOnlyHere }: Origins): Promise<void> {
+  const arrived = new Set(
+    noteStore.lessons.filter((one) => isLearned(one) && hasArrived(one.path)).map(({ id }) => id),
+  );
   if (arrived.size === 0) return;
   const shortlist = new Shortlist();
   const pace = pacer();
-  for (const own of library.lessons.filter((one) => isLearned(one) && !one.edited && isOnlyHere(one.path))) {
+  for (const own of noteStore.lessons.filter((one) => isLearned(one) && !one.edited && isOnlyHere(one.path))) {
     const isRival = ({ id, project, platform }: Lesson): boolean =>
-      arrived.has(id) && platform === own.platform && isSame(library.projects, project, own.project);
-    const rivals = await shortlist.nearest(library, isRival, [own.title, own.text, own.error].join('\n'), COMPARED);
+      arrived.has(id) && platform === own.platform && isSame(noteStore.projects, project, own.project);
+    const rivals = await shortlist.nearest(noteStore, isRival, [own.title, own.text, own.error].join('\n'), COMPARED);
     const kept = rivals.find((rival) => compare(own, rival) === 'same');
-    if (kept) await absorb(library, kept, own);
+    if (kept) await absorb(noteStore, kept, own);
     await pace();
   }
 }

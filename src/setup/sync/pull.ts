@@ -4,9 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent, writeAtomically } from '../../machine/files';
 import { pacer } from '../../machine/pace';
-import { absolute, type Book } from '../../vault/book';
+import { absolute, type VaultFolder } from '../../vault/folder';
 import { isMarkdown, statFile } from '../../vault/listing';
-import type { WritableBook } from '../../vault/writer';
+import type { WritableVaultFolder } from '../../vault/writer';
 import type { Heads, Repository, Tree } from './repository';
 import { resolve, type Resolution } from './resolve';
 
@@ -33,23 +33,23 @@ export const isSynced = (file: string): boolean => !/(?:^|[/\\])\.|^[a-z]:|\/$/i
  * Records only ever grow. If they have shrunk, the folder was replaced or restored from a backup, and what it lacks was
  * not deleted by the user.
  */
-const wasReplaced = (book: Book, base: Tree): boolean =>
-  [...base].some(([file, { size }]) => file.startsWith('records/') && (statFile(book, file)?.size ?? -1) < size);
+const wasReplaced = (vaultFolder: VaultFolder, base: Tree): boolean =>
+  [...base].some(([file, { size }]) => file.startsWith('records/') && (statFile(vaultFolder, file)?.size ?? -1) < size);
 
-const bytesOf = (book: Book, file: string): Buffer | undefined =>
-  ifPresent(() => fs.readFileSync(absolute(book, file)));
+const bytesOf = (vaultFolder: VaultFolder, file: string): Buffer | undefined =>
+  ifPresent(() => fs.readFileSync(absolute(vaultFolder, file)));
 
 class Puller {
   readonly pulled: Pulled = { files: [], copies: [] };
 
   constructor(
-    private readonly book: WritableBook,
+    private readonly vaultFolder: WritableVaultFolder,
     private readonly remote: Tree,
   ) {}
 
   /** Markdown goes through the writer, so that an open editor follows. Other files are compared byte for byte. */
   async take(file: string, base: Buffer | undefined, theirs: Buffer | undefined): Promise<void> {
-    const ours = bytesOf(this.book, file);
+    const ours = bytesOf(this.vaultFolder, file);
     const isText = isMarkdown(file) && [base, ours, theirs].every((bytes) => !bytes || isUtf8(bytes));
     const [baseText, ourText, theirText] = [base, ours, theirs].map((bytes) =>
       bytes?.toString(isText ? 'utf8' : 'latin1'),
@@ -58,7 +58,7 @@ class Puller {
     if (text === ourText) return;
     if (ours && aside) await this.setAside(file, ours, aside, isText);
 
-    if (text === undefined) await this.book.writer.trash(file);
+    if (text === undefined) await this.vaultFolder.writer.trash(file);
     else if (!(await this.replace(file, ourText, text, isText))) return this.take(file, base, theirs);
     this.pulled.files.push(file);
   }
@@ -67,11 +67,11 @@ class Puller {
   private async replace(file: string, expected: string | undefined, text: string, isText: boolean): Promise<boolean> {
     let isAsRead = true;
     const change = (): string | undefined => {
-      isAsRead = bytesOf(this.book, file)?.toString() === expected;
+      isAsRead = bytesOf(this.vaultFolder, file)?.toString() === expected;
       return isAsRead ? text : undefined;
     };
-    if (isText) await this.book.writer.update(file, change);
-    else writeAtomically(absolute(this.book, file), Buffer.from(text, 'latin1'));
+    if (isText) await this.vaultFolder.writer.update(file, change);
+    else writeAtomically(absolute(this.vaultFolder, file), Buffer.from(text, 'latin1'));
     return isAsRead;
   }
 
@@ -81,10 +81,10 @@ class Puller {
     for (let number = 1; ; number++) {
       const mark =
         as === 'copy'
-          ? `(conflicted copy ${this.book.machine.config.device}${number > 1 ? ` ${number}` : ''})`
+          ? `(conflicted copy ${this.vaultFolder.machine.config.device}${number > 1 ? ` ${number}` : ''})`
           : number + 1;
       const target = `${stem} ${mark}${extension}`;
-      const present = bytesOf(this.book, target);
+      const present = bytesOf(this.vaultFolder, target);
       if (present?.equals(ours)) return;
       if (present || this.remote.has(target)) continue;
       await this.replace(target, undefined, ours.toString(isText ? 'utf8' : 'latin1'), isText);
@@ -94,21 +94,29 @@ class Puller {
 }
 
 /** Usually no other machine has pushed, and then neither tree need be listed. */
-export async function hasNews(book: Book, repository: Repository, { ours, theirs }: Heads): Promise<boolean> {
-  return theirs !== ours || wasReplaced(book, await repository.treeOf(theirs, 'records'));
+export async function hasNews(
+  vaultFolder: VaultFolder,
+  repository: Repository,
+  { ours, theirs }: Heads,
+): Promise<boolean> {
+  return theirs !== ours || wasReplaced(vaultFolder, await repository.treeOf(theirs, 'records'));
 }
 
-export async function pull(book: WritableBook, repository: Repository, commit: string): Promise<Pulled & Origins> {
+export async function pull(
+  vaultFolder: WritableVaultFolder,
+  repository: Repository,
+  commit: string,
+): Promise<Pulled & Origins> {
   const agreed = await repository.treeOf(await repository.baseWith(commit));
   const theirs = await repository.treeOf(commit);
-  if (wasReplaced(book, agreed)) agreed.clear();
+  if (wasReplaced(vaultFolder, agreed)) agreed.clear();
   const baseOf = (file: string): string | undefined => agreed.get(file)?.blob;
   // Deletions come first: where case does not count, a renamed note's old and new names are one file.
   const changed = [...[...agreed.keys()].filter((file) => !theirs.has(file)), ...theirs.keys()].filter(
     (file) => isSynced(file) && baseOf(file) !== theirs.get(file)?.blob,
   );
 
-  const puller = new Puller(book, theirs);
+  const puller = new Puller(vaultFolder, theirs);
   const pace = pacer();
   for (let at = 0; at < changed.length; at += BATCH) {
     const batch = changed

@@ -4,7 +4,7 @@ import { writeAtomically } from '../../machine/files';
 import { statePath } from '../../machine/machine';
 import { codeOf } from '../../text/errors';
 import { contentHash } from '../../text/hash';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { runGit, type GitPlace } from './git';
 
 /** A branch of its own, so that the remote may be one that holds other work. */
@@ -38,7 +38,7 @@ export class Repository {
   ) {}
 
   /** Call it under the `sync` lock: any lock file of git's is then left from a process that was killed. */
-  static async open({ machine, root }: Book, signal?: AbortSignal): Promise<Repository> {
+  static async open({ machine, root }: VaultFolder, signal?: AbortSignal): Promise<Repository> {
     const { remote } = machine.config;
     const gitFolder = statePath(machine, 'sync', contentHash(`${root}\n${remote}`));
     const repository = new Repository({ env: machine.env, gitFolder, workTree: root, signal }, remote);

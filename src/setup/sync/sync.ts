@@ -4,21 +4,21 @@ import { publish } from '../../distill/publish';
 import { withLock } from '../../machine/lock';
 import { configure } from '../../machine/machine';
 import { clearProblem, reportProblem } from '../../machine/problems';
-import { openLibrary, type Library } from '../../notes/library';
+import { openNoteStore, type NoteStore } from '../../notes/note-store';
 import type { TendOptions } from '../../notes/tend';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
 import { holdsSecret, redact } from '../../text/redact';
-import { assertPresent, type Book } from '../../vault/book';
+import { assertPresent, type VaultFolder } from '../../vault/folder';
 import { statFile } from '../../vault/listing';
-import type { WritableBook } from '../../vault/writer';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { mergeDoubles } from './doubles';
 import { outgoing, type Outgoing } from './outgoing';
 import { hasNews, pull, type Pulled } from './pull';
 import { BRANCH, Repository, type Heads } from './repository';
 
 export interface SyncOptions extends Pick<TendOptions, 'leave'> {
-  /** A host's open library. */
-  library?: Library;
+  /** A host's open note store. */
+  noteStore?: NoteStore;
   signal?: AbortSignal;
 }
 
@@ -33,7 +33,7 @@ export interface SyncReport extends Pick<Outgoing, 'heldBack'> {
 const ATTEMPTS = 5;
 
 /** Checks and stores the remote, without contacting it, and returns what the user should know. Empty turns sync off. */
-export function connectRemote({ machine }: Book, url: string): string {
+export function connectRemote({ machine }: VaultFolder, url: string): string {
   const given = url.trim();
   if (/^https?:\/\/[^/@]*:[^/@]*@/i.test(given) || holdsSecret(given)) {
     throw new CasebookError(
@@ -57,44 +57,47 @@ async function together<A, B>(git: Promise<A>, work: B | Promise<B>): Promise<[A
 }
 
 /** Takes in what the remote has, and builds on it from then on. */
-async function receive(library: Library, repository: Repository, heads: Heads): Promise<Pulled> {
-  const { book } = library;
+async function receive(noteStore: NoteStore, repository: Repository, heads: Heads): Promise<Pulled> {
+  const { vaultFolder } = noteStore;
   const { theirs } = heads;
-  if (!theirs || !(await hasNews(book, repository, heads))) {
+  if (!theirs || !(await hasNews(vaultFolder, repository, heads))) {
     await repository.standOn(heads);
     return { files: [], copies: [] };
   }
-  return library.exclusively(library.isRecent ? [] : undefined, async () => {
-    const pulled = await pull(book, repository, theirs);
+  return noteStore.exclusively(noteStore.isRecent ? [] : undefined, async () => {
+    const pulled = await pull(vaultFolder, repository, theirs);
     await repository.standOn(heads);
-    await library.refresh();
-    await mergeDoubles(library, pulled);
+    await noteStore.refresh();
+    await mergeDoubles(noteStore, pulled);
     return pulled;
   });
 }
 
-async function send(book: Book, repository: Repository, parent: string | undefined): Promise<Outgoing> {
-  const sent = await outgoing(book, repository);
+async function send(vaultFolder: VaultFolder, repository: Repository, parent: string | undefined): Promise<Outgoing> {
+  const sent = await outgoing(vaultFolder, repository);
   if (sent.files.length > 0)
-    await repository.push(await repository.commit(sent.files, parent, book.machine.config.device));
+    await repository.push(await repository.commit(sent.files, parent, vaultFolder.machine.config.device));
   return sent;
 }
 
-async function exchange(book: WritableBook, { leave, signal, ...options }: SyncOptions): Promise<SyncReport> {
-  assertPresent(book);
-  const repository = await Repository.open(book, signal);
+async function exchange(
+  vaultFolder: WritableVaultFolder,
+  { leave, signal, ...options }: SyncOptions,
+): Promise<SyncReport> {
+  assertPresent(vaultFolder);
+  const repository = await Repository.open(vaultFolder, signal);
   // The notes are read while git waits for the remote.
-  const [first, library] = await together(repository.fetch(), options.library ?? openLibrary(book));
+  const [first, noteStore] = await together(repository.fetch(), options.noteStore ?? openNoteStore(vaultFolder));
   const report: SyncReport = { pulled: [], pushed: [], conflicts: [], heldBack: [] };
   for (let attempt = 1, heads = first; ; attempt++) {
     const { theirs } = heads;
-    const { files, copies } = await receive(library, repository, heads);
-    await publish(library, { leave, quick: files.length === 0 });
+    const { files, copies } = await receive(noteStore, repository, heads);
+    await publish(noteStore, { leave, quick: files.length === 0 });
     report.pulled = report.pulled.concat(files);
-    report.conflicts.push(...copies.filter((copy) => statFile(book, copy)));
+    report.conflicts.push(...copies.filter((copy) => statFile(vaultFolder, copy)));
 
     try {
-      const { files: pushed, heldBack } = await send(book, repository, theirs);
+      const { files: pushed, heldBack } = await send(vaultFolder, repository, theirs);
       return { ...report, pushed, heldBack };
     } catch (error) {
       heads = await repository.fetch();
@@ -107,13 +110,13 @@ async function exchange(book: WritableBook, { leave, signal, ...options }: SyncO
  * Pulls, regenerates what is derived, and pushes Casebook's folder. A failure leaves the files as they are, to go with
  * the next sync. It is thrown, and kept for `status` until a sync succeeds.
  */
-export async function syncVault(book: WritableBook, options: SyncOptions = {}): Promise<SyncReport> {
-  const { machine } = book;
+export async function syncVault(vaultFolder: WritableVaultFolder, options: SyncOptions = {}): Promise<SyncReport> {
+  const { machine } = vaultFolder;
   if (!machine.config.remote) {
     throw new CasebookError('no-remote', 'Sync is off. Turn it on with `casebook init --vault DIR --remote URL`.');
   }
   try {
-    const report = await withLock(machine, 'sync', () => exchange(book, options));
+    const report = await withLock(machine, 'sync', () => exchange(vaultFolder, options));
     const [held] = report.heldBack;
     if (held) reportProblem(machine, 'sync', `${held.path} is not synced. ${held.reason}`);
     else clearProblem(machine, 'sync');

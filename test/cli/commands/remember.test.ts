@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { openLibrary } from '../../../src/notes/library';
+import { openNoteStore } from '../../../src/notes/note-store';
 import { scratch } from '../../support/scratch';
 import { eventually } from '../../support/wait';
 
@@ -68,7 +68,7 @@ describe('casebook remember', () => {
       expect((await box.cli(['remember', '--global', text])).code).toBe(0);
       expect(box.read('knowledge.md')).toContain(text);
     }
-    const { lessons, withheld } = await openLibrary(box.book());
+    const { lessons, withheld } = await openNoteStore(box.vaultFolder());
     expect([lessons.length, withheld]).toEqual([3, []]);
   });
 });

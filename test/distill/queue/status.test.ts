@@ -7,7 +7,7 @@ import { queueStatus } from '../../../src/distill/queue/status';
 import { runQueue } from '../../../src/distill/runner/run';
 import { configure, openMachine } from '../../../src/machine/machine';
 import { spentToday } from '../../../src/models/ledger';
-import { openWritableBook } from '../../../src/vault/writer';
+import { openWritableVaultFolder } from '../../../src/vault/writer';
 import { addSlice, answerTraps, numbers, queueBox, trapsIn } from '../queue-support';
 
 /** A conversation that no device captured, long enough ago to have gone quiet. */
@@ -21,14 +21,14 @@ function drop(box, number) {
 function secondDevice(box) {
   const machine = openMachine({ ...box.env, CASEBOOK_HOME: path.join(box.root, 'laptop') });
   configure(machine, { ...box.machine().config, device: 'laptop' });
-  return openWritableBook(machine);
+  return openWritableVaultFolder(machine);
 }
 
 describe('order', () => {
   it('takes saved slices first, then live ones, and the oldest first among equals', async () => {
     const box = await queueBox();
     ['backfill', 'imported', 'live', 'live', 'saved'].forEach((arrival, at) => addSlice(box, at + 1, { arrival }));
-    await runQueue(box.book(), { explicit: true });
+    await runQueue(box.vaultFolder(), { explicit: true });
     expect(box.sent()).toEqual([5, 3, 4, 2, 1]);
   });
 
@@ -39,12 +39,12 @@ describe('order', () => {
     box.api.answer = async (body) => {
       if (trapsIn(body)[0] === 1) {
         addSlice(box, 9);
-        turnedAway = await runQueue(box.book());
+        turnedAway = await runQueue(box.vaultFolder());
       }
       return answerTraps(body);
     };
     const progress = [];
-    await runQueue(box.book(), { only, backfillBudget: 1, onProgress: (...step) => progress.push(step) });
+    await runQueue(box.vaultFolder(), { only, backfillBudget: 1, onProgress: (...step) => progress.push(step) });
     expect(turnedAway.busy).toBe(true);
     expect(box.sent()).toEqual([1, 9, 2, 3]);
     expect(spentToday(box.machine())).toBeCloseTo(0.003, 6);
@@ -54,17 +54,17 @@ describe('order', () => {
   it('strands no slice that arrives while the holder of the lock is finishing', async () => {
     const box = await queueBox();
     addSlice(box, 1);
-    const book = box.book();
-    const { update } = book.writer;
+    const vaultFolder = box.vaultFolder();
+    const { update } = vaultFolder.writer;
     let turnedAway;
-    book.writer.update = async (file, change) => {
-      if (!turnedAway && !file.startsWith('notes/') && (await queueStatus(box.book())).waiting.length === 0) {
+    vaultFolder.writer.update = async (file, change) => {
+      if (!turnedAway && !file.startsWith('notes/') && (await queueStatus(box.vaultFolder())).waiting.length === 0) {
         addSlice(box, 2);
-        turnedAway = await runQueue(box.book());
+        turnedAway = await runQueue(box.vaultFolder());
       }
       return update(file, change);
     };
-    await runQueue(book);
+    await runQueue(vaultFolder);
     expect(turnedAway.busy).toBe(true);
     expect(box.sent()).toEqual([1, 2]);
   });
@@ -74,8 +74,8 @@ describe('order', () => {
     addSlice(box, 1);
     addSlice(box, 2, { arrival: 'backfill' });
     let asked;
-    box.api.answer = (body) => ((asked ??= runQueue(box.book(), { explicit: true })), answerTraps(body));
-    await runQueue(box.book());
+    box.api.answer = (body) => ((asked ??= runQueue(box.vaultFolder(), { explicit: true })), answerTraps(body));
+    await runQueue(box.vaultFolder());
     expect(await asked).toMatchObject({ busy: false, waiting: 0 });
     expect(box.sent()).toEqual([1, 2]);
   });
@@ -86,27 +86,27 @@ describe('a bulk arrival', () => {
     const box = await queueBox();
     numbers(25).forEach((number) => drop(box, number));
     addSlice(box, 30);
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     drop(box, 31);
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     expect(box.sent()).toEqual([30, 31]);
-    const [held] = (await queueStatus(box.book())).waiting;
+    const [held] = (await queueStatus(box.vaultFolder())).waiting;
     expect(held).toMatchObject({ on: 'go-ahead', count: 25, message: expect.stringMatching(/about \$0\.\d\d/) });
 
-    expect(await releaseHeld(box.book())).toBe(25);
-    expect((await runQueue(box.book())).waiting).toBe(0);
+    expect(await releaseHeld(box.vaultFolder())).toBe(25);
+    expect((await runQueue(box.vaultFolder())).waiting).toBe(0);
   });
 
   it('of past sessions stops at its own budget, is not carried on unasked, and resumes', async () => {
     const box = await queueBox({ dailyBudget: 0 });
     numbers(8).forEach((number) => addSlice(box, number, { arrival: 'backfill' }));
-    const first = await runQueue(box.book(), { backfillBudget: 0.02 });
+    const first = await runQueue(box.vaultFolder(), { backfillBudget: 0.02 });
     expect(first.stopped.reason).toBe('cap');
     expect(first.spent).toBeGreaterThan(0);
     expect(first.spent).toBeLessThanOrEqual(0.02);
     configure(box.machine(), { dailyBudget: 1 });
-    expect((await runQueue(box.book())).outcomes).toEqual([]);
-    await runQueue(box.book(), { backfillBudget: 1 });
+    expect((await runQueue(box.vaultFolder())).outcomes).toEqual([]);
+    await runQueue(box.vaultFolder(), { backfillBudget: 1 });
     expect(box.sent()).toEqual(numbers(8));
   });
 });
@@ -115,14 +115,14 @@ describe('two devices', () => {
   it('each pay for their own slices, and only the chosen one for dropped files', async () => {
     const box = await queueBox();
     const laptop = secondDevice(box);
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     addSlice(box, 1);
     addSlice(box, 2, { device: 'laptop' });
     drop(box, 3);
     await runQueue(laptop);
     expect(box.sent()).toEqual([2]);
     expect((await queueStatus(laptop)).waiting).toMatchObject([{ on: 'other-device', count: 2 }]);
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     await runQueue(laptop, { explicit: true });
     expect(box.sent()).toEqual([2, 1, 3]);
   });
@@ -130,21 +130,21 @@ describe('two devices', () => {
   it('change places on a take-over, which leaves later slices with the device that captures them', async () => {
     const box = await queueBox();
     const laptop = secondDevice(box);
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     addSlice(box, 1);
     await takeOver(laptop);
     drop(box, 2);
     addSlice(box, 3);
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     expect(box.sent()).toEqual([3]);
     await runQueue(laptop);
     expect(box.sent()).toEqual([3, 1, 2]);
-    expect(chosenDevice(box.book())).toBe('laptop');
+    expect(chosenDevice(box.vaultFolder())).toBe('laptop');
   });
 
   it('each take the files dropped there when git does not carry raw/', async () => {
     const box = await queueBox();
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     const laptop = secondDevice(box);
     configure(laptop.machine, { remote: path.join(box.root, 'remote.git') });
     drop(box, 1);

@@ -7,7 +7,7 @@ import { addSlice, queueBox, trap, trapsIn, trapTurns } from '../queue-support';
 
 describe('an edited source', () => {
   const paragraph = (number) => `We decided on this because of ${trap(number).error}. ${trap(number).cause}`;
-  const distil = (box) => runQueue(box.book(), { explicit: true, force: true });
+  const distil = (box) => runQueue(box.vaultFolder(), { explicit: true, force: true });
 
   it('sends only its changed paragraphs, also after a rename', async () => {
     const box = await queueBox();

@@ -20,7 +20,7 @@ it.each([
   addSlice(box, 1);
   box.api.answer = failure;
   vi.setSystemTime(Date.now() - 10 * MINUTE_MS);
-  await runQueue(box.book());
+  await runQueue(box.vaultFolder());
   expect(isQueueDue(box.machine())).toBe(false);
 
   vi.useRealTimers();
@@ -34,13 +34,13 @@ it('is due while a runner is at work, in case that one is killed', async () => {
   addSlice(box, 1);
   let wasDue;
   box.api.answer = (body) => ((wasDue = isQueueDue(box.machine())), answerTraps(body));
-  await runQueue(box.book());
+  await runQueue(box.vaultFolder());
   expect([wasDue, isQueueDue(box.machine())]).toEqual([true, false]);
 });
 
 it('starts no runner for a queue that waits on the cap', async () => {
   const box = await queueBox({ dailyBudget: 0 });
   addSlice(box, 1);
-  expect((await runQueue(box.book())).stopped.reason).toBe('cap');
+  expect((await runQueue(box.vaultFolder())).stopped.reason).toBe('cap');
   expect(isQueueDue(box.machine())).toBe(false);
 });

@@ -8,7 +8,7 @@ import { runQueue } from '../../../src/distill/runner/run';
 import { configure, statePath } from '../../../src/machine/machine';
 import { listProblems } from '../../../src/machine/problems';
 import { spendByDay, spentToday } from '../../../src/models/ledger';
-import { openLibrary } from '../../../src/notes/library';
+import { openNoteStore } from '../../../src/notes/note-store';
 import { contentHash } from '../../../src/text/hash';
 import { DUMMY_KEY, filesUnder } from '../../support/sandbox';
 import { httpError, never, requestText, schemaOf } from '../../support/scripted-api';
@@ -22,7 +22,7 @@ const SMALL_TALK = [
 
 const later = (minutes) => vi.setSystemTime(Date.now() + minutes * 60_000);
 const waitingOn = async (box) =>
-  Object.fromEntries((await queueStatus(box.book())).waiting.map((group) => [group.on, group.count]));
+  Object.fromEntries((await queueStatus(box.vaultFolder())).waiting.map((group) => [group.on, group.count]));
 
 afterEach(() => vi.useRealTimers());
 
@@ -30,9 +30,9 @@ it('turns a slice into a note, refreshes the digests, and shows the lesson in st
   const box = await queueBox({ triage: true });
   const slice = addSlice(box, 1);
   const outcome = { path: slice, lessons: [{ title: trap(1).title, status: 'active' }] };
-  expect(await runQueue(box.book())).toMatchObject({ outcomes: [outcome], failures: [], waiting: 0 });
+  expect(await runQueue(box.vaultFolder())).toMatchObject({ outcomes: [outcome], failures: [], waiting: 0 });
   expect(box.read(box.list('projects')[0])).toContain(trap(1).title);
-  expect(await queueStatus(box.book())).toMatchObject({ waiting: [], recent: [outcome] });
+  expect(await queueStatus(box.vaultFolder())).toMatchObject({ waiting: [], recent: [outcome] });
 });
 
 describe('dedup', () => {
@@ -40,23 +40,25 @@ describe('dedup', () => {
     const box = await queueBox();
     const slice = addSlice(box, 1);
     fs.copyFileSync(path.join(box.folder, slice), path.join(box.folder, 'raw/copy.md'));
-    await runQueue(box.book(), { explicit: true });
+    await runQueue(box.vaultFolder(), { explicit: true });
     const { home } = box.machine();
     for (const name of fs.readdirSync(home))
       if (name !== 'config.json') fs.rmSync(path.join(home, name), { recursive: true });
-    await runQueue(box.book(), { explicit: true, force: true });
+    await runQueue(box.vaultFolder(), { explicit: true, force: true });
     expect(box.sent()).toEqual([1]);
-    expect((await queueStatus(box.book())).skipped).toMatchObject([{ reason: expect.stringMatching(/same text/) }]);
+    expect((await queueStatus(box.vaultFolder())).skipped).toMatchObject([
+      { reason: expect.stringMatching(/same text/) },
+    ]);
   });
 
   it('counts each of twelve sessions that have the very same text, for one call', async () => {
     const box = await queueBox();
     for (const number of numbers(12)) addSlice(box, number, { turns: trapTurns(1) });
     fs.copyFileSync(path.join(box.folder, addSlice(box, 5, { turns: trapTurns(1) })), `${box.folder}/raw/copy.md`);
-    await runQueue(box.book());
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
+    await runQueue(box.vaultFolder());
     expect(box.sent()).toEqual([1]);
-    expect((await openLibrary(box.book())).lessons).toMatchObject([{ seen: 12, sources: { length: 12 } }]);
+    expect((await openNoteStore(box.vaultFolder())).lessons).toMatchObject([{ seen: 12, sources: { length: 12 } }]);
   });
 
   it('stops reporting a rate limit once the endpoint answers again, however badly', async () => {
@@ -64,7 +66,7 @@ describe('dedup', () => {
     addSlice(box, 1);
     for (const answer of [httpError(429, 'rate_limit_error', 'slow', { 'retry-after': '60' }), 'Not JSON.']) {
       box.api.answer = () => answer;
-      await runQueue(box.book(), { explicit: true });
+      await runQueue(box.vaultFolder(), { explicit: true });
     }
     expect(listProblems(box.machine())).toEqual([]);
   });
@@ -73,21 +75,21 @@ describe('dedup', () => {
     const box = await queueBox();
     addSlice(box, 1);
     box.api.answer = () => '{"lessons":[]}';
-    await runQueue(box.book());
-    expect(await runQueue(box.book(), { explicit: true })).toMatchObject({ waiting: 0, failures: [] });
+    await runQueue(box.vaultFolder());
+    expect(await runQueue(box.vaultFolder(), { explicit: true })).toMatchObject({ waiting: 0, failures: [] });
     expect(box.sent()).toEqual([1]);
   });
 
   it('says why a source was skipped, and sends it once when forced', async () => {
     const box = await queueBox();
     const slice = addSlice(box, 1, { turns: SMALL_TALK });
-    await runQueue(box.book(), { explicit: true });
+    await runQueue(box.vaultFolder(), { explicit: true });
     expect(box.api.requests).toEqual([]);
-    expect((await queueStatus(box.book())).skipped).toMatchObject([
+    expect((await queueStatus(box.vaultFolder())).skipped).toMatchObject([
       { path: slice, reason: expect.stringMatching(/Routine/) },
     ]);
-    await runQueue(box.book(), { explicit: true, force: true });
-    await runQueue(box.book(), { explicit: true, force: true });
+    await runQueue(box.vaultFolder(), { explicit: true, force: true });
+    await runQueue(box.vaultFolder(), { explicit: true, force: true });
     expect(box.api.requests).toHaveLength(1);
   });
 
@@ -95,9 +97,9 @@ describe('dedup', () => {
     const box = await queueBox({ triage: true });
     addSlice(box, 1);
     box.api.answer = (body) => (schemaOf(body).properties.lessons ? 'not JSON' : answerTraps(body));
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     box.api.answer = answerTraps;
-    await runQueue(box.book(), { explicit: true });
+    await runQueue(box.vaultFolder(), { explicit: true });
     expect(box.api.requests.map(({ body }) => body.model.split('-')[1])).toEqual(['haiku', 'sonnet', 'sonnet']);
     expect(filesUnder(statePath(box.machine(), 'queue', 'unfinished'))).toEqual([]);
   });
@@ -106,7 +108,7 @@ describe('dedup', () => {
     const box = await queueBox();
     addSlice(box, 1, { arrival: 'saved', turns: [{ speaker: 'user', text: OWN_PROMPT }, ...trapTurns(1)] });
     addSlice(box, 2, { project: statePath(box.machine(), 'extractor') });
-    expect((await runQueue(box.book())).outcomes.map(({ skipped }) => skipped)).toEqual(
+    expect((await runQueue(box.vaultFolder())).outcomes.map(({ skipped }) => skipped)).toEqual(
       Array(2).fill(expect.stringMatching(/own run/)),
     );
     expect(box.api.requests).toEqual([]);
@@ -121,15 +123,15 @@ describe('a source that fails', () => {
     box.api.answer = (body) => (trapsIn(body)[0] === 1 ? 'You have hit a rate limit.' : answerTraps(body));
     for (const minutes of [0, 1, 10, 1, 90, 10_000]) {
       later(minutes);
-      await runQueue(box.book());
+      await runQueue(box.vaultFolder());
     }
     expect(box.sent()).toEqual([1, 2, 1, 1]);
     expect(box.list('notes')).toHaveLength(1);
-    expect((await queueStatus(box.book())).parked).toMatchObject([{ path: slice, code: 'bad-reply' }]);
+    expect((await queueStatus(box.vaultFolder())).parked).toMatchObject([{ path: slice, code: 'bad-reply' }]);
 
     box.api.answer = answerTraps;
-    expect(await retryParked(box.book())).toBe(1);
-    expect((await runQueue(box.book())).waiting).toBe(0);
+    expect(await retryParked(box.vaultFolder())).toBe(1);
+    expect((await runQueue(box.vaultFolder())).waiting).toBe(0);
   });
 
   it('is not held up by a failure that a wrong clock dated years ahead', async () => {
@@ -138,10 +140,10 @@ describe('a source that fails', () => {
     addSlice(box, 2);
     later(5_000_000);
     box.api.answer = (body) => (trapsIn(body)[0] === 1 ? 'not JSON' : httpError(401, 'authentication_error'));
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     vi.useRealTimers();
     box.api.answer = answerTraps;
-    expect((await runQueue(box.book())).waiting).toBe(0);
+    expect((await runQueue(box.vaultFolder())).waiting).toBe(0);
   });
 
   it('cannot block the others by making the endpoint fail', async () => {
@@ -150,7 +152,7 @@ describe('a source that fails', () => {
     box.api.answer = (body) => (trapsIn(body)[0] === 1 ? httpError(403, 'permission_error') : answerTraps(body));
     for (const minutes of [0, 61, 61]) {
       later(minutes);
-      await runQueue(box.book());
+      await runQueue(box.vaultFolder());
     }
     expect(box.list('notes')).toHaveLength(1);
   });
@@ -162,16 +164,18 @@ it('sends a source in smaller parts after a request that was too long', async ()
   addSlice(box, 1, { arrival: 'saved', turns: numbers(80).map(prose) });
   const tooLong = httpError(400, 'invalid_request_error', 'prompt is too long');
   box.api.answer = (body) => (requestText(body).length > 60_000 ? tooLong : '{"lessons":[]}');
-  expect((await runQueue(box.book())).failures).toMatchObject([{ code: 'too-long' }]);
-  expect((await runQueue(box.book(), { explicit: true })).waiting).toBe(0);
+  expect((await runQueue(box.vaultFolder())).failures).toMatchObject([{ code: 'too-long' }]);
+  expect((await runQueue(box.vaultFolder(), { explicit: true })).waiting).toBe(0);
 });
 
 it('does not send a slice whose project was excluded after it was captured', async () => {
   const box = await queueBox({ exclude: ['example.com/shop'] });
   const slice = addSlice(box, 1);
-  await runQueue(box.book(), { explicit: true, force: true });
+  await runQueue(box.vaultFolder(), { explicit: true, force: true });
   expect(box.sent()).toEqual([]);
-  expect((await queueStatus(box.book())).skipped).toMatchObject([{ path: slice, reason: 'Its project is excluded.' }]);
+  expect((await queueStatus(box.vaultFolder())).skipped).toMatchObject([
+    { path: slice, reason: 'Its project is excluded.' },
+  ]);
 });
 
 it('takes a skipped slice again when it is saved during the same run', async () => {
@@ -180,10 +184,10 @@ it('takes a skipped slice again when it is saved during the same run', async () 
   addSlice(box, 2);
   box.api.answer = async (body) => {
     if (trapsIn(body)[0] === 2) addSlice(box, 1, { turns: SMALL_TALK, arrival: 'saved' });
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     return '{"lessons":[]}';
   };
-  await runQueue(box.book());
+  await runQueue(box.vaultFolder());
   expect(box.api.requests.map(({ body }) => requestText(body).includes('What shall we do?'))).toEqual([false, true]);
 });
 
@@ -192,23 +196,23 @@ describe('a failure of the service', () => {
     const box = await queueBox();
     addSlice(box, 1);
     box.api.answer = () => httpError(401, 'authentication_error');
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     box.api.answer = answerTraps;
-    expect((await runQueue(box.book(), { apiKey: 'another-dummy-key' })).waiting).toBe(0);
+    expect((await runQueue(box.vaultFolder(), { apiKey: 'another-dummy-key' })).waiting).toBe(0);
   });
 
   it('stops at the first 401, tells the user, and goes on by itself later', async () => {
     const box = await queueBox();
     numbers(3).forEach((number) => addSlice(box, number));
     box.api.answer = () => httpError(401, 'authentication_error');
-    expect(await runQueue(box.book())).toMatchObject({ stopped: { reason: 'bad-key' }, waiting: 3 });
-    await runQueue(box.book());
+    expect(await runQueue(box.vaultFolder())).toMatchObject({ stopped: { reason: 'bad-key' }, waiting: 3 });
+    await runQueue(box.vaultFolder());
     expect(box.api.requests).toHaveLength(1);
     expect(listProblems(box.machine())).toMatchObject([{ message: expect.stringMatching(/key was not accepted/) }]);
 
     box.api.answer = answerTraps;
     later(2);
-    expect((await runQueue(box.book())).waiting).toBe(0);
+    expect((await runQueue(box.vaultFolder())).waiting).toBe(0);
     expect(listProblems(box.machine())).toEqual([]);
   });
 
@@ -216,7 +220,7 @@ describe('a failure of the service', () => {
     const box = await queueBox({ timeoutSeconds: 0.2 });
     numbers(10).forEach((number) => addSlice(box, number));
     box.api.answer = never;
-    const { stopped, failures, waiting } = await runQueue(box.book(), { explicit: true });
+    const { stopped, failures, waiting } = await runQueue(box.vaultFolder(), { explicit: true });
     expect([stopped.reason, failures.length, waiting]).toEqual(['timeout', 3, 10]);
   });
 
@@ -227,10 +231,10 @@ describe('a failure of the service', () => {
     numbers(2).forEach((number) => addSlice(box, number));
     for (const minutes of [0, 5, 61, 61, 61, 61, 61, 61]) {
       later(minutes);
-      await runQueue(box.book());
+      await runQueue(box.vaultFolder());
     }
     expect(spendByDay(box.machine()).reduce((sum, { calls }) => sum + calls, 0)).toBe(7);
-    expect(await queueStatus(box.book())).toMatchObject({
+    expect(await queueStatus(box.vaultFolder())).toMatchObject({
       parked: [],
       waiting: [{ on: 'usage-limit', count: 2, message: expect.stringContaining('resets 3pm') }],
     });
@@ -239,10 +243,10 @@ describe('a failure of the service', () => {
   it('tells the user of a backlog of days', async () => {
     const box = await queueBox({ dailyBudget: 0 });
     addSlice(box, 1);
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     expect(listProblems(box.machine())).toEqual([]);
     later(3 * 24 * 60);
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     expect(listProblems(box.machine())).toMatchObject([{ area: 'backlog' }]);
   });
 });
@@ -251,11 +255,11 @@ describe('who pays, and how much', () => {
   it('waits on the cap, says so, and goes on the next day', async () => {
     const box = await queueBox({ dailyBudget: 0.02 });
     numbers(6).forEach((number) => addSlice(box, number));
-    expect(await runQueue(box.book())).toMatchObject({ stopped: { reason: 'cap' }, failures: [] });
+    expect(await runQueue(box.vaultFolder())).toMatchObject({ stopped: { reason: 'cap' }, failures: [] });
     expect(spentToday(box.machine())).toBeLessThanOrEqual(0.02);
     expect(await waitingOn(box)).toEqual({ cap: 6 - box.sent().length });
     later(24 * 60);
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     expect(box.sent()).toEqual(numbers(6));
   });
 
@@ -263,16 +267,16 @@ describe('who pays, and how much', () => {
     const box = await queueBox();
     addSlice(box, 1);
     box.env.ANTHROPIC_API_KEY = 'a-client-key';
-    expect((await runQueue(box.book())).stopped.reason).toBe('no-key');
+    expect((await runQueue(box.vaultFolder())).stopped.reason).toBe('no-key');
     expect(await waitingOn(box)).toEqual({ key: 1 });
-    await runQueue(box.book(), { apiKey: DUMMY_KEY });
+    await runQueue(box.vaultFolder(), { apiKey: DUMMY_KEY });
     expect(box.api.requests.map(({ headers }) => headers['x-api-key'])).toEqual([DUMMY_KEY]);
   });
 
   it('pins the first key that the user brings, and writes it nowhere', async () => {
     const box = await queueBox({ keyFingerprint: '' });
     addSlice(box, 1);
-    await runQueue(box.book(), { explicit: true });
+    await runQueue(box.vaultFolder(), { explicit: true });
     expect(box.machine().config.keyFingerprint).toBe(contentHash(DUMMY_KEY));
     expect(filesUnder(box.home).filter((file) => fs.readFileSync(file).includes(DUMMY_KEY))).toEqual([]);
   });
@@ -285,7 +289,7 @@ describe('who pays, and how much', () => {
       turns: numbers(200).flatMap((number) => [...trapTurns(number), { ...filler, text: `${number} ${filler.text}` }]),
     });
     box.api.answer = () => '{"lessons":[]}';
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     expect(Math.max(...box.api.requests.map(({ body }) => requestText(body).length))).toBeLessThanOrEqual(120_000);
     expect(new Set(box.sent()).size).toBe(200);
   });
@@ -296,7 +300,7 @@ it('can be cancelled in the middle of a call, and blames no source for it', asyn
   numbers(2).forEach((number) => addSlice(box, number));
   const cancel = new AbortController();
   box.api.answer = () => (cancel.abort(), never());
-  const report = await runQueue(box.book(), { explicit: true, signal: cancel.signal });
+  const report = await runQueue(box.vaultFolder(), { explicit: true, signal: cancel.signal });
   expect(report).toMatchObject({ stopped: { reason: 'cancelled' }, failures: [] });
   expect(await waitingOn(box)).toEqual({ turn: 2 });
 });

@@ -29,9 +29,9 @@ describe('the digests', () => {
   });
 
   it('tell a hook which lessons every session has been given', async () => {
-    const { library, learn } = await shelf();
+    const { noteStore, learn } = await shelf();
     const lessons = [await learn('Global trap'), await learn('Shop trap', { project: SHOP })];
-    expect(lessons.map(({ id }) => isInDigest(library.book, id))).toEqual([true, false]);
+    expect(lessons.map(({ id }) => isInDigest(noteStore.vaultFolder, id))).toEqual([true, false]);
   });
 
   it('carry no live @path, even from a note written by hand', async () => {
@@ -43,11 +43,11 @@ describe('the digests', () => {
   });
 
   it('stay within the budget, and keep the newest correction when they overflow', async () => {
-    const { box, library, tend } = await shelf();
+    const { box, noteStore, tend } = await shelf();
     for (let number = 0; number < 300; number++) box.note(`Old ${number}`, 'Some words. '.repeat(50));
     for (let number = 0; number < 40; number++)
-      await remember(library, { text: `Rule ${number} is this. ${'Why. '.repeat(60)}` });
-    await remember(library, { text: 'Never push on Fridays' });
+      await remember(noteStore, { text: `Rule ${number} is this. ${'Why. '.repeat(60)}` });
+    await remember(noteStore, { text: 'Never push on Fridays' });
     await tend();
     const entries = box.read('knowledge.md').match(/^- .*\n/gm);
     expect(entries.join('').length).toBeLessThanOrEqual(DIGEST_BUDGET);
@@ -101,24 +101,24 @@ describe.each([
   }
 
   it('retires the lesson of a removed entry, keeps its note, and can undo that', async () => {
-    const { box, library, edit, tend } = await withThree();
+    const { box, noteStore, edit, tend } = await withThree();
     edit(digest, withoutLine('Beta'));
     await tend();
-    expect(statuses(library)).toEqual(['active', 'retired', 'active']);
-    await undo(library);
+    expect(statuses(noteStore)).toEqual(['active', 'retired', 'active']);
+    await undo(noteStore);
     await tend();
     expect(box.read(digest)).toContain('Beta');
   });
 
   it('makes a note of typed text, once, and keeps it in the digest', async () => {
-    const { box, library, edit, tend } = await withThree();
+    const { box, noteStore, edit, tend } = await withThree();
     edit(digest, (text) => `${text}\n### My rule\n\nAsk before [[Deploying]].\n`);
     const typed = box.read(digest);
     await tend();
     edit(digest, () => typed);
     await tend();
-    expect(library.lessons).toHaveLength(4);
-    expect(findLesson(library, 'My rule')).toMatchObject({
+    expect(noteStore.lessons).toHaveLength(4);
+    expect(findLesson(noteStore, 'My rule')).toMatchObject({
       text: 'Ask before [[Deploying]].',
       status: 'active',
       project: project && 'shop (acme)',
@@ -127,11 +127,11 @@ describe.each([
   });
 
   it('lets an edited entry supersede its lesson, and keeps its guard', async () => {
-    const { box, library, beta, edit, now, tend } = await withThree();
+    const { box, noteStore, beta, edit, now, tend } = await withThree();
     edit(digest, (text) => text.replace('What Beta looks like', 'Corrected by hand'));
     await tend();
     expect(now(beta)).toMatchObject({ status: 'superseded', text: beta.text });
-    expect(findLesson(library, 'Beta')).toMatchObject({
+    expect(findLesson(noteStore, 'Beta')).toMatchObject({
       text: expect.stringContaining('Corrected by hand'),
       avoid: ['run Beta'],
     });
@@ -139,32 +139,32 @@ describe.each([
   });
 
   it('keeps the detail that an edited entry had no room for', async () => {
-    const { box, library, learn, edit, tend } = await shelf();
+    const { box, noteStore, learn, edit, tend } = await shelf();
     const long = (ending) => `${'It goes on and on. '.repeat(20)}${ending}`;
     await learn('Long', { project, sections: { symptom: long('Then zebras.'), workaround: long('Then otters.') } });
     edit(digest, (text) => text.replace('Symptom: It goes', 'Symptom: It runs').replace(/…(?= [[^])/, '… Ask first.'));
     await tend();
-    expect(findLesson(library, 'Long').text).toBe(
+    expect(findLesson(noteStore, 'Long').text).toBe(
       `Ask first.\n\n**Symptom:** ${long('Then zebras.').replace('goes', 'runs')}\n\n**Workaround:** ${long('Then otters.')}`,
     );
     expect(box.read(digest)).toContain('**Long**: Ask first. Symptom: It runs');
   });
 
   it('makes a note of each item that is typed into the list', async () => {
-    const { library, edit, tend } = await withThree();
+    const { noteStore, edit, tend } = await withThree();
     edit(digest, (text) => `${text}- Deploys need the VPN.\n  - Also on Fridays.\n- Builds need Java.\n`);
     await tend();
-    expect(library.lessons.slice(3).map(({ text }) => text)).toEqual([
+    expect(noteStore.lessons.slice(3).map(({ text }) => text)).toEqual([
       'Deploys need the VPN.\n  - Also on Fridays.',
       'Builds need Java.',
     ]);
   });
 
   it('waits while the file is open in an editor', async () => {
-    const { box, library, edit, tend } = await withThree();
+    const { box, noteStore, edit, tend } = await withThree();
     edit(digest, (text) => `${text}Half a sen`);
     await tend({ leave: [digest] });
-    expect(library.lessons).toHaveLength(3);
+    expect(noteStore.lessons).toHaveLength(3);
     expect(box.read(digest)).toMatch(/Half a sen$/);
   });
 
@@ -182,30 +182,30 @@ describe.each([
     ],
     ['a link that Obsidian has updated', (_, now) => now.replace('Casebook/notes/Beta|', 'Renamed|')],
   ])('neither retires nor adds a lesson for %s', async (_, mangle) => {
-    const { box, library, learn, edit, tend } = await withThree();
+    const { box, noteStore, learn, edit, tend } = await withThree();
     const old = box.read(digest);
     await learn('Delta', { project });
     edit(digest, (now) => mangle(old, now));
     await tend();
-    expect(statuses(library)).toEqual(['active', 'active', 'active', 'active']);
+    expect(statuses(noteStore)).toEqual(['active', 'active', 'active', 'active']);
   });
 
   it('does not retire a lesson whose note has not arrived yet, or take its entry for typing', async () => {
-    const { box, library, beta, file, remove, tend } = await withThree();
+    const { box, noteStore, beta, file, remove, tend } = await withThree();
     const note = box.read(beta.path);
     remove(beta.path);
     await tend();
     box.write(file(beta.path), note);
     await tend();
-    expect(statuses(library)).toEqual(['active', 'active', 'active']);
+    expect(statuses(noteStore)).toEqual(['active', 'active', 'active']);
   });
 
   it('keeps what was typed into a conflict copy, and retires nothing for it', async () => {
-    const { box, library, file, tend } = await withThree();
+    const { box, noteStore, file, tend } = await withThree();
     const copy = file(digest.replace('.md', ' (conflicted copy 2026-03-02).md'));
     box.write(copy, `${withoutLine('Beta')(box.read(digest))}\nTyped on the laptop\n`);
     await tend();
-    expect(statuses(library)).toEqual(['active', 'active', 'active', 'active']);
+    expect(statuses(noteStore)).toEqual(['active', 'active', 'active', 'active']);
     expect(box.read(digest)).toContain('Typed on the laptop');
     expect(fs.existsSync(copy)).toBe(false);
   });

@@ -14,9 +14,9 @@ describe('a link to a source', () => {
   });
 
   it('follows a source that was moved', async () => {
-    const { box, library, learn, file, move, now, tend } = await shelf();
+    const { box, noteStore, learn, file, move, now, tend } = await shelf();
     fs.utimesSync(box.write(file('raw/talk.md'), '# Talk\n\nWhat was said.\n'), 1, 1);
-    const [{ hash, path }] = (await scanRaw(library.book)).sources;
+    const [{ hash, path }] = (await scanRaw(noteStore.vaultFolder)).sources;
     const lesson = await learn('Trap', {}, { source: path, hash });
     move(path, 'raw/archive/renamed.md');
     await tend({ changed: [path] });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { publish } from '../../../src/distill/publish';
 import { logActivity, readActivity } from '../../../src/machine/activity';
-import { openLibrary } from '../../../src/notes/library';
+import { openNoteStore } from '../../../src/notes/note-store';
 import {
   forgetProject,
   linkFolder,
@@ -21,31 +21,31 @@ import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from '../support';
 
 describe('linking a folder', () => {
   it("adds its key to the project's hub", async () => {
-    const { box, library, learn } = await shelf();
+    const { box, noteStore, learn } = await shelf();
     await learn('Trap', { project: SHOP });
-    await linkFolder(library, box.project, 'shop');
-    expect(library.projects.find(box.project).name).toBe('shop (acme)');
+    await linkFolder(noteStore, box.project, 'shop');
+    expect(noteStore.projects.find(box.project).name).toBe('shop (acme)');
   });
 
   it('refuses one that belongs to another project', async () => {
-    const { box, library, learn } = await shelf();
+    const { box, noteStore, learn } = await shelf();
     await learn('Trap', { project: box.project });
-    await expect(linkFolder(library, box.project, 'Other')).rejects.toThrow(/Merge the two/);
+    await expect(linkFolder(noteStore, box.project, 'Other')).rejects.toThrow(/Merge the two/);
   });
 });
 
 describe('merging projects', () => {
   it('leaves one hub with all keys, lessons, typed words and the stricter protection', async () => {
-    const { box, library, learn, edit, tend } = await shelf();
+    const { box, noteStore, learn, edit, tend } = await shelf();
     await learn('Of the shop', { project: SHOP });
     await learn('Of the blog', { project: BLOG });
     box.note('By hand', 'Text.', { project: 'blog (acme)' });
-    await setConfidential(library, BLOG, true);
+    await setConfidential(noteStore, BLOG, true);
     edit('projects/blog (acme).md', (text) => text.replace('<!--', 'About the blog.\n\n<!--'));
-    await mergeProjects(library, 'blog', 'shop');
+    await mergeProjects(noteStore, 'blog', 'shop');
     await tend();
 
-    expect(library.projects.all).toMatchObject([
+    expect(noteStore.projects.all).toMatchObject([
       { name: 'shop (acme)', keys: [SHOP, BLOG], confidential: true, copies: [] },
     ]);
     for (const words of ['Of the shop', 'Of the blog', 'By hand', 'About the blog.'])
@@ -56,30 +56,30 @@ describe('merging projects', () => {
 
 describe('a confidential project', () => {
   it('yields no global lesson, earlier ones included', async () => {
-    const { box, library, learn, now } = await shelf();
+    const { box, noteStore, learn, now } = await shelf();
     const earlier = await learn('Earlier');
-    await setConfidential(library, SHOP, true);
+    await setConfidential(noteStore, SHOP, true);
     const later = await learn('Later');
     expect([now(earlier).project, later.project]).toEqual(['shop (acme)', 'shop (acme)']);
     expect(box.read('gotchas.md')).not.toMatch(/Earlier|Later/);
-    expect((await remember(library, { text: 'Said there', learnedIn: SHOP })).project).toBe('shop (acme)');
-    await expect(setScope(library, later, undefined)).rejects.toThrow(/confidential/);
+    expect((await remember(noteStore, { text: 'Said there', learnedIn: SHOP })).project).toBe('shop (acme)');
+    await expect(setScope(noteStore, later, undefined)).rejects.toThrow(/confidential/);
   });
 
   it('stays confidential when its hub is deleted', async () => {
-    const { library, learn, remove, tend } = await shelf();
+    const { noteStore, learn, remove, tend } = await shelf();
     await learn('Trap', { project: SHOP });
-    const { path } = await setConfidential(library, SHOP, true);
+    const { path } = await setConfidential(noteStore, SHOP, true);
     await tend();
     remove(path);
     await tend();
-    expect(library.projects.find(SHOP).confidential).toBe(true);
+    expect(noteStore.projects.find(SHOP).confidential).toBe(true);
   });
 
   it('gets no proposal to make its lesson global', async () => {
-    const { library, learn, apply, evidence } = await shelf();
+    const { noteStore, learn, apply, evidence } = await shelf();
     const lesson = await learn('Trap', { project: SHOP });
-    await setConfidential(library, SHOP, true);
+    await setConfidential(noteStore, SHOP, true);
     expect(await apply({ type: 'repeat', lesson, evidence: evidence({ project: BLOG }) })).toEqual([]);
   });
 });
@@ -104,7 +104,7 @@ describe('forgetting a project', () => {
     await a.lessons();
     await converge();
     recall(a, await a.lessons());
-    await forgetProject(await openLibrary(b.book()), 'shop');
+    await forgetProject(await openNoteStore(b.vaultFolder()), 'shop');
     await converge();
     for (const machine of [a, b]) {
       expect(machine.list('notes')).toEqual([]);
@@ -114,7 +114,7 @@ describe('forgetting a project', () => {
   });
 
   it('shows what will go, then moves just that to the trash and keeps none of its words', async () => {
-    const { box, library, learn, file, remove } = await shelf();
+    const { box, noteStore, learn, file, remove } = await shelf();
     for (const project of [SHOP, undefined]) remove((await learn(`Zebra deleted ${project}`, { project })).path);
     const slice = 'raw/Zebra session.md';
     box.write(file(slice), `---\nproject: ${SHOP}\n---\nA talk about Zebra.\n`);
@@ -124,17 +124,17 @@ describe('forgetting a project', () => {
     const kept = await learn('Blog money', { project: BLOG, topics: ['money'] });
 
     fs.copyFileSync(file('notes/Zebra pricing.md'), file('notes/Zebra pricing 2.md'));
-    await publish(library);
-    recall(box, library.lessons);
+    await publish(noteStore);
+    recall(box, noteStore.lessons);
 
-    const { lessons, sources } = await previewForget(library, 'shop');
+    const { lessons, sources } = await previewForget(noteStore, 'shop');
     expect([lessons.map(({ title }) => title), sources]).toEqual([
       ['Zebra pricing', 'Zebra global', 'Zebra pricing'],
       [slice],
     ]);
     expect(box.list('notes')).toHaveLength(4);
 
-    await eraseProject(library, library.projects.find('shop'));
+    await eraseProject(noteStore, noteStore.projects.find('shop'));
     expect([box.list('notes'), box.list('projects')]).toEqual([[kept.path], ['projects/blog (acme).md']]);
     expect(fs.existsSync(`${box.vault}/.trash/Casebook/notes/Zebra pricing.md`)).toBe(true);
     expect(JSON.stringify([snapshot(box), stateOf(box)])).not.toContain('Zebra');
@@ -144,17 +144,17 @@ describe('forgetting a project', () => {
 });
 
 it.each([
-  ['forgotten', (library) => forgetProject(library, SHOP)],
-  ['given it alone', (library, lesson) => setScope(library, lesson, SHOP)],
-  ['made confidential', (library) => setConfidential(library, SHOP, true)],
+  ['forgotten', (noteStore) => forgetProject(noteStore, SHOP)],
+  ['given it alone', (noteStore, lesson) => setScope(noteStore, lesson, SHOP)],
+  ['made confidential', (noteStore) => setConfidential(noteStore, SHOP, true)],
 ])('gives a project its own lesson back when the project that made it global is %s', async (_, withdraw) => {
-  const { library, learn, apply, evidence, now, tend } = await shelf();
+  const { noteStore, learn, apply, evidence, now, tend } = await shelf();
   const lesson = await learn('Shared trap', { project: BLOG });
   const [proposal] = await apply({ type: 'repeat', lesson, evidence: evidence({ project: SHOP }) });
-  await accept(library, proposal);
+  await accept(noteStore, proposal);
   expect(now(lesson).status).toBe('superseded');
 
-  await withdraw(library, proposal);
+  await withdraw(noteStore, proposal);
   await tend();
   expect(now(lesson)).toMatchObject({ status: 'active', filing: { supersededBy: undefined } });
 });

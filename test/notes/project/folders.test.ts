@@ -9,12 +9,13 @@ import { BLOG, shelf, SHOP } from '../support';
 
 async function knownFolder({ noticed = true } = {}) {
   const vault = await shelf();
-  const { box, library } = vault;
-  const notice = (folder = box.project) => noticeFolder(library.book, locateProject(folder));
+  const { box, noteStore } = vault;
+  const notice = (folder = box.project) => noticeFolder(noteStore.vaultFolder, locateProject(folder));
   const setRemote = (key) => box.write('project/.git/config', `[remote "origin"]\n\turl = https://${key}.git\n`);
   if (noticed) await notice();
   const lesson = await vault.learn('Kept', { project: locateProject(box.project).key });
-  const reaches = (folder) => sameProject(readProjects(library.book), lesson.project, locateProject(folder).key);
+  const reaches = (folder) =>
+    sameProject(readProjects(noteStore.vaultFolder), lesson.project, locateProject(folder).key);
   return { ...vault, notice, setRemote, reaches };
 }
 
@@ -38,7 +39,7 @@ describe('a known folder', () => {
     setRemote(SHOP);
     box.api.answer = answerTraps;
     addSlice(box, 1, { project: SHOP });
-    await runQueue(box.book());
+    await runQueue(box.vaultFolder());
     expect([box.list('notes').length, box.list('projects').length, reaches(box.project)]).toEqual([2, 1, true]);
   });
 

@@ -4,14 +4,14 @@ import { syncVault } from '../../../src/setup/sync/sync';
 import { nodeWriter } from '../../../src/vault/writer';
 import { twoMachines } from './machines';
 
-/** A book whose writer fails for good at the given write, as if the process had been killed just before it. */
-function dyingAt(book, fatal) {
+/** A vault folder whose writer fails for good at the given write, as if the process had been killed just before it. */
+function dyingAt(vaultFolder, fatal) {
   let writes = 0;
   const step =
     (method) =>
     (...args) =>
-      ++writes >= fatal ? Promise.reject(new Error('killed')) : nodeWriter(book)[method](...args);
-  return { ...book, writer: { update: step('update'), trash: step('trash') } };
+      ++writes >= fatal ? Promise.reject(new Error('killed')) : nodeWriter(vaultFolder)[method](...args);
+  return { ...vaultFolder, writer: { update: step('update'), trash: step('trash') } };
 }
 
 test('a sync that dies at any write loses and doubles nothing', { timeout: 120_000 }, async () => {
@@ -27,7 +27,7 @@ test('a sync that dies at any write loses and doubles nothing', { timeout: 120_0
     b.edit('notes/Merged.md', 'Two.', 'Two.\nAdded on b.');
     await a.sync();
 
-    survived = await syncVault(dyingAt(b.book(), fatal)).then(Boolean, () => false);
+    survived = await syncVault(dyingAt(b.vaultFolder(), fatal)).then(Boolean, () => false);
     await b.sync();
     const notes = b.list('notes').sort();
     expect(notes).toHaveLength(3);

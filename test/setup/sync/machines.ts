@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { runQueue } from '../../../src/distill/runner/run';
-import { openLibrary } from '../../../src/notes/library';
+import { openNoteStore } from '../../../src/notes/note-store';
 import { connectRemote, syncVault } from '../../../src/setup/sync/sync';
 import { addSlice, queueBox } from '../../distill/queue-support';
 
@@ -18,19 +18,19 @@ export async function machineOn(remote?, config = {}) {
   const box = await queueBox(config);
   const url = remote ?? path.join(box.root, 'remote.git');
   if (!remote) git(box, box.root, 'init', '--bare', url);
-  connectRemote(box.book(), url);
+  connectRemote(box.vaultFolder(), url);
   const file = (name) => path.join(box.folder, name);
   return {
     ...box,
     remote: url,
     file,
-    sync: () => syncVault(box.book()),
+    sync: () => syncVault(box.vaultFolder()),
     edit: (name, from, to) => box.write(file(name), box.read(name).replace(from, to)),
-    lessons: async () => (await openLibrary(box.book())).lessons,
+    lessons: async () => (await openNoteStore(box.vaultFolder())).lessons,
     pushed: () => git(box, url, 'ls-tree', '-r', '--name-only', '-z', 'casebook').split('\0').filter(Boolean),
     async learn(number, slice = {}) {
       addSlice(box, number, slice);
-      await runQueue(box.book(), { explicit: true });
+      await runQueue(box.vaultFolder(), { explicit: true });
     },
     /** Every file that sync carries, with its text. */
     contents: () =>

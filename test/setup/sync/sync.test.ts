@@ -237,7 +237,7 @@ describe('what leaves the machine', { timeout: 60_000 }, () => {
     const server = createServer((_, response) => response.writeHead(401, { 'WWW-Authenticate': 'Basic' }).end());
     await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
     onTestFinished(() => void server.close());
-    connectRemote(a.book(), `http://127.0.0.1:${server.address().port}/lessons.git`);
+    connectRemote(a.vaultFolder(), `http://127.0.0.1:${server.address().port}/lessons.git`);
     await expect(a.sync()).rejects.toThrow(/could not read Username|unable to get password/);
   });
 });
@@ -258,7 +258,7 @@ describe('connecting', { timeout: 60_000 }, () => {
 
   test('says that the remote should be private', async () => {
     const a = await machineOn();
-    expect(connectRemote(a.book(), 'git@example.com:me/lessons.git')).toContain('private');
+    expect(connectRemote(a.vaultFolder(), 'git@example.com:me/lessons.git')).toContain('private');
     expect(a.machine().config.remote).toBe('git@example.com:me/lessons.git');
   });
 
@@ -266,7 +266,7 @@ describe('connecting', { timeout: 60_000 }, () => {
     'refuses %s and stores nothing',
     async (url) => {
       const a = await machineOn();
-      expect(() => connectRemote(a.book(), url)).toThrow();
+      expect(() => connectRemote(a.vaultFolder(), url)).toThrow();
       expect(a.machine().config.remote).toBe(a.remote);
     },
   );

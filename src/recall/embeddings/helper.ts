@@ -11,7 +11,7 @@ import { parseJson, writeAtomically } from '../../machine/files';
 import { tryLock } from '../../machine/lock';
 import { clearProblem, reportProblem } from '../../machine/problems';
 import { messageOf } from '../../text/errors';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { loadEmbedder, type Embed } from './embedder';
 import { AREA } from './models';
 import { NoteVectors, VECTORS_LOCK } from './note-vectors';
@@ -26,16 +26,16 @@ class Helper {
   private readonly idle: ReturnType<typeof setTimeout>;
 
   constructor(
-    private readonly book: Book,
+    private readonly vaultFolder: VaultFolder,
     private readonly embed: Embed,
     idleMs: number,
   ) {
-    this.vectors = new NoteVectors(book);
+    this.vectors = new NoteVectors(vaultFolder);
     this.idle = setTimeout(() => this.server.close(), idleMs);
   }
 
   async serve(): Promise<void> {
-    const { machine } = this.book;
+    const { machine } = this.vaultFolder;
     // Only its user can enter this folder. Casebook's own may have a path too long for a socket.
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'casebook-'));
     const socket = process.platform === 'win32' ? `\\\\.\\pipe\\${path.basename(folder)}` : path.join(folder, 'socket');
@@ -82,7 +82,7 @@ class Helper {
 
   /** New lessons are embedded between requests, and are found by their words until then. */
   private keepUp(): void {
-    const release = this.vectors.follow().missing > 0 && tryLock(this.book.machine, VECTORS_LOCK);
+    const release = this.vectors.follow().missing > 0 && tryLock(this.vaultFolder.machine, VECTORS_LOCK);
     if (!release) return;
     this.vectors
       .fill(this.embed, () => this.idle.refresh())
@@ -91,17 +91,17 @@ class Helper {
   }
 
   private report(error: unknown): void {
-    reportProblem(this.book.machine, AREA, `Recall by meaning failed, so it went by words: ${messageOf(error)}`);
+    reportProblem(this.vaultFolder.machine, AREA, `Recall by meaning failed, so it went by words: ${messageOf(error)}`);
   }
 }
 
 /** Serves until nobody has asked for `idleMs`. Returns at once if another helper is running. */
-export async function runHelper(book: Book, idleMs = IDLE_MS): Promise<void> {
-  const { machine } = book;
+export async function runHelper(vaultFolder: VaultFolder, idleMs = IDLE_MS): Promise<void> {
+  const { machine } = vaultFolder;
   const release = machine.config.embeddings && tryLock(machine, AREA);
   if (!release) return;
   try {
-    await new Helper(book, await loadEmbedder(machine, machine.config.embeddings), idleMs).serve();
+    await new Helper(vaultFolder, await loadEmbedder(machine, machine.config.embeddings), idleMs).serve();
   } catch (error) {
     reportProblem(machine, AREA, messageOf(error));
   } finally {

@@ -4,10 +4,10 @@ import net from 'node:net';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readJson } from '../../../src/machine/files';
-import { meaningOfQuery } from '../../../src/recall/meaning/client';
-import { runHelper } from '../../../src/recall/meaning/helper';
-import { addressFile } from '../../../src/recall/meaning/protocol';
-import { meaningStatus } from '../../../src/recall/meaning/status';
+import { querySimilarities } from '../../../src/recall/embeddings/client';
+import { runHelper } from '../../../src/recall/embeddings/helper';
+import { addressFile } from '../../../src/recall/embeddings/protocol';
+import { embeddingsStatus } from '../../../src/recall/embeddings/status';
 import { searchLessons } from '../../../src/recall/lookup';
 import { placeOf } from '../../../src/recall/place';
 import { eventually } from '../../support/wait';
@@ -17,8 +17,8 @@ import { boxWithHub } from './stand-in';
 async function served() {
   const box = await boxWithHub();
   await box.turnOn();
-  void runHelper(box.book());
-  await eventually(() => meaningStatus(box.machine()).state).toBe('ready');
+  void runHelper(box.vaultFolder());
+  await eventually(() => embeddingsStatus(box.machine()).state).toBe('ready');
   return box;
 }
 
@@ -26,15 +26,15 @@ describe.skipIf(process.platform === 'win32')('the helper', () => {
   test('exits when idle and leaves nothing behind', async () => {
     const box = await boxWithHub();
     await box.turnOn();
-    await runHelper(box.book(), 50);
-    expect(meaningStatus(box.machine()).state).toBe('asleep');
+    await runHelper(box.vaultFolder(), 50);
+    expect(embeddingsStatus(box.machine()).state).toBe('asleep');
     expect(fs.existsSync(addressFile(box.machine()))).toBe(false);
   });
 
   test('runs once however often it is started', async () => {
     const box = await served();
     const address = readJson(addressFile(box.machine()));
-    await runHelper(box.book());
+    await runHelper(box.vaultFolder());
     expect(readJson(addressFile(box.machine()))).toEqual(address);
   });
 
@@ -47,7 +47,7 @@ describe.skipIf(process.platform === 'win32')('the helper', () => {
     client.write('{"token":"wrong","texts":["car"]}\n');
     await once(client, 'close');
     expect(client.bytesRead).toBe(0);
-    expect((await meaningOfQuery(box.machine(), 'car')).has('car')).toBe(true);
+    expect((await querySimilarities(box.machine(), 'car')).has('car')).toBe(true);
   });
 
   test("embeds a new note by itself, and never brings another project's", async () => {
@@ -55,11 +55,13 @@ describe.skipIf(process.platform === 'win32')('the helper', () => {
     box.note('Our automobile', 'Text.');
     box.note('Their automobile', 'Text.', { project: 'example.com/other/app' });
     const place = placeOf(box.machine(), box.project);
-    await eventually(async () => titles(await searchLessons(box.book(), 'car', { place }))).toEqual(['Our automobile']);
+    await eventually(async () => titles(await searchLessons(box.vaultFolder(), 'car', { place }))).toEqual([
+      'Our automobile',
+    ]);
   });
 
   test('leaves text that an English model cannot read to the words', async () => {
     const box = await served();
-    expect((await meaningOfQuery(box.machine(), '자동차 세차')).size).toBe(0);
+    expect((await querySimilarities(box.machine(), '자동차 세차')).size).toBe(0);
   });
 });

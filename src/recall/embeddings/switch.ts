@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { configure, type Machine } from '../../machine/machine';
 import { clearProblem } from '../../machine/problems';
-import { readFile, type Book } from '../../vault/book';
+import { readFile, type VaultFolder } from '../../vault/folder';
 import { isMarkdown, listFiles } from '../../vault/listing';
 import { updateIndex } from '../update-index';
 import { stopHelper } from './client';
@@ -14,29 +14,29 @@ const SAMPLED_NOTES = 200;
 const FOREIGN_NOTES = 0.05;
 
 /** The English model takes under a third of the memory, so the other is for those who write another script. */
-export async function suitableModel(book: Book): Promise<ModelName> {
-  const { config, env } = book.machine;
+export async function suitableModel(vaultFolder: VaultFolder): Promise<ModelName> {
+  const { config, env } = vaultFolder.machine;
   if ([config.language, env.CASEBOOK_LANG, env.LANG].some((name) => name?.startsWith('ko'))) return 'multilingual';
-  const notes = (await listFiles(book, 'notes')).filter(({ path }) => isMarkdown(path));
+  const notes = (await listFiles(vaultFolder, 'notes')).filter(({ path }) => isMarkdown(path));
   const sample = notes.filter((_, number) => number % Math.ceil(notes.length / SAMPLED_NOTES) === 0);
-  const foreign = sample.filter(({ path }) => !isLatin(readFile(book, path)?.normalize('NFC') ?? ''));
+  const foreign = sample.filter(({ path }) => !isLatin(readFile(vaultFolder, path)?.normalize('NFC') ?? ''));
   return foreign.length > FOREIGN_NOTES * sample.length ? 'multilingual' : 'english';
 }
 
 /** The setting changes only once the model has been seen to work. */
 export async function turnOn(
-  book: Book,
+  vaultFolder: VaultFolder,
   name: ModelName,
   { from, onProgress }: { from?: string; onProgress?: (done: number, total: number) => void },
 ): Promise<void> {
-  const { machine } = book;
+  const { machine } = vaultFolder;
   await stopHelper(machine);
   await install(machine, name, from);
   const embed = await loadEmbedder(machine, name);
   configure(machine, { embeddings: name });
   clearProblem(machine, AREA);
-  await updateIndex(book);
-  await refreshVectors(book, { embed, onProgress });
+  await updateIndex(vaultFolder);
+  await refreshVectors(vaultFolder, { embed, onProgress });
 }
 
 /** Also removes the engine, the models and the vectors. */

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { openLibrary } from '../../../src/notes/library';
+import { openNoteStore } from '../../../src/notes/note-store';
 import { indexFolder } from '../../../src/recall/index/store';
-import { embeddingsPath } from '../../../src/recall/meaning/models';
-import { NoteVectors, refreshVectors } from '../../../src/recall/meaning/note-vectors';
+import { embeddingsPath } from '../../../src/recall/embeddings/models';
+import { NoteVectors, refreshVectors } from '../../../src/recall/embeddings/note-vectors';
 import { eraseProject } from '../../../src/setup/forget';
 import { filesUnder } from '../../support/sandbox';
 import { indexed } from '../index-support';
@@ -13,17 +13,17 @@ async function embedded() {
     ['Kestrel', 'One.'],
     ['Osprey', 'Two.'],
   ]);
-  const { book } = vault;
+  const { vaultFolder } = vault;
   const embed = vi.fn(async () => new Int8Array(384).fill(13));
   async function refresh(model = 'english') {
-    book.machine.config.embeddings = model;
-    fs.mkdirSync(embeddingsPath(book.machine, model), { recursive: true });
+    vaultFolder.machine.config.embeddings = model;
+    fs.mkdirSync(embeddingsPath(vaultFolder.machine, model), { recursive: true });
     embed.mockClear();
-    await refreshVectors(book, { embed });
+    await refreshVectors(vaultFolder, { embed });
     return embed.mock.calls.map(([text]) => text);
   }
   await refresh();
-  return { ...vault, refresh, file: filesUnder(embeddingsPath(book.machine))[0] };
+  return { ...vault, refresh, file: filesUnder(embeddingsPath(vaultFolder.machine))[0] };
 }
 
 test('embeds a text once for each model, whatever becomes of the index', async () => {
@@ -44,17 +44,17 @@ test('prunes the vector of a lesson that is gone', async () => {
 });
 
 test("erases a forgotten project's vectors, with what another model or release has left", async () => {
-  const { box, book, update, refresh, file } = await embedded();
+  const { box, vaultFolder, update, refresh, file } = await embedded();
   const { size } = fs.statSync(file);
   box.note('Heron', 'Three.', { project: 'example.com/shop' });
   await update();
   await refresh('multilingual');
   await refresh();
-  const olderIndex = box.write(`${indexFolder(book).replace(/\d+$/, '1')}/a.segment`, 'Heron');
+  const olderIndex = box.write(`${indexFolder(vaultFolder).replace(/\d+$/, '1')}/a.segment`, 'Heron');
 
-  const library = await openLibrary({ ...box.book(), machine: book.machine });
-  await eraseProject(library, { name: 'example.com/shop', keys: ['example.com/shop'] });
-  expect(filesUnder(embeddingsPath(book.machine))).toEqual([file]);
+  const noteStore = await openNoteStore({ ...box.vaultFolder(), machine: vaultFolder.machine });
+  await eraseProject(noteStore, { name: 'example.com/shop', keys: ['example.com/shop'] });
+  expect(filesUnder(embeddingsPath(vaultFolder.machine))).toEqual([file]);
   expect([fs.statSync(file).size, fs.existsSync(olderIndex)]).toEqual([size, false]);
 });
 
@@ -62,8 +62,8 @@ test.each([
   ['torn', (bytes) => bytes.subarray(0, -100)],
   ['damaged', (bytes) => bytes.fill(0, bytes.length - 200)],
 ])('embeds again only the vector that was %s', async (_, spoil) => {
-  const { book, refresh, file } = await embedded();
+  const { vaultFolder, refresh, file } = await embedded();
   fs.writeFileSync(file, spoil(fs.readFileSync(file)));
   expect(await refresh()).toHaveLength(1);
-  expect(new NoteVectors(book).follow().missing).toBe(0);
+  expect(new NoteVectors(vaultFolder).follow().missing).toBe(0);
 });

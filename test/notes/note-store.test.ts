@@ -2,13 +2,13 @@ import fs from 'node:fs';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { dismissed } from '../../src/notes/dismissed';
 import { findLesson } from '../../src/notes/find';
-import { openLibrary } from '../../src/notes/library';
+import { openNoteStore } from '../../src/notes/note-store';
 import { remember } from '../../src/notes/remember';
 import { tend } from '../../src/notes/tend';
 import { filesUnder } from '../support/sandbox';
 import { graphOf, shelf, snapshot, WHOLE } from './support';
 
-describe('the library', () => {
+describe('the note store', () => {
   it('reads only the note that changed, also in a new process', async () => {
     const { box, tend: tendNow } = await shelf();
     for (let number = 0; number < 30; number++) box.note(`Note ${number}`, 'Text.');
@@ -17,7 +17,7 @@ describe('the library', () => {
 
     const reads = vi.spyOn(fs, 'readFileSync');
     onTestFinished(() => reads.mockRestore());
-    await tend(await openLibrary(box.book()));
+    await tend(await openNoteStore(box.vaultFolder()));
     expect(reads.mock.calls.map(([file]) => String(file)).filter((file) => /Note \d+\.md$/.test(file))).toEqual([
       edited,
     ]);
@@ -51,23 +51,23 @@ describe('the library', () => {
     );
     remove(gone.path);
 
-    const upgraded = await openLibrary(box.book());
+    const upgraded = await openNoteStore(box.vaultFolder());
     expect([upgraded.lessons, await dismissed(upgraded)]).toMatchObject([[{ title: kept.title }], [{ title: 'Gone' }]]);
   });
 
   it('keeps the object of a lesson that has not changed', async () => {
-    const { box, library, learn } = await shelf();
+    const { box, noteStore, learn } = await shelf();
     const lesson = await learn('Stays');
     box.note('Another', 'Text.');
-    await library.refresh();
-    expect(findLesson(library, 'stays')).toBe(lesson);
+    await noteStore.refresh();
+    expect(findLesson(noteStore, 'stays')).toBe(lesson);
   });
 
   it('finds a lesson by id, title, or any spelling of its path', async () => {
-    const { library, learn, file } = await shelf();
+    const { noteStore, learn, file } = await shelf();
     const lesson = await learn('Ports: 80/443');
     for (const name of [lesson.id, 'Ports: 80/443', lesson.path, 'Ports 80 443', file(lesson.path)])
-      expect(findLesson(library, name)).toBe(lesson);
+      expect(findLesson(noteStore, name)).toBe(lesson);
   });
 
   it('never rewrites a note that was written by hand', async () => {
@@ -83,104 +83,104 @@ describe('the library', () => {
   });
 
   it('withholds and reports a note with broken properties, and the others keep working', async () => {
-    const { box, library, learn, edit, tend: tendNow } = await shelf();
+    const { box, noteStore, learn, edit, tend: tendNow } = await shelf();
     const broken = await learn('Broken one');
     await learn('Sound one');
     edit(broken.path, (text) => text.replace('kind: gotcha', 'kind: [gotcha'));
     const text = box.read(broken.path);
     await tendNow();
 
-    expect(library.withheld).toEqual([{ path: broken.path, reason: expect.stringContaining('do not parse') }]);
+    expect(noteStore.withheld).toEqual([{ path: broken.path, reason: expect.stringContaining('do not parse') }]);
     expect(box.read('gotchas.md')).toContain('Sound one');
     expect(box.read('gotchas.md')).not.toContain('Broken one');
     expect(box.read(broken.path)).toBe(text);
-    expect(await dismissed(library)).toEqual([]);
+    expect(await dismissed(noteStore)).toEqual([]);
   });
 
   it.each(['Trap (conflicted copy 2026-03-02)', 'Trap.sync-conflict-20260302-101500-ABCDEFG', 'Trap 2', 'Trap-LAPTOP'])(
     'serves a lesson once beside the copy "%s", which it keeps and reports',
     async (name) => {
-      const { box, library, learn, file, remove, tend: tendNow } = await shelf();
+      const { box, noteStore, learn, file, remove, tend: tendNow } = await shelf();
       const lesson = await learn('Trap');
       box.write(file(`notes/${name}.md`), `${box.read(lesson.path)}\nTyped elsewhere.\n`);
       await tendNow();
-      expect(library.lessons.map(({ path }) => path)).toEqual([lesson.path]);
-      expect(library.withheld).toEqual([{ path: `notes/${name}.md`, reason: expect.stringContaining(lesson.path) }]);
+      expect(noteStore.lessons.map(({ path }) => path)).toEqual([lesson.path]);
+      expect(noteStore.withheld).toEqual([{ path: `notes/${name}.md`, reason: expect.stringContaining(lesson.path) }]);
 
       remove(lesson.path);
       await tendNow();
       expect(box.read('gotchas.md')).toContain('Typed elsewhere.');
-      expect(await dismissed(library)).toEqual([]);
+      expect(await dismissed(noteStore)).toEqual([]);
     },
   );
 
   it('takes a copy that was rewritten under a new title as a lesson of its own', async () => {
-    const { box, library, learn, file, now, tend: tendNow } = await shelf();
+    const { box, noteStore, learn, file, now, tend: tendNow } = await shelf();
     const lesson = await learn('A long first title');
     box.write(file('notes/B.md'), box.read(lesson.path).replace('# A long first title', '# Second'));
     await tendNow();
-    expect(library.lessons).toHaveLength(2);
+    expect(noteStore.lessons).toHaveLength(2);
     expect(now(lesson).path).toBe(lesson.path);
   });
 
   it('does not take a rename or a move for a deletion', async () => {
-    const { box, library, learn, move, now, tend: tendNow } = await shelf();
+    const { box, noteStore, learn, move, now, tend: tendNow } = await shelf();
     const lesson = await learn('Moves');
     box.write(`${box.folder}/notes/Plain.md`, 'No heading.');
     await tendNow();
     move(lesson.path, 'notes/deep/Moved.md');
     move('notes/Plain.md', 'notes/deep/Renamed.md');
-    await library.refresh(['notes/deep']);
+    await noteStore.refresh(['notes/deep']);
     expect(now(lesson).path).toBe('notes/deep/Moved.md');
-    expect(await dismissed(library)).toEqual([]);
+    expect(await dismissed(noteStore)).toEqual([]);
   });
 
   it('records no deletion and creates nothing when the vault is unmounted', async () => {
-    const { box, library, learn, tend: tendNow } = await shelf();
+    const { box, noteStore, learn, tend: tendNow } = await shelf();
     await learn('Safe');
     fs.renameSync(box.vault, `${box.vault} away`);
     await expect(tendNow()).rejects.toThrow(/not there/);
     expect(fs.existsSync(box.vault)).toBe(false);
     fs.renameSync(`${box.vault} away`, box.vault);
     await tendNow();
-    expect([library.lessons.length, await dismissed(library)]).toEqual([1, []]);
+    expect([noteStore.lessons.length, await dismissed(noteStore)]).toEqual([1, []]);
   });
 
   it('recovers from a damaged cache', async () => {
     const { box, learn } = await shelf();
     const lesson = await learn('Cached', { files: ['a.ts'] });
     for (const file of filesUnder(`${box.home}/.casebook/notes`)) fs.writeFileSync(file, 'null\n{"path":\n\0\0\n7');
-    const library = await openLibrary(box.book());
-    await tend(library);
-    expect(library.lessons).toEqual([lesson]);
+    const noteStore = await openNoteStore(box.vaultFolder());
+    await tend(noteStore);
+    expect(noteStore.lessons).toEqual([lesson]);
   });
 
   it('sees what another process wrote before it writes a digest', async () => {
-    const { box, library } = await shelf();
-    await remember(await openLibrary(box.book()), { text: 'From the other process' });
-    await tend(library, { changed: [] });
+    const { box, noteStore } = await shelf();
+    await remember(await openNoteStore(box.vaultFolder()), { text: 'From the other process' });
+    await tend(noteStore, { changed: [] });
     expect(box.read('knowledge.md')).toContain('From the other process');
   });
 });
 
 it('reads a note again that was locked for a moment', async () => {
-  const { box, library } = await shelf();
+  const { box, noteStore } = await shelf();
   box.note('Locked', 'Text.');
   const { readFileSync } = fs;
   const locked = vi.spyOn(fs, 'readFileSync').mockImplementation((file, options) => {
     if (!String(file).endsWith('Locked.md')) return readFileSync(file, options);
     throw Object.assign(new Error('EBUSY: resource busy'), { code: 'EBUSY' });
   });
-  await library.refresh().finally(() => locked.mockRestore());
-  expect(library.withheld).toHaveLength(1);
-  await library.refresh();
-  expect([library.withheld, library.lessons]).toMatchObject([[], [{ title: 'Locked' }]]);
+  await noteStore.refresh().finally(() => locked.mockRestore());
+  expect(noteStore.withheld).toHaveLength(1);
+  await noteStore.refresh();
+  expect([noteStore.withheld, noteStore.lessons]).toMatchObject([[], [{ title: 'Locked' }]]);
 });
 
 it('finds an edit that kept the size and time of a note when asked to reread', async () => {
-  const { box, library } = await shelf();
+  const { box, noteStore } = await shelf();
   fs.utimesSync(box.note('Same size', 'Old.'), 1, 1);
-  await library.refresh();
+  await noteStore.refresh();
   fs.utimesSync(box.note('Same size', 'New.'), 1, 1);
-  expect((await openLibrary(box.book(), { reread: true })).lessons).toMatchObject([{ text: 'New.' }]);
+  expect((await openNoteStore(box.vaultFolder(), { reread: true })).lessons).toMatchObject([{ text: 'New.' }]);
 });

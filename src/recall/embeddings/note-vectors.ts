@@ -2,7 +2,7 @@ import { tryLock, withLock } from '../../machine/lock';
 import { clearProblem } from '../../machine/problems';
 import { codeOf } from '../../text/errors';
 import { contentHash } from '../../text/hash';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import type { Segment } from '../index/segment';
 import { closeStore, discardStore, openStore } from '../index/store';
 import { asByte, type BySegment } from './closeness';
@@ -38,9 +38,9 @@ export class NoteVectors {
   private readonly model: EmbeddingModel;
   private waiting: Slot[] = [];
 
-  constructor(private readonly book: Book) {
-    this.cache = new VectorCache(book);
-    this.model = modelNamed(book.machine.config.embeddings);
+  constructor(private readonly vaultFolder: VaultFolder) {
+    this.cache = new VectorCache(vaultFolder);
+    this.model = modelNamed(vaultFolder.machine.config.embeddings);
   }
 
   get total(): number {
@@ -57,7 +57,7 @@ export class NoteVectors {
 
   /** Catches up with the index and the cache. Cheap when neither has changed. */
   follow(): this {
-    const store = openStore(this.book);
+    const store = openStore(this.vaultFolder);
     if (!store) return this;
     try {
       this.segments = new Map(
@@ -65,7 +65,7 @@ export class NoteVectors {
       );
     } catch (error) {
       if (codeOf(error) !== 'index-damaged') throw error;
-      discardStore(this.book);
+      discardStore(this.vaultFolder);
     } finally {
       closeStore(store);
     }
@@ -129,13 +129,13 @@ export class NoteVectors {
 
 /** Fills the cache for the index as it stands, and prunes it. Does nothing when recall is by words alone. */
 export async function refreshVectors(
-  book: Book,
+  vaultFolder: VaultFolder,
   options: { embed?: Embed; onProgress?: Progress } = {},
 ): Promise<void> {
-  const { machine } = book;
+  const { machine } = vaultFolder;
   if (!machine.config.embeddings) return;
   await withLock(machine, VECTORS_LOCK, async () => {
-    const vectors = new NoteVectors(book).follow();
+    const vectors = new NoteVectors(vaultFolder).follow();
     if (vectors.missing > 0) {
       await vectors.fill(options.embed ?? (await loadEmbedder(machine, machine.config.embeddings)), options.onProgress);
       clearProblem(machine, AREA);
@@ -145,13 +145,13 @@ export async function refreshVectors(
 }
 
 /** Leaves only the vectors of lessons in the index, and loads no model. False if another process is embedding just now. */
-export function pruneVectors(book: Book): boolean {
-  removeOtherVectors(book);
-  if (!book.machine.config.embeddings) return true;
-  const release = tryLock(book.machine, VECTORS_LOCK);
+export function pruneVectors(vaultFolder: VaultFolder): boolean {
+  removeOtherVectors(vaultFolder);
+  if (!vaultFolder.machine.config.embeddings) return true;
+  const release = tryLock(vaultFolder.machine, VECTORS_LOCK);
   if (!release) return false;
   try {
-    new NoteVectors(book).follow().prune();
+    new NoteVectors(vaultFolder).follow().prune();
     return true;
   } finally {
     release();

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { stopHelper } from '../../../src/recall/meaning/client';
+import { stopHelper } from '../../../src/recall/embeddings/client';
 import { scratch } from '../../support/scratch';
 
 const SYNONYMS = [

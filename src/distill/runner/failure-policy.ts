@@ -18,7 +18,7 @@ function blameFor(error: unknown): 'source' | 'service' | 'queue' {
 }
 
 /** Records a run's failures, and decides from them which sources it may still try. */
-export class Brakes {
+export class FailurePolicy {
   private readonly spentBudgets = new Set<Budget>();
   private failuresInARow = 0;
   private halted = false;

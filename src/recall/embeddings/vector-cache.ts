@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent, namesIn, writeAtomically } from '../../machine/files';
-import type { Book } from '../../vault/book';
+import type { VaultFolder } from '../../vault/folder';
 import { indexFolder, vaultPrefix } from '../index/store';
 import { VECTOR_LENGTH } from './embedder';
 import { DIMENSIONS, embeddingsPath, MODELS } from './models';
@@ -20,14 +20,18 @@ function isSound(vector: Int8Array): boolean {
   return Math.abs(Math.sqrt(squares) / VECTOR_LENGTH - 1) < LENGTH_TOLERANCE;
 }
 
-const vectorFile = (book: Book): string =>
-  embeddingsPath(book.machine, book.machine.config.embeddings, `${path.basename(indexFolder(book))}.vectors`);
+const vectorFile = (vaultFolder: VaultFolder): string =>
+  embeddingsPath(
+    vaultFolder.machine,
+    vaultFolder.machine.config.embeddings,
+    `${path.basename(indexFolder(vaultFolder))}.vectors`,
+  );
 
 /** Removes the vault's vectors that are not in use: those of another model or release. */
-export function removeOtherVectors(book: Book): void {
-  for (const folder of Object.keys(MODELS).map((model) => embeddingsPath(book.machine, model))) {
-    for (const name of namesIn(folder).filter((present) => present.startsWith(vaultPrefix(book)))) {
-      if (path.join(folder, name) !== vectorFile(book)) fs.rmSync(path.join(folder, name), { force: true });
+export function removeOtherVectors(vaultFolder: VaultFolder): void {
+  for (const folder of Object.keys(MODELS).map((model) => embeddingsPath(vaultFolder.machine, model))) {
+    for (const name of namesIn(folder).filter((present) => present.startsWith(vaultPrefix(vaultFolder)))) {
+      if (path.join(folder, name) !== vectorFile(vaultFolder)) fs.rmSync(path.join(folder, name), { force: true });
     }
   }
 }
@@ -38,8 +42,8 @@ export class VectorCache {
   private readonly file: string;
   private stamp?: number;
 
-  constructor(book: Book) {
-    this.file = vectorFile(book);
+  constructor(vaultFolder: VaultFolder) {
+    this.file = vectorFile(vaultFolder);
   }
 
   /** Takes in what another process has written since the last call. */

@@ -5,18 +5,18 @@ import { listProblems } from '../../machine/problems';
 import { AREA } from './models';
 import { addressFile } from './protocol';
 
-export type MeaningState = 'off' | 'asleep' | 'loading' | 'ready' | 'failed';
+export type EmbeddingsState = 'off' | 'asleep' | 'loading' | 'ready' | 'failed';
 
-function stateOf(machine: Machine): MeaningState {
+function stateOf(machine: Machine): EmbeddingsState {
   if (!machine.config.embeddings) return 'off';
   if (isLocked(machine, AREA)) return fs.existsSync(addressFile(machine)) ? 'ready' : 'loading';
   return listProblems(machine).some(({ area }) => area === AREA) ? 'failed' : 'asleep';
 }
 
 /** How the next prompt would be matched. */
-export function meaningStatus(machine: Machine): { state: MeaningState; text: string } {
+export function embeddingsStatus(machine: Machine): { state: EmbeddingsState; text: string } {
   const model = `the ${machine.config.embeddings} model`;
-  const texts: Record<MeaningState, string> = {
+  const texts: Record<EmbeddingsState, string> = {
     off: 'by words',
     asleep: `by words until ${model} is ready; the next prompt starts it`,
     loading: `by words while ${model} loads`,

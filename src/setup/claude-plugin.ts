@@ -8,7 +8,7 @@ import { CasebookError } from '../text/errors';
 import { isNewer } from './obsidian-plugin';
 
 /** The files of the Claude Code plugin, by their path inside its folder. */
-export type Companion = Record<string, string>;
+export type ClaudePlugin = Record<string, string>;
 
 /** How Claude Code starts a hook or the server. */
 export interface Launch {
@@ -19,18 +19,18 @@ export interface Launch {
 const MANIFEST = '.claude-plugin/plugin.json';
 
 /** Claude Code loads a plugin from here by itself, so none of its settings files is edited. */
-export const companionFolder = ({ claudeDir }: Machine): string => path.join(claudeDir, 'skills', 'casebook');
+export const claudePluginFolder = ({ claudeDir }: Machine): string => path.join(claudeDir, 'skills', 'casebook');
 
 const filesIn = (folder: string): string[] =>
   (ifPresent(() => fs.readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? [])
     .filter((name) => fs.statSync(path.join(folder, name)).isFile())
     .map((name) => name.split(path.sep).join('/'));
 
-export const readCompanion = (folder: string): Companion =>
+export const readClaudePlugin = (folder: string): ClaudePlugin =>
   Object.fromEntries(filesIn(folder).map((name) => [name, fs.readFileSync(path.join(folder, name), 'utf8')]));
 
 export function installedVersion(machine: Machine): string | undefined {
-  const manifest = readJson<{ name?: string; version?: string }>(path.join(companionFolder(machine), MANIFEST));
+  const manifest = readJson<{ name?: string; version?: string }>(path.join(claudePluginFolder(machine), MANIFEST));
   return manifest?.name === 'casebook' ? manifest.version : undefined;
 }
 
@@ -53,45 +53,45 @@ function forThisMachine({ config }: Machine, name: string, text: string): string
   return JSON.stringify(JSON.parse(text, pinNode), null, 2);
 }
 
-const asInstalled = (machine: Machine, companion: Companion): [file: string, text: string][] =>
-  Object.entries(companion).map(([name, text]) => [
-    path.join(companionFolder(machine), name),
+const asInstalled = (machine: Machine, claudePlugin: ClaudePlugin): [file: string, text: string][] =>
+  Object.entries(claudePlugin).map(([name, text]) => [
+    path.join(claudePluginFolder(machine), name),
     forThisMachine(machine, name, text),
   ]);
 
 /** A later release's counts as current: installing this one over it would be no update. */
-export async function isCompanionCurrent(machine: Machine, companion: Companion): Promise<boolean> {
+export async function isClaudePluginCurrent(machine: Machine, claudePlugin: ClaudePlugin): Promise<boolean> {
   if (isNewer(installedVersion(machine) ?? '0', version)) return true;
   const pace = pacer();
-  for (const [file, text] of asInstalled(machine, companion)) {
+  for (const [file, text] of asInstalled(machine, claudePlugin)) {
     if (readText(file) !== text) return false;
     await pace();
   }
   return true;
 }
 
-export function assertCompanionFolderIsOurs(machine: Machine): void {
+export function assertClaudePluginFolderIsOurs(machine: Machine): void {
   // An install that was killed at its first write has left a draft of the manifest.
   const isDraft = (name: string): boolean => name.endsWith('.tmp');
-  if (installedVersion(machine) || filesIn(companionFolder(machine)).every(isDraft)) return;
+  if (installedVersion(machine) || filesIn(claudePluginFolder(machine)).every(isDraft)) return;
   throw new CasebookError(
     'in-the-way',
-    `${companionFolder(machine)} is not Casebook's. Move it away and connect again.`,
+    `${claudePluginFolder(machine)} is not Casebook's. Move it away and connect again.`,
   );
 }
 
-export function installCompanion(machine: Machine, companion: Companion): void {
-  const folder = companionFolder(machine);
+export function installClaudePlugin(machine: Machine, claudePlugin: ClaudePlugin): void {
+  const folder = claudePluginFolder(machine);
   // The manifest goes first, so that an interrupted install is still recognised as ours.
-  for (const [file, text] of asInstalled(machine, { [MANIFEST]: '', ...companion })) {
+  for (const [file, text] of asInstalled(machine, { [MANIFEST]: '', ...claudePlugin })) {
     if (readText(file) !== text) writeAtomically(file, text);
   }
-  for (const name of filesIn(folder)) if (!(name in companion)) fs.rmSync(path.join(folder, name));
+  for (const name of filesIn(folder)) if (!(name in claudePlugin)) fs.rmSync(path.join(folder, name));
 }
 
-export function removeCompanion(machine: Machine): void {
+export function removeClaudePlugin(machine: Machine): void {
   if (!installedVersion(machine)) return;
-  const folder = companionFolder(machine);
+  const folder = claudePluginFolder(machine);
   // The manifest goes last, for the reason that it came first.
   for (const name of filesIn(folder)) if (name !== MANIFEST) fs.rmSync(path.join(folder, name));
   fs.rmSync(folder, { recursive: true });

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { lendModel } from '../../../bench/real-models';
-import { stopHelper } from '../../../src/recall/meaning/client';
+import { stopHelper } from '../../../src/recall/embeddings/client';
 import { scratch } from '../../support/scratch';
 
 const DISK = 'Prune old Docker images when the disk is full';

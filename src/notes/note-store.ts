@@ -2,10 +2,10 @@ import { setImmediate as nextTask } from 'node:timers/promises';
 import { readText, writeAtomically } from '../machine/files';
 import { withLock } from '../machine/lock';
 import { pacer } from '../machine/pace';
-import { assertPresent } from '../vault/book';
+import { assertPresent } from '../vault/folder';
 import { nameKey } from '../vault/file-name';
 import { isMarkdown, isUnchanged, listNotes, stampOf, statFile, type FileEntry, type Listing } from '../vault/listing';
-import type { WritableBook } from '../vault/writer';
+import type { WritableVaultFolder } from '../vault/writer';
 import type { Withheld } from './copies';
 import { recordDeletions } from './dismissed';
 import type { Lesson } from './lesson';
@@ -23,23 +23,23 @@ const placeOf = (lesson?: Lesson): string => JSON.stringify({ ...lesson, mark: 0
 const TRUSTED = { notes: 1000, times: 20 };
 
 /** A vault's notes and projects. A file is read only when it has changed, and an unchanged lesson is the same object. */
-export class Library {
+export class NoteStore {
   projects: Projects;
   /** Set by `tend` once every link and status is right, and cleared by any change of a note beyond its wording. */
   settledWith?: string;
   private readonly paths = new Map<string, string>();
   private shelf?: Shelf;
-  /** Names the last change that any process on this machine made under the lock, as far as this library knows. */
+  /** Names the last change that any process on this machine made under the lock, as far as this note store knows. */
   private revision?: string;
   private folders = new Map<string, number>();
   private trustedUntil = 0;
 
   constructor(
-    readonly book: WritableBook,
+    readonly vaultFolder: WritableVaultFolder,
     private readonly files: Map<string, ReadFile>,
-    private readonly list: () => Promise<Listing> = () => listNotes(book),
+    private readonly list: () => Promise<Listing> = () => listNotes(vaultFolder),
   ) {
-    this.projects = readProjects(book);
+    this.projects = readProjects(vaultFolder);
     for (const path of files.keys()) this.paths.set(nameKey(path), path);
   }
 
@@ -79,20 +79,20 @@ export class Library {
     return (this.files.get(path) ?? this.files.get(this.paths.get(nameKey(path)) ?? ''))?.lesson;
   }
 
-  /** What `readEntry` gives, without parsing a note that this library has read as it is. */
+  /** What `readEntry` gives, without parsing a note that this note store has read as it is. */
   readonly parsed = (entry: FileEntry): ReadFile => {
     const known = this.files.get(entry.path);
-    return known && isUnchanged(known, entry) ? known : readEntry(this.book, entry);
+    return known && isUnchanged(known, entry) ? known : readEntry(this.vaultFolder, entry);
   };
 
   /** Looks at the given paths again, or at every note. A note that has gone is recorded as deleted. */
   async refresh(paths?: string[]): Promise<void> {
-    assertPresent(this.book);
+    assertPresent(this.vaultFolder);
     const named = paths?.filter(isInNotes);
     // Any other path than a note's may be a folder that was moved with everything in it.
     if (named?.every(isMarkdown)) {
       await this.take(
-        named.flatMap((path) => statFile(this.book, path) ?? []),
+        named.flatMap((path) => statFile(this.vaultFolder, path) ?? []),
         named,
       );
     } else {
@@ -108,27 +108,27 @@ export class Library {
   }
 
   reloadProjects(): void {
-    this.projects = readProjects(this.book);
+    this.projects = readProjects(this.vaultFolder);
   }
 
   /** Changes a note's text and reads it back. Call it inside `exclusively`. */
   async write(path: string, change: (text: string | undefined) => string | undefined): Promise<Lesson | undefined> {
     const folder = path.slice(0, path.lastIndexOf('/'));
-    const folderTime = (): number => stampOf(this.book, folder)[1];
+    const folderTime = (): number => stampOf(this.vaultFolder, folder)[1];
     const wasAsListed = this.folders.get(folder) === folderTime();
-    await this.book.writer.update(path, change);
+    await this.vaultFolder.writer.update(path, change);
     if (wasAsListed) this.folders.set(folder, folderTime());
-    const entry = statFile(this.book, path);
-    if (entry) await appendToCache(this.book, [this.read(entry)]);
+    const entry = statFile(this.vaultFolder, path);
+    if (entry) await appendToCache(this.vaultFolder, [this.read(entry)]);
     return entry && this.at(path);
   }
 
   /**
-   * Runs `work` as the only writer of notes on this machine, on a library that knows what the other processes wrote.
+   * Runs `work` as the only writer of notes on this machine, on a note store that knows what the other processes wrote.
    * `paths` is as for `refresh`. It is not re-entrant.
    */
   exclusively<T>(paths: string[] | undefined, work: () => Promise<T>): Promise<T> {
-    return withLock(this.book.machine, 'notes', async () => {
+    return withLock(this.vaultFolder.machine, 'notes', async () => {
       await this.refresh(this.revision === this.currentRevision() ? paths : undefined);
       // Also before the work, so that the others look again if this process is killed half-way.
       this.newRevision();
@@ -141,12 +141,12 @@ export class Library {
   }
 
   private currentRevision(): string {
-    return readText(notesState(this.book, 'revision')) ?? '';
+    return readText(notesState(this.vaultFolder, 'revision')) ?? '';
   }
 
   private newRevision(): void {
     this.revision = Math.random().toString(36);
-    writeAtomically(notesState(this.book, 'revision'), this.revision);
+    writeAtomically(notesState(this.vaultFolder, 'revision'), this.revision);
   }
 
   private shelved(): Shelf {
@@ -156,7 +156,7 @@ export class Library {
   }
 
   private read(entry: FileEntry): ReadFile {
-    const file = readEntry(this.book, entry);
+    const file = readEntry(this.vaultFolder, entry);
     const before = this.files.get(entry.path)?.lesson;
     if (!this.shelf?.put(before, file.lesson)) this.shelf = undefined;
     if (this.settledWith && (!this.shelf || placeOf(before) !== placeOf(file.lesson))) this.settledWith = undefined;
@@ -187,18 +187,18 @@ export class Library {
       this,
       gone.flatMap(({ lesson }) => lesson ?? []),
     );
-    await appendToCache(this.book, lines);
+    await appendToCache(this.vaultFolder, lines);
   }
 }
 
 /** With `reread`, the cache serves only to tell which notes have gone. */
-export async function openLibrary(book: WritableBook, { reread = false } = {}): Promise<Library> {
-  const files = await loadCache(book);
+export async function openNoteStore(vaultFolder: WritableVaultFolder, { reread = false } = {}): Promise<NoteStore> {
+  const files = await loadCache(vaultFolder);
   if (reread) for (const file of files.values()) file.modified = 0;
   // Loading, reading the projects and listing the notes are a task each.
   await nextTask();
-  const library = new Library(book, files);
+  const noteStore = new NoteStore(vaultFolder, files);
   await nextTask();
-  await library.refresh();
-  return library;
+  await noteStore.refresh();
+  return noteStore;
 }

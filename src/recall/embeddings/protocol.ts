@@ -15,7 +15,7 @@ export interface Request {
   stop?: boolean;
 }
 
-/** A `Meaning`, with its bytes in base64. A text that the model cannot read is left out. */
+/** A `Similarities`, with its bytes in base64. A text that the model cannot read is left out. */
 export type Reply = [text: string, segments: [name: string, bytes: string][]][];
 
 export const addressFile = (machine: Machine): string => embeddingsPath(machine, 'helper.json');

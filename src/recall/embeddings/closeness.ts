@@ -4,7 +4,7 @@ import type { View } from '../index/view';
 export type BySegment = Map<string, Uint8Array>;
 
 /** How close in meaning each lesson is to each of the texts that the helper was asked about. */
-export type Meaning = Map<string, BySegment>;
+export type Similarities = Map<string, BySegment>;
 
 const UNRELATED = 0.25;
 
@@ -39,7 +39,7 @@ export class Closeness {
   }
 }
 
-export function closenessOf(view: View, text: string, meaning: Meaning | undefined): Closeness | undefined {
-  const bySegment = meaning?.get(text);
+export function closenessOf(view: View, text: string, similarities: Similarities | undefined): Closeness | undefined {
+  const bySegment = similarities?.get(text);
   return bySegment && new Closeness(view, bySegment);
 }

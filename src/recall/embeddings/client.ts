@@ -5,7 +5,7 @@ import { isLocked } from '../../machine/lock';
 import type { Machine } from '../../machine/machine';
 import { listProblems } from '../../machine/problems';
 import { questionsIn } from '../questions';
-import type { Meaning } from './closeness';
+import type { Similarities } from './closeness';
 import { AREA } from './models';
 import { addressFile, type Address, type Reply, type Request } from './protocol';
 
@@ -28,7 +28,7 @@ function send(machine: Machine, request: Omit<Request, 'token'>, patienceMs: num
   });
 }
 
-async function ask(machine: Machine, texts: string[], patienceMs: number): Promise<Meaning | undefined> {
+async function ask(machine: Machine, texts: string[], patienceMs: number): Promise<Similarities | undefined> {
   const reply = await send(machine, { texts }, patienceMs);
   const decoded = reply?.map(([text, segments]) => {
     return [text, new Map(segments.map(([name, bytes]) => [name, Buffer.from(bytes, 'base64')]))] as const;
@@ -45,27 +45,27 @@ export function wakeHelper(machine: Machine, start: () => void): void {
 }
 
 /** For `NoteIndex.forPrompt`. It never waits for the model: it starts the helper for a later prompt, and gives nothing. */
-export async function meaningOfPrompt(
+export async function promptSimilarities(
   machine: Machine,
   prompt: string,
   start: () => void,
-): Promise<Meaning | undefined> {
-  const meaning = await ask(machine, questionsIn(prompt), PROMPT_PATIENCE_MS);
-  if (!meaning) wakeHelper(machine, start);
-  return meaning;
+): Promise<Similarities | undefined> {
+  const similarities = await ask(machine, questionsIn(prompt), PROMPT_PATIENCE_MS);
+  if (!similarities) wakeHelper(machine, start);
+  return similarities;
 }
 
 /** For `NoteIndex.search`. With `start` it waits for the model, as a person at a terminal would want. */
-export async function meaningOfQuery(
+export async function querySimilarities(
   machine: Machine,
   query: string,
   start?: () => void,
-): Promise<Meaning | undefined> {
+): Promise<Similarities | undefined> {
   const deadline = performance.now() + SEARCH_PATIENCE_MS;
   if (start) wakeHelper(machine, start);
   for (;;) {
-    const meaning = await ask(machine, [query], SEARCH_PATIENCE_MS);
-    if (meaning || !start || failedLately(machine) || performance.now() > deadline) return meaning;
+    const similarities = await ask(machine, [query], SEARCH_PATIENCE_MS);
+    if (similarities || !start || failedLately(machine) || performance.now() > deadline) return similarities;
     await sleep(50);
   }
 }

@@ -16,17 +16,18 @@ export const NOT_CONNECTED =
  * Casebook's folder in a vault, as one machine sees it. Paths in the core are relative to `root`, with forward slashes.
  * Reading always goes to the disk, because Obsidian's own list of files can lag behind it.
  */
-export interface Book {
+export interface VaultFolder {
   machine: Machine;
   root: string;
 }
 
-export const absolute = ({ root }: Book, file: string): string => path.join(root, file);
+export const absolute = ({ root }: VaultFolder, file: string): string => path.join(root, file);
 
-export const readFile = (book: Book, file: string): string | undefined => readText(absolute(book, file));
+export const readFile = (vaultFolder: VaultFolder, file: string): string | undefined =>
+  readText(absolute(vaultFolder, file));
 
 /** Call before writing: a moved or unmounted vault must never be created again in its old place. */
-export function assertPresent({ root }: Book): void {
+export function assertPresent({ root }: VaultFolder): void {
   if (fs.existsSync(root)) return;
   throw new CasebookError(
     'vault-missing',
@@ -34,7 +35,7 @@ export function assertPresent({ root }: Book): void {
   );
 }
 
-export function openBook(machine: Machine): Book {
+export function openVaultFolder(machine: Machine): VaultFolder {
   if (!machine.config.vault) {
     throw new CasebookError('not-connected', NOT_CONNECTED);
   }

@@ -1,0 +1,19 @@
+import { publish } from '../distill/publish';
+import { openMachine } from '../machine/machine';
+import { locateProject } from '../machine/project-key';
+import { openNoteStore, type NoteStore } from '../notes/note-store';
+import { noticeFolder } from '../notes/project/folders';
+import { openWritableVaultFolder } from '../vault/writer';
+
+export async function noteStoreHere(): Promise<NoteStore> {
+  const vaultFolder = openWritableVaultFolder(openMachine());
+  await noticeFolder(vaultFolder, locateProject(process.cwd(), vaultFolder.machine.userHome));
+  return openNoteStore(vaultFolder);
+}
+
+/** Runs a change of notes or projects, and returns once the digests and the index show it. */
+export async function publishing<T>(noteStore: NoteStore, change: Promise<T>): Promise<T> {
+  const result = await change;
+  await publish(noteStore, { quick: true });
+  return result;
+}

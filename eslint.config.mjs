@@ -14,6 +14,7 @@ const LAYERS = [
   'recall',
   'distill',
   'automate',
+  'sync',
   'setup',
 ];
 

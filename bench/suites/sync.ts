@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { connectRemote } from '../../src/setup/sync/sync';
+import { connectRemote } from '../../src/sync/sync';
 import { openSandbox } from '../../test/support/sandbox';
 import { beside, timed } from '../measure';
 import { writeSyntheticNotes } from '../synthetic-notes';

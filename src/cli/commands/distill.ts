@@ -45,7 +45,7 @@ function printNotices({ unreadable, unsettled, secrets, stopped, failures }: Run
 async function syncAfter(vaultFolder: WritableVaultFolder, quiet: boolean): Promise<void> {
   const { config, env } = vaultFolder.machine;
   if (!config.remote || isDisabled(env)) return;
-  const { syncVault } = await import('../../setup/sync/sync');
+  const { syncVault } = await import('../../sync/sync');
   await withProgress('Syncing', ({ signal }) => syncVault(vaultFolder, { signal })).catch((error: unknown) => {
     if (!quiet) warn(messageOf(error));
   });

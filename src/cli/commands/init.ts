@@ -10,7 +10,7 @@ import { readClaudePlugin } from '../../setup/claude-plugin';
 import { connect, planConnection } from '../../setup/connect';
 import { canInstallPlugin, installPlugin, pluginFolder } from '../../setup/obsidian-plugin';
 import { refreshVault } from '../../setup/refresh';
-import { connectRemote, syncVault } from '../../setup/sync/sync';
+import { connectRemote, syncVault } from '../../sync/sync';
 import { candidatesFor } from '../../setup/tools';
 import { CasebookError, messageOf } from '../../text/errors';
 import { counted } from '../../text/shorten';

@@ -1,5 +1,5 @@
 import { openMachine } from '../../machine/machine';
-import { syncVault } from '../../setup/sync/sync';
+import { syncVault } from '../../sync/sync';
 import { counted } from '../../text/shorten';
 import { openWritableVaultFolder } from '../../vault/writer';
 import { print, printJson, warn, type Define } from '../command';

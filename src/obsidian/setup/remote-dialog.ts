@@ -1,5 +1,5 @@
 import { Setting } from 'obsidian';
-import { connectRemote } from '../../setup/sync/sync';
+import { connectRemote } from '../../sync/sync';
 import { t } from '../strings';
 import type { Services } from '../work/services';
 

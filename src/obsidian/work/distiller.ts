@@ -1,7 +1,7 @@
 import { captureQuiet } from '../../capture/capture';
 import { backfill } from '../../distill/backfill';
 import { runQueue, type RunOptions, type RunReport } from '../../distill/runner/run';
-import { syncVault, type SyncReport } from '../../setup/sync/sync';
+import { syncVault, type SyncReport } from '../../sync/sync';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { t } from '../strings';
 import type { Connection } from './connection';

@@ -15,7 +15,7 @@ import { accept, setScope } from '../../../src/notes/review';
 import { identityOf } from '../../../src/recall/index/format';
 import { noteInSession } from '../../../src/recall/session/session-log';
 import { eraseProject } from '../../../src/setup/forget';
-import { twoMachines } from '../../setup/sync/machines';
+import { twoMachines } from '../../sync/machines';
 import { filesUnder } from '../../support/sandbox';
 import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from '../support';
 

@@ -2,11 +2,11 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent, writeAtomically } from '../../machine/files';
-import { pacer } from '../../machine/pace';
-import { absolute, type VaultFolder } from '../../vault/folder';
-import { isMarkdown, statFile } from '../../vault/listing';
-import type { WritableVaultFolder } from '../../vault/writer';
+import { ifPresent, writeAtomically } from '../machine/files';
+import { pacer } from '../machine/pace';
+import { absolute, type VaultFolder } from '../vault/folder';
+import { isMarkdown, statFile } from '../vault/listing';
+import type { WritableVaultFolder } from '../vault/writer';
 import type { Heads, Repository, Tree } from './repository';
 import { resolve, type Resolution } from './resolve';
 

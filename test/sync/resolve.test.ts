@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isSynced } from '../../../src/setup/sync/pull';
-import { resolve } from '../../../src/setup/sync/resolve';
+import { isSynced } from '../../src/sync/pull';
+import { resolve } from '../../src/sync/resolve';
 
 const note = (properties, body = 'Text.') => `---\n${properties}\n---\n# Title\n\n${body}\n`;
 

@@ -1,12 +1,12 @@
 // Two machines that meet one trap between two syncs each write a note of it. The one that syncs second makes them one.
-import { compare } from '../../distill/likeness';
-import { Shortlist } from '../../distill/shortlist';
-import { pacer } from '../../machine/pace';
-import { setProperties } from '../../notes/edit';
-import type { Lesson } from '../../notes/lesson';
-import type { NoteStore } from '../../notes/note-store';
-import { sourceLinks } from '../../notes/links/sources';
-import { sameProject, type Projects } from '../../notes/projects';
+import { compare } from '../distill/likeness';
+import { Shortlist } from '../distill/shortlist';
+import { pacer } from '../machine/pace';
+import { setProperties } from '../notes/edit';
+import type { Lesson } from '../notes/lesson';
+import type { NoteStore } from '../notes/note-store';
+import { sourceLinks } from '../notes/links/sources';
+import { sameProject, type Projects } from '../notes/projects';
 import type { Origins } from './pull';
 
 const COMPARED = 5;

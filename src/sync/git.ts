@@ -1,8 +1,8 @@
-import { runChild } from '../../machine/child';
-import type { Env } from '../../machine/machine';
-import { CasebookError, codeOf } from '../../text/errors';
-import { redact } from '../../text/redact';
-import { clip, oneLine } from '../../text/shorten';
+import { runChild } from '../machine/child';
+import type { Env } from '../machine/machine';
+import { CasebookError, codeOf } from '../text/errors';
+import { redact } from '../text/redact';
+import { clip, oneLine } from '../text/shorten';
 
 export interface GitPlace {
   env: Env;

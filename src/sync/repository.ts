@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { writeAtomically } from '../../machine/files';
-import { statePath } from '../../machine/machine';
-import { codeOf } from '../../text/errors';
-import { contentHash } from '../../text/hash';
-import type { VaultFolder } from '../../vault/folder';
+import { writeAtomically } from '../machine/files';
+import { statePath } from '../machine/machine';
+import { codeOf } from '../text/errors';
+import { contentHash } from '../text/hash';
+import type { VaultFolder } from '../vault/folder';
 import { runGit, type GitPlace } from './git';
 
 /** A branch of its own, so that the remote may be one that holds other work. */

@@ -1,6 +1,6 @@
 import { diff3Merge } from 'node-diff3';
-import { codeOf } from '../../text/errors';
-import { parseMarkdown, withProperties, type MarkdownFile, type Properties } from '../../vault/frontmatter';
+import { codeOf } from '../text/errors';
+import { parseMarkdown, withProperties, type MarkdownFile, type Properties } from '../vault/frontmatter';
 
 /** Comparing lines takes quadratic time at worst. A longer note gets a conflict copy instead. */
 const MAX_LINES = 2000;

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { listProblems } from '../../../src/machine/problems';
-import { connectRemote } from '../../../src/setup/sync/sync';
-import { addSlice, answerTraps, trap, trapTurns } from '../../distill/queue-support';
-import { filesUnder } from '../../support/sandbox';
-import { scratch } from '../../support/scratch';
+import { listProblems } from '../../src/machine/problems';
+import { connectRemote } from '../../src/sync/sync';
+import { addSlice, answerTraps, trap, trapTurns } from '../distill/queue-support';
+import { filesUnder } from '../support/sandbox';
+import { scratch } from '../support/scratch';
 import { git, machineOn, twoMachines } from './machines';
 
 const PORTS = 'notes/Ports.md';

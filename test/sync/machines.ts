@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { runQueue } from '../../../src/distill/runner/run';
-import { openNoteStore } from '../../../src/notes/note-store';
-import { connectRemote, syncVault } from '../../../src/setup/sync/sync';
-import { addSlice, queueBox } from '../../distill/queue-support';
+import { runQueue } from '../../src/distill/runner/run';
+import { openNoteStore } from '../../src/notes/note-store';
+import { connectRemote, syncVault } from '../../src/sync/sync';
+import { addSlice, queueBox } from '../distill/queue-support';
 
 export const git = (box, cwd, ...args) =>
   execFileSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@localhost', ...args], {

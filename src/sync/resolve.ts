@@ -1,4 +1,4 @@
-import { parseBody } from '../../notes/format/note-body';
+import { parseBody } from '../notes/format/note-body';
 import { mergeNote, parsed } from './merge-note';
 
 /** One file's text when the machines last agreed, here, and on the remote. Undefined where it is absent. */

@@ -1,8 +1,8 @@
-import { pacer } from '../../machine/pace';
-import { plain } from '../../text/inert';
-import { holdsSecret, noteHoldsSecret } from '../../text/redact';
-import { readFile, type VaultFolder } from '../../vault/folder';
-import { isMarkdown, statFile } from '../../vault/listing';
+import { pacer } from '../machine/pace';
+import { plain } from '../text/inert';
+import { holdsSecret, noteHoldsSecret } from '../text/redact';
+import { readFile, type VaultFolder } from '../vault/folder';
+import { isMarkdown, statFile } from '../vault/listing';
 import { isSynced } from './pull';
 import type { Repository } from './repository';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { syncVault } from '../../../src/setup/sync/sync';
-import { nodeWriter } from '../../../src/vault/writer';
+import { syncVault } from '../../src/sync/sync';
+import { nodeWriter } from '../../src/vault/writer';
 import { twoMachines } from './machines';
 
 /** A vault folder whose writer fails for good at the given write, as if the process had been killed just before it. */

@@ -15,7 +15,8 @@ type Carried =
   | 'topics';
 
 /** A lesson that has no note yet. All text is plain and redacted; writing makes it inert. */
-export interface Draft extends Pick<Lesson, Carried> {
+export interface Draft
+  extends Pick<Lesson, Carried>, Partial<Pick<Lesson, 'machine' | 'agent' | 'avoidIn' | 'before'>> {
   language: Language;
   confidence: Confidence;
   /** A gotcha has the first four and the other kinds the last three. `text` is a ready body, without labels. */

@@ -13,12 +13,23 @@ export const CATEGORIES = [
   'build_deploy',
   'privacy_security',
   'ux_regression',
+  'way_of_working',
 ] as const;
 export type Category = (typeof CATEGORIES)[number];
 
-/** Only an active lesson is ever put in front of Claude. */
-export const STATUSES = ['active', 'review', 'superseded', 'retired', 'rejected'] as const;
+/**
+ * An active lesson is served everywhere. An unconfirmed one is recalled only on a close match, marked as such, and is in
+ * no digest, start or guard. No other is put in front of Claude.
+ */
+export const STATUSES = ['active', 'unconfirmed', 'review', 'superseded', 'retired', 'rejected'] as const;
 export type Status = (typeof STATUSES)[number];
+
+export const isRecallable = ({ status }: Pick<Lesson, 'status'>): boolean =>
+  status === 'active' || status === 'unconfirmed';
+
+/** The agents whose own tools a lesson can be about. */
+export const AGENTS = ['claude-code', 'codex'] as const;
+export type Agent = (typeof AGENTS)[number];
 
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
 export type Confidence = (typeof CONFIDENCES)[number];
@@ -66,8 +77,16 @@ export interface Lesson {
   /** The key of the project whose session taught it. */
   learnedIn?: string;
   platform?: Platform;
+  /** The one device on which it holds. Like a lesson for one platform, it is in neither top digest. */
+  machine?: string;
+  /** It is about this agent's own tools, and of no use to another. */
+  agent?: Agent;
   /** Command prefixes to stop. */
   avoid: string[];
+  /** The folders where those commands failed, relative to the project's root, which is `.`. None means anywhere. */
+  avoidIn: string[];
+  /** Command prefixes and tool names, such as `git commit` or `Edit`, that the lesson should arrive before. */
+  before: string[];
   /** The line of output by which the trap is recognised. */
   error?: string;
   /** Phrasings of when it applies. */

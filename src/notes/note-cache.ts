@@ -7,7 +7,7 @@ import type { VaultFolder } from '../vault/folder';
 import type { ReadFile } from './read-entry';
 
 /** Raise it whenever `readEntry` would give another result for the same file. */
-export const CACHE_FORMAT = 3;
+export const CACHE_FORMAT = 4;
 const LINES_PER_WRITE = 200;
 /** The log is written afresh once it has this many outdated lines, beyond one for every two current ones. */
 const SLACK_LINES = 1000;

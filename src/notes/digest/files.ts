@@ -148,10 +148,10 @@ export async function openDigests(noteStore: NoteStore, pages: Pages, leave: str
 
 /** The top digests are the same on every machine, so a lesson for one OS or shell is left to recall. */
 function digestOf(noteStore: NoteStore, lesson: Lesson): string | undefined {
-  const { project, kind, platform, learnedIn } = lesson;
+  const { project, kind, platform, machine, learnedIn } = lesson;
   if (lesson.status !== 'active') return undefined;
   if (project) return noteStore.projects.find(project)?.path;
-  if (platform ?? confidentialHome(noteStore, learnedIn)) return undefined;
+  if (platform ?? machine ?? confidentialHome(noteStore, learnedIn)) return undefined;
   return kind === 'gotcha' ? 'gotchas.md' : 'knowledge.md';
 }
 

@@ -5,7 +5,7 @@ import { redactNote } from '../../text/redact';
 import type { Properties } from '../../vault/frontmatter';
 import { baseName, linkTarget } from '../../vault/links';
 import { asChoice, asFlag, asList, asText } from '../../vault/values';
-import { CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesson, type Status } from '../lesson';
+import { AGENTS, CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesson, type Status } from '../lesson';
 import { quickHash } from '../quick-hash';
 import { checksumOf, parseBody } from './note-body';
 import { parseScoped } from './parse-scoped';
@@ -93,6 +93,10 @@ export function readNote(path: string, markdown: string): Lesson {
       asChoice(properties.platform, PLATFORMS),
       `one of ${PLATFORMS.join(', ')}`,
     ),
+    machine: understood(properties, 'machine', asText(properties.machine), 'one device'),
+    agent: asChoice(properties.agent, AGENTS),
+    avoidIn: asWords(properties.avoid_in),
+    before: asWords(properties.before),
     error: asWords(properties.error)[0],
     triggers: asWords(properties.applies_when),
     entities: asWords(properties.entities),

@@ -23,6 +23,7 @@ const COLOURS: [Parameters<typeof tagFor>[0], number][] = [
   ['knowledge', 0x3e8ef7],
   ['feedback', 0x30a46c],
   ['procedure', 0x12a5b8],
+  ['unconfirmed', 0xc9c19f],
   ['review', 0xf0b429],
   ['superseded', 0x8d8d8d],
   ['topic', 0xa882ff],

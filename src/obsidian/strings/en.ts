@@ -34,7 +34,13 @@ export const en = {
     return `${who}. Redacted slices are sent to ${endpoint || ANTHROPIC_ENDPOINT}.`;
   },
   kinds: { gotcha: 'Gotcha', knowledge: 'Knowledge', feedback: 'Feedback', procedure: 'Procedure' },
-  statuses: { review: 'In review', superseded: 'Superseded', retired: 'Retired', rejected: 'Rejected' },
+  statuses: {
+    unconfirmed: 'Unconfirmed',
+    review: 'In review',
+    superseded: 'Superseded',
+    retired: 'Retired',
+    rejected: 'Rejected',
+  },
   moments: {
     prompt: 'Matched a prompt',
     failure: 'Matched an error',

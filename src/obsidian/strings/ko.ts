@@ -44,7 +44,7 @@ export const ko: typeof en = {
     return `${who}에 청구됩니다. 비밀 값을 가린 조각을 ${endpoint || ANTHROPIC_ENDPOINT}에 보냅니다.`;
   },
   kinds: { gotcha: '함정', knowledge: '지식', feedback: '피드백', procedure: '절차' },
-  statuses: { review: '검토 대기', superseded: '대체됨', retired: '폐기됨', rejected: '거절됨' },
+  statuses: { unconfirmed: '미확인', review: '검토 대기', superseded: '대체됨', retired: '폐기됨', rejected: '거절됨' },
   moments: { prompt: '프롬프트와 일치', failure: '오류와 일치', file: '관련 파일을 엶', guard: '명령을 막음' },
   commands: {
     connect: '연결',

@@ -1,5 +1,5 @@
 import { pacer } from '../../machine/pace';
-import type { Lesson } from '../../notes/lesson';
+import { isRecallable, type Lesson } from '../../notes/lesson';
 import { rankLessons } from '../../notes/rank';
 import type { ReadFile } from '../../notes/read-entry';
 import type { FileEntry } from '../../vault/listing';
@@ -12,13 +12,19 @@ const TERMS_PER_BUCKET = 4;
 
 const isDirective = ({ kind }: Lesson): boolean => kind !== 'knowledge';
 
-/** The active lessons, in groups that make one range each. */
+/** The lessons that can be recalled, in groups that make one range each. */
 async function byRange(notes: ReadFile[]): Promise<Lesson[][]> {
   const pace = pacer();
   const groups = new Map<string, Lesson[]>();
   for (const { lesson } of notes) {
-    if (lesson?.status !== 'active') continue;
-    const range = JSON.stringify([lesson.project, lesson.learnedIn, lesson.platform, isDirective(lesson)]);
+    if (!lesson || !isRecallable(lesson)) continue;
+    const range = JSON.stringify([
+      lesson.project,
+      lesson.learnedIn,
+      lesson.platform,
+      lesson.machine,
+      isDirective(lesson),
+    ]);
     if (!groups.get(range)?.push(lesson)) groups.set(range, [lesson]);
     await pace();
   }
@@ -63,9 +69,17 @@ export async function buildSegment(notes: ReadFile[]): Promise<{ bytes: Uint8Arr
   }
 
   for (const lessons of await byRange(notes)) {
-    const { project, learnedIn, platform } = lessons[0]!;
+    const { project, learnedIn, platform, machine } = lessons[0]!;
     const directive = isDirective(lessons[0]!);
-    ranges.push({ project, learnedIn, platform, directive, from: files.length, to: files.length + lessons.length });
+    ranges.push({
+      project,
+      learnedIn,
+      platform,
+      machine,
+      directive,
+      from: files.length,
+      to: files.length + lessons.length,
+    });
     await pace();
     for (const lesson of rankLessons(lessons)) {
       const { counts, length } = countTerms(lesson);
@@ -75,9 +89,9 @@ export async function buildSegment(notes: ReadFile[]): Promise<{ bytes: Uint8Arr
       await pace();
     }
   }
-  // A note that is withheld or not active is listed too, so that it is not read again until it changes.
+  // A note that is withheld or never recalled is listed too, so that it is not read again until it changes.
   for (const { path, lesson } of notes) {
-    if (lesson?.status === 'active') continue;
+    if (lesson && isRecallable(lesson)) continue;
     addEntry(fileAt.get(path)!);
     await pace();
   }

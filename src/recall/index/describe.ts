@@ -47,11 +47,25 @@ export function termCounter(): (lesson: Lesson) => TermCounts {
 const guardKey = (avoid: string): number =>
   keyOf('guard', commandWords(avoid.replace(/\.(exe|cmd|bat)\b/i, '')).sort((a, b) => b.length - a.length)[0]);
 
-export function keysOf({ id, title, path, files, avoid, project, platform, kind, pinned }: Lesson): number[] {
-  // A global lesson for one platform is in no digest, because digests are the same on every machine.
-  const isStanding = project !== undefined || platform !== undefined || kind === 'feedback' || pinned;
+export function keysOf({
+  id,
+  title,
+  path,
+  files,
+  avoid,
+  project,
+  platform,
+  machine,
+  kind,
+  pinned,
+  status,
+}: Lesson): number[] {
+  const names = [id, title, baseName(path)].map((name) => keyOf('name', name));
+  if (status === 'unconfirmed') return [...names, ...files.map(fileKey)];
+  // A global lesson for one platform or machine is in no digest, because digests are the same on every machine.
+  const isStanding = (project ?? platform ?? machine) !== undefined || kind === 'feedback' || pinned;
   return [
-    ...[id, title, baseName(path)].map((name) => keyOf('name', name)),
+    ...names,
     ...files.map(fileKey),
     ...(avoid.length > 0 ? [keyOf('guard'), ...avoid.map(guardKey)] : []),
     ...(isStanding ? [keyOf('start')] : []),
@@ -64,6 +78,7 @@ export function recordOf(lesson: Lesson, file: FileEntry): IndexedLesson {
   return {
     ...file,
     ...properties,
+    unconfirmed: lesson.status === 'unconfirmed' || undefined,
     title: clip(lesson.title, TITLE_LENGTH),
     summary: summarise(lesson, SUMMARY_LENGTH),
     date: lesson.lastSeen || localDay(new Date(file.modified)),

@@ -4,7 +4,7 @@ import type { Lesson, Platform } from '../../notes/lesson';
 import type { FileEntry, Stamp } from '../../vault/listing';
 
 /** Raise it with any change to the layout, to how a note is read, or to how text becomes terms. */
-export const INDEX_FORMAT = 6;
+export const INDEX_FORMAT = 7;
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson
@@ -15,6 +15,8 @@ export interface IndexedLesson
       'id' | 'title' | 'kind' | 'project' | 'platform' | 'avoid' | 'error' | 'seen' | 'seenAt' | 'pinned' | 'needsCheck'
     > {
   summary: string;
+  /** Recalled only on a close match, and marked as such. */
+  unconfirmed?: boolean;
   /** `YYYY-MM-DD`: when it was last seen, else when its note was saved. */
   date: string;
 }
@@ -27,6 +29,7 @@ export interface Audience {
   project?: string;
   learnedIn?: string;
   platform?: Platform;
+  machine?: string;
 }
 
 /** Entries `from` up to `to` share one audience, and are in order of rank. Entries in no range are never served. */

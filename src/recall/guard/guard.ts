@@ -1,16 +1,11 @@
 import { contentHash } from '../../text/hash';
+import type { ShellCall } from '../events';
 import { identityOf } from '../index/format';
 import type { IndexedLesson } from '../note-index';
 import { count, type Session } from '../session/deliver';
 import { EVENT_BUDGET, frame, type Injection } from '../session/injection';
 import { noteInSession, recallSession } from '../session/session-log';
 import { avoidMatcher } from './match';
-import type { Shell } from './shell-words';
-
-export interface ShellCall {
-  command: string;
-  shell: Shell;
-}
 
 const VERDICT =
   'Casebook stopped this command, because it has failed before. If the lesson does not apply, run the very same command again and it will go through.\n';

@@ -22,7 +22,10 @@ const PUBLIC_HOST =
 
 /** Folders that tools make, whose paths are the same everywhere. */
 const TOOL_PATH = /^(?:[.~/]|node_modules\/)/;
-const FILE_PATH = /[\w.~/-]+/g;
+const FILE_PATH = /[\p{L}\p{N}_.~/-]+/gu;
+
+/** On Windows one file is written with either slash, doubled inside strings, and in any case. */
+const comparablePath = (text: string): string => text.replace(/\\+/g, '/').toLowerCase();
 
 function namesOf({ project = '' }: Source, known: Project | undefined): string[] {
   const lastParts = [project, ...(known?.keys ?? [])].map((key) => key.slice(key.lastIndexOf('/') + 1));
@@ -37,14 +40,15 @@ export function projectDetails(source: Source, project: Project | undefined): (t
   // Korean attaches particles to a name, so only a Latin one has to stand as a word.
   const hasName = (text: string, name: string): boolean =>
     /^[ -~]+$/.test(name) ? asWords(text).includes(asWords(name)) : text.includes(name);
+  const inputs = comparablePath(source.turns.map(({ call }) => call?.input ?? '').join('\n'));
   const isOwnFile = (path: string): boolean =>
-    /\/.*\.[a-z]/i.test(path) && !TOOL_PATH.test(path) && source.turns.some(({ call }) => call?.input.includes(path));
+    /\/.*\.[a-z]/.test(path) && !TOOL_PATH.test(path) && inputs.includes(path);
 
   return (text) =>
     names.some((name) => hasName(text, name)) ||
     PRIVATE_DETAIL.some((pattern) => pattern.test(text)) ||
     (text.match(HOST) ?? []).some((host) => !PUBLIC_HOST.test(host)) ||
-    (text.match(FILE_PATH) ?? []).some((path) => isOwnFile(path.replace(/^\.\/|\.$/g, '')));
+    (comparablePath(text).match(FILE_PATH) ?? []).some((path) => isOwnFile(path.replace(/^\.\/|\.$/g, '')));
 }
 
 const SYSTEMS: Record<string, Platform> = { darwin: 'macos', linux: 'linux', win32: 'windows' };

@@ -4,6 +4,7 @@ import { detectLanguage } from '../text/language';
 import { statFile } from '../vault/listing';
 import type { Change, Draft, Evidence } from './change';
 import { createNote, datedProperties } from './create-note';
+import { wordingHash } from './deletions';
 import { setProperties } from './edit';
 import { eventsOf, forgottenIds, readHistory, record } from './history';
 import type { Lesson } from './lesson';
@@ -11,7 +12,7 @@ import type { NoteStore } from './note-store';
 import { linksTo, referenceTo } from './links/link';
 import { findRelatives, type Relatives } from './links/relatives';
 import { formatBody } from './format/note-body';
-import { projectId, sameProject } from './projects';
+import { sameProject } from './projects';
 import { addEvidence, dateOf } from './repeat';
 import { confidentialHome, projectFor } from './project/scope';
 import { hasLapsed, settleSupersession } from './supersession';
@@ -25,31 +26,25 @@ interface Batch {
   paths: Map<string, string>;
   /** `id hash` for each source that a lesson is recorded to have. */
   cited: Set<string>;
-  /** The ids and wordings of the lessons that were written once and are gone. */
+  /** The ids, and the hashed titles and quotes, of the lessons that were written once and are gone. */
   gone: Set<string>;
   relatives: Relatives;
 }
 
 const current = ({ noteStore, paths }: Batch, id: string): Lesson | undefined => noteStore.at(paths.get(id) ?? '');
 
-function wordingOf({ projects }: NoteStore, { title, project }: Pick<Draft, 'title' | 'project'>): string {
-  const letters = title
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, '');
-  return contentHash(`${project ? projectId(projects, project) : ''}\n${letters}`);
-}
-
 async function openBatch(noteStore: NoteStore): Promise<Batch> {
   const history = await readHistory(noteStore.vaultFolder);
   const forgotten = forgottenIds(history);
   const citations = eventsOf(history, 'cited');
-  const absent = citations.filter(({ id }) => !noteStore.byId(id));
+  const isGone = ({ id }: { id: string }): boolean => !noteStore.byId(id) && !forgotten.has(id);
+  const titles = citations.filter(isGone).flatMap(({ id, wording }) => [id, wording]);
+  const quotes = eventsOf(history, 'quotes-refused').flatMap((entry) => (isGone(entry) ? entry.wordings : []));
   return {
     noteStore,
     paths: new Map(noteStore.lessons.map(({ id, path }) => [id, path])),
     cited: new Set(citations.map(({ id, hash }) => `${id} ${hash}`)),
-    gone: new Set(absent.flatMap(({ id, wording }) => (forgotten.has(id) ? [] : [id, wording]))),
+    gone: new Set([...titles, ...quotes]),
     relatives: await findRelatives(noteStore),
   };
 }
@@ -58,7 +53,8 @@ async function openBatch(noteStore: NoteStore): Promise<Batch> {
 function cite({ noteStore, cited }: Batch, lesson: Lesson, { hash, source }: Evidence): void {
   if (cited.has(`${lesson.id} ${hash}`)) return;
   cited.add(`${lesson.id} ${hash}`);
-  record(noteStore.vaultFolder, { event: 'cited', id: lesson.id, wording: wordingOf(noteStore, lesson), hash, source });
+  const wording = wordingHash(noteStore.projects, lesson.title, lesson.project);
+  record(noteStore.vaultFolder, { event: 'cited', id: lesson.id, wording, hash, source });
 }
 
 async function add(
@@ -75,7 +71,9 @@ async function add(
     return undefined;
   }
   if (draft.project) await projectFor(noteStore, draft.project);
-  if (gone.has(id) || (olds.length === 0 && gone.has(wordingOf(noteStore, draft)))) return undefined;
+  const wasDeleted = (words?: string): boolean =>
+    !!words && gone.has(wordingHash(noteStore.projects, words, draft.project));
+  if (gone.has(id) || (olds.length === 0 && [draft.title, evidence.quote].some(wasDeleted))) return undefined;
 
   const replaces = olds.map((old) => old.id);
   const lesson = await createNote(noteStore, {

@@ -1,13 +1,10 @@
 import { pacer } from '../machine/pace';
-import { clip } from '../text/shorten';
 import { originalOf } from './copies';
-import { eventsOf, forgottenIds, readHistory, record, type Dismissed } from './history';
+import { deletedLessons, recordDeletion } from './deletions';
+import { forgottenIds, readHistory, type Dismissed } from './history';
 import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 import { hasLapsed } from './supersession';
-
-const KEPT_TEXT = 600;
-const KEPT_QUOTE = 300;
 
 /** A note that was moved is known again by its id, or by its text if it has none. A conflict copy is no loss. */
 function notElsewhere(noteStore: NoteStore, gone: Lesson[]): Lesson[] {
@@ -22,14 +19,12 @@ export async function recordDeletions(noteStore: NoteStore, gone: Lesson[]): Pro
   const { vaultFolder } = noteStore;
   const lessons = notElsewhere(noteStore, gone);
   if (lessons.length === 0) return;
-  const history = await readHistory(vaultFolder);
-  const forgotten = forgottenIds(history);
-  const recorded = new Map(eventsOf(history, 'deleted').map(({ id, title }) => [id, title]));
+  const forgotten = forgottenIds(await readHistory(vaultFolder));
+  const recorded = new Map((await deletedLessons(vaultFolder)).map(({ id, title }) => [id, title]));
   const pace = pacer();
-  for (const { id, title, text, project, learnedIn, quotes, error } of lessons) {
-    if (forgotten.has(id) || recorded.get(id) === title) continue;
-    const kept = { text: clip(text, KEPT_TEXT), quotes: quotes.slice(0, 1).map((quote) => clip(quote, KEPT_QUOTE)) };
-    record(vaultFolder, { event: 'deleted', id, title, project, learnedIn, error, ...kept });
+  for (const lesson of lessons) {
+    if (forgotten.has(lesson.id) || recorded.get(lesson.id) === lesson.title) continue;
+    recordDeletion(vaultFolder, noteStore.projects, lesson);
     await pace();
   }
 }
@@ -39,7 +34,7 @@ export async function dismissed(noteStore: NoteStore): Promise<Dismissed[]> {
   const refused = noteStore.lessons.filter(
     (lesson) => ['rejected', 'retired'].includes(lesson.status) && !hasLapsed(lesson),
   );
-  const deleted = eventsOf(await readHistory(noteStore.vaultFolder), 'deleted').filter(
+  const deleted = (await deletedLessons(noteStore.vaultFolder)).filter(
     ({ id, title }) => noteStore.byId(id)?.title !== title,
   );
   // Turning down a proposal to widen a lesson, or deleting a duplicate, says nothing against the note that stays.

@@ -1,7 +1,6 @@
 import type { VaultFolder } from '../vault/folder';
 import type { Properties } from '../vault/frontmatter';
-import { appendRecord, eraseRecords, loadRecords, type Recorded } from '../vault/records';
-import type { WritableVaultFolder } from '../vault/writer';
+import { appendRecord, loadRecords, type Recorded } from '../vault/records';
 import type { Lesson } from './lesson';
 
 /** Enough of a lesson to know it again. */
@@ -11,6 +10,9 @@ export type Dismissed = Pick<Lesson, 'id' | 'title' | 'text' | 'project' | 'lear
 export type LessonEvent =
   /** A source taught a lesson. `wording` is a hash, which refuses the lesson if its note is gone and nobody saw it go. */
   | { event: 'cited'; id: string; wording: string; hash: string; source?: string }
+  /** A note was deleted. `wordings` are the hashes of its quotes, which are to teach nothing again. */
+  | { event: 'quotes-refused'; id: string; project?: string; wordings: string[] }
+  /** Only release 0.1 wrote this. */
   | ({ event: 'deleted' } & Dismissed)
   /** These notes went with their project, and nothing of their text is to be kept. */
   | { event: 'forgotten'; ids: string[] }
@@ -34,26 +36,3 @@ export const eventsOf = <Name extends LessonEvent['event']>(
 
 export const forgottenIds = (history: History): Set<string> =>
   new Set(eventsOf(history, 'forgotten').flatMap(({ ids }) => ids));
-
-/**
- * Erases what was on record about forgotten lessons, and returns their ids. Sync merges records by their lines, and so
- * may bring some back.
- */
-export async function eraseForgotten(vaultFolder: WritableVaultFolder): Promise<string[]> {
-  const history = await readHistory(vaultFolder);
-  const forgottenAt = new Map(eventsOf(history, 'forgotten').flatMap(({ ids, at }) => ids.map((id) => [id, at])));
-  const isErased = (entry: History[number]): boolean => 'id' in entry && entry.at <= (forgottenAt.get(entry.id) ?? '');
-  if (history.some(isErased)) await eraseRecords(vaultFolder, 'lessons', isErased);
-  return [...forgottenAt.keys()];
-}
-
-/** Marks lessons as forgotten, and with them those deleted earlier that `belongs` names. */
-export async function recordForgetting(
-  vaultFolder: WritableVaultFolder,
-  lessons: Lesson[],
-  belongs: (lesson: Dismissed) => boolean,
-): Promise<void> {
-  const deleted = eventsOf(await readHistory(vaultFolder), 'deleted').filter(belongs);
-  record(vaultFolder, { event: 'forgotten', ids: [...lessons, ...deleted].map(({ id }) => id) });
-  await eraseForgotten(vaultFolder);
-}

@@ -10,8 +10,8 @@ import { nameKey, safeName } from '../vault/file-name';
 import { isMarkdown, statFile } from '../vault/listing';
 import type { WritableVaultFolder } from '../vault/writer';
 import { createNote, datedProperties, titleFrom } from './create-note';
+import { deletedLessons } from './deletions';
 import { setProperties } from './edit';
-import { eventsOf, readHistory } from './history';
 import type { Kind, Lesson } from './lesson';
 import { NoteStore } from './note-store';
 import { formatBody } from './format/note-body';
@@ -87,7 +87,7 @@ export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson
           ? setProperties(noteStore, known, change, { action: 'remembered again', automatic: false })
           : known;
       }
-      if (reviewReason && eventsOf(await readHistory(noteStore.vaultFolder), 'deleted').some(isTwin)) {
+      if (reviewReason && (await deletedLessons(noteStore.vaultFolder)).some(isTwin)) {
         throw new CasebookError('dismissed', 'The user has deleted this lesson. It is stored again only if they ask.');
       }
       const now = new Date();

@@ -2,7 +2,7 @@ import { pacer } from '../machine/pace';
 import { clearProblem, reportProblem } from '../machine/problems';
 import { ageLessons } from './ageing';
 import { openDigests, writeDigests } from './digest/files';
-import { eraseForgotten } from './history';
+import { eraseForgotten } from './forgetting';
 import type { NoteStore } from './note-store';
 import { mendNotes } from './links/mend';
 import { mendSources } from './links/mend-sources';

@@ -8,6 +8,7 @@ import { pinPayer } from '../models/payer';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { FOLDER, openVaultFolder } from '../vault/folder';
+import { keepTrashOutOfGit } from '../vault/writer';
 import { addImports, aliasOf, claudeMdOf, DIGESTS, needsAlias } from './claude-md';
 import {
   assertClaudePluginFolderIsOurs,
@@ -48,6 +49,7 @@ function prepareFolder(root: string): void {
   for (const name of ['raw', 'notes']) fs.mkdirSync(path.join(root, name), { recursive: true });
   const gitignore = path.join(root, '.gitignore');
   if (!fs.existsSync(gitignore)) fs.writeFileSync(gitignore, GITIGNORE);
+  keepTrashOutOfGit({ root });
 }
 
 /** Repeatable, and makes no model call. The caller then writes the digests and the index, with `refreshVault`. */

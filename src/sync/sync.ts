@@ -4,6 +4,7 @@ import { publish } from '../distill/publish';
 import { withLock } from '../machine/lock';
 import { configure } from '../machine/machine';
 import { clearProblem, reportProblem } from '../machine/problems';
+import { moveDeletedTextOutOfRecords } from '../notes/deletions';
 import { openNoteStore, type NoteStore } from '../notes/note-store';
 import type { TendOptions } from '../notes/tend';
 import { CasebookError, codeOf, messageOf } from '../text/errors';
@@ -85,6 +86,7 @@ async function exchange(
   { leave, signal, ...options }: SyncOptions,
 ): Promise<SyncReport> {
   assertPresent(vaultFolder);
+  await moveDeletedTextOutOfRecords(vaultFolder);
   const repository = await Repository.open(vaultFolder, signal);
   // The notes are read while git waits for the remote.
   const [first, noteStore] = await together(repository.fetch(), options.noteStore ?? openNoteStore(vaultFolder));

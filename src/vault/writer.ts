@@ -19,6 +19,14 @@ export interface WritableVaultFolder extends VaultFolder {
   writer: VaultWriter;
 }
 
+const trashOf = ({ root }: Pick<VaultFolder, 'root'>): string => path.join(root, '..', '.trash', FOLDER);
+
+/** The vault's trash is outside Casebook's `.gitignore`, and a vault that is kept in git would commit trashed slices. */
+export function keepTrashOutOfGit(vaultFolder: Pick<VaultFolder, 'root'>): void {
+  const gitignore = path.join(trashOf(vaultFolder), '.gitignore');
+  if (fs.existsSync(trashOf(vaultFolder)) && !fs.existsSync(gitignore)) writeAtomically(gitignore, '*\n');
+}
+
 export function nodeWriter(vaultFolder: VaultFolder): VaultWriter {
   return {
     async update(file, change) {
@@ -31,10 +39,11 @@ export function nodeWriter(vaultFolder: VaultFolder): VaultWriter {
     },
     async trash(file) {
       assertPresent(vaultFolder);
-      const { dir, name, ext } = path.parse(path.join(vaultFolder.root, '..', '.trash', FOLDER, file));
+      const { dir, name, ext } = path.parse(path.join(trashOf(vaultFolder), file));
       let target = path.join(dir, name + ext);
       for (let copy = 2; fs.existsSync(target); copy++) target = path.join(dir, `${name} ${copy}${ext}`);
       fs.mkdirSync(dir, { recursive: true });
+      keepTrashOutOfGit(vaultFolder);
       fs.renameSync(absolute(vaultFolder, file), target);
     },
   };

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
-import { scanRaw } from '../../ingest/scan';
+import { scanRaw, type SourceEntry } from '../../ingest/scan';
 import { locateProject } from '../../machine/project-key';
 import { CasebookError } from '../../text/errors';
 import { trashFiles } from '../edit';
-import { recordForgetting, type Dismissed } from '../history';
+import { recordForgetting } from '../forgetting';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
-import { trashSources } from '../links/sources';
+import { sourceKey, sourceLinks, trashSources } from '../links/sources';
 import { addKey, setHubProperties } from './hub';
 import { isKey, normalKey, sameProject, type Project } from '../projects';
 import { releaseReplaced } from '../supersession';
@@ -71,26 +71,30 @@ export interface Forgetting {
   hubs: string[];
   /** Its own lessons with any copies, and the global ones that were learned in it and carry its quotes. */
   lessons: Lesson[];
-  /** The paths of its slices and dropped files. */
+  /** The paths of its slices and dropped files, and of any source without a project that taught one of its lessons. */
   sources: string[];
 }
 
-const isFrom = ({ projects }: NoteStore, { name }: Forgetting['project'], { project, learnedIn }: Dismissed): boolean =>
-  sameProject(projects, project ?? learnedIn, name);
+const isFrom = (
+  { projects }: NoteStore,
+  { name }: Forgetting['project'],
+  { project, learnedIn }: Pick<Lesson, 'project' | 'learnedIn'>,
+): boolean => sameProject(projects, project ?? learnedIn, name);
 
 export async function previewForget(noteStore: NoteStore, nameOrKey: string): Promise<Forgetting> {
   const hub = isKey(nameOrKey) ? noteStore.projects.find(nameOrKey) : requireProject(noteStore, nameOrKey);
   const project = hub ?? { name: nameOrKey, keys: [normalKey(nameOrKey)] };
   const { sources } = await scanRaw(noteStore.vaultFolder);
   const copies = noteStore.withheld.flatMap(({ path }) => noteStore.at(path) ?? []);
-  return {
-    project,
-    hubs: hub ? [...hub.copies, hub.path] : [],
-    lessons: [...noteStore.lessons, ...copies].filter((lesson) => isFrom(noteStore, project, lesson)),
-    sources: sources
-      .filter((source) => sameProject(noteStore.projects, source.project, project.name))
-      .map(({ path }) => path),
-  };
+  const lessons = [...noteStore.lessons, ...copies].filter((lesson) => isFrom(noteStore, project, lesson));
+  const cited = new Set(lessons.flatMap(sourceLinks).map(sourceKey));
+  // The copy of a note that was distilled by hand names no project: its lessons were given one in review.
+  const isOwn = (source: SourceEntry): boolean =>
+    source.project === undefined
+      ? source.device !== undefined && cited.has(sourceKey(source.path))
+      : sameProject(noteStore.projects, source.project, project.name);
+  const hubs = hub ? [...hub.copies, hub.path] : [];
+  return { project, hubs, lessons, sources: sources.filter(isOwn).map(({ path }) => path) };
 }
 
 /** Moves what `previewForget` lists, and the hub, to the trash. The hub goes last, so that a rerun can finish the job. */

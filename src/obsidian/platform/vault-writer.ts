@@ -25,7 +25,8 @@ export function obsidianWriter({ vault, fileManager }: App, vaultFolder: VaultFo
       await vault.process(known, (text) => (text === before ? after : (change(text) ?? text)));
     },
     async trash(file) {
-      const known = listed(file);
+      // Obsidian's own trash may be a folder of the vault, where git would find what `.gitignore` kept from it.
+      const known = /^(?:raw|prompts)\//.test(file) ? null : listed(file);
       await (known ? fileManager.trashFile(known) : onDisk.trash(file));
     },
   };

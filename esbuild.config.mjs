@@ -40,6 +40,8 @@ async function bundle(contents, plugins = []) {
     // A raw template would keep the escapes of `asAscii`.
     supported: { 'dynamic-import': false, 'template-literal': false },
     mainFields: ['module', 'main'],
+    // Its build for Node cannot be trimmed, and reads `process.env` for every token.
+    alias: { yaml: './node_modules/yaml/browser/index.js' },
     external: ['obsidian', 'electron'],
     // A cached bundle is given `module` and `require` alone, and esbuild takes `require` for its own.
     banner: { js: '"use strict";const nodeRequire = require, bundleFolder = module.path;' },

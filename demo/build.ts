@@ -3,7 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { load } from 'js-yaml';
+import { parse } from 'yaml';
 import { learn } from '../bench/eval/learn';
 import { replay } from '../bench/eval/replay';
 import { DAY_MS } from '../src/text/dates';
@@ -32,7 +32,7 @@ export async function buildDemoVault(box, { requests } = {}) {
   const outcomes = [];
   for (const file of fs.readdirSync(SESSIONS).sort()) {
     const name = path.parse(file).name;
-    const session = toTranscript(load(fs.readFileSync(path.join(SESSIONS, file), 'utf8')));
+    const session = toTranscript(parse(fs.readFileSync(path.join(SESSIONS, file), 'utf8')));
     const unanswered = replay(box.api, name, { replies: REPLIES, requests });
     outcomes.push(...(await learn(box.vaultFolder(), box.write(`sessions/${name}.jsonl`, session.text()))).outcomes);
     if (unanswered.length > 0 && !requests) throw new Error(`demo/replies has no ${unanswered[0]}.json.`);

@@ -6,7 +6,7 @@ import { fileLines, parseJsonLine, type OnGap } from '../capture/transcript/file
 import { parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
-import { parseMarkdown } from '../vault/frontmatter';
+import { parseDocument } from '../vault/frontmatter';
 import { readStart, readTextRange, readWholeText } from './file-text';
 import { readChatGpt, type ChatGptConversation } from './formats/chatgpt';
 import { readClaudeAi, type ClaudeAiConversation } from './formats/claude-ai';
@@ -39,7 +39,7 @@ async function findingInText(file: string): Promise<Finding> {
   const pace = pacer();
   const [name, text] = [nameOf(file), readWholeText(file)];
   await pace();
-  const parsed = parseMarkdown(text.normalize('NFC'));
+  const parsed = parseDocument(text.normalize('NFC'));
   const slice = parseSlice(parsed);
   if (slice) return { type: 'slice', slice, text };
   await pace();

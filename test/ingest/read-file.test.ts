@@ -69,7 +69,7 @@ test.each([
   ['scan.pdf', '%PDF', /not \.pdf files/],
   ['utf16.txt', Buffer.from('\ufeffhello', 'utf16le'), /UTF-8/],
   ['legacy.md', Buffer.from([0xc7, 0xd1, 0xb1, 0xdb, 0x0a]), /UTF-8/],
-  ['broken.md', '---\ntitle: [x\n---\ntext', /properties do not parse/],
+  ['broken.md', '---\ncasebook: 1\ntitle: [x\n---\ntext', /properties do not parse/],
   ['MEMORY.md', `## Log\n${'word '.repeat(60_000)}`, /memories is larger than the limit/],
   ['future.md', '---\ncasebook: 99\n---\ntext', /newer Casebook/],
 ])('%s is listed with its cause and left as it is, and the rest goes on', async (name, content, cause) => {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { load } from 'js-yaml';
+import { parse } from 'yaml';
 import { readProjects } from '../../src/notes/projects';
 import { openIndex } from '../../src/recall/note-index';
 import { addSlice, queueBox, trap } from '../distill/queue-support';
@@ -217,7 +217,7 @@ describe('the graph and the tables', () => {
     const obsidian = await open(box);
     await obsidian.command('tables');
     await obsidian.sees('file.inFolder');
-    expect(load(box.read('Lessons.base')).views.map(({ name }) => name)).toEqual([
+    expect(parse(box.read('Lessons.base')).views.map(({ name }) => name)).toEqual([
       'By project',
       'By kind',
       'By recurrence',

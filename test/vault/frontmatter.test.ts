@@ -105,3 +105,47 @@ it.each(['[WIP] Fix: the build', '@types/node is old', '`npm ci` fails', '"Fix" 
     expect(parseMarkdown(`---\ntitle: ${title}\n---\n`).properties).toEqual({ title });
   },
 );
+
+describe('properties that somebody else wrote', () => {
+  const file = (yaml) => `---\n${yaml}\n---\nText.\n`;
+
+  it.each([
+    ['  project: shop\n  status: rejected', { project: 'shop', status: 'rejected' }],
+    ['status: active # checked: March', { status: 'active' }],
+    ['status: active # checked: March\ntitle: Fix: the build', { status: 'active', title: 'Fix: the build' }],
+    ['  title: Fix: it\n  project: shop', { title: 'Fix: it', project: 'shop' }],
+    ['source: "Queues" (talk #4)', { source: '"Queues" (talk #4)' }],
+    ['description: Since PR #12 it is slow', { description: 'Since PR #12 it is slow' }],
+    ['title: Queues # a draft', { title: 'Queues' }],
+    ['note: |\n  a: b: c\ntitle: **Bold**', { note: 'a: b: c\n', title: '**Bold**' }],
+    ['{ project: shop }', { project: 'shop' }],
+  ])('reads %j', (yaml, expected) => {
+    expect(parseMarkdown(file(yaml)).properties).toEqual(expected);
+  });
+
+  it.each(['project: shop\nProject:', 'avoid: [npm link', 'project:shop'])('refuses %j', (yaml) => {
+    expect(() => parseMarkdown(file(yaml))).toThrow(/do not parse/);
+  });
+
+  it.each([
+    [
+      '# mine\nstatus: active # checked\n# why\npin: 007',
+      { status: 'retired' },
+      '# mine\nstatus: retired # checked\n# why\npin: 007',
+    ],
+    ['  Status: active\n  n: 007', { status: 'retired', tags: ['a'] }, '  Status: retired\n  n: 007\n  tags:\n    - a'],
+    [
+      'tags:\n  # top\n  - a # first\n  - b\n# end\nn: 007',
+      { tags: ['a', 'c'] },
+      'tags:\n  # top\n  - a # first\n  - c\n# end\nn: 007',
+    ],
+    ['title: Fix: it\nstatus: review', { status: 'active' }, 'title: Fix: it\nstatus: active'],
+    ['pinned: true # for now\nn: 007', { pinned: undefined }, '# for now\nn: 007'],
+    ['status:\n\n# why\nn: 007', { status: 'active' }, 'status: active\n\n# why\nn: 007'],
+    ['{ a: 1, status: review }', { status: 'active' }, 'a: 1\nstatus: active'],
+  ])('changes %j and keeps the rest', (yaml, change, expected) => {
+    expect(withProperties(file(yaml), change)).toBe(file(expected));
+    const crlf = (text) => text.replaceAll('\n', '\r\n');
+    expect(withProperties(crlf(file(yaml)), change)).toBe(crlf(file(expected)));
+  });
+});

@@ -7,6 +7,7 @@ import { linkTarget } from '../../vault/links';
 import { asList, asText } from '../../vault/values';
 import { dateInName, parseDate } from './date';
 import { headingOf } from './markup';
+import { isNexus, readNexus } from './nexus';
 import type { Reading } from './reading';
 import { savedTurns } from './saved-conversation';
 import { isSpecStory, readSpecStory } from './specstory';
@@ -27,7 +28,8 @@ export function projectIn(properties: Properties): string | undefined {
   return project && linkTarget(project).replace(/^projects\//, '');
 }
 
-function readBody({ properties, body }: MarkdownFile): Reading {
+function readBody(file: MarkdownFile): Reading {
+  const { properties, body } = file;
   const whole = (speaker: Speaker): Reading => ({
     source: speaker,
     title: headingOf(body),
@@ -35,6 +37,7 @@ function readBody({ properties, body }: MarkdownFile): Reading {
   });
   // This comes first, so that a page cannot become the user's words by looking like a conversation.
   if (isClipped(properties)) return whole('page');
+  if (isNexus(file)) return readNexus(file);
   if (isSpecStory(body)) return readSpecStory(body);
   const turns = savedTurns(body, 'saved_at' in properties || hasTag(properties, 'llm-conversation'));
   if (turns && 'saved_at' in properties) return { source: 'conversation', turns };

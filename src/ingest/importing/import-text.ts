@@ -1,6 +1,6 @@
 import { parseSlice } from '../../capture/slice/format';
 import { CasebookError } from '../../text/errors';
-import { parseMarkdown } from '../../vault/frontmatter';
+import { parseDocument } from '../../vault/frontmatter';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { readMarkdown, tidied } from '../formats/markdown';
 import { prepare, readingOf } from '../prepare';
@@ -11,7 +11,7 @@ export async function importText(
   vaultFolder: WritableVaultFolder,
   { title, text }: { title: string; text: string },
 ): Promise<string> {
-  const file = parseMarkdown(text);
+  const file = parseDocument(text);
   const slice = parseSlice(file);
   const reading = slice ? readingOf(slice) : readMarkdown(tidied(file), title);
   const prepared = await prepare(vaultFolder.machine, reading, { name: title, modified: Date.now() });

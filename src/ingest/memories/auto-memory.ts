@@ -7,21 +7,28 @@ import type { Memory } from './memory';
 const TYPES = ['user', 'feedback', 'project', 'reference'] as const;
 const INDEX_ENTRY = /^\s*[-*] +(?:\[[^\]]*\]\([^)]*\.md\)|\[\[[^\]]*\]\])/;
 
-const typeOf = ({ type, metadata }: Properties): string | undefined =>
-  asChoice((metadata as Properties | null | undefined)?.type ?? type, TYPES);
+const metadataOf = ({ metadata }: Properties): Properties => (metadata ?? {}) as Properties;
 
+const typeOf = (properties: Properties): string | undefined =>
+  asChoice(metadataOf(properties).type ?? properties.type, TYPES);
+
+/** When the client cannot parse a memory's properties it wipes them, and leaves only its own `node_type`. */
 export const isMemoryFile = ({ properties }: MarkdownFile): boolean =>
-  'name' in properties && 'description' in properties && typeOf(properties) !== undefined;
+  (metadataOf(properties).node_type ?? properties.node_type) === 'memory' ||
+  ('name' in properties && 'description' in properties && typeOf(properties) !== undefined);
 
 export const isMemoryIndex = (name: string): boolean => /^MEMORY(?: ?\(?\d+\)?)?$/.test(name);
 
 export function readMemoryFile({ properties, body }: MarkdownFile, name: string): Memory {
-  const given = asText(properties.name) ?? name;
   const description = asText(properties.description);
+  const firstSentence = body.trim().split(/(?<=\.) |\n/, 1)[0];
+  const given = asText(properties.name) ?? (description ? name : (headingOf(body) ?? (firstSentence || name)));
+  // The client starts a file's name with its type.
+  const type = typeOf(properties) ?? name.split(/[_-]/, 1)[0];
   // A name such as `feedback_testing` is a file's name, and the description then reads better as a title.
   const title = given.includes(' ') ? given : (description ?? given);
   return {
-    kind: /user|feedback/.test(typeOf(properties) ?? '') ? 'feedback' : 'knowledge',
+    kind: type === 'user' || type === 'feedback' ? 'feedback' : 'knowledge',
     title,
     sections: { text: body.trim() || title },
     scope: 'project',

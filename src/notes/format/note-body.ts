@@ -12,23 +12,18 @@ export interface NoteBody {
   quotes: string[];
 }
 
-const FENCE = /^ {0,3}(?:```|~~~)/;
-const HEADING = /^ {0,3}#{1,6}\s+(?=\S)/;
+const TITLE = /^ {0,3}#\s+(?=\S)/;
 const UNDERLINE = /^={3,}[ \t]*$/;
 
 const isEvidenceHeading = (line: string): boolean =>
   line.includes('##') && Object.values(EVIDENCE_HEADINGS).includes(oneLine(line));
 
-/** Takes the first heading out of `lines`. A `# comment` in a code block is none. */
+/** Takes out of `lines` the top-level heading that they open with. Any other heading is part of the text. */
 function takeHeading(lines: string[]): string | undefined {
-  let fenced = false;
-  for (const [at, line] of lines.entries()) {
-    if (FENCE.test(line)) fenced = !fenced;
-    if (fenced) continue;
-    if (HEADING.test(line)) return lines.splice(at, 1)[0]?.replace(HEADING, '').trimEnd().replace(/ #+$/, '');
-    if (line.trim() && UNDERLINE.test(lines[at + 1] ?? '')) return lines.splice(at, 2)[0];
-  }
-  return undefined;
+  const at = lines.findIndex((line) => plain(line).trim());
+  const first = lines[at] ?? '';
+  if (TITLE.test(first)) return lines.splice(at, 1)[0]?.replace(TITLE, '').trimEnd().replace(/ #+$/, '');
+  return first && UNDERLINE.test(lines[at + 1] ?? '') ? lines.splice(at, 2)[0] : undefined;
 }
 
 /** Only the block quotes after the evidence heading are evidence. Whatever else the user types there is text. */

@@ -1,4 +1,6 @@
+import { withoutPrivate } from '../../capture/privacy/private';
 import { withoutColours } from '../../capture/slice/failure';
+import { fencedLines } from '../../ingest/formats/markup';
 import { CasebookError } from '../../text/errors';
 import { plain } from '../../text/inert';
 import { redactNote } from '../../text/redact';
@@ -9,6 +11,7 @@ import { AGENTS, CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesso
 import { quickHash } from '../quick-hash';
 import { checksumOf, parseBody } from './note-body';
 import { parseScoped } from './parse-scoped';
+import { tagFor } from './tags';
 
 /** What people type into `status` when they review by hand. */
 const STATUS_WORDS = new Map<string | undefined, Status>([
@@ -30,8 +33,10 @@ function understood<T>(properties: Properties, name: string, value: T | undefine
   throw new CasebookError('bad-properties', `Its \`${name}\` property must be ${expected}.`);
 }
 
+const asPublicList = (value: unknown): string[] => asList(value).flatMap((item) => withoutPrivate(item).trim() || []);
+
 /** A note written by hand may hold a secret, which must reach neither a digest nor the index. */
-const asWords = (value: unknown): string[] => asList(value).map((item) => redactNote(plain(item)));
+const asWords = (value: unknown): string[] => asPublicList(value).map((item) => redactNote(plain(item)));
 
 const hubName = (value: string): string => (value.startsWith('[[') ? baseName(linkTarget(value)) : plain(value));
 
@@ -59,10 +64,27 @@ const readFiling = (properties: Properties): Filing => ({
   supersededBy: asText(properties.superseded_by),
 });
 
-/** Throws `bad-properties` or `newer-format` for a note that must be withheld. */
+/** Markers inside a code block are an example, as in a lesson about merging. */
+function hasConflictMarkers(markdown: string): boolean {
+  if (!markdown.includes('<<<<<<<') || !/^={7}\s*$/m.test(markdown)) return false;
+  const lines = markdown.split('\n');
+  const fenced = fencedLines(lines);
+  return lines.some((line, at) => /^\ufeff?<{7}(?:\s|$)/.test(line) && !fenced[at]);
+}
+
+/** Throws for a note that must be withheld, with a message that says what to do. */
 export function readNote(path: string, markdown: string): Lesson {
+  if (hasConflictMarkers(markdown)) {
+    throw new CasebookError(
+      'conflict',
+      'It holds two versions between conflict markers. Keep one, and delete the markers.',
+    );
+  }
   const { properties, body } = parseScoped(markdown.normalize('NFC'));
-  const { heading, text, quotes } = parseBody(withoutColours(body));
+  if (asList(properties.tags).includes(tagFor('project'))) {
+    throw new CasebookError('bad-properties', "It is a project's hub, not a lesson. Move it to projects/.");
+  }
+  const { heading, text, quotes } = parseBody(withoutPrivate(withoutColours(body)));
   const filing = readFiling(properties);
   const project = understood(properties, 'project', filing.project, 'one project');
   const created = asTime(properties.created);
@@ -71,7 +93,7 @@ export function readNote(path: string, markdown: string): Lesson {
   const written = {
     title: heading || baseName(path).normalize('NFC'),
     text,
-    avoid: asList(properties.avoid).map(plain),
+    avoid: asPublicList(properties.avoid).map(plain),
   };
   const wording = { title: redactNote(written.title), text: redactNote(text), avoid: written.avoid.map(redactNote) };
   // The release that made the note may have redacted less, which is no edit.
@@ -102,7 +124,7 @@ export function readNote(path: string, markdown: string): Lesson {
     entities: asWords(properties.entities),
     files: asWords(properties.files),
     sources: filing.sources.map((source) => plain(linkTarget(source))),
-    topics: filing.topics.map(hubName),
+    topics: asPublicList(filing.topics).map(hubName),
     seen: Math.max(Math.floor(Number(properties.seen)) || 1, 1),
     created: dayOf(created),
     lastSeen: dayOf(seenAt),

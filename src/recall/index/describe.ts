@@ -2,6 +2,7 @@ import type { Lesson } from '../../notes/lesson';
 import { summarise } from '../../notes/summary';
 import { localDay } from '../../text/dates';
 import { clip } from '../../text/shorten';
+import { safeName } from '../../vault/file-name';
 import { baseName } from '../../vault/links';
 import type { FileEntry } from '../../vault/listing';
 import { splitWords, termsOf } from '../tokens';
@@ -23,10 +24,18 @@ export interface TermCounts {
   length: number;
 }
 
+/** The words of a note's file name that its title lacks. In Obsidian, people know a note by that name. */
+function nameBeside(title: string, path: string): string {
+  const name = baseName(path).normalize('NFC').replace(/ \d+$/, '');
+  if (name === safeName(title)) return '';
+  const known = new Set(splitWords(title.toLowerCase()));
+  return [...splitWords(name)].filter((word) => !known.has(word.toLowerCase())).join(' ');
+}
+
 /** The function that it returns remembers each word that it has stemmed, so use one for a whole batch. */
 export function termCounter(): (lesson: Lesson) => TermCounts {
   const known = new Map<string, number[]>();
-  return ({ title, triggers, entities, text, error = '', topics, files }) => {
+  return ({ title, path, triggers, entities, text, error = '', topics, files }) => {
     const counts = new Map<number, number>();
     let length = 0;
     function add(fields: string[], weight: number): void {
@@ -37,7 +46,7 @@ export function termCounter(): (lesson: Lesson) => TermCounts {
         for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + weight);
       }
     }
-    add([title, ...triggers, ...entities], HEADING_WEIGHT);
+    add([title, nameBeside(title, path), ...triggers, ...entities], HEADING_WEIGHT);
     add([error, ...topics, ...files.map(baseName), text], 1);
     return { counts, length };
   };

@@ -86,3 +86,45 @@ it('reads a title and text without terminal colours', () => {
   const lesson = readNote('notes/a.md', '# \u001b[31mNginx\u001b[0m\n\nIt is \u001b[1mdown\u001b[0m.\n');
   expect(lesson).toMatchObject({ title: 'Nginx', text: 'It is down.' });
 });
+
+describe('a note as people and other programs leave it', () => {
+  const CONFLICT = '<<<<<<< HEAD\nPort 5433.\n=======\nPort 6543.\n>>>>>>> origin/main\n';
+
+  it.each(['Do it at night.\n\n## Steps\n\n1. Go.', '## Steps\n\n1. Go.', 'Intro.\n\n# Later\n\nMore.'])(
+    'is named after its file, and keeps its heading, in %j',
+    (text) => expect(read(text)).toMatchObject({ title: 'File name', text }),
+  );
+
+  it('has no private text in any field', () => {
+    const hidden = '<private>zebra</private>';
+    const lesson = read(
+      `---\nerror: bad ${hidden}\napplies_when: [${hidden}]\navoid: [ssh ${hidden}]\nproject: shop\n---\n` +
+        `# Login ${hidden}\n\nAsk. ${hidden}\n\n## Evidence\n\n> said <PRIVATE>zebra\n`,
+    );
+    expect(JSON.stringify(lesson)).not.toContain('zebra');
+    expect(lesson).toMatchObject({ title: 'Login', text: 'Ask.', project: 'shop', avoid: ['ssh'] });
+  });
+
+  it.each([
+    [`# Port\n\n${CONFLICT}`, /conflict markers/],
+    [`# Port\n\n${CONFLICT}`.replaceAll('\n', '\r\n'), /conflict markers/],
+    [`---\ntags: [a]\n---\n${NOTE}`, /second block/],
+    ['---\ntags: [a]\n---\n\n---\n  Status: rejected\n---\nx', /second block/],
+    [`---\ntags: [a]\n---\n# Template\n\n${NOTE}`, /second block/],
+    ['project: shop\n---\nx', /not at the top/],
+    ['---\nporject: shop\n---\nx', /`porject`/],
+    ['---\nprojects: [shop]\n---\nx', /`projects`/],
+    ['---\ntags: [casebook/project]\nkeys: [a/b]\n---\nx', /hub/],
+  ])('is withheld in %j', (markdown, message) => {
+    expect(() => read(markdown)).toThrow(message);
+  });
+
+  it.each([
+    `# Merging\n\n\`\`\`\n${CONFLICT}\`\`\`\n`,
+    `# Properties\n\n\`\`\`yaml\n${NOTE}\`\`\`\n`,
+    '# Plan\n\n---\nStatus: done\n---\n\nMore.',
+    '---\nprotect: true\n---\nx',
+  ])('is served in %j', (markdown) => {
+    expect(read(markdown).status).toBe('active');
+  });
+});

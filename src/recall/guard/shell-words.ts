@@ -5,7 +5,12 @@ export type Shell = 'bash' | 'powershell';
 export interface Invocation {
   /** `NAME=value` words before the program. */
   assignments: string[];
+  /** As written, except that a program loses `.exe`, `.cmd` or `.bat`, and PowerShell's names for `cd` become `cd`. */
   words: string[];
+  /** The shell that runs it, which differs from the command line's inside `powershell -Command`. */
+  shell: Shell;
+  /** The folder of each `cd` that it runs after, in order. One that the line does not spell out is `-`. */
+  after: string[];
 }
 
 /** Longer than any typed command. What lies beyond it is the body of a file being written. */
@@ -19,7 +24,6 @@ const POWERSHELL_TOKEN =
 /** Respells PowerShell's quoting, blocks and call operator, so that one parser finds the commands of both shells. */
 function asBash(powershell: string): string {
   return powershell
-    .toLowerCase()
     .replaceAll('\\', '/')
     .replace(POWERSHELL_TOKEN, (token) => {
       if (/^(@|<#)/.test(token)) return "''";
@@ -29,31 +33,66 @@ function asBash(powershell: string): string {
     .replaceAll('\r', '');
 }
 
-/** The script of `bash -c '…'` and its like. */
-function innerScript([program = '', ...rest]: string[]): string | undefined {
-  if (!/(^|\/)(ba|z|da)?sh$/.test(program)) return undefined;
-  const flag = rest.findIndex((word) => /^-[a-z]{0,4}c$/.test(word));
-  return flag < 0 ? undefined : rest[flag + 1];
+/** Programs that run a script given as an argument, and the option that comes before it. */
+const SCRIPT_RUNNERS: { program: RegExp; option: RegExp; shell: Shell }[] = [
+  { program: /(^|\/)(ba|z|da)?sh$/, option: /^-[a-z]{0,4}c$/, shell: 'bash' },
+  { program: /(^|[\\/])(powershell|pwsh)$/i, option: /^[-/]c(om(m(a(nd?)?)?)?)?$/i, shell: 'powershell' },
+  // Its paths, quotes and `&` read well enough as PowerShell's. Git Bash needs the slash doubled.
+  { program: /(^|[\\/])cmd$/i, option: /^\/{1,2}[ck]$/i, shell: 'powershell' },
+];
+
+function innerScript([name = '', ...rest]: string[]): { script: string; shell: Shell } | undefined {
+  const runner = SCRIPT_RUNNERS.find(({ program }) => program.test(name));
+  const start = rest.findIndex((word) => runner?.option.test(word)) + 1;
+  if (!runner || start === 0) return undefined;
+  // Bash takes one word as the script, and the others take the rest of the line.
+  return { script: rest.slice(start, runner.shell === 'bash' ? start + 1 : undefined).join(' '), shell: runner.shell };
 }
 
+function spelledPlainly([name = '', ...rest]: string[], shell: Shell): string[] {
+  if (shell === 'powershell' && /^(?:set-location|sl|chdir|cd)$/i.test(name))
+    return ['cd', ...rest.filter((word) => !/^(?:-(?:literal)?path|\/d)$/i.test(word))];
+  return [name.replace(/\.(?:exe|cmd|bat)$/i, ''), ...rest];
+}
+
+/** Where a command moves the shell to, if it does. */
+function destinationOf([program = '', ...rest]: string[]): string | undefined {
+  if (!/^(?:cd|pushd|popd|p(?:ush|op)-location)$/i.test(program)) return undefined;
+  const folder = rest.find((word) => !word.startsWith('-'));
+  return folder === undefined || /^~|[$`%*]/.test(folder) ? '-' : folder;
+}
+
+/** A `cd` inside one of these ends with it. */
+const SUBSHELLS = new Set(['Subshell', 'CommandExpansion', 'ProcessSubstitution']);
+/** After this many, the folder counts as unknown, which keeps the cost linear. */
+const MAX_MOVES = 16;
+
 /** Every program that a command line would run, in pipes, loops and substitutions too, but not in quoted text. */
-export function invocations(commandLine: string, shell: Shell = 'bash'): Invocation[] {
-  const source = commandLine.slice(0, MAX_CHARACTERS);
+export function invocations(commandLine: string, outerShell: Shell = 'bash'): Invocation[] {
   const found: Invocation[] = [];
+  let after: string[] = [];
 
-  function visit(node: SyntaxNode, depth: number): void {
+  function visit(node: SyntaxNode, shell: Shell, depth: number): void {
     if (depth > MAX_DEPTH) return;
+    const before = after;
     if (node.type === 'Command' && node.name) {
-      const program = shell === 'bash' ? node.name.value : node.name.value.replace(/\.(exe|cmd|bat)$/, '');
-      const words = [program, ...node.args.map((word) => (word.type === 'Word' ? word.value : word.text))];
-      found.push({ assignments: node.prefix.flatMap((word) => (word.type === 'Assignment' ? word.text : [])), words });
-      const script = innerScript(words);
-      if (script) visit(parse(script), depth + 1);
+      const written = [node.name.value, ...node.args.map((word) => (word.type === 'Word' ? word.value : word.text))];
+      const words = spelledPlainly(written, shell);
+      const assignments = node.prefix.flatMap((word) => (word.type === 'Assignment' ? word.text : []));
+      found.push({ assignments, words, shell, after });
+      const inner = innerScript(words);
+      if (inner) visitScript(inner.script, inner.shell, depth + 1);
+      const destination = destinationOf(words);
+      if (destination === undefined) after = before;
+      else after = before.length < MAX_MOVES ? [...before, destination] : ['-'];
     }
-    forEachChild(node, (child) => visit(child, depth + 1));
+    forEachChild(node, (child) => visit(child, shell, depth + 1));
+    if (SUBSHELLS.has(node.type)) after = before;
   }
+  const visitScript = (script: string, shell: Shell, depth: number): void =>
+    visit(parse(shell === 'bash' ? script : asBash(script)), shell, depth);
 
-  visit(parse(shell === 'bash' ? source : asBash(source)), 0);
+  visitScript(commandLine.slice(0, MAX_CHARACTERS), outerShell, 0);
   return found;
 }
 

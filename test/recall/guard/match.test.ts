@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { matchesAvoid } from '../../../src/recall/guard/match';
-import { simpleCommands } from '../../../src/recall/guard/shell-words';
+import { invocations, simpleCommands } from '../../../src/recall/guard/shell-words';
 
 describe('a guard for `zorp build`', () => {
   it.each([
@@ -14,6 +14,11 @@ describe('a guard for `zorp build`', () => {
     'sudo env CI=1 timeout 30s zorp build',
     `bash -lc 'zorp build'`,
     'zorp \\\n  build',
+    'zorp.cmd build',
+    'cmd //c zorp build',
+    'cmd.exe /d /c "cd web && zorp build"',
+    'powershell -NoProfile -Command "Set-Location web; Zorp build"',
+    'pwsh -c zorp build',
   ])('stops %j', (command) => expect(matchesAvoid(command, 'zorp build')).toBe(true));
 
   it.each([
@@ -33,6 +38,9 @@ describe('a guard for `zorp build`', () => {
     ['Zorp.exe BUILD', true],
     ['cd C:\\work\\; zorp build 2>&1', true],
     ['if (Test-Path x) { zorp build }', true],
+    ['cmd /c zorp.cmd build', true],
+    ["powershell.exe -command 'zorp build'", true],
+    ['cmd /c echo zorp build', false],
     ['$out = & zorp build', true],
     ['zorp `\r\n build', true],
     ['Write-Host "a `"; zorp build"', false],
@@ -42,6 +50,27 @@ describe('a guard for `zorp build`', () => {
     expect(matchesAvoid(command, 'zorp build', 'powershell')).toBe(stopped);
   });
 });
+
+it('tells short options apart by their case in PowerShell, and nothing else', () => {
+  expect(matchesAvoid('git branch -d old', 'git branch -D', 'powershell')).toBe(false);
+  expect(matchesAvoid('Git branch -D old', 'git branch -D', 'powershell')).toBe(true);
+  expect(matchesAvoid('remove-item -recurse out', 'Remove-Item -Recurse', 'powershell')).toBe(true);
+});
+
+it('keeps the case of PowerShell, and reads Set-Location as cd', () => {
+  expect(simpleCommands('Set-Location -Path Web; Invoke-Build -Task All', 'powershell')).toEqual([
+    ['cd', 'Web'],
+    ['Invoke-Build', '-Task', 'All'],
+  ]);
+});
+
+it.each([
+  ['cd a && cd ../b && zorp', ['a', '../b']],
+  ['(cd a && make); zorp', []],
+  ['bash -c "cd a"; echo $(cd b); zorp', []],
+  ['cd a; cmd /c "cd /d b && zorp"', ['a', 'b']],
+  ['cd "$DIR" && zorp', ['-']],
+])('follows the folder through %j', (command, after) => expect(invocations(command).at(-1).after).toEqual(after));
 
 it('needs the variables that the prefix names', () => {
   expect(matchesAvoid('make all', 'DEBUG=1 make')).toBe(false);

@@ -16,7 +16,7 @@ import { coldUpkeep } from './upkeep';
 
 function sessionOf(machine: Machine, input: HookInput, host: Host): Session {
   const vaultFolder = openVaultFolder(machine);
-  const place = placeOf(machine, sessionFolder(machine.env, input));
+  const place = placeOf(machine, sessionFolder(machine.env, input), 'claude-code');
   return {
     vaultFolder,
     place,

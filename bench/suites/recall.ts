@@ -1,5 +1,5 @@
 // Whether the right note is found, and nothing otherwise, by words alone and with each embedding model.
-import { outputOf } from '../../hook/tool-results';
+import { resultsOf } from '../../hook/tool-results';
 import { Searcher } from '../../src/recall/query';
 import { closeStore, openStore } from '../../src/recall/index/store';
 import { View } from '../../src/recall/index/view';
@@ -85,12 +85,12 @@ const moments =
         for (const { prompt = '' } of cases) similarities.push(await similaritiesOf(questionsIn(prompt)));
         const outcomes = cases.map((one, number) => {
           if (one.prompt) return isRight(one, index.forPrompt(one.prompt, place, similarities[number]));
-          const result = outputOf({
+          const [result] = resultsOf({
             tool_name: 'Bash',
             tool_input: { command: one.command },
             tool_response: one.output,
           });
-          return isRight(one, result ? index.forOutput(result, place) : []);
+          return isRight(one, result ? index.forOutput({ ...result, command: one.command }, place) : []);
         });
         const moved = CURVE_GROUPS.test(group)
           ? ` (bar moved by ${curve(box.vaultFolder(), cases, similarities)})`

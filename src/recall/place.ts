@@ -1,10 +1,13 @@
 import type { Machine } from '../machine/machine';
 import { locateProject, type ProjectLocation } from '../machine/project-key';
-import type { Platform } from '../notes/lesson';
+import type { Agent, Platform } from '../notes/lesson';
 
 /** Where a session or a command runs, which decides the lessons that it may see. */
 export interface Place extends ProjectLocation {
   platforms: Platform[];
+  device: string;
+  /** Undefined when a person asks, who sees the lessons of every agent. */
+  agent?: Agent;
 }
 
 /** `everywhere` is only for a user who asks for it by name. */
@@ -21,7 +24,9 @@ function platformsOf({ env }: Machine): Platform[] {
   return [system, shell ?? (system === 'macos' ? 'zsh' : 'bash')];
 }
 
-export const placeOf = (machine: Machine, folder: string): Place => ({
+export const placeOf = (machine: Machine, folder: string, agent?: Agent): Place => ({
   ...locateProject(folder, machine.userHome),
   platforms: platformsOf(machine),
+  device: machine.config.device,
+  agent,
 });

@@ -10,7 +10,9 @@ import { bucketOf, keyOf, postingBase, withStrength, type Range, type SegmentHea
 
 const TERMS_PER_BUCKET = 4;
 
-const isDirective = ({ kind }: Lesson): boolean => kind !== 'knowledge';
+function groupOf({ project, learnedIn, platform, machine, agent, kind }: Lesson): Omit<Range, 'from' | 'to'> {
+  return { project, learnedIn, platform, machine, agent, directive: kind !== 'knowledge' };
+}
 
 /** The lessons that can be recalled, in groups that make one range each. */
 async function byRange(notes: ReadFile[]): Promise<Lesson[][]> {
@@ -18,13 +20,7 @@ async function byRange(notes: ReadFile[]): Promise<Lesson[][]> {
   const groups = new Map<string, Lesson[]>();
   for (const { lesson } of notes) {
     if (!lesson || !isRecallable(lesson)) continue;
-    const range = JSON.stringify([
-      lesson.project,
-      lesson.learnedIn,
-      lesson.platform,
-      lesson.machine,
-      isDirective(lesson),
-    ]);
+    const range = JSON.stringify(groupOf(lesson));
     if (!groups.get(range)?.push(lesson)) groups.set(range, [lesson]);
     await pace();
   }
@@ -69,17 +65,7 @@ export async function buildSegment(notes: ReadFile[]): Promise<{ bytes: Uint8Arr
   }
 
   for (const lessons of await byRange(notes)) {
-    const { project, learnedIn, platform, machine } = lessons[0]!;
-    const directive = isDirective(lessons[0]!);
-    ranges.push({
-      project,
-      learnedIn,
-      platform,
-      machine,
-      directive,
-      from: files.length,
-      to: files.length + lessons.length,
-    });
+    ranges.push({ ...groupOf(lessons[0]!), from: files.length, to: files.length + lessons.length });
     await pace();
     for (const lesson of rankLessons(lessons)) {
       const { counts, length } = countTerms(lesson);

@@ -56,23 +56,12 @@ export function termCounter(): (lesson: Lesson) => TermCounts {
 const guardKey = (avoid: string): number =>
   keyOf('guard', commandWords(avoid.replace(/\.(exe|cmd|bat)\b/i, '')).sort((a, b) => b.length - a.length)[0]);
 
-export function keysOf({
-  id,
-  title,
-  path,
-  files,
-  avoid,
-  project,
-  platform,
-  machine,
-  kind,
-  pinned,
-  status,
-}: Lesson): number[] {
+export function keysOf(lesson: Lesson): number[] {
+  const { id, title, path, files, avoid, project, platform, machine, agent, kind, pinned, status } = lesson;
   const names = [id, title, baseName(path)].map((name) => keyOf('name', name));
   if (status === 'unconfirmed') return [...names, ...files.map(fileKey)];
-  // A global lesson for one platform or machine is in no digest, because digests are the same on every machine.
-  const isStanding = (project ?? platform ?? machine) !== undefined || kind === 'feedback' || pinned;
+  // A global lesson for one platform, machine or agent is in no digest, because digests are the same everywhere.
+  const isStanding = (project ?? platform ?? machine ?? agent) !== undefined || kind === 'feedback' || pinned;
   return [
     ...names,
     ...files.map(fileKey),
@@ -82,8 +71,8 @@ export function keysOf({
 }
 
 export function recordOf(lesson: Lesson, file: FileEntry): IndexedLesson {
-  const { id, kind, project, platform, avoid, error, seen, seenAt, pinned, needsCheck } = lesson;
-  const properties = { id, kind, project, platform, avoid, error, seen, seenAt, pinned, needsCheck };
+  const { id, kind, project, platform, avoid, avoidIn, error, seen, seenAt, pinned, needsCheck } = lesson;
+  const properties = { id, kind, project, platform, avoid, avoidIn, error, seen, seenAt, pinned, needsCheck };
   return {
     ...file,
     ...properties,

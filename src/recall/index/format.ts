@@ -1,10 +1,10 @@
 // An index is a manifest and a few segments. A segment never changes: an edited note goes into a new one, and the
 // manifest lists its old entry as dropped. docs/search.md describes the layout.
-import type { Lesson, Platform } from '../../notes/lesson';
+import type { Agent, Lesson, Platform } from '../../notes/lesson';
 import type { FileEntry, Stamp } from '../../vault/listing';
 
 /** Raise it with any change to the layout, to how a note is read, or to how text becomes terms. */
-export const INDEX_FORMAT = 7;
+export const INDEX_FORMAT = 8;
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson
@@ -12,7 +12,18 @@ export interface IndexedLesson
     FileEntry,
     Pick<
       Lesson,
-      'id' | 'title' | 'kind' | 'project' | 'platform' | 'avoid' | 'error' | 'seen' | 'seenAt' | 'pinned' | 'needsCheck'
+      | 'id'
+      | 'title'
+      | 'kind'
+      | 'project'
+      | 'platform'
+      | 'avoid'
+      | 'avoidIn'
+      | 'error'
+      | 'seen'
+      | 'seenAt'
+      | 'pinned'
+      | 'needsCheck'
     > {
   summary: string;
   /** Recalled only on a close match, and marked as such. */
@@ -30,6 +41,7 @@ export interface Audience {
   learnedIn?: string;
   platform?: Platform;
   machine?: string;
+  agent?: Agent;
 }
 
 /** Entries `from` up to `to` share one audience, and are in order of rank. Entries in no range are never served. */

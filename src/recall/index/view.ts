@@ -88,9 +88,11 @@ export class View {
     return home === undefined || this.isHere(home);
   }
 
-  private admits({ project, learnedIn, platform }: Audience): boolean {
+  private admits({ project, learnedIn, platform, machine, agent }: Audience): boolean {
     if (this.scope === 'everywhere') return true;
     if (platform && !this.scope.platforms.includes(platform)) return false;
+    if (machine && machine !== this.scope.device) return false;
+    if (agent && this.scope.agent && agent !== this.scope.agent) return false;
     if (project !== undefined) return this.isHere(project);
     return learnedIn === undefined || !this.owners.get(learnedIn)?.confidential || this.isHere(learnedIn);
   }

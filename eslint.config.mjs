@@ -12,6 +12,7 @@ const LAYERS = [
   'models',
   'notes',
   'recall',
+  'history',
   'distill',
   'automate',
   'sync',

@@ -1,0 +1,54 @@
+import { loadSource, type SourceEntry } from '../ingest/scan';
+import type { Source } from '../ingest/source';
+import { appendLine, readJsonLines, writeAtomically } from '../machine/files';
+import { statePath } from '../machine/machine';
+import { codeOf } from '../text/errors';
+import type { VaultFolder } from '../vault/folder';
+import { meetingsIn, type Meeting } from './meetings';
+
+/** Raise it when `meetingsIn` gives other keys. */
+const CACHE_FORMAT = 1;
+
+interface Line {
+  format: number;
+  hash: string;
+  meetings: Meeting[];
+}
+
+/** The meetings of each source, worked out once. Its file holds only hashes, and can be deleted at any time. */
+export class MeetingCache {
+  private readonly file: string;
+  private readonly byHash: Map<string, Meeting[]>;
+
+  /** Drops what is kept for any source that is not among `sources`. */
+  constructor(
+    private readonly vaultFolder: VaultFolder,
+    sources: SourceEntry[],
+  ) {
+    this.file = statePath(vaultFolder.machine, 'history', 'meetings.jsonl');
+    const present = new Set(sources.map(({ hash }) => hash));
+    const lines = readJsonLines<Line>(this.file);
+    const kept = lines.filter(({ format, hash }) => format === CACHE_FORMAT && present.has(hash));
+    if (kept.length < lines.length) writeAtomically(this.file, kept.map((line) => JSON.stringify(line)).join('\n'));
+    this.byHash = new Map(kept.map(({ hash, meetings }) => [hash, meetings]));
+  }
+
+  async of(entry: SourceEntry): Promise<Meeting[]> {
+    const { hash } = entry;
+    const known = this.byHash.get(hash);
+    if (known) return known;
+    const source = await loadIfUnchanged(this.vaultFolder, entry);
+    if (!source) return [];
+    const meetings = meetingsIn(source.turns);
+    this.byHash.set(hash, meetings);
+    appendLine(this.file, JSON.stringify({ format: CACHE_FORMAT, hash, meetings } satisfies Line));
+    return meetings;
+  }
+}
+
+/** Undefined for a source that was edited or deleted since it was listed. */
+export const loadIfUnchanged = (vaultFolder: VaultFolder, entry: SourceEntry): Promise<Source | undefined> =>
+  loadSource(vaultFolder, entry).catch((error: unknown) => {
+    if (codeOf(error) === 'source-changed') return undefined;
+    throw error;
+  });

@@ -1,6 +1,6 @@
 // The part of the extractor's request that shows what has come back from earlier sessions.
 import type { Turn } from '../capture/turn';
-import type { Source } from '../ingest/source';
+import { charactersOf, type Source } from '../ingest/source';
 import { loadIfUnchanged } from '../history/meeting-cache';
 import { reportingLines, requestKeys, sentencesOf } from '../history/meetings';
 import { findRecurrences, shownIn, type ProjectHistory, type Recurrence, type Shown } from '../history/recurrences';
@@ -16,8 +16,9 @@ const ABOUT_FAILURES =
 const ABOUT_REQUESTS =
   'For a way of working that the user has had to ask for again, give high-confidence feedback, so that they need not ask. Keep their key words in its title, and quote them. Skip requests that only share a subject, and bare orders to go on.';
 
-/** The room for meetings in one request. It caps what recurrence adds to the cost of a source. */
-const ROOM = { failures: 1600, requests: 800 };
+/** The room for meetings in one request, which caps what they add to its cost. A long source has more of it. */
+const ROOM = { failures: 1000, requests: 500 };
+const CHARACTERS_A_ROOM = 25_000;
 const EARLIER_SHOWN = { failures: 2, requests: 3 };
 const LONGEST = { call: 110, error: 170, remark: 140, request: 200 };
 /** Without a recovery, what was done next is looked for in so many turns. */
@@ -87,7 +88,8 @@ function requestText({ text }: Turn, keys: string[]): string {
 function wasFixedByEditing(turns: Turn[], at: number, recovered: Map<Turn, Turn>): boolean {
   const { call } = turns[at]!;
   const after = aftermath(turns, at, recovered);
-  const isEdit = (turn: Turn): boolean => turn.speaker === 'tool' && !turn.call?.failed && turn.text.startsWith('before: ');
+  const isEdit = (turn: Turn): boolean =>
+    turn.speaker === 'tool' && !turn.call?.failed && turn.text.startsWith('before: ');
   return after.some((turn) => isEdit(turn) && turn.call?.tool !== call?.tool);
 }
 
@@ -97,7 +99,9 @@ function notCovered(recurrences: Recurrence[], { turns }: Source, lessons: Lesso
     .flatMap(({ error = '', quotes }) => [error, ...quotes].map(fold))
     .filter(({ length }) => length >= SHORTEST_PROOF);
   const asked = new Set(
-    lessons.filter(({ kind }) => kind === 'feedback').flatMap(({ title, quotes }) => [title, ...quotes].flatMap(requestKeys)),
+    lessons
+      .filter(({ kind }) => kind === 'feedback')
+      .flatMap(({ title, quotes }) => [title, ...quotes].flatMap(requestKeys)),
   );
   return recurrences.flatMap((recurrence) => {
     const { call, text } = turns[recurrence.turn]!;
@@ -107,8 +111,14 @@ function notCovered(recurrences: Recurrence[], { turns }: Source, lessons: Lesso
   });
 }
 
+interface MeetingWriter {
+  recoveriesIn(source: Source): Map<Turn, Turn>;
+  /** The present meeting and up to `count` earlier ones. Empty if those can no longer be read. */
+  group(recurrence: Recurrence, count: number): Promise<ShownMeeting[]>;
+}
+
 /** Writes out meetings, reading each earlier source once. */
-function meetingWriter({ vaultFolder }: ProjectHistory, source: Source, sent: ReadonlySet<Turn>) {
+function meetingWriter({ vaultFolder }: ProjectHistory, source: Source, sent: ReadonlySet<Turn>): MeetingWriter {
   const loaded = new Map<string, Source | undefined>();
   const recovered = new Map<Source, Map<Turn, Turn>>();
   function recoveriesIn(one: Source): Map<Turn, Turn> {
@@ -119,7 +129,12 @@ function meetingWriter({ vaultFolder }: ProjectHistory, source: Source, sent: Re
     const turn = one.turns[at]!;
     if (!turn.call) return { source: one, text: requestText(turn, due) };
     const isSent = one === source && sent.has(turn);
-    return { source: one, text: isSent ? `[failed] ${callLine(turn)}\n ${clip(reportingLines(turn.text)[0] ?? '', LONGEST.error)}` : failureText(one.turns, at, recoveriesIn(one)) };
+    return {
+      source: one,
+      text: isSent
+        ? `[failed] ${callLine(turn)}\n ${clip(reportingLines(turn.text)[0] ?? '', LONGEST.error)}`
+        : failureText(one.turns, at, recoveriesIn(one)),
+    };
   }
   return {
     recoveriesIn,
@@ -160,7 +175,8 @@ export async function recurringIn(source: Source, { history, lessons, sent }: Re
     .map((recurrence) => ({ recurrence, rank: recurrence.timesShown + Number(isRed(recurrence)) }))
     .sort((a, b) => a.rank - b.rank || b.recurrence.likeness - a.recurrence.likeness);
 
-  const room = { ...ROOM };
+  const scale = 1 + charactersOf(turns) / CHARACTERS_A_ROOM;
+  const room = { failures: ROOM.failures * scale, requests: ROOM.requests * scale };
   const texts = { failures: [] as string[], requests: [] as string[] };
   const groups: ShownMeeting[][] = [];
   const shown = new Map<string, number>();

@@ -40,9 +40,14 @@ export function reportingLines(output: string): string[] {
 function lineKeys(line: string, input: string): string[] {
   const wordsIn = (text: string): string[] => stableWords(text.toLowerCase());
   const given = new Set(wordsIn(input));
-  const wording = wordsIn(line.replace(QUOTED, ' ')).filter((word, at) => word.length > 1 && (at === 0 || !given.has(word)));
+  const wording = wordsIn(line.replace(QUOTED, ' ')).filter(
+    (word, at) => word.length > 1 && (at === 0 || !given.has(word)),
+  );
   return [wordsIn(line), wording].filter(({ length }) => length > 1).map((words) => keyOf(words.slice(0, LINE_WORDS)));
 }
+
+/** The stemmer takes a doubled letter off "added", and leaves it on "add". */
+const undoubled = (stem: string): string => stem.replace(/(.)\1$/, '$1');
 
 export const sentencesOf = (request: string): string[] =>
   request
@@ -54,9 +59,11 @@ export const sentencesOf = (request: string): string[] =>
 /** Pairs of nearby words in either order, and the uncommon words of a short sentence: a wish is reworded, but keeps those. */
 function sentenceKeys(sentence: string): string[] {
   const stems = wordsOf(sentence).flatMap(({ stem, isStop }) => (isStop || /^\d+$/.test(stem) ? [] : stem));
-  const pairs = stems.flatMap((stem, at) => stems.slice(at + 1, at + 1 + PAIR_REACH).map((next) => [stem, next].sort()));
+  const pairs = stems.flatMap((stem, at) =>
+    stems.slice(at + 1, at + 1 + PAIR_REACH).map((next) => [stem, next].sort()),
+  );
   const uncommon = stems.length <= SHORT_SENTENCE ? stems.filter((stem) => !isEveryday(stem)) : [];
-  return [...pairs, ...uncommon.map((stem) => [stem])].map((words) => keyOf(['request', ...words]));
+  return [...pairs, ...uncommon.map((stem) => [stem])].map((words) => keyOf(['request', ...words.map(undoubled)]));
 }
 
 export const requestKeys = (request: string): string[] => sentencesOf(request).flatMap(sentenceKeys);

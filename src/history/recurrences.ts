@@ -22,7 +22,7 @@ export interface Recurrence {
   due: string[];
   /** How often the model has been shown the least shown of those. */
   timesShown: number;
-  /** One meeting for each session that has a due key, the most alike first. */
+  /** The most alike of the meetings that have a due key, one a session, best first. */
   earlier: EarlierMeeting[];
   /** Of the first of those, from 0 to 1. */
   likeness: number;
@@ -42,9 +42,11 @@ const LATEST_SOURCES = 400;
 const sessionOf = ({ sessionId, path }: Source | SourceEntry): string => sessionId ?? path;
 
 /** At the 2nd, 3rd, 5th, 9th, 17th… session, so what the model keeps turning down costs less and less. */
-const isDue = (sessions: number, shownAt: number[]): boolean => sessions >= Math.max(2, 2 * Math.max(0, ...shownAt) - 1);
+const isDue = (sessions: number, shownAt: number[]): boolean =>
+  sessions >= Math.max(2, 2 * Math.max(0, ...shownAt) - 1);
 
-export const recordShown = (vaultFolder: VaultFolder, shown: Shown): unknown => appendRecord(vaultFolder, 'recurrences', shown);
+export const recordShown = (vaultFolder: VaultFolder, shown: Shown): unknown =>
+  appendRecord(vaultFolder, 'recurrences', shown);
 
 export const shownIn = (project: string, sessions: Iterable<[string, number]>): Shown => ({
   event: 'shown',
@@ -62,7 +64,11 @@ async function readShown(vaultFolder: VaultFolder, project: string): Promise<Map
   return shownAt;
 }
 
-async function meetingsByKey(keys: Set<string>, others: SourceEntry[], cache: MeetingCache): Promise<Map<string, EarlierMeeting[]>> {
+async function meetingsByKey(
+  keys: Set<string>,
+  others: SourceEntry[],
+  cache: MeetingCache,
+): Promise<Map<string, EarlierMeeting[]>> {
   const pace = pacer();
   const byKey = new Map<string, EarlierMeeting[]>();
   const latest = others.toSorted((a, b) => Date.parse(b.date) - Date.parse(a.date)).slice(0, LATEST_SOURCES);
@@ -86,7 +92,10 @@ export interface ProjectHistory {
 }
 
 /** What `source` has in common with other sessions, and the model should now be asked about. */
-export async function findRecurrences(source: Source, { vaultFolder, project, sources, cache }: ProjectHistory): Promise<Recurrence[]> {
+export async function findRecurrences(
+  source: Source,
+  { vaultFolder, project, sources, cache }: ProjectHistory,
+): Promise<Recurrence[]> {
   const meetings = meetingsIn(source.turns);
   if (meetings.length === 0) return [];
   const others = sources.filter((entry) => sessionOf(entry) !== sessionOf(source));
@@ -107,7 +116,9 @@ export async function findRecurrences(source: Source, { vaultFolder, project, so
       other.keys.filter((key) => due.includes(key)).length / Math.sqrt(other.keys.length * keys.length);
     const ranked = [...new Set(due.flatMap((key) => byKey.get(key) ?? []))].sort((a, b) => likeness(b) - likeness(a));
     const seen = new Set<string>();
-    const earlier = ranked.filter(({ entry }) => !seen.has(sessionOf(entry)) && seen.add(sessionOf(entry)));
+    const earlier = ranked
+      .filter((other) => likeness(other) >= likeness(ranked[0]!) / 2)
+      .filter(({ entry }) => !seen.has(sessionOf(entry)) && seen.add(sessionOf(entry)));
     const timesShown = Math.min(...due.map((key) => shownAt.get(key)?.length ?? 0));
     return { turn, sessions, due, timesShown, earlier, likeness: likeness(earlier[0]!) };
   });

@@ -5,7 +5,8 @@ import { absolute, assertPresent, FORMAT, readFile, type VaultFolder } from './f
 import type { WritableVaultFolder } from './writer';
 
 /** Each log is a folder under `records/`, with one append-only file a device and month. */
-export type RecordLog = 'captures' | 'opt-outs' | 'sources' | 'passages' | 'lessons' | 'suggestions' | 'devices' | 'recurrences';
+export type RecordLog =
+  'captures' | 'opt-outs' | 'sources' | 'passages' | 'lessons' | 'suggestions' | 'devices' | 'recurrences';
 
 /** `Entry` is a log's own union of events. */
 export type Recorded<Entry> = Entry & { at: string; device: string };

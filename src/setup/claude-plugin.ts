@@ -17,6 +17,7 @@ export interface Launch {
 }
 
 const MANIFEST = '.claude-plugin/plugin.json';
+const STRICT_MCP = 'strict-mcp.json';
 
 /** Claude Code loads a plugin from here by itself, so none of its settings files is edited. */
 export const claudePluginFolder = ({ claudeDir }: Machine): string => path.join(claudeDir, 'skills', 'casebook');
@@ -43,7 +44,18 @@ function startedBy(nodePath: string, script: string): Launch {
   return { command: '/bin/sh', args: ['-c', '[ -x "$0" ] && exec "$0" "$@"; exec node "$@"', nodePath, script] };
 }
 
-function forThisMachine({ config }: Machine, name: string, text: string): string {
+/** With `--strict-mcp-config` no plugin's server starts. Given this file as `--mcp-config`, ours does. */
+export const strictMcpFile = (machine: Machine): string => path.join(claudePluginFolder(machine), STRICT_MCP);
+
+export const serverAdvice = (machine: Machine): string =>
+  `If you start Claude Code with --strict-mcp-config, add --mcp-config "${strictMcpFile(machine)}". Otherwise look at /mcp.`;
+
+function forThisMachine(machine: Machine, name: string, text: string): string {
+  const { config } = machine;
+  if (name === STRICT_MCP) {
+    const server = startedBy(config.nodePath || 'node', path.join(claudePluginFolder(machine), 'hook-server.cjs'));
+    return JSON.stringify({ mcpServers: { 'plugin:casebook:casebook': server } }, null, 2);
+  }
   if (!config.nodePath || !['hooks/hooks.json', '.mcp.json'].includes(name)) return text;
   // The installed command line connects from these very files, in which an earlier Node is pinned already.
   const pinNode = (_: string, value: Partial<Launch> | null): unknown => {
@@ -54,7 +66,7 @@ function forThisMachine({ config }: Machine, name: string, text: string): string
 }
 
 const asInstalled = (machine: Machine, claudePlugin: ClaudePlugin): [file: string, text: string][] =>
-  Object.entries(claudePlugin).map(([name, text]) => [
+  Object.entries({ ...claudePlugin, [STRICT_MCP]: '' }).map(([name, text]) => [
     path.join(claudePluginFolder(machine), name),
     forThisMachine(machine, name, text),
   ]);
@@ -86,7 +98,8 @@ export function installClaudePlugin(machine: Machine, claudePlugin: ClaudePlugin
   for (const [file, text] of asInstalled(machine, { [MANIFEST]: '', ...claudePlugin })) {
     if (readText(file) !== text) writeAtomically(file, text);
   }
-  for (const name of filesIn(folder)) if (!(name in claudePlugin)) fs.rmSync(path.join(folder, name));
+  for (const name of filesIn(folder))
+    if (!(name in claudePlugin) && name !== STRICT_MCP) fs.rmSync(path.join(folder, name));
 }
 
 export function removeClaudePlugin(machine: Machine): void {

@@ -9,7 +9,7 @@ import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { FOLDER, openVaultFolder } from '../vault/folder';
 import { keepTrashOutOfGit } from '../vault/writer';
-import { addImports, aliasOf, claudeMdOf, DIGESTS, needsAlias } from './claude-md';
+import { addImports, aliasOf, DIGESTS, importsFileOf, needsAlias } from './claude-md';
 import {
   assertClaudePluginFolderIsOurs,
   claudePluginFolder,
@@ -28,6 +28,12 @@ export interface ConnectOptions {
   endpoint?: string;
 }
 
+/** Something that the user should know or do, although the connection is made. */
+export interface ConnectWarning {
+  code: string;
+  message: string;
+}
+
 const GITIGNORE = '# Slices and prompts are near-verbatim conversations.\nraw/\nprompts/\n';
 
 /** Every file and folder that `connect` writes. */
@@ -37,7 +43,7 @@ export function planConnection(machine: Machine, { vault }: Pick<ConnectOptions,
     ...['raw', 'notes', '.gitignore', ...DIGESTS].map((name) => path.join(root, name)),
     statePath(machine, 'config.json'),
     claudePluginFolder(machine),
-    claudeMdOf(machine),
+    importsFileOf(machine),
     ...(needsAlias(root) ? [aliasOf(machine)] : []),
   ];
 }
@@ -53,7 +59,7 @@ function prepareFolder(root: string): void {
 }
 
 /** Repeatable, and makes no model call. The caller then writes the digests and the index, with `refreshVault`. */
-export function connect(machine: Machine, options: ConnectOptions): void {
+export function connect(machine: Machine, options: ConnectOptions): ConnectWarning[] {
   const { backend, claudePlugin, nodePath, claudePath = '', endpoint } = options;
   const vault = path.resolve(options.vault);
   if (backend === 'cli' && !claudePath) {
@@ -63,9 +69,17 @@ export function connect(machine: Machine, options: ConnectOptions): void {
   const payer = pinPayer(machine, backend, { endpoint });
 
   prepareFolder(path.join(vault, FOLDER));
+  const earlierVault = machine.config.vault;
   const device = machine.config.device || deviceName(machine);
   configure(machine, { vault, device, backend, nodePath, claudePath, claudeDir: machine.claudeDir, ...payer });
   chooseIfNone(openVaultFolder(machine));
   installClaudePlugin(machine, claudePlugin);
-  addImports(machine, path.join(vault, FOLDER));
+  const unwritten = addImports(machine, path.join(vault, FOLDER), earlierVault);
+  const warnings: ConnectWarning[] = [];
+  if (unwritten.length > 0) {
+    const advice =
+      'CLAUDE.md and the rules folder are read-only. For Claude to see the digests, add these lines to either:';
+    warnings.push({ code: 'imports-read-only', message: [advice, ...unwritten].join('\n') });
+  }
+  return warnings;
 }

@@ -14,92 +14,111 @@ import { counted } from '../text/shorten';
 import { assertPresent, openVaultFolder, type VaultFolder } from '../vault/folder';
 import { openWritableVaultFolder } from '../vault/writer';
 import { captureGap } from './capture-gap';
-import { check, failed, ok, warning, type Check, type Finding } from './checks/check';
-import { checkHooks, checkImports, checkServer } from './checks/claude-code';
+import { check, failed, ok, warning, type Check, type CheckResult } from './checks/check';
+import { checkHooks, checkImports, checkPlugin, checkServer } from './checks/claude-code';
 import { findTools, type ToolName, type Tools } from './tools';
 
 const CLOCK_SLACK_MS = 60_000;
 
 /** Only a real write finds a full disk or a read-only mount. */
-function checkWritable(folder: string): Finding {
+function checkWritable(folder: string): CheckResult {
   const probe = path.join(folder, '.casebook-probe');
   writeAtomically(probe, ' '.repeat(8192));
   fs.rmSync(probe);
-  return ok(folder);
+  return ok('writable', folder, { folder });
 }
 
-function checkVault(machine: Machine): Finding {
+function checkVault(machine: Machine): CheckResult {
   const vaultFolder = openVaultFolder(machine);
   assertPresent(vaultFolder);
   return checkWritable(vaultFolder.root);
 }
 
-function checkTool({ config }: Machine, tools: Tools, name: ToolName): Finding {
+function checkTool({ config }: Machine, tools: Tools, name: ToolName): CheckResult {
   const [found, pinned] = [tools[name], config[`${name}Path`]];
   const isNeeded = name === 'node' || config.backend === 'cli';
-  if (!found) return (isNeeded ? failed : warning)(tools.problems.find(({ tool }) => tool === name)?.message ?? '');
-  if (!isNeeded || !pinned || found.path === pinned) return ok(`${found.path}, version ${found.version}`);
-  return warning(`${pinned} no longer runs, as after an upgrade. Run \`casebook init\` to use ${found.path}.`);
+  if (!found) {
+    const { code = 'missing', message = '' } = tools.problems.find(({ tool }) => tool === name) ?? {};
+    return (isNeeded || code === 'too-old' ? failed : warning)(`${name}-${code}`, message);
+  }
+  if (!isNeeded || !pinned || found.path === pinned)
+    return ok('tool-found', `${found.path}, version ${found.version}`, { ...found });
+  return warning(
+    'tool-moved',
+    `${pinned} no longer runs, as after an upgrade. Run \`casebook init\` to use ${found.path}.`,
+    { pinned, ...found },
+  );
 }
 
-function checkBackend(machine: Machine, apiKey: string | undefined): Finding {
+function checkBackend(machine: Machine, apiKey: string | undefined): CheckResult {
   const { config } = machine;
   const payer = `${config.backend}. Paid by: ${describePayer(config)}. Today: ${dollars(spentToday(machine))}.`;
-  if (config.payer !== 'key' || chooseKey(machine, { apiKey })) return ok(payer);
+  if (config.payer !== 'key' || chooseKey(machine, { apiKey })) return ok('payer', payer);
   return warning(
+    'no-key',
     `${payer} The key is not here, so slices wait for Obsidian, or for \`casebook distill\` with ANTHROPIC_API_KEY set.`,
   );
 }
 
-async function checkCapture(machine: Machine): Promise<Finding> {
-  if (isDisabled(machine.env)) return warning('CASEBOOK_DISABLE=1 is set here.');
-  if (isPaused(machine)) return warning(PAUSED);
+async function checkCapture(machine: Machine): Promise<CheckResult> {
+  if (isDisabled(machine.env)) return warning('disabled', 'CASEBOOK_DISABLE=1 is set here.');
+  if (isPaused(machine)) return warning('paused', PAUSED);
   const gap = await captureGap(machine);
-  if (gap) return warning(gap);
+  if (gap) return warning('capture-gap', gap);
   const last = lastCapture(machine);
-  if (!last) return ok('Nothing yet. A slice is cut when a session ends.');
-  if (Date.parse(last) <= Date.now() + CLOCK_SLACK_MS) return ok(`Last at ${last}`);
-  return warning(`Last at ${last}, which is in the future. Check this machine's clock: lessons are dated by it.`);
+  if (!last) return ok('capture-none', 'Nothing yet. A slice is cut when a session ends.');
+  if (Date.parse(last) <= Date.now() + CLOCK_SLACK_MS) return ok('capture-last', `Last at ${last}`, { last });
+  return warning(
+    'capture-future',
+    `Last at ${last}, which is in the future. Check this machine's clock: lessons are dated by it.`,
+    { last },
+  );
 }
 
-async function checkNotes(machine: Machine): Promise<Finding> {
+async function checkNotes(machine: Machine): Promise<CheckResult> {
   const { lessons, withheld } = await openNoteStore(openWritableVaultFolder(machine));
   const [first] = withheld;
-  if (!first) return ok(counted(lessons.length, 'note'));
-  return warning(`${counted(withheld.length, 'file')} withheld, such as ${first.path}. ${first.reason}`);
+  if (!first) return ok('notes-read', counted(lessons.length, 'note'), { count: lessons.length });
+  return warning(
+    'notes-withheld',
+    `${counted(withheld.length, 'file')} withheld, such as ${first.path}. ${first.reason}`,
+    { count: withheld.length, path: first.path, reason: first.reason },
+  );
 }
 
-function checkIndex(vaultFolder: VaultFolder): Finding {
+function checkIndex(vaultFolder: VaultFolder): CheckResult {
   const index = openIndex(vaultFolder);
   index?.close();
   return index
-    ? ok('It opens.')
-    : warning('It is missing or damaged. The next session rebuilds it, as does `casebook reindex`.');
+    ? ok('index-opens', 'It opens.')
+    : warning('index-missing', 'It is missing or damaged. The next session rebuilds it, as does `casebook reindex`.');
 }
 
 /** `apiKey` is the key that the host would pay with, if it is not in the environment. */
 export async function diagnose(machine: Machine, { apiKey }: { apiKey?: string } = {}): Promise<Check[]> {
   const tools = await findTools(machine);
+  const claude = tools.claude?.path;
   const vault = await check('Vault', () => checkVault(machine));
-  const looks: Record<string, () => Finding | Promise<Finding>> = {
+  const toRun: Record<string, () => CheckResult | Promise<CheckResult>> = {
     State: () => checkWritable(machine.home),
     Node: () => checkTool(machine, tools, 'node'),
     'Claude Code': () => checkTool(machine, tools, 'claude'),
+    ...(claude && { Plugin: () => checkPlugin(machine, claude) }),
     Hooks: () => checkHooks(machine),
     'MCP server': () => checkServer(machine),
     Backend: () => checkBackend(machine, apiKey),
     Capture: () => checkCapture(machine),
     ...(vault.level === 'ok' && {
-      Digests: () => checkImports(openVaultFolder(machine), tools.claude?.path),
+      Digests: () => checkImports(openVaultFolder(machine), claude),
       Notes: () => checkNotes(machine),
       Index: () => checkIndex(openVaultFolder(machine)),
     }),
   };
   const checks = [vault];
-  for (const [name, look] of Object.entries(looks)) checks.push(await check(name, look));
-  const problems = listProblems(machine).map(({ message, at }) => ({
+  for (const [name, run] of Object.entries(toRun)) checks.push(await check(name, run));
+  const problems = listProblems(machine).map(({ area, message, at }) => ({
     name: 'Reported',
-    ...warning(`${message} (${at})`),
+    ...warning('reported', `${message} (${at})`, { area, message, at }),
   }));
   return [...checks, ...problems];
 }

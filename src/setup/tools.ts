@@ -4,6 +4,7 @@ import which from 'which';
 import { namesIn } from '../machine/files';
 import type { Machine } from '../machine/machine';
 import { clip, oneLine } from '../text/shorten';
+import { isNewer } from './obsidian-plugin';
 import { runProgram } from './run-program';
 
 export type ToolName = 'claude' | 'node';
@@ -26,11 +27,12 @@ export interface Tools {
   problems: ToolProblem[];
 }
 
-const OLDEST_NODE = 20;
+/** Claude Code 2.1.169 is the first with `--safe-mode`, which the `cli` backend needs. */
+export const OLDEST = { claude: '2.1.169', node: '20.0.0' };
 const NAMES = { claude: 'Claude Code', node: 'Node' };
 const HOW_TO_INSTALL = {
-  claude: 'Install it, or give its path, or choose the API backend',
-  node: `Install Node ${OLDEST_NODE} or newer from nodejs.org, or give its path`,
+  claude: `Install Claude Code ${OLDEST.claude} or newer, or give its path, or choose the API backend`,
+  node: `Install Node ${parseInt(OLDEST.node)} or newer from nodejs.org, or give its path`,
 };
 
 const newestFirst = (folder: string, suffix: string): string[] =>
@@ -39,14 +41,14 @@ const newestFirst = (folder: string, suffix: string): string[] =>
     .map((version) => path.join(folder, version, suffix));
 
 /** An app started from a dock or menu does not get the PATH that the user's shell builds. */
-function searchPath({ env, userHome }: Machine): string {
+function searchFolders({ env, userHome }: Machine): string[] {
   const inHome = (folder: string): string => path.join(userHome, folder);
   const usual =
     process.platform === 'win32'
       ? [env.APPDATA && path.join(env.APPDATA, 'npm'), env.ProgramFiles && path.join(env.ProgramFiles, 'nodejs')]
       : ['/opt/homebrew/bin', '/usr/local/bin', '/home/linuxbrew/.linuxbrew/bin'];
   return [
-    env.PATH ?? env.Path,
+    ...(env.PATH ?? env.Path ?? '').replaceAll('"', '').split(path.delimiter),
     ...['.local/bin', '.claude/local', '.npm-global/bin', '.volta/bin', '.bun/bin', 'scoop/shims'].map(inHome),
     ...newestFirst(inHome('.nvm/versions/node'), 'bin'),
     ...newestFirst(inHome('.local/share/fnm/node-versions'), 'installation/bin'),
@@ -54,15 +56,17 @@ function searchPath({ env, userHome }: Machine): string {
     ...newestFirst(inHome('.local/share/mise/installs/node'), 'bin'),
     ...newestFirst(inHome('.asdf/installs/nodejs'), 'bin'),
     ...usual,
-  ]
-    .filter(Boolean)
-    .join(path.delimiter);
+  ].filter((folder): folder is string => path.isAbsolute(folder ?? ''));
 }
+
+/** Given a bare name, `which` also looks in the current folder on Windows, and that may be anybody's repository. */
+const installed = (machine: Machine, tool: ToolName): string[] =>
+  searchFolders(machine).flatMap((folder) => which.sync(path.join(folder, tool), { nothrow: true }) ?? []);
 
 /** Where the tool may be, without running it: first the path that was chosen, if it is still there. */
 export function candidatesFor(machine: Machine, tool: ToolName): string[] {
   const chosen = machine.config[`${tool}Path`];
-  const found = which.sync(tool, { path: searchPath(machine), all: true, nothrow: true }) ?? [];
+  const found = installed(machine, tool);
   return [...new Set([...(chosen && fs.existsSync(chosen) ? [chosen] : []), ...found])];
 }
 
@@ -74,21 +78,23 @@ function notFound({ env }: Machine, tool: ToolName): ToolProblem {
 }
 
 /** Finding a file is not enough: a script's `#!/usr/bin/env node` can still fail, so each candidate is really run. */
-async function findTool(machine: Machine, tool: ToolName): Promise<Tool | ToolProblem> {
-  const env = { ...machine.env, PATH: searchPath(machine) };
+export async function findTool(machine: Machine, tool: ToolName): Promise<Tool | ToolProblem> {
+  const env = { ...machine.env, PATH: searchFolders(machine).join(path.delimiter) };
   let problem: ToolProblem | undefined;
   for (const candidate of candidatesFor(machine, tool)) {
     const { output, succeeded } = await runProgram(candidate, ['--version'], { env, cwd: machine.userHome });
     const version = succeeded ? /\d+\.\d+\.\d+/.exec(output)?.[0] : undefined;
-    if (version && (tool === 'claude' || parseInt(version) >= OLDEST_NODE)) return { path: candidate, version };
+    if (version && !isNewer(OLDEST[tool], version)) return { path: candidate, version };
     const cause = version
-      ? `is version ${version}`
+      ? `is version ${version}, which is too old`
       : `does not run (${clip(oneLine(output), 160) || 'it said nothing'})`;
     problem ??= {
       tool,
       code: version ? 'too-old' : 'broken',
       message: `${candidate} ${cause}. ${HOW_TO_INSTALL[tool]}.`,
     };
+    // Any Node can run the hook, but sessions use the first `claude` on the PATH, however new a later one is.
+    if (version && tool === 'claude' && candidate === installed(machine, tool)[0]) break;
   }
   return problem ?? notFound(machine, tool);
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { isClaudePluginCurrent } from '../../src/setup/claude-plugin';
 import { beforeBash } from '../support/events';
 import { startServer } from '../support/mcp-client';
@@ -146,6 +146,64 @@ it('works from a home with spaces and Hangul, through a CLAUDE.md that is a link
     (sent) => sent.includes('Tuesday') && sent.includes('5433'),
   );
   expect(fs.lstatSync(link).isSymbolicLink()).toBe(true);
+});
+
+describe.skipIf(process.platform === 'win32')('a CLAUDE.md that is kept with dotfiles', () => {
+  const claudeMd = (box) => path.join(box.claudeDir, 'CLAUDE.md');
+  async function connectWith(box, word) {
+    await init(box);
+    await box.cli(['remember', '--global', `Deploys wait for the ${word}`]);
+  }
+  async function wordsSeen(box) {
+    await box.claude(['-p', 'hello'], { env: { CASEBOOK_DISABLE: '1' } });
+    return [...new Set(JSON.stringify(box.api.requests.at(-1).body).match(/heron|ibis/g))];
+  }
+
+  it('serves each of two homes that link to it its own digests, and is not changed', async () => {
+    const [one, two] = [await fresh(), await fresh({ vaultName: 'C# vault' })];
+    const shared = one.write('dotfiles/CLAUDE.md', '# Mine\n');
+    for (const box of [one, two]) fs.symlinkSync(shared, claudeMd(box));
+    await connectWith(one, 'heron');
+    await connectWith(two, 'ibis');
+    expect([await wordsSeen(one), await wordsSeen(two)]).toEqual([['heron'], ['ibis']]);
+    await two.cli(['uninstall']);
+    expect(fs.existsSync(path.join(two.claudeDir, 'rules'))).toBe(false);
+    expect(fs.readFileSync(shared, 'utf8')).toBe('# Mine\n');
+  });
+
+  it('serves two homes between which it is copied, and one after the other has left', async () => {
+    const [one, two] = [await fresh(), await fresh({ vaultName: 'Work' })];
+    await connectWith(one, 'heron');
+    const first = fs.readFileSync(claudeMd(one), 'utf8');
+    fs.copyFileSync(claudeMd(one), claudeMd(two));
+    await connectWith(two, 'ibis');
+    fs.copyFileSync(claudeMd(two), claudeMd(one));
+    expect([await wordsSeen(one), await wordsSeen(two)]).toEqual([['heron'], ['ibis']]);
+    await two.cli(['uninstall']);
+    expect(fs.readFileSync(claudeMd(two), 'utf8')).toBe(first);
+  });
+
+  it('may be read-only, and so may the rules folder', async () => {
+    const box = await fresh();
+    fs.chmodSync(box.write(claudeMd(box), '# Mine\n'), 0o444);
+    await connectWith(box, 'heron');
+    expect(await wordsSeen(box)).toEqual(['heron']);
+    await box.cli(['uninstall']);
+    fs.mkdirSync(path.join(box.claudeDir, 'rules'), 0o555);
+    expect(await init(box)).toMatchObject({ code: 0, stderr: expect.stringMatching(/read-only[^]*@~.*gotchas.md/) });
+    expect(fs.readFileSync(claudeMd(box), 'utf8')).toBe('# Mine\n');
+  });
+});
+
+it('stops importing a vault that has been moved', async () => {
+  const box = await fresh();
+  await init(box);
+  fs.renameSync(box.vault, path.join(box.home, 'Moved'));
+  await box.cli(['init', '--yes', '--vault', path.join(box.home, 'Moved')]);
+  expect(fs.readFileSync(path.join(box.claudeDir, 'CLAUDE.md'), 'utf8').match(/^@.*/gm)).toEqual([
+    '@~/Moved/Casebook/knowledge.md',
+    '@~/Moved/Casebook/gotchas.md',
+  ]);
 });
 
 it('makes a plugin folder that Claude Code validates, as built and as installed', async () => {

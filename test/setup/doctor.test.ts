@@ -1,8 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { expect, it } from 'vitest';
-import { findTools } from '../../src/setup/tools';
+import { expect, it, onTestFinished } from 'vitest';
+import { configure } from '../../src/machine/machine';
+import { candidatesFor, findTools } from '../../src/setup/tools';
 import { transcript } from '../capture/transcript-builder';
+import { fakeClient } from '../models/support';
 import { scratch } from '../support/scratch';
 
 async function installed() {
@@ -33,6 +35,48 @@ it('notices a server that cannot start, and a session that ran without one', asy
   expect(await box.unwell()).toMatchObject([{ name: 'MCP server', detail: expect.stringContaining('ran without it') }]);
   fs.rmSync(path.join(box.claudeDir, 'skills/casebook/hook-server.cjs'));
   expect(await box.unwell()).toMatchObject([{ name: 'MCP server', detail: expect.stringContaining('does not start') }]);
+});
+
+it('fails when Claude Code has the plugin disabled', async () => {
+  const box = await installed();
+  box.write(path.join(box.claudeDir, 'settings.json'), { enabledPlugins: { 'casebook@skills-dir': false } });
+  expect(await box.unwell()).toMatchObject([{ name: 'Plugin', level: 'failed', code: 'plugin-disabled' }]);
+});
+
+it.skipIf(process.platform === 'win32')(
+  'fails when an allow-list keeps Claude Code from loading the plugin',
+  async () => {
+    const box = await installed();
+    const policy = JSON.stringify(['--managed-settings', '{"strictKnownMarketplaces":[]}']);
+    const script = `require('node:child_process').spawnSync('claude', [...${policy}, ...process.argv.slice(2)], { stdio: 'inherit' })`;
+    configure(box.machine(), { claudePath: fakeClient(box, script) });
+    expect(await box.unwell()).toMatchObject([{ level: 'failed', code: 'plugin-blocked' }]);
+  },
+);
+
+it.skipIf(process.platform === 'win32')('turns down a client that is too old, in init and in doctor', async () => {
+  const box = await scratch({ connected: false });
+  const old = fakeClient(box, "console.log('2.1.156 (Claude Code)')");
+  box.env.PATH = `${path.dirname(old)}:${box.env.PATH}`;
+  const init = (backend) => box.cli(['init', '--vault', box.vault, '--yes', '--backend', backend]);
+  expect(await init('cli')).toMatchObject({ code: 1, stderr: expect.stringMatching(/2.1.156.*2.1.169 or newer/) });
+  expect(await init('api')).toMatchObject({ code: 0, stderr: expect.stringContaining('too old') });
+  const checks = JSON.parse((await box.cli(['doctor', '--json'])).stdout);
+  expect(checks).toContainEqual(expect.objectContaining({ level: 'failed', code: 'claude-too-old' }));
+  expect(checks.filter(({ code }) => !/^[a-z-]+$/.test(code))).toEqual([]);
+});
+
+it('never takes a client from the current folder', async () => {
+  const box = await scratch({ connected: false });
+  for (const name of ['claude', 'claude.bat']) fs.chmodSync(box.write(path.join(box.project, name), ''), 0o755);
+  const before = process.cwd();
+  process.chdir(box.project);
+  onTestFinished(() => process.chdir(before));
+  const found = candidatesFor(
+    { ...box.machine(), env: { PATH: ['.', '', box.env.PATH].join(path.delimiter) } },
+    'claude',
+  );
+  expect(found.filter((file) => path.resolve(file).startsWith(box.project))).toEqual([]);
 });
 
 it('notices a hook that cannot start', async () => {

@@ -11,7 +11,7 @@ import { connect, planConnection } from '../../setup/connect';
 import { canInstallPlugin, installPlugin, pluginFolder } from '../../setup/obsidian-plugin';
 import { refreshVault } from '../../setup/refresh';
 import { connectRemote, syncVault } from '../../sync/sync';
-import { candidatesFor } from '../../setup/tools';
+import { candidatesFor, findTool } from '../../setup/tools';
 import { CasebookError, messageOf } from '../../text/errors';
 import { counted } from '../../text/shorten';
 import { openWritableVaultFolder } from '../../vault/writer';
@@ -40,9 +40,12 @@ async function chooseVault({ config, userHome }: Machine, given: string | undefi
 async function init(options: Options): Promise<void> {
   const machine = openMachine();
   const vault = await chooseVault(machine, options.vault);
-  const [claudePath] = candidatesFor(machine, 'claude');
+  const claude = await findTool(machine, 'claude');
+  const claudePath = 'path' in claude ? claude.path : candidatesFor(machine, 'claude')[0];
   const earlier = machine.config.device ? machine.config.backend : undefined;
   const backend = options.backend ?? earlier ?? (claudePath ? 'cli' : 'api');
+  const unusable = 'code' in claude && claudePath ? claude : undefined;
+  if (unusable?.code === 'too-old' && backend === 'cli') throw new CasebookError('claude-too-old', unusable.message);
   // The Obsidian plugin's three files lie beside `dist/`, in a checkout and in the npm package.
   const packageFolder = path.dirname(__dirname);
   const isFirst = machine.config.vault !== vault || !fs.existsSync(pluginFolder(vault));
@@ -53,7 +56,7 @@ async function init(options: Options): Promise<void> {
   await confirm('Connect?', options.yes);
 
   const claudePlugin = readClaudePlugin(__dirname);
-  connect(machine, {
+  const warnings = connect(machine, {
     vault,
     backend,
     claudePlugin,
@@ -79,6 +82,8 @@ async function init(options: Options): Promise<void> {
     past > 0 && `To learn from ${counted(past, 'past session')}, run \`casebook backfill\`. It shows the cost first.`,
   ];
   print(lines.filter(Boolean).join('\n'));
+  if (unusable) warn(`Sessions may not be captured: ${unusable.message}`);
+  for (const { message } of warnings) warn(message);
 }
 
 export const define: Define = (command) => {

@@ -1,18 +1,27 @@
 import { codeOf, messageOf } from '../../text/errors';
 
-export interface Check {
-  name: string;
+export interface CheckResult {
   /** A warning leaves Casebook working. */
   level: 'ok' | 'warning' | 'failed';
-  /** What was found; when something is wrong, also the fix. */
+  /** Says which result this is. It never changes, so a program can act on it or translate it. */
+  code: string;
+  /** The paths, versions and counts that `detail` names. */
+  values: Record<string, string | number>;
+  /** What was found, in English. When something is wrong, also the fix. */
   detail: string;
 }
 
-export type Finding = Omit<Check, 'name'>;
+export interface Check extends CheckResult {
+  name: string;
+}
 
-export const ok = (detail: string): Finding => ({ level: 'ok', detail });
-export const warning = (detail: string): Finding => ({ level: 'warning', detail });
-export const failed = (detail: string): Finding => ({ level: 'failed', detail });
+const resultAt =
+  (level: CheckResult['level']) =>
+  (code: string, detail: string, values: CheckResult['values'] = {}): CheckResult => ({ level, code, values, detail });
+
+export const ok = resultAt('ok');
+export const warning = resultAt('warning');
+export const failed = resultAt('failed');
 
 const SYSTEM_CAUSES: Record<string, string> = {
   ENOSPC: 'The disk is full. Free some space, and capture catches up by itself.',
@@ -21,12 +30,13 @@ const SYSTEM_CAUSES: Record<string, string> = {
   EACCES: 'Permission was refused. Give your user write access, and capture catches up by itself.',
 };
 
-/** A check that throws has found a fault, and the others still run. */
-export async function check(name: string, look: () => Finding | Promise<Finding>): Promise<Check> {
+/** A check that throws has failed, with the error's code. The other checks still run. */
+export async function check(name: string, run: () => CheckResult | Promise<CheckResult>): Promise<Check> {
   try {
-    return { name, ...(await look()) };
+    return { name, ...(await run()) };
   } catch (error) {
-    const cause = SYSTEM_CAUSES[codeOf(error) ?? ''];
-    return { name, ...failed(cause ? `${cause} (${messageOf(error)})` : messageOf(error)) };
+    const [code, message] = [codeOf(error) ?? 'error', messageOf(error)];
+    const cause = SYSTEM_CAUSES[code];
+    return { name, ...failed(code, cause ? `${cause} (${message})` : message, { message }) };
   }
 }

@@ -8,11 +8,12 @@ import { isDefaultClaudeDir, runnerEnv } from '../../models/payer';
 import { latestSession, recallSession } from '../../recall/session/session-log';
 import { clip, oneLine } from '../../text/shorten';
 import { absolute, type VaultFolder } from '../../vault/folder';
-import { claudeMdOf, DIGESTS } from '../claude-md';
-import { claudePluginFolder, installedVersion, type Launch } from '../claude-plugin';
+import { DIGESTS, importsFileOf } from '../claude-md';
+import { claudePluginFolder, installedVersion, serverAdvice, strictMcpFile, type Launch } from '../claude-plugin';
 import { runProgram } from '../run-program';
-import { failed, ok, warning, type Finding } from './check';
+import { failed, ok, warning, type CheckResult } from './check';
 
+const PLUGIN_ID = 'casebook@skills-dir';
 const RECONNECT = 'Run `casebook init`, or "Casebook: Connect" in Obsidian.';
 /** How long a session's server may take to start. */
 const STARTING_MS = 30_000;
@@ -31,46 +32,13 @@ function launch(machine: Machine, { command, args }: Launch, input: object): Ret
   return runProgram(command, filledIn, { env, cwd, stdin: `${JSON.stringify(input)}\n` });
 }
 
-const doesNotStart = (output: string): Finding =>
-  failed(`It does not start: ${clip(oneLine(/^\w*Error\b.*/m.exec(output)?.[0] ?? output), 200)} ${RECONNECT}`);
-
-export async function checkHooks(machine: Machine): Promise<Finding> {
-  const installed = installedVersion(machine);
-  type Hooks = { hooks?: { Stop?: { hooks: Launch[] }[] } };
-  const hook = readJson<Hooks>(path.join(claudePluginFolder(machine), 'hooks/hooks.json'))?.hooks?.Stop?.[0]?.hooks[0];
-  if (!installed || !hook) return failed(`${claudePluginFolder(machine)} is missing or damaged. ${RECONNECT}`);
-  const { succeeded, output } = await launch(machine, hook, { hook_event_name: 'Doctor', session_id: 'doctor' });
-  if (!succeeded) return doesNotStart(output);
-
-  const file = path.join(machine.claudeDir, 'settings.json');
-  const settings = parseJson<{ disableAllHooks?: boolean }>(readText(file)?.trim() || '{}');
-  if (!settings) return warning(`${file} is not valid JSON, so Claude Code ignores it. Casebook has not touched it.`);
-  if (settings.disableAllHooks) return failed(`"disableAllHooks" in ${file} turns capture and recall off. Remove it.`);
-  if (installed !== version) return warning(`The hook is version ${installed}, and this is ${version}. ${RECONNECT}`);
-  return ok(`${claudePluginFolder(machine)}, version ${installed}`);
+function doesNotStart(code: string, output: string): CheckResult {
+  const said = clip(oneLine(/^\w*Error\b.*/m.exec(output)?.[0] ?? output), 200);
+  return failed(code, `It does not start: ${said} ${RECONNECT}`, { said });
 }
 
-/** Starts the server, and then asks whether the last real session had one. */
-export async function checkServer(machine: Machine): Promise<Finding> {
-  type Servers = { mcpServers?: { casebook?: Launch } };
-  const server = readJson<Servers>(path.join(claudePluginFolder(machine), '.mcp.json'))?.mcpServers?.casebook;
-  if (!server) return failed(`It is not installed, so nothing is recalled during a session. ${RECONNECT}`);
-  const { output } = await launch(machine, server, HANDSHAKE);
-  if (!output.includes('"serverInfo"')) return doesNotStart(output);
-
-  const latest = latestSession(machine);
-  const isOverdue = latest && Date.now() - Date.parse(latest.at) > STARTING_MS;
-  if (!isOverdue || recallSession(machine, { session: latest.id }).served) return ok('It starts and answers.');
-  return warning('It starts, but the last session ran without it and recalled nothing. Look at /mcp in Claude Code.');
-}
-
-/** The client's `/context` lists the files that it has loaded. */
-export async function checkImports(vaultFolder: VaultFolder, claude: string | undefined): Promise<Finding> {
-  const { machine } = vaultFolder;
-  const missing = DIGESTS.find((digest) => !fs.existsSync(absolute(vaultFolder, digest)));
-  if (missing) return failed(`${absolute(vaultFolder, missing)} is missing. Run \`casebook reindex\`.`);
-  if (!claude) return warning('Not checked, because `claude` was not found. In a session, /context lists the digests.');
-
+/** Runs one of the client's own commands, with the user's settings and no key. */
+function askClient(machine: Machine, claude: string, args: string[]): ReturnType<typeof runProgram> {
   const { claudeDir, userHome, config } = machine;
   const env = {
     ...runnerEnv(machine),
@@ -81,10 +49,94 @@ export async function checkImports(vaultFolder: VaultFolder, claude: string | un
     CASEBOOK_DISABLE: '1',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   };
+  return runProgram(claude, args, { env, cwd: machine.home });
+}
+
+function notChecked(output: string): CheckResult {
+  const said = clip(oneLine(output), 200);
+  return warning('not-checked', `Not checked. Claude Code said: ${said}`, { said });
+}
+
+/** The files can all be in place while Claude Code loads none of them. */
+export async function checkPlugin(machine: Machine, claude: string): Promise<CheckResult> {
+  if (!installedVersion(machine)) return failed('plugin-missing', `It is not installed. ${RECONNECT}`);
+  const { output } = await askClient(machine, claude, ['plugin', 'list', '--json']);
+  const plugins = parseJson<{ id?: string; enabled?: boolean; errors?: string[] }[]>(
+    /^\[(\]|[^]*^\])/m.exec(output)?.[0],
+  );
+  if (!plugins) return notChecked(output);
+  const plugin = plugins.find(({ id }) => id === PLUGIN_ID);
+  if (!plugin) {
+    const cause =
+      'A managed allow-list (strictKnownMarketplaces) does that: ask its administrator to allow the source "skills-dir".';
+    return failed('plugin-blocked', `Claude Code does not load it, so nothing is captured. ${cause}`);
+  }
+  if (!plugin.enabled) {
+    return failed(
+      'plugin-disabled',
+      `It is disabled, so nothing is captured. Run \`claude plugin enable ${PLUGIN_ID}\`.`,
+    );
+  }
+  const said = clip(oneLine(plugin.errors?.join(' ') ?? ''), 200);
+  if (said) return failed('plugin-errors', `Claude Code cannot load all of it: ${said} ${RECONNECT}`, { said });
+  return ok('plugin-enabled', 'Claude Code loads it.');
+}
+
+export async function checkHooks(machine: Machine): Promise<CheckResult> {
+  const [folder, installed] = [claudePluginFolder(machine), installedVersion(machine)];
+  type Hooks = { hooks?: { Stop?: { hooks: Launch[] }[] } };
+  const hook = readJson<Hooks>(path.join(folder, 'hooks/hooks.json'))?.hooks?.Stop?.[0]?.hooks[0];
+  if (!installed || !hook) return failed('hook-missing', `${folder} is missing or damaged. ${RECONNECT}`, { folder });
+  const { succeeded, output } = await launch(machine, hook, { hook_event_name: 'Doctor', session_id: 'doctor' });
+  if (!succeeded) return doesNotStart('hook-broken', output);
+
+  const file = path.join(machine.claudeDir, 'settings.json');
+  const settings = parseJson<{ disableAllHooks?: boolean }>(readText(file)?.trim() || '{}');
+  if (!settings) {
+    const detail = `${file} is not valid JSON, so Claude Code ignores it. Casebook has not touched it.`;
+    return warning('settings-invalid', detail, { file });
+  }
+  if (settings.disableAllHooks) {
+    return failed('hooks-off', `"disableAllHooks" in ${file} turns capture and recall off. Remove it.`, { file });
+  }
+  if (installed === version) return ok('hook-starts', `${folder}, version ${installed}`, { folder, installed });
+  const detail = `The hook is version ${installed}, and this is ${version}. ${RECONNECT}`;
+  return warning('hook-version', detail, { installed, version });
+}
+
+/** Starts the server, and then asks whether the last real session had one. */
+export async function checkServer(machine: Machine): Promise<CheckResult> {
+  type Servers = { mcpServers?: { casebook?: Launch } };
+  const server = readJson<Servers>(path.join(claudePluginFolder(machine), '.mcp.json'))?.mcpServers?.casebook;
+  if (!server) {
+    return failed('server-missing', `It is not installed, so nothing is recalled during a session. ${RECONNECT}`);
+  }
+  const { output } = await launch(machine, server, HANDSHAKE);
+  if (!output.includes('"serverInfo"')) return doesNotStart('server-broken', output);
+
+  const latest = latestSession(machine);
+  const isOverdue = latest && Date.now() - Date.parse(latest.at) > STARTING_MS;
+  if (!isOverdue || recallSession(machine, { session: latest.id }).served) {
+    return ok('server-starts', 'It starts and answers.');
+  }
+  const detail = `It starts, but the last session ran without it and recalled nothing. ${serverAdvice(machine)}`;
+  return warning('server-unused', detail, { file: strictMcpFile(machine) });
+}
+
+/** The client's `/context` lists the files that it has loaded. */
+export async function checkImports(vaultFolder: VaultFolder, claude: string | undefined): Promise<CheckResult> {
+  const { machine } = vaultFolder;
+  const missing = DIGESTS.map((digest) => absolute(vaultFolder, digest)).find((digest) => !fs.existsSync(digest));
+  if (missing) return failed('digest-missing', `${missing} is missing. Run \`casebook reindex\`.`, { file: missing });
+  if (!claude) {
+    return warning('digests-not-checked', 'Not checked without `claude`. In a session, /context lists the digests.');
+  }
   const quiet = ['--settings', '{"disableAllHooks":true}', '--strict-mcp-config', '--no-session-persistence'];
-  const { output } = await runProgram(claude, ['-p', '/context', ...quiet], { env, cwd: machine.home });
-  if (!output.includes('Context Usage')) return warning(`Not checked. Claude Code said: ${clip(oneLine(output), 200)}`);
+  const { output } = await askClient(machine, claude, ['-p', '/context', ...quiet]);
+  if (!output.includes('Context Usage')) return notChecked(output);
+  const file = importsFileOf(machine);
   const unloaded = DIGESTS.filter((digest) => !new RegExp(`casebook[\\\\/]${digest}`, 'i').test(output));
-  if (unloaded.length === 0) return ok(`Claude Code loads both, through ${claudeMdOf(machine)}`);
-  return failed(`Claude Code does not load ${unloaded.join(' or ')} through ${claudeMdOf(machine)}. ${RECONNECT}`);
+  if (unloaded.length === 0) return ok('digests-loaded', `Claude Code loads both, through ${file}`, { file });
+  const detail = `Claude Code does not load ${unloaded.join(' or ')} through ${file}. ${RECONNECT}`;
+  return failed('digests-not-loaded', detail, { file });
 }

@@ -11,6 +11,7 @@ import type { Arrival } from './arrival';
 import { openSliceContext, recordCapture } from './captured';
 import { fingerprint } from './fingerprint';
 import { duePending, isQuiet, settlePending } from './pending';
+import { UNPLACED } from './privacy/consent';
 import { formatSlice, slicePath } from './slice/format';
 import { cutSlices, type Cut, type SliceContext } from './slice/slicer';
 import { readCursor, writeCursor } from './transcript/cursors';
@@ -52,7 +53,8 @@ export const lastCapture = (machine: Machine): string | undefined =>
   readJson<{ at: string }>(lastCaptureFile(machine))?.at;
 
 /** Nobody watches a live capture. No retry can mend a gap, so it is shown for a day and then dropped. */
-function reportGap(machine: Machine, { file, doubt }: TranscriptReader): void {
+function reportGap(machine: Machine, reader: TranscriptReader): void {
+  const { file, skipped, doubt = skipped === UNPLACED ? skipped : undefined } = reader;
   const earlier = listProblems(machine).find(({ area }) => area === GAP);
   if (doubt) reportProblem(machine, GAP, `${file}: ${doubt}`);
   else if (earlier && Date.now() - Date.parse(earlier.at) > DAY_MS) clearProblem(machine, GAP);
@@ -121,7 +123,7 @@ export function captureTranscripts(
 ): Promise<CaptureResult[]> {
   const captureAll = async (): Promise<CaptureResult[]> => {
     assertPresent(vaultFolder);
-    const context = await openSliceContext(vaultFolder);
+    const context = await openSliceContext(vaultFolder, options.project);
     const results: CaptureResult[] = [];
     for (const transcript of transcripts) {
       if (options.signal?.aborted) break;

@@ -60,7 +60,7 @@ export class CapturedEvents {
 }
 
 /** Read once for any number of transcripts. */
-export async function openSliceContext(vaultFolder: VaultFolder): Promise<SliceContext> {
+export async function openSliceContext(vaultFolder: VaultFolder, project?: string): Promise<SliceContext> {
   const captured = new CapturedEvents(await loadRecords<Captured>(vaultFolder, 'captures'));
-  return { machine: vaultFolder.machine, optOuts: await readOptOuts(vaultFolder), captured };
+  return { machine: vaultFolder.machine, optOuts: await readOptOuts(vaultFolder, project), captured };
 }

@@ -1,17 +1,14 @@
 import fs from 'node:fs';
+import { locatePastFolder, pastProjectKey } from '../machine/known-folders';
 import type { Machine } from '../machine/machine';
-import { gitFolderOf, locateProject, WINDOWS_PATH, type ProjectLocation } from '../machine/project-key';
-import { isWithin } from './privacy/exclusions';
-
-/** Claude Code removes the worktrees that it makes here, often before the session is captured. */
-const OWN_WORKTREE = /[\\/]\.claude[\\/]worktrees[\\/].*/;
+import { gitFolderOf, isWithin, WINDOWS_PATH } from '../machine/project-key';
 
 /** The key of the project that a session begun in `root` is working on while it is in `cwd`. */
-export function projectAt({ userHome }: Machine, root: string, cwd: string): string | undefined {
-  const locate = (folder: string): ProjectLocation => locateProject(folder.replace(OWN_WORKTREE, ''), userHome);
+export function projectAt(machine: Machine, root: string, cwd: string): string | undefined {
   if (!cwd) return undefined;
-  const here = locate(cwd);
-  return isWithin(cwd, root) && !gitFolderOf(here.root) ? locate(root).key : here.key;
+  const here = locatePastFolder(machine, cwd);
+  const isOwnRepository = here && (gitFolderOf(here.root) ?? !fs.existsSync(here.root));
+  return pastProjectKey(machine, isWithin(cwd, root) && !isOwnRepository ? root : cwd);
 }
 
 /** A transcript may have been written on another machine, which then shows only in its paths. */

@@ -1,4 +1,6 @@
+import fs from 'node:fs';
 import type { Source } from '../ingest/source';
+import { isFolderKey } from '../machine/project-key';
 import type { Platform } from '../notes/lesson';
 import type { Project } from '../notes/projects';
 
@@ -49,6 +51,12 @@ export function projectDetails(source: Source, project: Project | undefined): (t
     PRIVATE_DETAIL.some((pattern) => pattern.test(text)) ||
     (text.match(HOST) ?? []).some((host) => !PUBLIC_HOST.test(host)) ||
     (comparablePath(text).match(FILE_PATH) ?? []).some((path) => isOwnFile(path.replace(/^\.\/|\.$/g, '')));
+}
+
+/** A folder that is gone may have been a worktree of a confidential project, until the user gives it a project. */
+export function isProjectOnly({ project: key = '' }: Source, project: Project | undefined): boolean {
+  if (project?.confidential) return true;
+  return (project?.keys.length ? project.keys : [key]).every((one) => isFolderKey(one) && !fs.existsSync(one));
 }
 
 const SYSTEMS: Record<string, Platform> = { darwin: 'macos', linux: 'linux', win32: 'windows' };

@@ -10,7 +10,7 @@ import { isBareClaim, proceedingsOf, ruleOnGrounds } from './grounds';
 import { saying, unwrapped } from './quote';
 import { REFUSALS, type Doubt, type Refusal } from './reasons';
 import { alwaysFailed } from './recovery';
-import { platformInTitle, projectDetails } from './scope';
+import { isProjectOnly, platformInTitle, projectDetails } from './scope';
 
 const LONGEST = { title: 140, section: 800, quote: 400, phrase: 200 };
 const MOST = { avoid: 3, triggers: 3, entities: 8, files: 6, topics: 3 };
@@ -76,7 +76,7 @@ export function verifier({ source, project, language }: Origin): (candidate: Can
     const { refusal, doubt } = ruleOnGrounds(candidate, proceedings);
     if (refusal) return dropped(title, refusal);
 
-    const staysHome = project?.confidential === true || namesProject(wordingOf(candidate));
+    const staysHome = isProjectOnly(source, project) || namesProject(wordingOf(candidate));
     const isGlobal = candidate.scope === 'global' && !staysHome;
     const mayTravel = (phrase: string): boolean =>
       phrase.length <= LONGEST.phrase && !(isGlobal && namesProject(phrase));

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { captureTranscripts, NOTHING_NEW } from '../capture/capture';
-import { EXCLUDED } from '../capture/privacy/consent';
-import { isExcluded } from '../capture/privacy/exclusions';
+import { whyNotCaptured } from '../capture/privacy/consent';
 import { projectAt } from '../capture/session-project';
 import { pacer } from '../machine/pace';
 import { codeOf, messageOf } from '../text/errors';
@@ -111,7 +110,9 @@ class Importer {
     const { report, options } = this;
     const { machine } = this.vaultFolder;
     const cwd = (finding.type === 'reading' ? finding.reading.cwd : undefined) ?? this.projectFolderOf(file);
-    if (cwd && isExcluded(machine, cwd)) return void report.skipped.push({ path: file, reason: EXCLUDED });
+    const project = options.project ?? (finding.type === 'reading' ? finding.reading.project : undefined);
+    const refusal = cwd && whyNotCaptured(machine, cwd, project);
+    if (refusal) return void report.skipped.push({ path: file, reason: refusal });
 
     let prepared: Prepared | undefined;
     if (finding.type === 'memories') {

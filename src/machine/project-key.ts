@@ -1,12 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent, readText } from './files';
+import { expandShortUrl, realSshHost } from './remote-aliases';
 
 export interface ProjectLocation {
   /** The normalised git remote, else the repository's root or the folder itself. */
   key: string;
   /** The top of the work tree, which a lesson's files are relative to. */
   root: string;
+  /** For a linked worktree, the top of its repository. */
+  mainRoot?: string;
+  /** The key that the remote would give as it is written, if it uses an alias. */
+  writtenKey?: string;
 }
 
 const LONGEST_REMOTE = 4096;
@@ -18,19 +23,40 @@ export function folderKey(folder: string): string {
   return spelled.normalize('NFC').replace(/(?<=[^/])\/+$/, '');
 }
 
-/** `git@host:a/b.git` and `https://user:token@host/a/b` both give `host/a/b`. A remote on disk gives undefined. */
-export function remoteKey(url: string): string | undefined {
-  if (url.length > LONGEST_REMOTE || WINDOWS_PATH.test(url)) return undefined;
-  const parts =
+/** Whether a key is a folder, of any system, and not a remote. */
+export const isFolderKey = (key: string): boolean => key.startsWith('/') || WINDOWS_PATH.test(key);
+
+/** Forgives case, the kind of slash, and how Git Bash, WSL and Cygwin write a drive. */
+export const comparablePath = (name: string): string =>
+  folderKey(name.replaceAll('\\', '/'))
+    .toLowerCase()
+    .replace(/^(?:\/mnt|\/cygdrive)?\/([a-z])(?=\/|$)/, '$1:');
+
+export const isWithin = (name: string, parent: string): boolean =>
+  `${comparablePath(name)}/`.startsWith(comparablePath(parent).replace(/\/?$/, '/'));
+
+/**
+ * `git@host:a/b.git` and `https://user:token@host/a/b` both give `host/a/b`. A remote on disk gives undefined. With
+ * `userHome`, that user's aliases for git and ssh are resolved.
+ */
+export function remoteKey(written: string, userHome?: string, repositoryConfig = ''): string | undefined {
+  if (written.length > LONGEST_REMOTE || WINDOWS_PATH.test(written)) return undefined;
+  // A rule that rewrites a real host leads to a mirror of the same project.
+  const isShort = userHome && !/^(?:[a-z+]+:\/\/)?(?:[^/]*@)?[^/:]+\./i.test(written);
+  const url = isShort ? expandShortUrl(written, repositoryConfig, userHome) : written;
+  const [, host, repository] =
     /^(?!file:)[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d*)?\/([^?#]+)/i.exec(url) ??
-    /^(?:[^/]*@)?([^/:]+):(?!\/\/)\/?(.+)/.exec(url);
-  return parts ? `${parts[1]}/${parts[2]}`.replace(/(\.git)?\/?$/, '').toLowerCase() : undefined;
+    /^(?:[^/]*@)?([^/:]+):(?!\/\/)\/?(.+)/.exec(url) ??
+    [];
+  if (!host) return undefined;
+  const realHost = userHome && !/^https?:/i.test(url) ? realSshHost(host, userHome) : host;
+  return `${realHost}/${repository}`.replace(/(\.git)?\/?$/, '').toLowerCase();
 }
 
-function remoteOf(gitConfig: string): string | undefined {
+function remoteKeysOf(gitConfig: string, userHome?: string): Partial<ProjectLocation> {
   const remotes = [...gitConfig.matchAll(/^[ \t]*\[remote "([^"]+)"\][^[]*?^[ \t]*url\s*=\s*"?([^"\r\n]+)/gm)];
-  const url = (remotes.find(([, name]) => name === 'origin') ?? remotes[0])?.[2];
-  return url && remoteKey(url.trim());
+  const url = (remotes.find(([, name]) => name === 'origin') ?? remotes[0])?.[2]?.trim();
+  return url ? { key: remoteKey(url, userHome, gitConfig), writtenKey: remoteKey(url) } : {};
 }
 
 /** The folder with the repository's config, which all of its worktrees share. A folder that is closed to us has none. */
@@ -52,7 +78,9 @@ function locateOnDisk(folder: string, userHome?: string): ProjectLocation {
     const gitFolder = gitFolderOf(root);
     if (!gitFolder) continue;
     const mainRoot = path.basename(gitFolder) === '.git' ? path.dirname(gitFolder) : gitFolder;
-    return { key: remoteOf(readText(path.join(gitFolder, 'config')) ?? '') ?? folderKey(mainRoot), root };
+    const config = readText(path.join(gitFolder, 'config')) ?? '';
+    const { key = folderKey(mainRoot), writtenKey = key } = remoteKeysOf(config, userHome);
+    return { key, root, ...(mainRoot !== root && { mainRoot }), ...(writtenKey !== key && { writtenKey }) };
   }
   return { key: folderKey(start), root: start };
 }

@@ -5,6 +5,15 @@ const MINIMUM: Partial<Record<keyof Settings, number>> = { localContextTokens: 4
 
 const isSetting = (key: string): key is keyof Settings => Object.hasOwn(DEFAULT_SETTINGS, key);
 
+const HOME_VARIABLE =
+  /^(?:%(?:USERPROFILE|HOME)%|%HOMEDRIVE%%HOMEPATH%|\$\{?(?:env:)?(?:USERPROFILE|HOME)\}?)(?=[\\/]|$)/i;
+
+/** Entries are separated by commas, semicolons or lines, and may be quoted, as Windows' "Copy as path" does. */
+export const listEntries = (typed: string): string[] =>
+  [...typed.matchAll(/\s*(?:"([^"\n]*)"|'([^'\n]*)'|“([^”\n]*)”|([^,;\n]+))/g)].flatMap(
+    ([, ...forms]) => forms.find(Boolean)?.trim().replace(HOME_VARIABLE, '~') || [],
+  );
+
 /** Turns what a person typed into a change of settings, or says what is wrong with it. Lists are comma-separated. */
 export function parseSetting(key: string, typed: string): Partial<Settings> {
   if (!isSetting(key)) {
@@ -16,10 +25,10 @@ export function parseSetting(key: string, typed: string): Partial<Settings> {
   const fallback = DEFAULT_SETTINGS[key];
 
   if (Array.isArray(fallback)) {
-    const items = text.split(/[,\n]/).flatMap((item) => item.trim() || []);
-    // Hooks run in every folder, so a relative one would silently exclude the wrong project.
-    const relative = key !== 'savePhrases' && items.find((item) => /^\.\.?(?:[\\/]|$)/.test(item));
-    if (relative) throw invalid(`given in full paths, such as ~/clients, and "${relative}" is not one`);
+    const items = listEntries(text);
+    // Hooks run in every folder and with other variables, so such a path would silently exclude the wrong project.
+    const unfixed = key !== 'savePhrases' && items.find((item) => /^\.\.?(?:[\\/]|$)|^[%$]/.test(item));
+    if (unfixed) throw invalid(`given in full paths, such as ~/clients, and "${unfixed}" is not one`);
     return { [key]: items };
   }
   if (typeof fallback === 'boolean') {

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readJson, writeJson } from '../machine/files';
+import { knownFolders } from '../machine/known-folders';
 import { pacer } from '../machine/pace';
 import { setProperties } from './edit';
 import { isMuchChanged, sampleOf, sketchFile, type Sketch } from './file-sketch';
-import { knownFolders } from './project/folders';
 import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 import { notesState } from './note-cache';

@@ -30,7 +30,7 @@ it.each([
 });
 
 it('takes no key from a remote on disk', () => {
-  expect(['../shop', '/srv/shop.git', 'file:///srv/shop', 'C:\\repos\\shop'].map(remoteKey)).toEqual(
+  expect(['../shop', '/srv/shop.git', 'file:///srv/shop', 'C:\\repos\\shop'].map((url) => remoteKey(url))).toEqual(
     Array(4).fill(undefined),
   );
 });

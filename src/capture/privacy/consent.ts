@@ -1,6 +1,6 @@
 import { appendLine, readJsonLines } from '../../machine/files';
 import { isDisabled, statePath, type Machine } from '../../machine/machine';
-import { isExcluded } from './exclusions';
+import { isExcluded, isListed, mayBeExcluded } from './exclusions';
 import { isMemoryToolFolder } from './memory-run';
 import { readMark, withholdSpan, writeMark } from './session-marks';
 
@@ -12,6 +12,8 @@ export interface PauseEvent {
 export const PAUSED = 'Capture is paused. Run `casebook resume` to capture again.';
 export const OPTED_OUT = 'Capture is off for this session.';
 export const EXCLUDED = 'This project is not captured. See the settings `exclude` and `allow`.';
+export const UNPLACED =
+  'Its folder is gone, and may have belonged to an excluded project. If it did not, import it with `--project`.';
 export const MEMORY_RUN = "This is a memory tool's own run.";
 
 const pauseLog = (machine: Machine): string => statePath(machine, 'pauses.jsonl');
@@ -44,6 +46,13 @@ export function markDisabled(
   { sessionId, transcript, ended = false }: { sessionId: string; transcript?: string; ended?: boolean },
 ): void {
   withholdSpan(machine, sessionId, transcript, ended);
+}
+
+/** Why past work in `folder` may not be read. A `project` that is known answers for a folder that is gone. */
+export function whyNotCaptured(machine: Machine, folder: string, project?: string): string | undefined {
+  if (isExcluded(machine, folder)) return EXCLUDED;
+  if (project === undefined) return mayBeExcluded(machine, folder) ? UNPLACED : undefined;
+  return isListed(machine, project, machine.config.exclude) ? EXCLUDED : undefined;
 }
 
 /** Why a running session may not be captured at this moment. */

@@ -1,5 +1,5 @@
 import type { Machine } from '../../machine/machine';
-import { isWithin } from './exclusions';
+import { isWithin } from '../../machine/project-key';
 
 /** Opens every prompt of Casebook's `claude` child. It also keeps text that starts with `/` from being a command. */
 export const OWN_PROMPT = 'Casebook request, not a conversation.';

@@ -4,8 +4,8 @@ import { fieldsOf, stringOf, type Fields } from '../../text/fields';
 import type { VaultFolder } from '../../vault/folder';
 import { fingerprint } from '../fingerprint';
 import type { Line } from '../transcript/lines';
-import { EXCLUDED, MEMORY_RUN, OPTED_OUT, readPauses } from './consent';
-import { isExcluded, isListed } from './exclusions';
+import { MEMORY_RUN, OPTED_OUT, readPauses, whyNotCaptured } from './consent';
+import { isListed } from './exclusions';
 import { isMemoryToolFolder } from './memory-run';
 import { recordOptOuts } from './opt-out-records';
 import { readMark } from './session-marks';
@@ -20,9 +20,9 @@ export interface OptOuts {
   offSince(line: Line): number | undefined;
 }
 
-function remembering(judge: (folder: string) => boolean): (folder: string) => boolean {
-  const verdicts = new Map<string, boolean>();
-  return (folder) => verdicts.get(folder) ?? verdicts.set(folder, judge(folder)).get(folder) === true;
+function remembering<Verdict>(judge: (folder: string) => Verdict): (folder: string) => Verdict {
+  const verdicts = new Map<string, Verdict>();
+  return (folder) => (verdicts.has(folder) ? verdicts : verdicts.set(folder, judge(folder))).get(folder) as Verdict;
 }
 
 /** In the order of the log and not of its times, or a clock that was set back could leave a pause open for ever. */
@@ -33,14 +33,15 @@ function pausedSpans(machine: Machine): { from: number; to: number }[] {
   });
 }
 
-export async function readOptOuts(vaultFolder: VaultFolder): Promise<OptOuts> {
+/** `project` is the one that the user has named for the sessions, which answers for a folder that is gone. */
+export async function readOptOuts(vaultFolder: VaultFolder, project?: string): Promise<OptOuts> {
   const { machine } = vaultFolder;
   const records = await recordOptOuts(vaultFolder);
   const pauses = pausedSpans(machine);
   const partlyWithheld = new Set(records.map(({ session }) => session));
   const off = new Map(records.flatMap(({ session, offSince }) => (offSince ? [[session, Date.parse(offSince)]] : [])));
   const sessionOfLine = new Map(records.flatMap(({ session, lines }) => lines.split(' ').map((id) => [id, session])));
-  const excludes = remembering((folder) => isExcluded(machine, folder));
+  const folderRefusal = remembering((folder) => whyNotCaptured(machine, folder, project));
   const isOnExcludeList = remembering((folder) => isListed(machine, folder, machine.config.exclude));
 
   function touchesExcludedFile({ input }: Fields): boolean {
@@ -65,9 +66,9 @@ export async function readOptOuts(vaultFolder: VaultFolder): Promise<OptOuts> {
     refusal({ sessionId, cwd }) {
       if (off.has(fingerprint(sessionId)) || readMark(machine, sessionId)?.offSince) return OPTED_OUT;
       if (isMemoryToolFolder(machine, cwd)) return MEMORY_RUN;
-      return excludes(cwd) ? EXCLUDED : undefined;
+      return folderRefusal(cwd);
     },
-    excludes,
+    excludes: (folder) => folderRefusal(folder) !== undefined,
     withholds: (line) =>
       sessionOfLine.has(line.id) ||
       wasPaused(line) ||

@@ -16,7 +16,7 @@ type Note = Pick<Lesson, 'title' | 'path' | 'status'>;
 const projectOf = ({ machine }: WritableVaultFolder, given: string): string =>
   /^\.|[\\/]/.test(given) && fs.existsSync(given)
     ? locateProject(given, machine.userHome).key
-    : (remoteKey(given) ?? given);
+    : (remoteKey(given, machine.userHome) ?? given);
 
 /** Loaded only when there are memories, so that importing transcripts does not start the note store and the index. */
 async function writeNotes(memories: Memory[]): Promise<Note[]> {

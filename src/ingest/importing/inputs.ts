@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isWithin } from '../../capture/privacy/exclusions';
+import { isWithin } from '../../machine/project-key';
 import { pacer } from '../../machine/pace';
 import { codeOf, messageOf } from '../../text/errors';
 import type { VaultFolder } from '../../vault/folder';

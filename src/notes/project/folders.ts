@@ -1,18 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { namesIn, readJson, writeJson } from '../../machine/files';
+import { readJson, writeJson } from '../../machine/files';
+import { knownFolders } from '../../machine/known-folders';
 import { statePath, type Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import { folderKey, locateProject, type ProjectLocation } from '../../machine/project-key';
 import type { VaultFolder } from '../../vault/folder';
 
 const RUNNER_PATIENCE_MS = 120_000;
-
-/** The folders in which this machine has seen sessions start, as they were then. */
-export const knownFolders = (machine: Machine): ProjectLocation[] =>
-  namesIn(statePath(machine, 'folders')).flatMap(
-    (name) => readJson<ProjectLocation>(statePath(machine, 'folders', name)) ?? [],
-  );
 
 /** A folder is known by its inode and its time of birth, so another repository cloned to the same place is a new one. */
 function recordOf(machine: Machine, root: string): { file: string; hasBirth: boolean } | undefined {
@@ -24,12 +19,13 @@ function recordOf(machine: Machine, root: string): { file: string; hasBirth: boo
   };
 }
 
-/** Keeps a folder's lessons when its key changes, by a rename or a new remote. Returns whether a hub was changed. */
+/** Keeps a folder's lessons when its key changes, by a rename, a new remote or an alias. Returns whether a hub was changed. */
 export async function noticeFolder(
   vaultFolder: VaultFolder,
-  { key, root }: ProjectLocation,
+  place: ProjectLocation,
   patienceMs?: number,
 ): Promise<boolean> {
+  const { key, root, writtenKey } = place;
   const record = recordOf(vaultFolder.machine, root);
   if (!record) return false;
   const before = readJson<ProjectLocation>(record.file);
@@ -37,8 +33,10 @@ export async function noticeFolder(
 
   // Where the file system keeps no time of birth, a reused inode cannot be told from a moved folder.
   const isRekeyed = before !== undefined && before.key !== key && (record.hasBirth || before.root === root);
-  const changed = isRekeyed && (await (await import('./rekey')).rekey(vaultFolder, before.key, key, patienceMs));
-  writeJson(record.file, { key, root });
+  const oldKey = isRekeyed ? before.key : undefined;
+  const changed =
+    !!(oldKey ?? writtenKey) && (await (await import('./rekey')).rekey(vaultFolder, place, oldKey, patienceMs));
+  writeJson(record.file, place);
   return changed;
 }
 

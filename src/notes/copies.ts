@@ -1,12 +1,34 @@
 import type { Lesson } from './lesson';
 
-/** What Syncthing, Dropbox, Nextcloud, Obsidian Sync and Casebook's git sync add to the name of a conflict copy. */
-const CONFLICT_SUFFIX =
-  /(?:\.sync-conflict-[\w-]+| \([^()]*(?:conflicted copy|충돌|conflict[^()\d]*\d)[^()]*\))(?=\.md$)/i;
+/** What sync tools add to the name of a conflict copy. */
+const CONFLICT_SUFFIX = new RegExp(
+  `(?:${[
+    /\.(?:sync-)?conflict(?:[-\d][\w-]*)?/, // Syncthing, Resilio, Remotely Save
+    /_conflict-\d[\d-]*|_[^_/]+_[^_/]*\d{4}_\w*Conflict(?:_\d+)?/, // ownCloud, Synology
+    / ?\[conflict(?:ed)?(?: \d+)?\]| \((?:conflicted(?: \d+)?|case conflict)\)/, // pCloud, Google Drive, Dropbox
+    // Dropbox and Nextcloud in the user's language, Obsidian Sync, Seafile, Proton Drive and Casebook's git sync
+    / \([^()]*(?:conflicted copy|충돌|競合|冲突|[ck]onfli[^()\d]*\d)[^()]*(?:\(\d+\))?\)/,
+    /-(?:DESKTOP|LAPTOP)-[A-Z\d]{7,8}(?:-\d+)?/, // OneDrive, with a name that Windows gave the computer
+  ]
+    .map(({ source }) => source)
+    .join('|')})(?=\\.md$)`,
+  'i',
+);
 
 /** The file that `path` is a conflict copy of, going by its name. */
 export const originalOf = (path: string): string | undefined =>
   CONFLICT_SUFFIX.test(path) ? path.replace(CONFLICT_SUFFIX, '') : undefined;
+
+/**
+ * The files that `path` may be a conflict copy of. iCloud and Google Drive only add a number, and OneDrive the name of
+ * the computer, which people also do themselves. Obsidian numbers a duplicate from 1, and iCloud from 2.
+ */
+export function possibleOriginals(path: string): string[] {
+  const stem = path.slice(0, -'.md'.length);
+  const numbered = /(?: (?:[2-9]|\d\d)| ?\(\d\d?\))$/.exec(stem)?.index;
+  const hyphens = [...stem.matchAll(/-(?=[^\s/][^/]{0,60}$)/g)].map(({ index }) => index);
+  return [...(numbered ? [numbered] : []), ...hyphens].map((end) => `${stem.slice(0, end)}.md`);
+}
 
 /** One of the lines that git leaves around two versions. */
 export const isMergeMark = (line: string): boolean => /^(?:[<>|]{7} |={7}$)/.test(line);

@@ -1,13 +1,16 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { namesIn } from '../machine/files';
+import { ifPresent } from '../machine/files';
 import { folderKey, remoteKey } from '../machine/project-key';
 import { codeOf, messageOf } from '../text/errors';
 import { absolute, readFile, type VaultFolder } from '../vault/folder';
-import { nameKey } from '../vault/file-name';
+import { nameKey, safeName } from '../vault/file-name';
 import { baseName } from '../vault/links';
 import { isMarkdown } from '../vault/listing';
+import { evictedName } from '../vault/placeholders';
 import { asFlag, asList } from '../vault/values';
-import { parseScoped } from './format/parse-scoped';
+import { isUnwritten, parseScoped } from './format/parse-scoped';
+import { hubNameFor } from './project/hub-name';
 
 export interface Project {
   name: string;
@@ -21,6 +24,8 @@ export interface Project {
   copies: string[];
   /** Why its hub cannot be read. Such a project counts as confidential, and its hub is never written. */
   problem?: string;
+  /** The problem is that its hub has no text, so writing properties into it loses nothing. */
+  isEmpty?: boolean;
 }
 
 export interface Projects {
@@ -38,9 +43,12 @@ export const normalKey = (key: string): string =>
 const identity = (nameOrKey: string): string => (isKey(nameOrKey) ? normalKey(nameOrKey) : nameKey(nameOrKey));
 const identities = ({ name, aliases, keys }: Project): string[] => [name, ...aliases, ...keys].map(identity);
 
+const EMPTY = 'It is empty, so its project counts as confidential. Let sync finish, or run `casebook project link`.';
+
 function readHub(vaultFolder: VaultFolder, file: string): Project {
   const text = readFile(vaultFolder, file) ?? '';
   const hub = { name: baseName(file).normalize('NFC'), path: file, aliases: [], copies: [] };
+  if (isUnwritten(text)) return { ...hub, keys: [], confidential: true, problem: EMPTY, isEmpty: true };
   try {
     const { keys, aliases, confidential } = parseScoped(text).properties;
     return { ...hub, keys: asList(keys).map(normalKey), aliases: asList(aliases), confidential: asFlag(confidential) };
@@ -83,20 +91,38 @@ export function projectsOf(hubs: Project[]): Projects {
     for (const short of new Set(shortNames)) byShortName.set(short, byShortName.has(short) ? undefined : project);
   }
 
+  // An empty hub lists no key, but is still named after one.
+  function emptyHubFor(key: string): Project | undefined {
+    const named = isKey(key) ? known.get(nameKey(safeName(hubNameFor(normalKey(key))))) : undefined;
+    return named?.isEmpty ? named : undefined;
+  }
+
   // Asked once for every lesson, with the same few names.
   const answers = new Map<string, Project | undefined>();
   function find(nameOrKey: string): Project | undefined {
     if (!answers.has(nameOrKey))
-      answers.set(nameOrKey, known.get(identity(nameOrKey)) ?? byShortName.get(nameKey(nameOrKey)));
+      answers.set(
+        nameOrKey,
+        known.get(identity(nameOrKey)) ?? byShortName.get(nameKey(nameOrKey)) ?? emptyHubFor(nameOrKey),
+      );
     return answers.get(nameOrKey);
   }
   return { all, find };
 }
 
-export function readProjects(vaultFolder: VaultFolder): Projects {
-  const names = namesIn(absolute(vaultFolder, 'projects')).filter((name) => isMarkdown(name) && !name.startsWith('.'));
-  return projectsOf(names.sort().map((name) => readHub(vaultFolder, `projects/${name}`)));
+/** People sort hubs into subfolders. */
+function hubsIn(vaultFolder: VaultFolder, folder: string): string[] {
+  const entries = ifPresent(() => fs.readdirSync(absolute(vaultFolder, folder), { withFileTypes: true })) ?? [];
+  return entries.flatMap((entry) => {
+    const name = evictedName(entry.name) ?? entry.name;
+    if (name.startsWith('.')) return [];
+    if (entry.isDirectory()) return hubsIn(vaultFolder, `${folder}/${name}`);
+    return isMarkdown(name) ? `${folder}/${name}` : [];
+  });
 }
+
+export const readProjects = (vaultFolder: VaultFolder): Projects =>
+  projectsOf([...new Set(hubsIn(vaultFolder, 'projects'))].sort().map((file) => readHub(vaultFolder, file)));
 
 /** The same for every name and key of one project, also before it has a hub. */
 export const projectId = (projects: Projects, nameOrKey: string): string =>

@@ -48,5 +48,10 @@ export async function runGit(place: GitPlace, args: string[], input = '', extraE
   });
   if (code === 0) return bytes;
   const said = code === null ? 'it did not finish in time' : redact(stderr);
-  throw new CasebookError('git-failed', `git ${args[0]} failed: ${clip(oneLine(said), MESSAGE_CHARACTERS)}`);
+  // git has no exit code for this. LC_ALL keeps its words in English.
+  const isOtherHash = /mismatched algorithms|does not support this repository's hash algorithm/.test(stderr);
+  throw new CasebookError(
+    isOtherHash ? 'other-hash' : 'git-failed',
+    `git ${args[0]} failed: ${clip(oneLine(said), MESSAGE_CHARACTERS)}`,
+  );
 }

@@ -1,12 +1,11 @@
 import { diff3Merge } from 'node-diff3';
 import { codeOf } from '../text/errors';
 import { parseMarkdown, withProperties, type MarkdownFile, type Properties } from '../vault/frontmatter';
+import { same } from '../vault/yaml';
 
 /** Comparing lines takes quadratic time at worst. A longer note gets a conflict copy instead. */
 const MAX_LINES = 2000;
 const CLASH = Symbol('clash');
-
-const same = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 /** Undefined for a note whose properties do not parse, or that a newer Casebook wrote. */
 export function parsed(text: string | undefined): MarkdownFile | undefined {

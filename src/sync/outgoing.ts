@@ -1,8 +1,12 @@
+import fs from 'node:fs';
 import { pacer } from '../machine/pace';
+import { isUnwritten } from '../notes/format/parse-scoped';
+import { hasPrivateText, publicVersion } from '../notes/format/private-text';
 import { plain } from '../text/inert';
 import { holdsSecret, noteHoldsSecret } from '../text/redact';
-import { readFile, type VaultFolder } from '../vault/folder';
+import { absolute, readFile, type VaultFolder } from '../vault/folder';
 import { isMarkdown, statFile } from '../vault/listing';
+import { isEvicted } from '../vault/placeholders';
 import { isSynced } from './pull';
 import type { Repository } from './repository';
 
@@ -16,30 +20,48 @@ const LOCAL_FOLDERS = ['raw', 'prompts'];
 /** Hosts refuse a push with one very large file in it, which would stop every lesson from syncing. */
 const MAX_MEGABYTES = 20;
 
-function whyHeldBack(vaultFolder: VaultFolder, file: string): string | undefined {
-  if (file.startsWith('records/')) return undefined;
-  if ((statFile(vaultFolder, file)?.size ?? 0) > MAX_MEGABYTES * 2 ** 20)
-    return `It is larger than ${MAX_MEGABYTES} MB.`;
+const folderOf = (file: string): string => file.toLowerCase().split('/')[0] ?? '';
+
+function holdsAnySecret(folder: string, text: string): boolean {
   // Links only repeat the names of files, and one such as `[[Rotate the token 2|…]]` can look like a secret.
-  const text =
-    statFile(vaultFolder, file) && readFile(vaultFolder, file)?.replace(/\[\[Casebook\/[^\]\n]{1,600}\]\]/g, '');
-  const holds = LOCAL_FOLDERS.includes(file.toLowerCase().split('/')[0] ?? '') ? holdsSecret : noteHoldsSecret;
-  return text && holds(plain(text)) ? 'It holds a secret. Take that out, and sync again.' : undefined;
+  const words = plain(text.replace(/\[\[Casebook\/[^\]\n]{1,600}\]\]/g, ''));
+  return LOCAL_FOLDERS.includes(folder) ? holdsSecret(words) : noteHoldsSecret(words);
 }
 
-/** What the next commit adds, changes or removes. */
+/** Whether a changed file goes into the commit, or else what the user should know about it. */
+async function stage(vaultFolder: VaultFolder, repository: Repository, file: string): Promise<boolean | string> {
+  const folder = folderOf(file);
+  const size = statFile(vaultFolder, file)?.size;
+  if (size === undefined) {
+    // Sources that were moved aside, folder and all, have not been deleted.
+    const isAside = LOCAL_FOLDERS.includes(folder) && !fs.existsSync(absolute(vaultFolder, folder));
+    return !isAside && !isEvicted(vaultFolder, file);
+  }
+  if (folder === 'records') return true;
+  if (size > MAX_MEGABYTES * 2 ** 20) return `It is larger than ${MAX_MEGABYTES} MB.`;
+
+  const text = readFile(vaultFolder, file) ?? '';
+  if (folder === 'notes' && isUnwritten(text) && (await repository.blobOf(file))) return 'It has lost all its text.';
+  const isPrivate = hasPrivateText(text);
+  const sent = isPrivate ? publicVersion(text) : text;
+  if (sent === undefined) return false;
+  if (holdsAnySecret(folder, sent)) return 'It holds a secret. Take that out, and sync again.';
+  return isPrivate ? repository.stageText(file, sent) : true;
+}
+
+/** What the next commit adds, changes or removes. A file goes without its private text. */
 export async function outgoing(vaultFolder: VaultFolder, repository: Repository): Promise<Outgoing> {
   const { syncRaw } = vaultFolder.machine.config;
   const result: Outgoing = { files: [], heldBack: [] };
   const pace = pacer();
   for (const path of new Set(await repository.changedFiles(syncRaw ? LOCAL_FOLDERS : []))) {
-    const [folder = ''] = path.toLowerCase().split('/');
+    const folder = folderOf(path);
     // A dropped export stays local even then: it is as the user left it, with nothing redacted.
     const isLocal = LOCAL_FOLDERS.includes(folder) && (!syncRaw || (folder === 'raw' && !isMarkdown(path)));
     if (isLocal || !isSynced(path)) continue;
-    const reason = whyHeldBack(vaultFolder, path);
-    if (reason) result.heldBack.push({ path, reason });
-    else result.files.push(path);
+    const verdict = await stage(vaultFolder, repository, path);
+    if (typeof verdict === 'string') result.heldBack.push({ path, reason: verdict });
+    else if (verdict) result.files.push(path);
     await pace();
   }
   return result;

@@ -4,9 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent, writeAtomically } from '../machine/files';
 import { pacer } from '../machine/pace';
+import { CasebookError } from '../text/errors';
 import { absolute, type VaultFolder } from '../vault/folder';
 import { isMarkdown, statFile } from '../vault/listing';
+import { EVICTED, isEvicted } from '../vault/placeholders';
 import type { WritableVaultFolder } from '../vault/writer';
+import { findRenames, type Rename } from './renames';
 import type { Heads, Repository, Tree } from './repository';
 import { resolve, type Resolution } from './resolve';
 
@@ -34,7 +37,10 @@ export const isSynced = (file: string): boolean => !/(?:^|[/\\])\.|^[a-z]:|\/$/i
  * not deleted by the user.
  */
 const wasReplaced = (vaultFolder: VaultFolder, base: Tree): boolean =>
-  [...base].some(([file, { size }]) => file.startsWith('records/') && (statFile(vaultFolder, file)?.size ?? -1) < size);
+  [...base].some(
+    ([file, { size }]) =>
+      file.startsWith('records/') && (statFile(vaultFolder, file)?.size ?? -1) < size && !isEvicted(vaultFolder, file),
+  );
 
 const bytesOf = (vaultFolder: VaultFolder, file: string): Buffer | undefined =>
   ifPresent(() => fs.readFileSync(absolute(vaultFolder, file)));
@@ -49,6 +55,9 @@ class Puller {
 
   /** Markdown goes through the writer, so that an open editor follows. Other files are compared byte for byte. */
   async take(file: string, base: Buffer | undefined, theirs: Buffer | undefined): Promise<void> {
+    if (isEvicted(this.vaultFolder, file)) {
+      throw new CasebookError('evicted', `${file} has changed on another machine. ${EVICTED}`);
+    }
     const ours = bytesOf(this.vaultFolder, file);
     const isText = isMarkdown(file) && [base, ours, theirs].every((bytes) => !bytes || isUtf8(bytes));
     const [baseText, ourText, theirText] = [base, ours, theirs].map((bytes) =>
@@ -61,6 +70,17 @@ class Puller {
     if (text === undefined) await this.vaultFolder.writer.trash(file);
     else if (!(await this.replace(file, ourText, text, isText))) return this.take(file, base, theirs);
     this.pulled.files.push(file);
+  }
+
+  /** Gives our note the name that the remote chose, and returns its path. Undefined if another file has that name. */
+  async follow({ base, ours, theirs }: Rename): Promise<string | undefined> {
+    if (theirs === base || theirs === ours) return ours;
+    const [bytes, present] = [ours, theirs].map((file) => bytesOf(this.vaultFolder, file));
+    if (!bytes || !isUtf8(bytes) || (present && !present.equals(bytes))) return undefined;
+    await this.replace(theirs, undefined, bytes.toString(), true);
+    await this.vaultFolder.writer.trash(ours);
+    this.pulled.files.push(ours, theirs);
+    return theirs;
   }
 
   /** False if the user has typed into the file since it was read. */
@@ -110,18 +130,21 @@ export async function pull(
   const agreed = await repository.treeOf(await repository.baseWith(commit));
   const theirs = await repository.treeOf(commit);
   if (wasReplaced(vaultFolder, agreed)) agreed.clear();
-  const baseOf = (file: string): string | undefined => agreed.get(file)?.blob;
-  // Deletions come first: where case does not count, a renamed note's old and new names are one file.
-  const changed = [...[...agreed.keys()].filter((file) => !theirs.has(file)), ...theirs.keys()].filter(
-    (file) => isSynced(file) && baseOf(file) !== theirs.get(file)?.blob,
-  );
-
   const puller = new Puller(vaultFolder, theirs);
+  // Deletions come first: where case does not count, a renamed note's old and new names are one file.
+  const paths = [...[...agreed.keys()].filter((file) => !theirs.has(file)), ...theirs.keys()].filter(isSynced);
+  const versions = new Map(paths.map((file) => [file, [agreed.get(file)?.blob, theirs.get(file)?.blob]]));
+  for (const rename of await findRenames(vaultFolder, repository, agreed, theirs)) {
+    const file = isSynced(rename.theirs) && (await puller.follow(rename));
+    if (!file) continue;
+    versions.delete(rename.base);
+    versions.set(file, [agreed.get(rename.base)?.blob, theirs.get(rename.theirs)?.blob]);
+  }
+  const changed = [...versions].flatMap(([file, blobs]) => (blobs[0] === blobs[1] ? [] : { file, blobs }));
+
   const pace = pacer();
   for (let at = 0; at < changed.length; at += BATCH) {
-    const batch = changed
-      .slice(at, at + BATCH)
-      .map((file) => ({ file, blobs: [baseOf(file), theirs.get(file)?.blob] }));
+    const batch = changed.slice(at, at + BATCH);
     const contents = await repository.read(batch.flatMap(({ blobs }) => blobs.filter((blob) => blob !== undefined)));
     for (const { file, blobs } of batch) {
       const [base, remote] = blobs.map((blob) => contents.get(blob ?? ''));
@@ -131,7 +154,8 @@ export async function pull(
   }
   const isIn = (tree: Tree, file: string): boolean => tree.has(file) || tree.has(file.normalize('NFC'));
   return {
-    ...puller.pulled,
+    files: [...new Set(puller.pulled.files)],
+    copies: puller.pulled.copies,
     hasArrived: (file) => isIn(theirs, file) && !isIn(agreed, file),
     isOnlyHere: (file) => !isIn(theirs, file),
   };

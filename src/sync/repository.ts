@@ -25,6 +25,9 @@ export interface Heads {
   theirs?: string;
 }
 
+/** Written last, so that it also shows that the git directory is complete. */
+const attributesIn = (gitFolder: string): string => path.join(gitFolder, 'info', 'attributes');
+
 const items = (output: Buffer): string[] => output.toString().split('\0').filter(Boolean);
 
 /**
@@ -32,6 +35,8 @@ const items = (output: Buffer): string[] => output.toString().split('\0').filter
  * around it is never opened. Only plumbing is used, so there is no merge or rebase that could be left half done.
  */
 export class Repository {
+  private readonly staged = new Set<string>();
+
   private constructor(
     private readonly place: GitPlace,
     private readonly remote: string,
@@ -45,13 +50,14 @@ export class Repository {
     for (const name of ['index', 'config', 'HEAD', LOCAL, FETCHED, 'packed-refs']) {
       fs.rmSync(path.join(gitFolder, `${name}.lock`), { force: true });
     }
-    const attributes = path.join(gitFolder, 'info', 'attributes');
-    if (!fs.existsSync(attributes)) {
-      fs.mkdirSync(gitFolder, { recursive: true });
-      await repository.git(['init', '--quiet', '--template=']);
-      writeAtomically(attributes, '* -text -filter -ident -working-tree-encoding\n');
-    }
+    if (!fs.existsSync(attributesIn(gitFolder))) await repository.create('sha1');
     return repository;
+  }
+
+  /** Both sides must use one hash algorithm, and an empty remote tells its own only by refusing a push. */
+  async switchHashAlgorithm(): Promise<void> {
+    const current = await this.line(['rev-parse', '--show-object-format']);
+    await this.create(current === 'sha1' ? 'sha256' : 'sha1');
   }
 
   async fetch(): Promise<Heads> {
@@ -95,6 +101,7 @@ export class Repository {
 
   /** Declares that the files now include everything in `commit`, so that the next one is built on it. */
   async standOn({ ours, theirs: commit }: Heads): Promise<void> {
+    this.staged.clear();
     await this.git(commit ? ['read-tree', '--reset', commit] : ['read-tree', '--empty']);
     if (commit && commit !== ours) await this.git(['update-ref', LOCAL, commit]);
   }
@@ -110,10 +117,25 @@ export class Repository {
     ];
   }
 
+  /** Undefined for a file that the last commit does not have. */
+  blobOf(file: string): Promise<string | undefined> {
+    return this.optional(['rev-parse', '--quiet', '--verify', `:0:${file}`]);
+  }
+
+  /** Puts `text` into the next commit in place of what the file holds. False if the last commit has just that. */
+  async stageText(file: string, text: string): Promise<boolean> {
+    const blob = (await this.git(['hash-object', '-w', '--stdin'], text)).toString().trim();
+    if (blob === (await this.blobOf(file))) return false;
+    this.staged.add(file);
+    await this.git(['update-index', '--add', '--replace', '--cacheinfo', '100644', blob, file]);
+    return true;
+  }
+
+  /** Commits these files as they are on disk, except those that `stageText` was given. */
   async commit(files: string[], parent: string | undefined, device: string): Promise<string> {
     await this.git(
       ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
-      files.map((file) => `${file}\0`).join(''),
+      files.map((file) => (this.staged.has(file) ? '' : `${file}\0`)).join(''),
     );
     const tree = await this.line(['write-tree']);
     const [name, email] = [`Casebook (${device})`, 'casebook@localhost'];
@@ -132,6 +154,14 @@ export class Repository {
 
   async push(commit: string): Promise<void> {
     await this.git(['push', '--quiet', '--no-follow-tags', '--', this.remote, `${commit}:${REMOTE_BRANCH}`]);
+  }
+
+  private async create(algorithm: string): Promise<void> {
+    const { gitFolder } = this.place;
+    fs.rmSync(gitFolder, { recursive: true, force: true });
+    fs.mkdirSync(gitFolder, { recursive: true });
+    await runGit(this.place, ['init', '--quiet', '--template='], '', { GIT_DEFAULT_HASH: algorithm });
+    writeAtomically(attributesIn(gitFolder), '* -text -filter -ident -working-tree-encoding\n');
   }
 
   private git(args: string[], input?: string): Promise<Buffer> {

@@ -79,9 +79,11 @@ function parse(yaml: string): Document.Parsed {
     const spelling = SCOPE.test(name) ? name : String(entry.key);
     if (names.has(spelling)) throw invalid(`\`${name}\` is there twice`);
     names.add(spelling);
-    if (SENTENCE.test(name) && isScalar(value) && value.type === 'PLAIN' && /^\S.*$/.test(value.comment ?? '')) {
-      value.value = yaml.slice(value.range[0], lineEnd(yaml, value.range[1])).trim();
-      value.comment = undefined;
+    if (!isScalar(value) || value.type !== 'PLAIN' || !/^\S.*$/.test(value.comment ?? '')) continue;
+    // Read as a comment, the tag in `project: #shop` would make the lesson global.
+    if (SENTENCE.test(name) || (SCOPE.test(name) && value.source === '')) {
+      const line = yaml.slice(value.range[0], lineEnd(yaml, value.range[1])).trim();
+      if (line.includes('#')) Object.assign(value, { value: line, comment: undefined });
     }
   }
   return document;

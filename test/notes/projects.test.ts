@@ -131,3 +131,23 @@ describe('projects', () => {
     expect(noteStore.withheld).toMatchObject([{ path: HUB }]);
   });
 });
+
+describe('a hub that other programs have touched', () => {
+  it('is followed into a subfolder', async () => {
+    const { box, noteStore, learn, move, now, tend } = await shelf();
+    const lesson = await learn('Trap', { project: SHOP });
+    move(HUB, 'projects/clients/Shop.md');
+    await tend();
+    expect(box.list('projects')).toEqual(['projects/clients/Shop.md']);
+    expect(now(lesson).filing.project).toBe('[[Casebook/projects/clients/Shop|Shop]]');
+    expect(noteStore.projects.find(SHOP).path).toBe('projects/clients/Shop.md');
+  });
+
+  it('keeps lessons inside its project, and is named, when it arrives empty', async () => {
+    const { box, noteStore, learn, file } = await shelf();
+    box.write(file(HUB), '');
+    expect((await learn('Trap')).project).toBe('shop (acme)');
+    expect(box.list('projects')).toEqual([HUB]);
+    expect(noteStore.withheld).toContainEqual({ path: HUB, reason: expect.stringContaining('empty') });
+  });
+});

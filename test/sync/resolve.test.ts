@@ -16,7 +16,7 @@ test('two different statuses are a conflict, not a guess', () => {
 });
 
 test('two lessons that took the same file name both stay lessons', () => {
-  expect(resolve('notes/N.md', { ours: note('id: a'), theirs: note('id: b') }).aside).toBe('namesake');
+  expect(resolve('notes/N.md', { ours: note('id: a'), theirs: note('id: b') }).aside).toBe('renumbered');
 });
 
 test('a note from a newer Casebook is never rewritten', () => {

@@ -271,3 +271,48 @@ describe('connecting', { timeout: 60_000 }, () => {
     },
   );
 });
+
+describe('notes as people leave them', { timeout: 60_000 }, () => {
+  test('private text stays on its machine, through an edit from the other', async () => {
+    const { a, b, converge } = await sharingANote();
+    a.edit(PORTS, '8080.', '8080. <private>zebra</private>');
+    a.write(a.file('notes/Hidden.md'), '<private>zebra</private>\n');
+    await converge();
+    b.edit(PORTS, '9090', '9191');
+    await converge();
+    expect(a.read(PORTS)).toMatch(/<private>zebra[^]*9191/);
+    expect(b.list('notes')).toEqual([PORTS]);
+    expect(git(a, a.remote, 'log', '-p', 'casebook')).not.toContain('zebra');
+    expect(await a.sync()).toMatchObject({ pushed: [], heldBack: [] });
+  });
+
+  test.each([
+    ['renames', 'a learned', true],
+    ['edits', 'a learned', true],
+    ['renames', 'a hand-written', false],
+    ['edits', 'a hand-written', false],
+  ])('a rename and an edit make one note when the machine that %s %s note syncs first', async (first, _, isLearned) => {
+    const { a, b, converge } = await twoMachines();
+    if (isLearned) await a.learn(1);
+    else a.write(a.file(PORTS), 'The API listens on 8080.\n');
+    await converge();
+    const [note] = a.list('notes');
+    fs.renameSync(a.file(note), a.file('notes/Renamed.md'));
+    b.write(b.file(note), `${b.read(note)}\nAsk the desk first.\n`);
+    await (first === 'renames' ? a : b).sync();
+    await (first === 'renames' ? b : a).sync();
+    await converge();
+    expect([a.list('notes'), b.list('notes')]).toEqual([['notes/Renamed.md'], ['notes/Renamed.md']]);
+    expect(a.read('notes/Renamed.md')).toContain('Ask the desk first.');
+  });
+
+  test('an evicted or emptied note stays whole on the other machine', async () => {
+    const { a, b, converge } = await sharingANote();
+    a.note('Queues', 'Jobs are retried three times.');
+    await converge();
+    fs.renameSync(a.file(PORTS), a.file('notes/.Ports.md.icloud'));
+    a.write(a.file('notes/Queues.md'), '');
+    await converge();
+    expect(b.read(PORTS) + b.read('notes/Queues.md')).toMatch(/8080[^]*retried/);
+  });
+});

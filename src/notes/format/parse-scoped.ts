@@ -11,6 +11,9 @@ const SCOPE = ['project', 'keys', 'casebook'];
 const SCOPE_AT_TOP = [...SCOPE, 'status', 'platform', 'confidential'];
 const MAX_BLOCK_LINES = 200;
 
+/** Nothing, or properties that break off before their first colon. Any later cut is caught by the missing `---`. */
+export const isUnwritten = (markdown: string): boolean => /^(?:-{0,3}|---\s+[\w-]+)$/.test(markdown.trim());
+
 const invalid = (message: string): Error => new CasebookError('bad-properties', message);
 
 /** A template, a plugin or a merge may put text or another block above the note's own properties. */

@@ -86,7 +86,7 @@ export function readNote(path: string, markdown: string): Lesson {
   }
   const { heading, text, quotes } = parseBody(withoutPrivate(withoutColours(body)));
   const filing = readFiling(properties);
-  const project = understood(properties, 'project', filing.project, 'one project');
+  const project = understood(properties, 'project', hubName(filing.project ?? '') || undefined, 'one project');
   const created = asTime(properties.created);
   const seenAt = asTime(properties.last_seen) ?? created;
   const pinned = asFlag(properties.pinned);
@@ -107,7 +107,7 @@ export function readNote(path: string, markdown: string): Lesson {
     status: understood(properties, 'status', asStatus(properties.status), `one of ${STATUSES.join(', ')}`) ?? 'active',
     category: asChoice(properties.category, CATEGORIES),
     quotes: quotes.map((quote) => redactNote(quote)),
-    project: project && hubName(project),
+    project,
     learnedIn: asWords(properties.learned_in)[0],
     platform: understood(
       properties,

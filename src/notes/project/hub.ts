@@ -1,35 +1,12 @@
 import { CasebookError } from '../../text/errors';
-import { contentHash } from '../../text/hash';
 import { FORMAT, readFile } from '../../vault/folder';
-import { freePath, nameKey, safeName } from '../../vault/file-name';
+import { freePath, nameKey } from '../../vault/file-name';
 import { formatMarkdown, withProperties, type Properties } from '../../vault/frontmatter';
 import { baseName } from '../../vault/links';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { isKey, normalKey, type Project, type Projects } from '../projects';
 import { tagFor } from '../format/tags';
-
-/** Remotes that their last two parts spell out in full. */
-const SHORT_REMOTE = /^(?:github\.com\/[\w-]{1,30}|[\w-]{1,20}\.[a-z]{2,9})\/\w[\w.-]{0,35}$/;
-const LONGEST_NAME = 56;
-const LONGEST_PART = 24;
-
-/**
- * `app (acme)` for `github.com/acme/app`, and `app (home › me › work)` for `/home/me/work/app`. No two keys get one name:
- * two machines that each met a different `app` would write one file, and sync would make one project of the two. So a key
- * that a name cannot spell out gets a code.
- */
-function nameFor(key: string): string {
-  const parts = key
-    .replace(/^([a-z]):/i, '$1')
-    .split('/')
-    .filter(Boolean);
-  const [base = '', parent = ''] = parts.toReversed();
-  if (SHORT_REMOTE.test(key)) return `${base} (${parent})`;
-  const spelled = `${base} (${parts.slice(0, -1).join(' › ')})`;
-  if (parts.length > 2 && spelled.length <= LONGEST_NAME && safeName(spelled) === spelled) return spelled;
-  const detail = `${parent.slice(0, LONGEST_PART)} ${contentHash(key).slice(0, 4)}`.trim();
-  return `${base.slice(0, LONGEST_PART)} (${detail})`;
-}
+import { hubNameFor } from './hub-name';
 
 export const hubProperties = (traits: Pick<Project, 'keys' | 'aliases' | 'confidential'>): Properties => ({
   casebook: FORMAT,
@@ -50,7 +27,7 @@ export async function ensureHub(
   const taken = new Set(projects.all.flatMap((project) => [project.name, ...project.aliases]).map(nameKey));
   const isTaken = (file: string): boolean =>
     taken.has(nameKey(baseName(file))) || readFile(vaultFolder, file) !== undefined;
-  const path = freePath('projects', traits.name ?? (key ? nameFor(key) : nameOrKey), isTaken);
+  const path = freePath('projects', traits.name ?? (key ? hubNameFor(key) : nameOrKey), isTaken);
   // A name that no file can have must still find its hub.
   const respelled = !key && nameKey(baseName(path)) !== nameKey(nameOrKey) ? [nameOrKey] : [];
   const { keys = key ? [key] : [], aliases = respelled, confidential = false } = traits;
@@ -64,9 +41,11 @@ export async function setHubProperties(
   project: Project,
   change: Properties,
 ): Promise<void> {
-  if (project.problem) throw new CasebookError('bad-properties', `Mend ${project.path} first. ${project.problem}`);
+  if (project.problem && !project.isEmpty) {
+    throw new CasebookError('bad-properties', `Fix ${project.path} first. ${project.problem}`);
+  }
   await vaultFolder.writer.update(project.path, (text) =>
-    text === undefined ? undefined : withProperties(text, change),
+    text === undefined && !project.isEmpty ? undefined : withProperties(text ?? '', change),
   );
 }
 

@@ -17,7 +17,7 @@ export function rememberHubs(noteStore: NoteStore): void {
 
 /** Whoever clears a hub to be rid of its digest does not mean to unlink its folders, or to lift its protection. */
 async function refill(noteStore: NoteStore, hub: Project, { keys, aliases, confidential }: Project): Promise<void> {
-  if (hub.keys.length > 0 || keys.length === 0 || hub.problem) return;
+  if (hub.keys.length > 0 || keys.length === 0 || (hub.problem && !hub.isEmpty)) return;
   if (Object.keys(parseMarkdown(readFile(noteStore.vaultFolder, hub.path) ?? '').properties).length > 0) return;
   await setHubProperties(noteStore.vaultFolder, hub, hubProperties({ keys, aliases, confidential }));
   noteStore.reloadProjects();

@@ -111,6 +111,8 @@ describe('a note as people and other programs leave it', () => {
     [`---\ntags: [a]\n---\n${NOTE}`, /second block/],
     ['---\ntags: [a]\n---\n\n---\n  Status: rejected\n---\nx', /second block/],
     [`---\ntags: [a]\n---\n# Template\n\n${NOTE}`, /second block/],
+    ['---\nproject: "[[]]"\n---\nx', /`project`/],
+    ['---\nstatus: #rejected\n---\nx', /`status`/],
     ['project: shop\n---\nx', /not at the top/],
     ['---\nporject: shop\n---\nx', /`porject`/],
     ['---\nprojects: [shop]\n---\nx', /`projects`/],

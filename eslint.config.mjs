@@ -12,6 +12,7 @@ const LAYERS = [
   'models',
   'notes',
   'recall',
+  'refresh',
   'history',
   'distill',
   'automate',
@@ -51,7 +52,7 @@ export default defineConfig(
   ...LAYERS.map((layer, index) =>
     forbid([`src/${layer}/**/*.ts`], OBSIDIAN, folders([...LAYERS.slice(index + 1), 'cli', 'obsidian', 'hook'])),
   ),
-  forbid(['src/cli/**/*.ts'], OBSIDIAN, folders(['obsidian'])),
+  forbid(['src/cli/**/*.ts'], OBSIDIAN, folders(['obsidian', 'hook'])),
   forbid(['hook/**/*.ts'], OBSIDIAN, folders(['obsidian', 'cli'])),
   forbid(['src/obsidian/**/*.ts'], folders(['cli', 'hook'])),
   {

@@ -11,7 +11,7 @@ import { clearProblem, reportProblem } from '../src/machine/problems';
 import { codeOf, messageOf } from '../src/text/errors';
 import { openWritableVaultFolder } from '../src/vault/writer';
 import { sessionFolder, type HookInput, type HookOutput } from './protocol';
-import { startRunner } from './start-runner';
+import { startRunner } from '../src/setup/start-command';
 
 // The client cancels SessionEnd after 1.5 s. More text than this, or a longer wait, is left to the detached runner.
 const QUICK_BYTES = 16 * 1024 * 1024;

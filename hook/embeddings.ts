@@ -3,7 +3,7 @@ import type { Machine } from '../src/machine/machine';
 import { promptSimilarities, wakeHelper } from '../src/recall/embeddings/client';
 import type { Similarities } from '../src/recall/embeddings/closeness';
 import { HELPER_COMMAND } from '../src/recall/embeddings/models';
-import { startDetached } from './start-runner';
+import { startDetached } from '../src/setup/start-command';
 
 const starter = (machine: Machine) => (): void => void startDetached(machine, HELPER_COMMAND);
 

@@ -1,12 +1,12 @@
 import type { Env, Machine } from '../src/machine/machine';
-import type { Upkeep } from '../src/recall/session/consult';
+import type { Refresher } from '../src/recall/find-lessons';
 import type { VaultFolder } from '../src/vault/folder';
 import type { HookInput, HookOutput } from './protocol';
 
 /** The process that answers an event. A command hook has only its environment; the session's server has the rest. */
 export interface Host {
   env: Env;
-  upkeep?: (vaultFolder: VaultFolder) => Upkeep;
+  refresher?: (vaultFolder: VaultFolder) => Refresher;
   /** Answers the event in a process of its own, so that a long transcript does not swell this one. */
   delegate?: (input: HookInput) => Promise<HookOutput | undefined>;
 }

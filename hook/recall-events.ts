@@ -9,10 +9,10 @@ import type { Session } from '../src/recall/session/deliver';
 import { noticeFor } from '../src/recall/session/injection';
 import { messageOf } from '../src/text/errors';
 import { openVaultFolder } from '../src/vault/folder';
+import { eventRefresher } from './event-refresher';
 import type { Handler, Host } from './host';
 import { sessionFolder, type HookInput, type HookOutput } from './protocol';
 import { callOf, resultsOf } from './tool-results';
-import { coldUpkeep } from './upkeep';
 
 function sessionOf(machine: Machine, input: HookInput, host: Host): Session {
   const vaultFolder = openVaultFolder(machine);
@@ -20,7 +20,7 @@ function sessionOf(machine: Machine, input: HookInput, host: Host): Session {
   return {
     vaultFolder,
     place,
-    upkeep: (host.upkeep ?? coldUpkeep)(vaultFolder),
+    refresher: eventRefresher(host, vaultFolder),
     session: input.session_id,
     agent: input.agent_id,
   };
@@ -50,7 +50,7 @@ async function logAndNotify({ vaultFolder }: Session, input: HookInput): Promise
       sessionId,
       cwd: sessionFolder(machine.env, input),
     });
-    if (analysisDue) (await import('./start-runner')).startAnalysis(machine);
+    if (analysisDue) (await import('../src/setup/start-command')).startAnalysis(machine);
     return notice;
   } catch (error) {
     return void reportProblem(machine, 'hook', `A prompt was not logged. ${messageOf(error)}`);

@@ -13,11 +13,11 @@ import { dailyNotices, isFirst } from './notices';
 import { sessionFolder } from './protocol';
 
 /** Cuts what a crash left behind, takes up a retry that is due, and once a day whatever the cap left in the queue. */
-async function catchUp(machine: Machine): Promise<void> {
+async function startRunnerIfDue(machine: Machine): Promise<void> {
   const isNewDay = isFirst(machine, 'day', localDay());
   if (isNewDay) forgetOldSessions(machine);
   if (isNewDay || isQueueDue(machine) || duePending(machine).length > 0)
-    (await import('./start-runner')).startRunner(machine);
+    (await import('../src/setup/start-command')).startRunner(machine);
 }
 
 export const onSessionStart: Handler = async (machine, input, host) => {
@@ -26,7 +26,7 @@ export const onSessionStart: Handler = async (machine, input, host) => {
   assertPresent(vaultFolder);
   if (input.source === 'compact') noteInSession(machine, session, { event: 'compacted' });
   if (input.source === 'startup') rememberLatestSession(machine, input.session_id);
-  await catchUp(machine);
+  await startRunnerIfDue(machine);
   if (machine.config.embeddings) (await import('./embeddings')).warmUp(machine);
   await noticeFolder(vaultFolder, placeOf(machine, sessionFolder(machine.env, input)));
 

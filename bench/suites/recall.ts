@@ -9,7 +9,7 @@ import { NoteVectors, refreshVectors } from '../../src/recall/embeddings/note-ve
 import { openIndex } from '../../src/recall/note-index';
 import { placeOf } from '../../src/recall/place';
 import { questionsIn } from '../../src/recall/questions';
-import { updateIndex } from '../../src/recall/update-index';
+import { refreshVault } from '../../src/refresh/refresh';
 import { messageOf } from '../../src/text/errors';
 import { openSandbox } from '../../test/support/sandbox';
 import { lendModel } from '../real-models';
@@ -28,7 +28,7 @@ async function* inVault(notes, measure) {
     notes.forEach(({ title, text, kind = 'knowledge', id }, number) =>
       box.note(title, text, { kind, id }, `${number}`),
     );
-    await updateIndex(box.vaultFolder());
+    await refreshVault(box.vaultFolder());
     const index = openIndex(box.vaultFolder());
     yield* measure(box, index, placeOf(box.machine(), box.project));
     index.close();

@@ -2,13 +2,18 @@ import { setImmediate as nextTask } from 'node:timers/promises';
 import { parseJson } from '../../src/machine/files';
 import { isDisabled, openMachine, type Env } from '../../src/machine/machine';
 import { noteInSession } from '../../src/recall/session/session-log';
+import { RefreshScheduler } from '../../src/refresh/scheduler';
 import { CasebookError } from '../../src/text/errors';
 import { assertPresent, openVaultFolder, type VaultFolder } from '../../src/vault/folder';
 import { dispatch } from '../dispatch';
 import type { Host } from '../host';
 import { sessionFolder, type HookInput, type HookOutput } from '../protocol';
-import { LiveUpkeep } from './live-upkeep';
+import { refreshInChild } from '../refresh-in-child';
 import { runSibling } from './siblings';
+import { NoteWatcher } from './watcher';
+
+/** An editor saves every few seconds while someone types. An event that comes sooner refreshes at once. */
+const REFRESH_DELAY_MS = 5000;
 
 /** An `mcp_tool` hook sends every field as text: structures as JSON, and absent ones empty. */
 function revived(fields: Record<string, unknown>): HookInput {
@@ -24,7 +29,7 @@ function revived(fields: Record<string, unknown>): HookInput {
 export class ServedSession implements Host {
   /** Follows `/clear`, which starts a new session and keeps the server. */
   latest: Pick<HookInput, 'session_id' | 'transcript_path' | 'cwd'>;
-  private live?: LiveUpkeep;
+  private watching?: { root: string; watcher: NoteWatcher; scheduler: RefreshScheduler };
 
   constructor(readonly env: Env) {
     this.latest = { session_id: env.CLAUDE_CODE_SESSION_ID ?? '', transcript_path: '', cwd: process.cwd() };
@@ -47,16 +52,21 @@ export class ServedSession implements Host {
       const vaultFolder = this.vaultFolder();
       if (this.latest.session_id)
         noteInSession(vaultFolder.machine, { session: this.latest.session_id }, { event: 'served' });
-      this.upkeep(vaultFolder);
+      this.refresher(vaultFolder);
     } catch {
       // The start hook meets the same trouble, and is the one that can tell the user.
     }
   }
 
-  readonly upkeep = (vaultFolder: VaultFolder): LiveUpkeep => {
-    if (this.live?.watches(vaultFolder)) return this.live;
-    this.live?.close();
-    return (this.live = new LiveUpkeep(vaultFolder));
+  readonly refresher = (vaultFolder: VaultFolder): RefreshScheduler => {
+    const { root } = vaultFolder;
+    if (this.watching?.root === root && !this.watching.watcher.isReplaced) return this.watching.scheduler;
+    this.close();
+    const scheduler = new RefreshScheduler(() => refreshInChild(vaultFolder), REFRESH_DELAY_MS);
+    this.watching = { root, scheduler, watcher: new NoteWatcher(vaultFolder, () => scheduler.markDirty()) };
+    // Notes may have been edited while no session was watching.
+    scheduler.markDirty(0);
+    return scheduler;
   };
 
   readonly delegate = async (input: HookInput): Promise<HookOutput | undefined> =>
@@ -72,6 +82,7 @@ export class ServedSession implements Host {
   }
 
   close(): void {
-    this.live?.close();
+    this.watching?.watcher.close();
+    this.watching?.scheduler.cancel();
   }
 }

@@ -2,7 +2,6 @@ import * as z from 'zod/mini';
 import { KINDS } from '../../src/notes/lesson';
 import { formatFound, formatLesson } from '../../src/recall/format-lessons';
 import { getLesson, relatedToFile, searchLessons, type Lookup } from '../../src/recall/lookup';
-import { openIndex } from '../../src/recall/note-index';
 import { placeOf } from '../../src/recall/place';
 import { recallSession } from '../../src/recall/session/session-log';
 import { CasebookError } from '../../src/text/errors';
@@ -42,16 +41,7 @@ const flag = (description: string): z.ZodMiniOptional<z.ZodMiniBoolean> =>
 const all = flag("Include other projects' lessons. Only when the user asks for that.");
 
 function lookupFor(session: ServedSession, vaultFolder: VaultFolder, everywhere: boolean | undefined): Lookup {
-  const upkeep = session.upkeep(vaultFolder);
-  const refresh = async (): Promise<void> => {
-    const index = openIndex(vaultFolder);
-    const isBehind = !index || upkeep.isBehind(index);
-    index?.close();
-    if (isBehind) await upkeep.catchUp();
-    // An event goes on without the index, but a search has nothing to answer with.
-    if (!index) await upkeep.finishComparing();
-  };
-  return { place: placeOf(vaultFolder.machine, session.folder), everywhere, refresh };
+  return { place: placeOf(vaultFolder.machine, session.folder), everywhere, refresher: session.refresher(vaultFolder) };
 }
 
 export const TOOLS: Record<string, Tool> = {

@@ -13,17 +13,16 @@ function identityOf(folder: string): string | undefined {
 }
 
 /**
- * Reports each changed path, or undefined when it has lost track. It takes one watch a folder: Node's own recursive
+ * Reports each change of a note, project hub or digest. It takes one watch a folder: Node's own recursive
  * mode takes one a file on Linux.
  */
 export class NoteWatcher {
   private readonly watches = new Map<string, fs.FSWatcher>();
   private readonly identity?: string;
-  private failed = false;
 
   constructor(
     private readonly vaultFolder: VaultFolder,
-    private readonly onChange: (path: string | undefined) => void,
+    private readonly onChange: () => void,
   ) {
     this.identity = identityOf(vaultFolder.root);
     this.watch('');
@@ -32,11 +31,6 @@ export class NoteWatcher {
   /** A watch stays with a folder that is moved or deleted, and hears nothing of the one that takes its place. */
   get isReplaced(): boolean {
     return identityOf(this.vaultFolder.root) !== this.identity;
-  }
-
-  /** False once the system has refused a watch, as it does when its limit is reached. */
-  get isReliable(): boolean {
-    return !this.failed;
   }
 
   close(): void {
@@ -48,10 +42,7 @@ export class NoteWatcher {
       const watch = fs.watch(absolute(this.vaultFolder, folder), { persistent: false }, (_, name) =>
         this.notice(folder, name),
       );
-      this.watches.set(
-        folder,
-        watch.on('error', () => (this.failed = true)),
-      );
+      this.watches.set(folder, watch.on('error', this.onChange));
       const entries = fs.opendirSync(absolute(this.vaultFolder, folder));
       for (let entry = entries.readSync(); entry; entry = entries.readSync()) {
         const path = folder ? `${folder}/${entry.name}` : entry.name;
@@ -61,17 +52,17 @@ export class NoteWatcher {
       }
       entries.closeSync();
     } catch {
-      this.failed = true;
+      // The system has refused a watch, as at its limit. Each event still checks the folders' times and its own hits.
     }
   }
 
   private notice(folder: string, name: string | null): void {
-    if (name === null) return this.onChange(undefined);
+    if (name === null) return this.onChange();
     const path = folder ? `${folder}/${name}` : name;
     if (name.startsWith('.') || !(WATCHED.test(path) || DIGEST.test(path))) return;
     const isFolder =
       !path.endsWith('.md') && ifPresent(() => fs.statSync(absolute(this.vaultFolder, path)).isDirectory());
-    if (!isFolder && !this.watches.has(path)) return this.onChange(path);
+    if (!isFolder && !this.watches.has(path)) return this.onChange();
 
     // A folder has come, gone or been replaced, and with it any watch below it.
     for (const [watched, watch] of this.watches) {
@@ -80,6 +71,6 @@ export class NoteWatcher {
       this.watches.delete(watched);
     }
     if (isFolder) this.watch(path);
-    this.onChange(undefined);
+    this.onChange();
   }
 }

@@ -1,8 +1,8 @@
-import { publish } from '../distill/publish';
 import { openMachine } from '../machine/machine';
 import { locateProject } from '../machine/project-key';
 import { openNoteStore, type NoteStore } from '../notes/note-store';
 import { noticeFolder } from '../notes/project/folders';
+import { refresh } from '../refresh/refresh';
 import { openWritableVaultFolder } from '../vault/writer';
 
 export async function noteStoreHere(): Promise<NoteStore> {
@@ -12,8 +12,8 @@ export async function noteStoreHere(): Promise<NoteStore> {
 }
 
 /** Runs a change of notes or projects, and returns once the digests and the index show it. */
-export async function publishing<T>(noteStore: NoteStore, change: Promise<T>): Promise<T> {
+export async function refreshAfter<T>(noteStore: NoteStore, change: Promise<T>): Promise<T> {
   const result = await change;
-  await publish(noteStore, { quick: true });
+  await refresh(noteStore);
   return result;
 }

@@ -83,7 +83,7 @@ async function keepSupersession(
   await settleSupersession(noteStore);
 }
 
-/** Returns the notes that are new. Call `tend` and `updateIndex` afterwards. */
+/** Returns the notes that are new. Call `refresh` afterwards. */
 export async function importMemories(noteStore: NoteStore, found: Found[]): Promise<Lesson[]> {
   const keyOf = (hash: string, { project }: Pick<Draft, 'project'>): string =>
     `${hash.split('-')[0]} ${project ? projectId(noteStore.projects, project) : ''}`;
@@ -106,7 +106,7 @@ export async function importMemories(noteStore: NoteStore, found: Found[]): Prom
       return { type: 'add', draft: { ...draft, reviewReason }, evidence: { hash, source, date }, replaces };
     }),
   );
-  if (found.some(({ id }) => id)) await noteStore.exclusively([], () => keepSupersession(noteStore, memories, written));
+  if (found.some(({ id }) => id)) await noteStore.exclusively(() => keepSupersession(noteStore, memories, written));
   return written.flatMap(({ path }) => noteStore.at(path) ?? []);
 }
 

@@ -1,7 +1,6 @@
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import { detectLanguage } from '../text/language';
-import { statFile } from '../vault/listing';
 import type { Change, Draft, Evidence } from './change';
 import { createNote, datedProperties } from './create-note';
 import { wordingHash } from './deletions';
@@ -156,13 +155,10 @@ async function applyChange(batch: Batch, change: Change, changes: Change[]): Pro
   return proposeGlobal(batch, lesson, evidence, twins);
 }
 
-/** Returns the notes that were written or added to. Call `tend` afterwards, for the hubs and digests. */
+/** Returns the notes that were written or added to. Call `refresh` afterwards, for the hubs and digests. */
 export async function applyChanges(noteStore: NoteStore, changes: Change[]): Promise<Lesson[]> {
   if (changes.length === 0) return [];
-  // The user may have edited, moved or deleted a note while the model was thinking.
-  const paths = changes.flatMap((change) => (change.type === 'add' ? change.replaces : change.lesson)?.path ?? []);
-  const areInPlace = noteStore.isRecent && paths.every((path) => statFile(noteStore.vaultFolder, path));
-  return noteStore.exclusively(areInPlace ? paths : undefined, async () => {
+  return noteStore.exclusively(async () => {
     const batch = await openBatch(noteStore);
     const pace = pacer();
     const touched = new Set<string>();

@@ -20,6 +20,6 @@ export async function expireSlices(noteStore: NoteStore, processed: Processed[])
     )
     .map(({ path }) => path)
     .filter((path) => statFile(vaultFolder, path));
-  if (expired.length > 0) await noteStore.exclusively(undefined, () => trashSources(noteStore, expired));
+  if (expired.length > 0) await noteStore.exclusively(() => trashSources(noteStore, expired));
   return expired;
 }

@@ -62,8 +62,6 @@ export interface Lesson {
   /** Survives a rename. A note without an `id` property is known by its path. */
   id: string;
   path: string;
-  /** Differs whenever the file's path or text does. */
-  mark: number;
   title: string;
   kind: Kind;
   status: Status;

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { appendLine, ifPresent, lineAround, parseJson } from '../machine/files';
+import { appendLine, parseJson } from '../machine/files';
 import { statePath } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
@@ -12,8 +12,6 @@ const LINES_PER_WRITE = 200;
 /** The log is written afresh once it has this many outdated lines, beyond one for every two current ones. */
 const SLACK_LINES = 1000;
 const NEWLINE = 0x0a;
-/** About two thousand notes, which take a fifth of a second to load and tend. */
-const LARGE_BYTES = 3_000_000;
 
 export type CacheLine = ReadFile | { path: string; gone: true };
 
@@ -42,10 +40,6 @@ export async function rewriteCache(vaultFolder: VaultFolder, files: ReadFile[]):
   await appendToCache(vaultFolder, files);
 }
 
-/** Tells without listing them whether there are so many notes that a pass over all of them would be felt. */
-export const hasManyNotes = (vaultFolder: VaultFolder): boolean =>
-  (fs.statSync(cacheFile(vaultFolder), { throwIfNoEntry: false })?.size ?? 0) > LARGE_BYTES;
-
 /** A lost or damaged line only means that its note is read again. One of another format still tells that it was there. */
 export async function loadCache(vaultFolder: VaultFolder): Promise<Map<string, ReadFile>> {
   const log = await fs.promises.readFile(cacheFile(vaultFolder)).catch(() => Buffer.alloc(0));
@@ -63,14 +57,4 @@ export async function loadCache(vaultFolder: VaultFolder): Promise<Map<string, R
   }
   if (lines > 1.5 * files.size + SLACK_LINES) await rewriteCache(vaultFolder, [...files.values()]);
   return files;
-}
-
-/** Tells where a few lessons were last seen, without parsing the others. The log is searched from its newest line. */
-export function cachedPaths(vaultFolder: VaultFolder): (id: string) => string | undefined {
-  let log: Buffer | undefined;
-  return (id) => {
-    log ??= ifPresent(() => fs.readFileSync(cacheFile(vaultFolder))) ?? Buffer.alloc(0);
-    const at = log.lastIndexOf(`"id":${JSON.stringify(id)},`);
-    return at < 0 ? undefined : parseJson<ReadFile>(lineAround(log, at))?.path;
-  };
 }

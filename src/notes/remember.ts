@@ -1,19 +1,14 @@
 import { withoutPrivate } from '../capture/privacy/private';
-import { namesIn } from '../machine/files';
 import { languageFor } from '../machine/machine';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { noteHoldsSecret, redactNote } from '../text/redact';
 import { oneLine } from '../text/shorten';
-import { absolute } from '../vault/folder';
-import { nameKey, safeName } from '../vault/file-name';
-import { isMarkdown, statFile } from '../vault/listing';
-import type { WritableVaultFolder } from '../vault/writer';
 import { createNote, datedProperties, titleFrom } from './create-note';
 import { deletedLessons } from './deletions';
 import { setProperties } from './edit';
 import type { Kind, Lesson } from './lesson';
-import { NoteStore } from './note-store';
+import type { NoteStore } from './note-store';
 import { formatBody } from './format/note-body';
 import { sameProject } from './projects';
 import { confidentialHome } from './project/scope';
@@ -43,26 +38,6 @@ function cleanText(typed: string): string {
   return text;
 }
 
-/**
- * All of the note store that `remember` needs for this text, without a look at any other note: those under its file name,
- * and those that `titled` knows to have been renamed. It must not be tended.
- */
-export function namesakesOf(
-  vaultFolder: WritableVaultFolder,
-  text: string,
-  titled: (title: string) => string[],
-): NoteStore {
-  const title = titleFrom(cleanText(text));
-  const stem = nameKey(safeName(title));
-  return new NoteStore(vaultFolder, new Map(), async () => {
-    const names = namesIn(absolute(vaultFolder, 'notes')).filter(
-      (name) => isMarkdown(name) && nameKey(name).startsWith(stem),
-    );
-    const paths = [...names.map((name) => `notes/${name}`), ...titled(title)];
-    return { files: paths.flatMap((path) => statFile(vaultFolder, path) ?? []), folders: [] };
-  });
-}
-
 /** Stores words as they are, with no model call. The same words in the same scope are one note. */
 export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson> {
   const { kind = 'knowledge', reviewReason } = memo;
@@ -76,29 +51,26 @@ export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson
     oneLine(lesson.text) === oneLine(text) &&
     (lesson.project === project || sameProject(noteStore.projects, lesson.project, project));
 
-  return noteStore.exclusively(
-    noteStore.lessons.filter(isTwin).map(({ path }) => path),
-    async () => {
-      const known = noteStore.lessons.find(isTwin);
-      if (known) {
-        const change = { status: 'active', review_reason: undefined };
-        const isWanted = known.status !== 'active' && !reviewReason;
-        return isWanted
-          ? setProperties(noteStore, known, change, { action: 'remembered again', automatic: false })
-          : known;
-      }
-      if (reviewReason && (await deletedLessons(noteStore.vaultFolder)).some(isTwin)) {
-        throw new CasebookError('dismissed', 'The user has deleted this lesson. It is stored again only if they ask.');
-      }
-      const now = new Date();
-      const language = languageFor(noteStore.vaultFolder.machine, text);
-      return createNote(noteStore, {
-        id: contentHash([now.toISOString(), project, text].join('\n')),
-        traits: { kind, title, project, learnedIn, reviewReason },
-        body: formatBody({ title, language, sections: { text } }),
-        byUser: !reviewReason,
-        extra: datedProperties(now),
-      });
-    },
-  );
+  return noteStore.exclusively(async () => {
+    const known = noteStore.lessons.find(isTwin);
+    if (known) {
+      const change = { status: 'active', review_reason: undefined };
+      const isWanted = known.status !== 'active' && !reviewReason;
+      return isWanted
+        ? setProperties(noteStore, known, change, { action: 'remembered again', automatic: false })
+        : known;
+    }
+    if (reviewReason && (await deletedLessons(noteStore.vaultFolder)).some(isTwin)) {
+      throw new CasebookError('dismissed', 'The user has deleted this lesson. It is stored again only if they ask.');
+    }
+    const now = new Date();
+    const language = languageFor(noteStore.vaultFolder.machine, text);
+    return createNote(noteStore, {
+      id: contentHash([now.toISOString(), project, text].join('\n')),
+      traits: { kind, title, project, learnedIn, reviewReason },
+      body: formatBody({ title, language, sections: { text } }),
+      byUser: !reviewReason,
+      extra: datedProperties(now),
+    });
+  });
 }

@@ -24,7 +24,7 @@ export async function boundInbox(noteStore: NoteStore): Promise<void> {
 }
 
 async function currentNote(noteStore: NoteStore, id: string): Promise<Lesson> {
-  if (!noteStore.byId(id)) await noteStore.refresh();
+  if (!noteStore.byId(id)) await noteStore.reload();
   const lesson = noteStore.byId(id);
   if (lesson) return lesson;
   throw new CasebookError(
@@ -39,14 +39,14 @@ async function changeNote(noteStore: NoteStore, lesson: Lesson, change: Properti
   return noteStore.at(changed.path) ?? changed;
 }
 
-/** Each decision is logged and can be undone. Call `tend` afterwards, for the tags and digests. */
+/** Each decision is logged and can be undone. Call `refresh` afterwards, for the tags and digests. */
 function decide(
   noteStore: NoteStore,
   { id, path }: Lesson,
   action: string,
   change: (lesson: Lesson) => Properties | Promise<Properties>,
 ): Promise<Lesson> {
-  return noteStore.exclusively([path], async () => {
+  return noteStore.exclusively(async () => {
     const lesson = await currentNote(noteStore, id);
     return changeNote(noteStore, lesson, await change(lesson), action);
   });
@@ -95,7 +95,7 @@ export interface Undone {
  */
 export function undo(noteStore: NoteStore, lesson?: Lesson): Promise<Undone | undefined> {
   const { vaultFolder } = noteStore;
-  return noteStore.exclusively(undefined, async () => {
+  return noteStore.exclusively(async () => {
     const history = await readHistory(vaultFolder);
     const undone = new Set(eventsOf(history, 'undone').map(({ change }) => change));
     const last = eventsOf(history, 'changed').findLast(

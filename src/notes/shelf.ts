@@ -49,6 +49,6 @@ export class Shelf {
     const [first, second] = firstClaim(a, b) < 0 ? [a, b] : [b, a];
     this.byId.set(first.id, first);
     if (first.title === second.title) this.copies.push(copyOf(second.path, first.path));
-    else this.byId.set(second.path, { ...second, id: second.path, replaces: [], mark: second.mark + 1 });
+    else this.byId.set(second.path, { ...second, id: second.path, replaces: [] });
   }
 }

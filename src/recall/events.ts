@@ -1,8 +1,8 @@
 // Chooses the lessons for an event. Each agent's hook translates its own payloads into these events, and the answer back.
 import type { Similarities } from './embeddings/closeness';
+import { findLessons } from './find-lessons';
 import type { Shell } from './guard/shell-words';
 import type { IndexedLesson, NoteIndex } from './note-index';
-import { consult } from './session/consult';
 import { deliver, type Session } from './session/deliver';
 import type { Injection } from './session/injection';
 
@@ -38,8 +38,8 @@ export interface Recalled extends Injection {
   stopsCall?: boolean;
 }
 
-const find = ({ vaultFolder, upkeep }: Session, choose: (index: NoteIndex) => IndexedLesson[]) =>
-  consult(vaultFolder, upkeep, choose);
+const find = async (session: Session, choose: (index: NoteIndex) => IndexedLesson[]): Promise<IndexedLesson[]> =>
+  (await findLessons(session.vaultFolder, session.refresher, choose)) ?? [];
 
 async function beforeCall(session: Session, { shellCall, files }: Call): Promise<Recalled | undefined> {
   const { place } = session;

@@ -1,14 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent } from '../machine/files';
-import { byClaimOfName, originalOf } from '../notes/copies';
 import { rankLessons } from '../notes/rank';
 import { codeOf } from '../text/errors';
 import type { VaultFolder } from '../vault/folder';
 import { nameKey } from '../vault/file-name';
 import { baseName } from '../vault/links';
-import { isUnchanged, stampOf, statFile, type FileEntry } from '../vault/listing';
-import { commandWords, fileKey, identityOf, keyOf, type Audience, type IndexedLesson } from './index/format';
+import { isUnchanged, timeOf, statFile, type FileEntry } from '../vault/listing';
+import { commandWords, fileKey, keyOf, type Audience, type IndexedLesson } from './index/format';
 import { closeStore, discardStore, openStore, type Store } from './index/store';
 import { View } from './index/view';
 import { matchOutput, type ToolOutput } from './match-output';
@@ -25,8 +24,6 @@ const START_LESSONS = 100;
 const MAX_QUERY = 4000;
 /** Past this, reading every guard is cheaper than looking each word up. */
 const MAX_COMMAND_WORDS = 500;
-/** Looking at this many notes takes a few milliseconds. */
-const FEW_ENTRIES = 300;
 
 /** The file and each folder above it, relative to the project. Nothing for a file outside it. */
 function pathsWithin(root: string, file: string): string[] {
@@ -42,7 +39,7 @@ function pathsWithin(root: string, file: string): string[] {
 /**
  * The index as it was when it was opened. Opening reads a few hundred bytes, so open one for each event.
  * Every lesson that it gives is active and in scope. A method that meets damage throws `index-damaged`, and the index
- * then counts as missing until `updateIndex` has built it again.
+ * then counts as missing until a refresh has built it again.
  */
 export class NoteIndex {
   constructor(
@@ -111,57 +108,22 @@ export class NoteIndex {
   }
 
   /**
-   * True when a note has come, gone or been replaced since `updateIndex` last compared them all, or a project's hub has
-   * changed. A note edited in place leaves its folder's time alone: in a large vault only `isCurrent` or a watcher
-   * sees that.
+   * The part of the refresh's stamp that a hook can afford to check: whether a note has come, gone or been replaced, or a
+   * hub has changed. An edit in place leaves its folder's time alone, so only `isCurrent` or a watcher sees that.
    */
   isStale(): boolean {
     const { folders, hubs } = this.store.manifest;
-    return (
-      [...folders, ...hubs].some(([file, modified]) => stampOf(this.vaultFolder, file)[1] !== modified) ||
-      this.hasEditedNote()
-    );
+    return [...folders, ...hubs].some(([file, modified]) => timeOf(this.vaultFolder, file)[1] !== modified);
   }
 
   close(): void {
     closeStore(this.store);
   }
 
-  private hasEditedNote(): boolean {
-    const { segments } = this.store;
-    if (segments.reduce((total, { header }) => total + header.entries, 0) > FEW_ENTRIES) return false;
-    // A note that could not be read is stored with no time, and would keep the index stale for good.
-    const isEdited = (note: FileEntry): boolean => note.modified > 0 && !this.isCurrent(note);
-    return this.mending(() =>
-      segments.some((segment) =>
-        segment.files().some((file, entry) => !segment.dropped.includes(entry) && isEdited(file)),
-      ),
-    );
-  }
-
-  /** Sync leaves a copy beside a note that was edited on two machines. It is served once the note is gone. */
-  private withoutCopies(lessons: IndexedLesson[]): IndexedLesson[] {
-    const originals = new Map<string, IndexedLesson>();
-    for (const lesson of lessons) {
-      const original = originalOf(lesson.path);
-      if (original && statFile(this.vaultFolder, original)) continue;
-      const rival = originals.get(identityOf(lesson));
-      if (!rival || byClaimOfName(lesson, rival) < 0) originals.set(identityOf(lesson), lesson);
-    }
-    return [...originals.values()];
-  }
-
   private select(scope: Scope, choose: (view: View) => number[]): IndexedLesson[] {
-    return this.mending(() => {
-      const view = new View(this.store, scope);
-      return this.withoutCopies([...new Set(choose(view))].map((entry) => view.lesson(entry)));
-    });
-  }
-
-  /** Damage that `read` meets makes the next update build the index afresh. */
-  private mending<T>(read: () => T): T {
     try {
-      return read();
+      const view = new View(this.store, scope);
+      return [...new Set(choose(view))].map((entry) => view.lesson(entry));
     } catch (error) {
       if (codeOf(error) === 'index-damaged') discardStore(this.vaultFolder);
       throw error;

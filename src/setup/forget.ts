@@ -1,9 +1,9 @@
 import { forgetPrompts } from '../automate/forget';
-import { publish } from '../distill/publish';
 import { pruneJournals } from '../distill/runner/journal';
 import { scanRaw } from '../ingest/scan';
 import type { NoteStore } from '../notes/note-store';
 import { forgetProject, type Forgetting } from '../notes/project/actions';
+import { refresh } from '../refresh/refresh';
 
 /** Moves a project's files to the trash, and erases their words from every log and cache on this machine. */
 export async function eraseProject(noteStore: NoteStore, { name, keys }: Forgetting['project']): Promise<void> {
@@ -13,5 +13,5 @@ export async function eraseProject(noteStore: NoteStore, { name, keys }: Forgett
   // Scanning drops the titles of the trashed sources from its cache.
   const { sources } = await scanRaw(vaultFolder);
   pruneJournals(vaultFolder.machine, new Set(sources.map(({ hash }) => hash)));
-  await publish(noteStore);
+  await refresh(noteStore, { thorough: true });
 }

@@ -6,7 +6,9 @@ import { countActivity, type ActivityCounts } from '../machine/activity';
 import { listProblems, type Problem } from '../machine/problems';
 import { spendByDay, spentToday } from '../models/ledger';
 import { describePayer } from '../models/payer';
-import type { Census } from '../notes/census';
+import type { Withheld } from '../notes/copies';
+import { STATUSES, type Lesson } from '../notes/lesson';
+import type { NoteStore } from '../notes/note-store';
 import { embeddingsStatus } from '../recall/embeddings/status';
 import { captureGap } from './capture-gap';
 
@@ -20,19 +22,25 @@ export interface Status {
   /** Set when Claude Code has been used and Casebook has not heard of it. */
   captureGap?: string;
   queue: QueueStatus;
-  lessons: Census['counts'];
+  lessons: Record<Lesson['status'], number>;
   /** How prompts are matched now. */
   matching: string;
-  withheld: Census['withheld'];
+  withheld: Withheld[];
   /** On this machine, since it was connected. */
   counts: ActivityCounts;
   spend: { today: number; cap: number; total: number };
   problems: Problem[];
 }
 
+function lessonCounts({ lessons }: NoteStore): Status['lessons'] {
+  const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Status['lessons'];
+  for (const { status } of lessons) counts[status]++;
+  return counts;
+}
+
 /** `apiKey` is the key that the host would pay with, if it is not in the environment. */
-export async function readStatus(census: Census, { apiKey }: { apiKey?: string } = {}): Promise<Status> {
-  const { vaultFolder } = census;
+export async function readStatus(noteStore: NoteStore, { apiKey }: { apiKey?: string } = {}): Promise<Status> {
+  const { vaultFolder } = noteStore;
   const { machine } = vaultFolder;
   return {
     vault: machine.config.vault,
@@ -41,10 +49,10 @@ export async function readStatus(census: Census, { apiKey }: { apiKey?: string }
     lastCapture: lastCapture(machine),
     pendingSessions: listPending(machine).length,
     captureGap: await captureGap(machine),
-    queue: await queueStatus(vaultFolder, { census, apiKey }),
-    lessons: census.counts,
+    queue: await queueStatus(vaultFolder, { noteStore, apiKey }),
+    lessons: lessonCounts(noteStore),
     matching: embeddingsStatus(machine).text,
-    withheld: census.withheld,
+    withheld: noteStore.withheld,
     counts: await countActivity(machine),
     spend: {
       today: spentToday(machine),

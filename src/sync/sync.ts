@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { publish } from '../distill/publish';
 import { withLock } from '../machine/lock';
 import { configure } from '../machine/machine';
 import { clearProblem, reportProblem } from '../machine/problems';
 import { moveDeletedTextOutOfRecords } from '../notes/deletions';
 import { openNoteStore, type NoteStore } from '../notes/note-store';
-import type { TendOptions } from '../notes/tend';
+import { refresh, type RefreshOptions } from '../refresh/refresh';
 import { CasebookError, codeOf, messageOf } from '../text/errors';
 import { holdsSecret, redact } from '../text/redact';
 import { assertPresent, type VaultFolder } from '../vault/folder';
@@ -17,7 +16,7 @@ import { outgoing, type Outgoing } from './outgoing';
 import { hasNews, pull, type Pulled } from './pull';
 import { BRANCH, Repository, type Heads } from './repository';
 
-export interface SyncOptions extends Pick<TendOptions, 'leave'> {
+export interface SyncOptions extends Pick<RefreshOptions, 'leave'> {
   /** A host's open note store. */
   noteStore?: NoteStore;
   signal?: AbortSignal;
@@ -65,10 +64,10 @@ async function receive(noteStore: NoteStore, repository: Repository, heads: Head
     await repository.standOn(heads);
     return { files: [], copies: [] };
   }
-  return noteStore.exclusively(noteStore.isRecent ? [] : undefined, async () => {
+  return noteStore.exclusively(async () => {
     const pulled = await pull(vaultFolder, repository, theirs);
     await repository.standOn(heads);
-    await noteStore.refresh();
+    await noteStore.reload();
     await mergeDoubles(noteStore, pulled);
     return pulled;
   });
@@ -94,7 +93,7 @@ async function exchange(
   for (let attempt = 1, heads = first; ; attempt++) {
     const { theirs } = heads;
     const { files, copies } = await receive(noteStore, repository, heads);
-    await publish(noteStore, { leave, quick: files.length === 0 });
+    await refresh(noteStore, { leave, thorough: files.length > 0 });
     report.pulled = report.pulled.concat(files);
     report.conflicts.push(...copies.filter((copy) => statFile(vaultFolder, copy)));
 

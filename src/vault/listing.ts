@@ -10,15 +10,15 @@ export interface FileEntry {
 }
 
 /** A file or folder and its time, which is 0 while it is missing. */
-export type Stamp = [path: string, modified: number];
+export type PathTime = [path: string, modified: number];
 
 /** The notes at one moment, with the times that their folders had before they were listed. */
 export interface Listing {
   files: FileEntry[];
-  folders: Stamp[];
+  folders: PathTime[];
 }
 
-export const stampOf = (vaultFolder: VaultFolder, file: string): Stamp => [
+export const timeOf = (vaultFolder: VaultFolder, file: string): PathTime => [
   file,
   ifPresent(() => fs.statSync(absolute(vaultFolder, file), { throwIfNoEntry: false }))?.mtimeMs ?? 0,
 ];
@@ -59,7 +59,7 @@ export async function listFiles(
 export const isMarkdown = (path: string): boolean => /\.md$/i.test(path);
 
 export async function listNotes(vaultFolder: VaultFolder): Promise<Listing> {
-  const folders: Stamp[] = [];
-  const files = await listFiles(vaultFolder, 'notes', (folder) => folders.push(stampOf(vaultFolder, folder)));
+  const folders: PathTime[] = [];
+  const files = await listFiles(vaultFolder, 'notes', (folder) => folders.push(timeOf(vaultFolder, folder)));
   return { files: files.filter(({ path }) => isMarkdown(path)), folders };
 }

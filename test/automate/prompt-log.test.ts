@@ -11,7 +11,7 @@ import { suggest } from '../../src/automate/suggest';
 import { optOutSession, pauseCapture } from '../../src/capture/privacy/consent';
 import { logActivity } from '../../src/machine/activity';
 import { configure } from '../../src/machine/machine';
-import { updateIndex } from '../../src/recall/update-index';
+import { refreshVault } from '../../src/refresh/refresh';
 import { plain } from '../../src/text/inert';
 import { scratch } from '../support/scratch';
 import { bash, edit, failing, sessions, typed } from './sessions';
@@ -129,7 +129,7 @@ describe('the notice', () => {
     sessions(box, 3, ['go', failing('zip job', "error: unknown command 'job'")]);
     box.note('No jobs', 'Use tasks.', { avoid: ['zip job'] });
     box.note('Clean first', 'Run make clean.', { id: 'trap' });
-    await updateIndex(box.vaultFolder());
+    await refreshVault(box.vaultFolder());
     const lessons = [{ id: 'trap', title: 'Clean first', path: 'notes/Clean first.md' }];
     for (const session of ['one', 'two']) {
       logActivity(box.machine(), { event: 'repeat', moment: 'failure', session, project: box.project, lessons });

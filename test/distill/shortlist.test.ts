@@ -9,7 +9,7 @@ it('finds the nearest wanted lesson among hundreds, as it reads after an edit', 
   box.note('The zebra build breaks too', 'Text.', { kind: 'feedback' }, 'Two');
   const shortlist = new Shortlist();
   async function nearest(text) {
-    await noteStore.refresh();
+    await noteStore.reload();
     return (await shortlist.nearest(noteStore, ({ kind }) => kind !== 'feedback', text, 5)).map(({ title }) => title);
   }
   expect((await nearest('why does the zebra build break?'))[0]).toBe('The zebra build breaks');

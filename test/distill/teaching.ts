@@ -71,7 +71,7 @@ export async function teaching(config = {}) {
       if (request.stage === 'triage') return triage(request);
       return { lessons: typeof lessons === 'function' ? lessons(request) : lessons };
     }
-    await noteStore.refresh();
+    await noteStore.reload();
     const context = { model: { maxInputCharacters, ask }, noteStore: async () => noteStore, vaultFolder, force };
     const result = await distillSource({ ...source, ...fields }, context);
     const [lesson] = await applyChanges(noteStore, result.changes);

@@ -122,7 +122,7 @@ it('gives a new note to each of several events that arrive together', async () =
 it('makes a search wait for an index that is still being built', async () => {
   const box = await scratch();
   writeKestrel(box);
-  const release = tryLock(box.vaultFolder().machine, 'index');
+  const release = tryLock(box.vaultFolder().machine, 'notes');
   const server = await startServer(box);
   onTestFinished(server.close);
   setTimeout(release, 3000);

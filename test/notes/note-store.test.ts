@@ -4,7 +4,7 @@ import { dismissed } from '../../src/notes/dismissed';
 import { findLesson } from '../../src/notes/find';
 import { openNoteStore } from '../../src/notes/note-store';
 import { remember } from '../../src/notes/remember';
-import { tend } from '../../src/notes/tend';
+import { refresh } from '../../src/refresh/refresh';
 import { filesUnder } from '../support/sandbox';
 import { graphOf, shelf, snapshot, WHOLE } from './support';
 
@@ -17,25 +17,10 @@ describe('the note store', () => {
 
     const reads = vi.spyOn(fs, 'readFileSync');
     onTestFinished(() => reads.mockRestore());
-    await tend(await openNoteStore(box.vaultFolder()));
+    await refresh(await openNoteStore(box.vaultFolder()));
     expect(reads.mock.calls.map(([file]) => String(file)).filter((file) => /Note \d+\.md$/.test(file))).toEqual([
       edited,
     ]);
-  });
-
-  it('opens only the digest and hub that a changed note is on', async () => {
-    const { box, learn, edit, tend: tendNow } = await shelf();
-    const lessons = [];
-    for (const topic of ['git', 'git', 'npm', 'npm'])
-      lessons.push(await learn(`On ${topic} ${lessons.length}`, { topics: [topic] }));
-    await tendNow();
-    edit(lessons[0].path, (text) => text.replace('other way', 'third way'));
-
-    const reads = vi.spyOn(fs, 'readFileSync');
-    onTestFinished(() => reads.mockRestore());
-    await tendNow();
-    expect(reads.mock.calls.join()).not.toContain('npm.md');
-    expect(box.read('gotchas.md')).toContain('third way');
   });
 
   it('reads every note again after an upgrade, and still notices one that was deleted meanwhile', async () => {
@@ -59,7 +44,7 @@ describe('the note store', () => {
     const { box, noteStore, learn } = await shelf();
     const lesson = await learn('Stays');
     box.note('Another', 'Text.');
-    await noteStore.refresh();
+    await noteStore.reload();
     expect(findLesson(noteStore, 'stays')).toBe(lesson);
   });
 
@@ -130,7 +115,7 @@ describe('the note store', () => {
     await tendNow();
     move(lesson.path, 'notes/deep/Moved.md');
     move('notes/Plain.md', 'notes/deep/Renamed.md');
-    await noteStore.refresh(['notes/deep']);
+    await noteStore.reload();
     expect(now(lesson).path).toBe('notes/deep/Moved.md');
     expect(await dismissed(noteStore)).toEqual([]);
   });
@@ -151,14 +136,14 @@ describe('the note store', () => {
     const lesson = await learn('Cached', { files: ['a.ts'] });
     for (const file of filesUnder(`${box.home}/.casebook/notes`)) fs.writeFileSync(file, 'null\n{"path":\n\0\0\n7');
     const noteStore = await openNoteStore(box.vaultFolder());
-    await tend(noteStore);
+    await refresh(noteStore);
     expect(noteStore.lessons).toEqual([lesson]);
   });
 
   it('sees what another process wrote before it writes a digest', async () => {
     const { box, noteStore } = await shelf();
     await remember(await openNoteStore(box.vaultFolder()), { text: 'From the other process' });
-    await tend(noteStore, { changed: [] });
+    await refresh(noteStore);
     expect(box.read('knowledge.md')).toContain('From the other process');
   });
 });
@@ -171,16 +156,16 @@ it('reads a note again that was locked for a moment', async () => {
     if (!String(file).endsWith('Locked.md')) return readFileSync(file, options);
     throw Object.assign(new Error('EBUSY: resource busy'), { code: 'EBUSY' });
   });
-  await noteStore.refresh().finally(() => locked.mockRestore());
+  await noteStore.reload().finally(() => locked.mockRestore());
   expect(noteStore.withheld).toHaveLength(1);
-  await noteStore.refresh();
+  await noteStore.reload();
   expect([noteStore.withheld, noteStore.lessons]).toMatchObject([[], [{ title: 'Locked' }]]);
 });
 
 it('finds an edit that kept the size and time of a note when asked to reread', async () => {
   const { box, noteStore } = await shelf();
   fs.utimesSync(box.note('Same size', 'Old.'), 1, 1);
-  await noteStore.refresh();
+  await noteStore.reload();
   fs.utimesSync(box.note('Same size', 'New.'), 1, 1);
   expect((await openNoteStore(box.vaultFolder(), { reread: true })).lessons).toMatchObject([{ text: 'New.' }]);
 });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { applyChanges } from '../../src/notes/apply';
 import { openNoteStore } from '../../src/notes/note-store';
-import { tend } from '../../src/notes/tend';
+import { refresh } from '../../src/refresh/refresh';
 import { contentHash } from '../../src/text/hash';
 import { withProperties } from '../../src/vault/frontmatter';
 import { filesUnder } from '../support/sandbox';
@@ -48,7 +48,7 @@ export async function shelfOf(box) {
 
   async function apply(...changes) {
     const lessons = await applyChanges(noteStore, changes);
-    await tend(noteStore);
+    await refresh(noteStore, { thorough: true });
     return lessons.map(({ id }) => noteStore.byId(id));
   }
 
@@ -60,7 +60,7 @@ export async function shelfOf(box) {
     evidence,
     apply,
     edit,
-    tend: (options?) => tend(noteStore, options),
+    tend: (options?) => refresh(noteStore, { thorough: true, ...options }),
     async learn(title, more: Record<string, unknown> = {}, { replaces = undefined, ...from } = {}) {
       const [lesson] = await apply({
         type: 'add',

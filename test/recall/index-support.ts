@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { openNoteStore } from '../../src/notes/note-store';
 import { openIndex } from '../../src/recall/note-index';
 import { placeOf } from '../../src/recall/place';
 import { updateIndex } from '../../src/recall/update-index';
@@ -11,7 +12,9 @@ export async function indexed(notes = []) {
   const box = await scratch();
   const vaultFolder = box.vaultFolder();
   for (const note of notes) box.note(...note);
-  await updateIndex(vaultFolder);
+  const noteStore = await openNoteStore(vaultFolder);
+  const update = (options?) => noteStore.exclusively(() => updateIndex(noteStore, options));
+  await update();
   const place = placeOf(vaultFolder.machine, box.project);
 
   function using(ask) {
@@ -24,7 +27,7 @@ export async function indexed(notes = []) {
   }
   return {
     ...{ box, vaultFolder, place, using },
-    update: (options?) => updateIndex(vaultFolder, options),
+    update,
     search: (query, scope = place) => titles(using((index) => index.search(query, scope, 10))),
     prompt: (text) => titles(using((index) => index.forPrompt(text, place))),
     output: (output, command = 'make') => titles(using((index) => index.forOutput({ command, output }, place))),

@@ -43,7 +43,7 @@ describe('scope', () => {
     expect(search('kestrel', at(SHOP))).toEqual([]);
     hub('Shop', `keys:\n  - ${SHOP}`);
     expect(using((index) => index.isStale())).toBe(true);
-    expect(await update({ changed: ['projects/Shop.md'] })).toMatchObject({ read: 0 });
+    expect(await update()).toBe(0);
     expect(search('kestrel', at(SHOP))).toEqual(['Kestrel']);
   });
 
@@ -67,7 +67,7 @@ describe('scope', () => {
     async (property) => {
       const { box, search, update } = await indexed();
       box.write(path.join(box.folder, 'notes/a.md'), `---\n${property}\n---\n# Kestrel\n`);
-      expect(await update()).toMatchObject({ notes: 1 });
+      expect(await update()).toBe(0);
       expect(search('kestrel', 'everywhere')).toEqual([]);
     },
   );

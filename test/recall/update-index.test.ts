@@ -10,25 +10,25 @@ import { indexed } from './index-support';
 test('an edit, a rename and a deletion each apply', async () => {
   const { box, search, update } = await indexed([['Kestrel', 'Port 5433.']]);
   const file = box.note('Kestrel', 'Socket only.');
-  await update({ changed: ['notes/Kestrel.md'] });
+  await update();
   expect([search('5433'), search('socket')]).toEqual([[], ['Kestrel']]);
 
   fs.renameSync(file, path.join(box.folder, 'notes/Moved.md'));
-  await update({ changed: ['notes/Kestrel.md', 'notes/Moved.md'] });
+  await update();
   expect(search('socket')).toEqual(['Kestrel']);
 
   fs.rmSync(path.join(box.folder, 'notes/Moved.md'));
-  await update({ changed: ['notes/Moved.md'] });
+  await update();
   expect(search('socket')).toEqual([]);
 });
 
 test('a folder that was moved in or out brings or takes its notes', async () => {
   const { box, search, update } = await indexed([['Kestrel', 'Text.', {}, 'old/deep/Kestrel']]);
   fs.renameSync(path.join(box.folder, 'notes/old'), path.join(box.folder, 'aside'));
-  await update({ changed: ['notes/old'] });
+  await update();
   expect(search('kestrel')).toEqual([]);
   fs.renameSync(path.join(box.folder, 'aside'), path.join(box.folder, 'notes/new'));
-  await update({ changed: ['notes/new'] });
+  await update();
   expect(search('kestrel')).toEqual(['Kestrel']);
 });
 
@@ -38,25 +38,18 @@ test('one edited note is the only one read, and the large segment is left as it 
   await update();
   const before = fs.readdirSync(indexFolder(vaultFolder));
   fs.appendFileSync(path.join(box.folder, syntheticNote(5).path), 'More.');
-  expect(await update()).toEqual({ notes: 300, read: 1 });
+  expect(await update()).toBe(1);
   expect(fs.readdirSync(indexFolder(vaultFolder))).toEqual(expect.arrayContaining(before));
-  expect(await update()).toEqual({ notes: 300, read: 0 });
+  expect(await update()).toBe(0);
 });
 
 test('many single edits leave few segments', async () => {
   const { box, vaultFolder, update } = await indexed();
   for (let number = 0; number < 60; number++) {
     box.note(`Note ${number}`, 'Text.');
-    await update({ changed: [`notes/Note ${number}.md`] });
+    await update();
   }
   expect(fs.readdirSync(indexFolder(vaultFolder)).length).toBeLessThanOrEqual(5);
-});
-
-test('a job above `maxNotes` is deferred whole', async () => {
-  const { box, search, update } = await indexed();
-  for (const name of ['one', 'two', 'three']) box.note(`Kestrel ${name}`, 'Text.');
-  expect(await update({ maxNotes: 2 })).toMatchObject({ deferred: true, read: 0 });
-  expect(search('kestrel')).toEqual([]);
 });
 
 test('notices a new note in a folder that was empty, and an edit of a hit', async () => {
@@ -72,20 +65,21 @@ test('notices a new note in a folder that was empty, and an edit of a hit', asyn
   expect(state()).toEqual([true, false]);
 });
 
-test('a note that could not be read is tried again, although it has not changed', async () => {
-  const { box, search, update } = await indexed();
-  box.note('Kestrel', 'Text.');
-  await update({ read: (file) => ({ ...file, modified: 0, problem: 'EBUSY: resource busy or locked' }) });
-  expect(search('kestrel')).toEqual([]);
+test('a copy is left out while its original is there, and takes over when that goes', async () => {
+  const { box, search, update } = await indexed([['Kestrel', 'Port 5433.', { id: 'k1' }]]);
+  box.note('Kestrel', 'Port 6543.', { id: 'k1' }, 'Kestrel 2');
   await update();
-  expect(search('kestrel')).toEqual(['Kestrel']);
+  expect([search('5433'), search('6543')]).toEqual([['Kestrel'], []]);
+  fs.rmSync(path.join(box.folder, 'notes/Kestrel.md'));
+  await update();
+  expect([search('5433'), search('6543')]).toEqual([[], ['Kestrel']]);
 });
 
 test('updates that run at once lose nothing', async () => {
   const { box, search, update } = await indexed();
   const names = Array.from({ length: 8 }, (_, number) => `Kestrel ${number}`);
   for (const name of names) box.note(name, 'Text.');
-  await Promise.all(names.map((name) => update({ changed: [`notes/${name}.md`] })));
+  await Promise.all(names.map(() => update()));
   expect(search('kestrel').sort()).toEqual(names);
 });
 
@@ -107,7 +101,7 @@ test('any series of edits ranks as a rebuild does', async () => {
       const file = box.note(`Note ${number}`, `${text?.join(' ')}${' filler'.repeat(number * 3)}`);
       if (text) fs.utimesSync(file, ++edits, edits);
       else fs.rmSync(file);
-      await update({ changed: [`notes/Note ${number}.md`] });
+      await update();
     }
     const incremental = search(words.join(' '));
     await update({ rebuild: true });
@@ -116,7 +110,7 @@ test('any series of edits ranks as a rebuild does', async () => {
   await fc.assert(property, { seed: 2, numRuns: 25 });
 });
 
-test('a damaged index gives the right answer or none, and the next update mends it', async () => {
+test('a damaged index gives the right answer or none, and the next update repairs it', async () => {
   const { vaultFolder, place, search, update } = await indexed([
     ['Kestrel', 'Port 5433.'],
     ['Osprey', 'A kestrel too.'],

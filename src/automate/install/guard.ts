@@ -1,4 +1,4 @@
-import { publish } from '../../distill/publish';
+import { refresh } from '../../refresh/refresh';
 import { languageFor } from '../../machine/machine';
 import type { Lesson } from '../../notes/lesson';
 import { openNoteStore } from '../../notes/note-store';
@@ -56,10 +56,10 @@ export async function installGuard(
   { note, id, content }: NonNullable<Plan['guard']>,
 ): Promise<void> {
   const noteStore = await openNoteStore(vaultFolder);
-  const lesson = await noteStore.exclusively([note], () => noteStore.write(note, (present) => present ?? content));
+  const lesson = await noteStore.exclusively(() => noteStore.write(note, (present) => present ?? content));
   if (lesson?.id !== id) throw inTheWay(absolute(vaultFolder, note));
   if (lesson.status !== 'active') await accept(noteStore, lesson);
-  await publish(noteStore, { quick: true });
+  await refresh(noteStore);
 }
 
 /** The note is retired and not deleted, as everywhere in Casebook. */
@@ -67,5 +67,5 @@ export async function retireGuard(vaultFolder: WritableVaultFolder, id: string):
   const noteStore = await openNoteStore(vaultFolder);
   const lesson = noteStore.byId(id);
   if (lesson?.status === 'active') await retire(noteStore, lesson);
-  await publish(noteStore, { quick: true });
+  await refresh(noteStore);
 }

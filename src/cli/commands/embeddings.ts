@@ -7,16 +7,17 @@ import { AREA, MODELS, type ModelName } from '../../recall/embeddings/models';
 import { NoteVectors } from '../../recall/embeddings/note-vectors';
 import { embeddingsStatus } from '../../recall/embeddings/status';
 import { suitableModel, turnOff, turnOn } from '../../recall/embeddings/switch';
+import { refreshVault } from '../../refresh/refresh';
 import { counted } from '../../text/shorten';
-import { assertPresent, openVaultFolder } from '../../vault/folder';
+import { openVaultFolder } from '../../vault/folder';
+import { openWritableVaultFolder } from '../../vault/writer';
 import { confirm } from '../ask';
 import { print, printJson, warn, type Define } from '../command';
 
 const PROGRESS_STEP = 500;
 
 async function on({ model, from, yes }: { model?: ModelName; from?: string; yes?: boolean }): Promise<void> {
-  const vaultFolder = openVaultFolder(openMachine());
-  assertPresent(vaultFolder);
+  const vaultFolder = openWritableVaultFolder(openMachine());
   const name = model ?? (await suitableModel(vaultFolder));
   const { repository, memoryMegabytes } = MODELS[name];
   const megabytes = megabytesToDownload(vaultFolder.machine, name, from);
@@ -28,6 +29,7 @@ async function on({ model, from, yes }: { model?: ModelName; from?: string; yes?
   const onProgress = (done: number, total: number): void => {
     if (done % PROGRESS_STEP === 0) warn(`Embedded ${done} of ${counted(total, 'lesson')}.`);
   };
+  await refreshVault(vaultFolder);
   await turnOn(vaultFolder, name, { from, onProgress });
   print('Recall now goes by meaning too, and needs no network.');
 }

@@ -21,9 +21,9 @@ const projectOf = ({ machine }: WritableVaultFolder, given: string): string =>
 /** Loaded only when there are memories, so that importing transcripts does not start the note store and the index. */
 async function writeNotes(memories: Memory[]): Promise<Note[]> {
   const { importMemories } = await import('../../distill/import-memories');
-  const { noteStoreHere, publishing } = await import('../with-note-store');
+  const { noteStoreHere, refreshAfter } = await import('../with-note-store');
   const noteStore = await noteStoreHere();
-  const notes = await publishing(noteStore, importMemories(noteStore, memories));
+  const notes = await refreshAfter(noteStore, importMemories(noteStore, memories));
   return notes.map(({ title, path, status }) => ({ title, path, status }));
 }
 

@@ -9,7 +9,7 @@ import { dollars } from '../../models/prices';
 import { readClaudePlugin } from '../../setup/claude-plugin';
 import { connect, planConnection } from '../../setup/connect';
 import { canInstallPlugin, installPlugin, pluginFolder } from '../../setup/obsidian-plugin';
-import { refreshVault } from '../../setup/refresh';
+import { refreshVault } from '../../refresh/refresh';
 import { connectRemote, syncVault } from '../../sync/sync';
 import { candidatesFor, findTool } from '../../setup/tools';
 import { CasebookError, messageOf } from '../../text/errors';
@@ -66,7 +66,7 @@ async function init(options: Options): Promise<void> {
   });
   if (withPlugin) installPlugin(packageFolder, vault);
   const vaultFolder = openWritableVaultFolder(machine);
-  const noteStore = await refreshVault(vaultFolder);
+  const noteStore = await refreshVault(vaultFolder, { thorough: true });
   const remote = options.remote && connectRemote(vaultFolder, options.remote);
   // A second machine starts with the lessons of the first. An unreachable remote is no reason to undo the rest.
   if (remote) await syncVault(vaultFolder, { noteStore }).catch((error: unknown) => warn(messageOf(error)));

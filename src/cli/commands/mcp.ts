@@ -1,5 +1,9 @@
+import { createRequire } from 'node:module';
+import path from 'node:path';
 import type { Define } from '../command';
 
+/** The server is a program of its own, which is always installed beside the command line. */
 export const define: Define = (command) => {
-  command.action(async () => void (await import('../../../hook/server')));
+  const server = path.join(__dirname, 'hook-server.cjs');
+  command.action(() => void createRequire(server)(server));
 };

@@ -7,7 +7,7 @@ import { eraseProject } from '../../setup/forget';
 import { counted } from '../../text/shorten';
 import { confirm } from '../ask';
 import { print, printJson, type Define } from '../command';
-import { noteStoreHere, publishing } from '../with-note-store';
+import { noteStoreHere, refreshAfter } from '../with-note-store';
 
 const PROJECT = 'its name, key or folder';
 
@@ -61,7 +61,7 @@ export const define: Define = (command) => {
     .argument('[folder]', 'the folder to link', '.')
     .action(async (typed: string, folder: string) => {
       const noteStore = await noteStoreHere();
-      const { name } = await publishing(
+      const { name } = await refreshAfter(
         noteStore,
         linkFolder(noteStore, path.resolve(folder), nameOrKey(noteStore, typed)),
       );
@@ -75,7 +75,7 @@ export const define: Define = (command) => {
     .argument('<into>', 'the project whose name stays')
     .action(async (from: string, into: string) => {
       const noteStore = await noteStoreHere();
-      const { name } = await publishing(
+      const { name } = await refreshAfter(
         noteStore,
         mergeProjects(noteStore, nameOrKey(noteStore, from), nameOrKey(noteStore, into)),
       );
@@ -89,7 +89,7 @@ export const define: Define = (command) => {
     .option('--off', 'allow global lessons from it again')
     .action(async (typed: string, { off }: { off?: boolean }) => {
       const noteStore = await noteStoreHere();
-      const { name } = await publishing(noteStore, setConfidential(noteStore, nameOrKey(noteStore, typed), !off));
+      const { name } = await refreshAfter(noteStore, setConfidential(noteStore, nameOrKey(noteStore, typed), !off));
       print(`${name} is ${off ? 'no longer' : 'now'} confidential.`);
     });
 

@@ -10,7 +10,7 @@ import { CasebookError } from '../../text/errors';
 import { clip, counted, oneLine } from '../../text/shorten';
 import { absolute } from '../../vault/folder';
 import { print, printJson, type Define } from '../command';
-import { noteStoreHere, publishing } from '../with-note-store';
+import { noteStoreHere, refreshAfter } from '../with-note-store';
 
 const SHORT_ID = 8;
 const LESSON = 'its id (or the start of it), title or path';
@@ -100,7 +100,7 @@ async function edit(name: string): Promise<void> {
   if (error)
     throw new CasebookError('no-editor', `${editor} did not start. Mend EDITOR, or edit ${file} in any editor.`);
 
-  await publishing(noteStore, noteStore.refresh([path]));
+  await refreshAfter(noteStore, noteStore.reload());
   const withheld = noteStore.withheld.find((note) => note.path === path);
   if (withheld) throw new CasebookError('bad-properties', `${file} is not used until it is mended. ${withheld.reason}`);
   print(`Saved: ${file}`);
@@ -125,7 +125,7 @@ export const define: Define = (command) => {
         const decideAll = async (): Promise<void> => {
           for (const lesson of lessons) print(`${done}: ${(await decide(noteStore, lesson)).title}`);
         };
-        await publishing(noteStore, decideAll());
+        await refreshAfter(noteStore, decideAll());
       });
   }
 
@@ -137,7 +137,7 @@ export const define: Define = (command) => {
     .action(async (name: string, scope: string) => {
       const noteStore = await noteStoreHere();
       const target = scope === 'global' ? undefined : requireProject(noteStore, scope).name;
-      const moved = await publishing(noteStore, setScope(noteStore, lessonNamed(noteStore, name), target));
+      const moved = await refreshAfter(noteStore, setScope(noteStore, lessonNamed(noteStore, name), target));
       print(`Now for ${scopeOf(moved)}: ${moved.title}`);
     });
 
@@ -147,7 +147,7 @@ export const define: Define = (command) => {
     .argument('[lesson]', LESSON)
     .action(async (name: string | undefined) => {
       const noteStore = await noteStoreHere();
-      const undone = await publishing(
+      const undone = await refreshAfter(
         noteStore,
         undo(noteStore, name === undefined ? undefined : lessonNamed(noteStore, name)),
       );

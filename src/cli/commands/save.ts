@@ -1,8 +1,8 @@
 import { saveSession } from '../../capture/save';
 import { openMachine } from '../../machine/machine';
+import { startRunner } from '../../setup/start-command';
 import { CasebookError } from '../../text/errors';
 import { openWritableVaultFolder } from '../../vault/writer';
-import { startRunner } from '../../../hook/start-runner';
 import { print, type Define } from '../command';
 
 export const define: Define = (command) => {

@@ -17,7 +17,7 @@ export const define: Define = (command) => {
     .action(async (query: string[], options: LookupOptions & { limit?: number }) => {
       const { vaultFolder, lookup } = await lookupHere(options);
       const startHelper = (): void =>
-        void import('../../../hook/start-runner').then(({ startDetached }) =>
+        void import('../../setup/start-command').then(({ startDetached }) =>
           startDetached(vaultFolder.machine, HELPER_COMMAND),
         );
       const lessons = await searchLessons(vaultFolder, query.join(' '), {

@@ -1,7 +1,7 @@
 import type { QueueStatus } from '../../distill/queue/status';
 import { openMachine } from '../../machine/machine';
 import { dollars } from '../../models/prices';
-import { readCensus } from '../../notes/census';
+import { openNoteStore } from '../../notes/note-store';
 import { readStatus, type Status } from '../../setup/status';
 import { localDay, localTime } from '../../text/dates';
 import { counted } from '../../text/shorten';
@@ -52,7 +52,7 @@ function section(title: string, lines: string[]): void {
 
 export const define: Define = (command) => {
   command.option('--json', 'print everything as JSON').action(async ({ json }: { json?: boolean }) => {
-    const status = await readStatus(await readCensus(openWritableVaultFolder(openMachine())));
+    const status = await readStatus(await openNoteStore(openWritableVaultFolder(openMachine())));
     if (json) return printJson(status);
     print(summary(status).join('\n'));
     section(

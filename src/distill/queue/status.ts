@@ -3,7 +3,7 @@ import type { Machine } from '../../machine/machine';
 import { ModelError } from '../../models/failure';
 import { chooseKey } from '../../models/payer';
 import { dollars } from '../../models/prices';
-import { readCensus, type Census } from '../../notes/census';
+import { openNoteStore, type NoteStore } from '../../notes/note-store';
 import type { Recorded } from '../../vault/records';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { lastHalt, stopFor, type Stop } from './halt';
@@ -85,10 +85,10 @@ type Ended = Pick<Outcome, 'path' | 'title'> & Pick<Recorded<Finished>, 'at' | '
 function pastOutcomes(
   entries: SourceEntry[],
   history: History,
-  census: Census,
+  noteStore: NoteStore,
 ): Pick<QueueStatus, 'skipped' | 'recent'> {
   const seen = new Set<string>();
-  const isWithheld = withheldBy(census.vaultFolder.machine);
+  const isWithheld = withheldBy(noteStore.vaultFolder.machine);
   const outcomes = entries
     .flatMap((entry): Ended[] => {
       const { hash, path, title } = entry;
@@ -102,7 +102,7 @@ function pastOutcomes(
   return {
     skipped: outcomes.flatMap(({ path, title, skipped }) => (skipped ? { path, title, reason: skipped } : [])),
     recent: outcomes.slice(0, RECENT).map(({ at, path, title, skipped, dropped = [], lessons: ids = [] }) => {
-      const lessons = ids.flatMap((id) => census.byId(id) ?? []).map(briefly);
+      const lessons = ids.flatMap((id) => noteStore.byId(id) ?? []).map(briefly);
       return { at, path, title, skipped, lessons, dropped: lessons.length < ids.length ? [...dropped, GONE] : dropped };
     }),
   };
@@ -111,7 +111,7 @@ function pastOutcomes(
 /** Changes nothing in the vault. `apiKey` is the key that the host would pay with. */
 export async function queueStatus(
   vaultFolder: WritableVaultFolder,
-  { census, apiKey }: { census?: Census; apiKey?: string } = {},
+  { noteStore, apiKey }: { noteStore?: NoteStore; apiKey?: string } = {},
 ): Promise<QueueStatus> {
   const { machine } = vaultFolder;
   const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(vaultFolder);
@@ -124,7 +124,7 @@ export async function queueStatus(
       const failure = obstacle === 'parked' && history.of(hash).failures.findLast(({ own }) => own);
       return failure ? { path, title, code: failure.code, message: failure.message } : [];
     }),
-    ...pastOutcomes(sources, history, census ?? (await readCensus(vaultFolder))),
+    ...pastOutcomes(sources, history, noteStore ?? (await openNoteStore(vaultFolder))),
     unreadable,
     unsettled,
     secrets,

@@ -13,8 +13,9 @@ export interface Flag {
   lower(): void;
 }
 
-export function flag(machine: Machine, name: 'knock' | 'untended'): Flag {
-  const file = statePath(machine, 'queue', name);
+/** Raised by a runner that may not get the lock, so that the holder looks at `raw/` again. */
+export function rerunRequest(machine: Machine): Flag {
+  const file = statePath(machine, 'queue', 'rerun');
   return {
     raise: () => void fs.mkdirSync(file, { recursive: true }),
     isRaised: () => fs.existsSync(file),
@@ -25,8 +26,8 @@ export function flag(machine: Machine, name: 'knock' | 'untended'): Flag {
 export const isDistilling = (machine: Machine): boolean => isLocked(machine, LOCK);
 
 /**
- * Runs `work` as the machine's only runner, and says whether it ran. Everyone knocks before trying the lock, `work`
- * lowers the knock before it looks for sources, and the holder listens once more after letting go. So a runner that
+ * Runs `work` as the machine's only runner, and says whether it ran. Everyone requests a rerun before trying the lock, `work`
+ * clears the request before it looks for sources, and the holder checks once more after letting go. So a runner that
  * finds the lock taken can leave at once, and its slice is not stranded.
  */
 export async function asOnlyRunner(
@@ -34,10 +35,10 @@ export async function asOnlyRunner(
   { wait, signal }: { wait: boolean; signal?: AbortSignal },
   work: () => Promise<void>,
 ): Promise<boolean> {
-  const knock = flag(machine, 'knock');
+  const rerun = rerunRequest(machine);
   let ran = false;
-  knock.raise();
-  while (!signal?.aborted && (!ran || knock.isRaised())) {
+  rerun.raise();
+  while (!signal?.aborted && (!ran || rerun.isRaised())) {
     const release = tryLock(machine, LOCK);
     if (release) await work().finally(release);
     else if (wait && !ran) await sleep(POLL_MS);

@@ -6,7 +6,7 @@ import { isLive, type Queued } from '../queue/plan';
 import type { Outcome } from './source';
 
 export interface RunOptions {
-  /** A host's open note store. That host keeps the digests fresh, so that an idle run leaves them alone. */
+  /** A host's open note store. */
   noteStore?: NoteStore;
   /** Dollars; replaces today's cap. */
   budget?: number;

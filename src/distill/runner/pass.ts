@@ -4,10 +4,11 @@ import { openModel } from '../../models/open-model';
 import { expireSlices } from '../../notes/expire';
 import { openNoteStore, type NoteStore } from '../../notes/note-store';
 import { noticeKnownFolders } from '../../notes/project/folders';
+import { refresh } from '../../refresh/refresh';
+import { isRefreshed } from '../../refresh/stamp';
 import { assertPresent } from '../../vault/folder';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { takeDroppedMemories } from '../import-memories';
-import { isPublished, publish } from '../publish';
 import { chooseIfNone, takerOfDropped } from '../queue/devices';
 import { setQueueDue } from '../queue/due';
 import { liftHalt } from '../queue/halt';
@@ -16,11 +17,11 @@ import { isLive, planQueue } from '../queue/plan';
 import { Shortlist } from '../shortlist';
 import { FailurePolicy } from './failure-policy';
 import { pruneJournals } from './journal';
-import { flag, type Flag } from './lock';
+import { rerunRequest, type Flag } from './lock';
 import type { RunSetting } from './options';
 import { finishSource } from './source';
 import { countTwins, uncountedTwins } from './twins';
-import { recordHolds, recordMoves, reportBacklog, scheduleNextRun, sweepDrafts } from './upkeep';
+import { recordHolds, recordMoves, reportBacklog, scheduleNextRun, sweepDrafts } from './bookkeeping';
 
 /** A slice that a gate turned away may be saved while the run is still going. */
 const attemptKey = ({ hash, arrival }: SourceEntry): string => `${hash} ${arrival === 'saved'}`;
@@ -34,9 +35,7 @@ export class Runner {
   private readonly tried = new Set<string>();
   private readonly shortlist = new Shortlist();
   private readonly failurePolicy: FailurePolicy;
-  private readonly knock: Flag;
-  /** Raised from the first change to a note until the digests and the index have followed. */
-  private readonly untended: Flag;
+  private readonly rerun: Flag;
   private noteStore: NoteStore | undefined;
 
   constructor(
@@ -45,11 +44,10 @@ export class Runner {
   ) {
     this.noteStore = setting.options.noteStore;
     this.failurePolicy = new FailurePolicy(vaultFolder.machine, setting);
-    this.knock = flag(vaultFolder.machine, 'knock');
-    this.untended = flag(vaultFolder.machine, 'untended');
+    this.rerun = rerunRequest(vaultFolder.machine);
   }
 
-  /** Looks at `raw/` afresh whenever another runner knocks, so that a live slice overtakes a long backfill. */
+  /** Looks at `raw/` afresh whenever another runner asks for it, so that a live slice overtakes a long backfill. */
   async drain(): Promise<void> {
     const { vaultFolder } = this;
     const { options, scope, report } = this.setting;
@@ -59,7 +57,7 @@ export class Runner {
     let sources: SourceEntry[];
     let history: History;
     do {
-      this.knock.lower();
+      this.rerun.lower();
       sources = await this.scan();
       history = await readHistory(vaultFolder);
       recordMoves(sources, history);
@@ -68,7 +66,6 @@ export class Runner {
 
     const twins = uncountedTwins(vaultFolder.machine, sources, history);
     if (twins.length > 0) {
-      this.untended.raise();
       await countTwins(await this.openNoteStore(), twins, history);
     }
 
@@ -77,18 +74,18 @@ export class Runner {
     if (waiting.length === 0) liftHalt(vaultFolder.machine);
     reportBacklog(vaultFolder, waiting);
     pruneJournals(vaultFolder.machine, new Set(waiting.map(({ entry }) => entry.hash)));
-    if (scope.isAsked || this.untended.isRaised() || !(options.noteStore || isPublished(vaultFolder))) {
+    await sweepDrafts(vaultFolder);
+    if (vaultFolder.machine.config.expireSlicesDays > 0) {
       const finished = sources.filter(({ hash }) => history.of(hash).finished);
-      await sweepDrafts(vaultFolder);
       await expireSlices(await this.openNoteStore(), finished);
-      await this.publish();
     }
+    await this.refresh(scope.isAsked || report.outcomes.some(({ lessons }) => lessons.length > 0));
     scheduleNextRun(vaultFolder, waiting, history);
   }
 
   private readonly openNoteStore = async (): Promise<NoteStore> => {
     if (!this.noteStore) return (this.noteStore = await openNoteStore(this.vaultFolder));
-    if (!this.noteStore.isRecent) await this.noteStore.refresh();
+    await this.noteStore.reload();
     return this.noteStore;
   };
 
@@ -99,13 +96,12 @@ export class Runner {
     const scan = await scanRaw(vaultFolder, { explicit: scope.isAsked, complete });
     Object.assign(report, { unreadable: scan.unreadable, unsettled: scan.waiting, secrets: scan.secrets });
     if (complete && scan.memories.length > 0) {
-      this.untended.raise();
       await takeDroppedMemories(await this.openNoteStore(), scan);
     }
     return scan.sources;
   }
 
-  /** False when it broke off because somebody knocked. */
+  /** False when it broke off because another runner asked for a rerun. */
   private async workThrough(sources: SourceEntry[], history: History): Promise<boolean> {
     const { options, scope } = this.setting;
     const todo = planQueue(this.vaultFolder, sources, history, scope.isForced)
@@ -121,8 +117,8 @@ export class Runner {
       options.onProgress?.(this.tried.size, total);
       // The next session should not have to wait for a bulk arrival to end.
       const next = todo[at + 1];
-      if (next && isLive(entry) && !isLive(next) && this.untended.isRaised()) await this.publish();
-      if (this.knock.isRaised()) return false;
+      if (next && isLive(entry) && !isLive(next)) await this.refresh(false);
+      if (this.rerun.isRaised()) return false;
       await pace();
     }
     return true;
@@ -166,8 +162,9 @@ export class Runner {
     }
   }
 
-  private async publish(): Promise<void> {
-    await publish(await this.openNoteStore(), { leave: this.setting.options.leave?.() });
-    this.untended.lower();
+  private async refresh(thorough: boolean): Promise<void> {
+    if (!thorough && (await isRefreshed(this.vaultFolder))) return;
+    this.noteStore ??= await openNoteStore(this.vaultFolder);
+    await refresh(this.noteStore, { thorough, leave: this.setting.options.leave?.() });
   }
 }

@@ -10,10 +10,10 @@ import type { WritableVaultFolder } from '../../vault/writer';
 import { stopFor } from '../queue/halt';
 import { readHistory } from '../queue/history';
 import { estimateFor, planQueue, type Queued } from '../queue/plan';
-import { asOnlyRunner, flag } from './lock';
+import { asOnlyRunner, rerunRequest } from './lock';
 import { scopeOf, type RunOptions, type RunReport, type Scope } from './options';
 import { Runner } from './pass';
-import { reportBacklog } from './upkeep';
+import { reportBacklog } from './bookkeeping';
 
 export type { RunOptions, RunReport };
 
@@ -29,7 +29,7 @@ async function look(vaultFolder: WritableVaultFolder, scope: Scope, report: RunR
 
 /** A runner with no key stays off the lock, where it could turn away Obsidian, which has one. */
 async function leaveForKeyHolder(vaultFolder: WritableVaultFolder, scope: Scope, report: RunReport): Promise<void> {
-  flag(vaultFolder.machine, 'knock').raise();
+  rerunRequest(vaultFolder.machine).raise();
   const queue = await look(vaultFolder, scope, report);
   reportBacklog(vaultFolder, queue);
   if (queue.some(scope.takes)) report.stopped = stopFor(new ModelError('no-key'));

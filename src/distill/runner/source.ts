@@ -8,7 +8,6 @@ import type { History } from '../queue/history';
 import { SKIPS } from '../reasons';
 import { conversationOf, originOf, readChanges, witnessOf } from './edits';
 import { openJournal } from './journal';
-import { flag } from './lock';
 
 export interface Outcome {
   path: string;
@@ -56,7 +55,6 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
     const unread = { ...source, turns: reading.unread };
     return distillSource(unread, { ...context, model: journal.remembering(model) });
   });
-  if (changes.length > 0) flag(vaultFolder.machine, 'untended').raise();
   const lessons = changes.length > 0 ? await applyChanges(await noteStore(), changes) : [];
   const reasons = dropped.map(({ reason }) => reason);
 

@@ -1,14 +1,12 @@
 import { namesIn } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
-import { contentHash } from '../../text/hash';
 import { FORMAT, readFile } from '../../vault/folder';
 import { formatMarkdown, parseMarkdown } from '../../vault/frontmatter';
 import { originalOf, type Withheld } from '../copies';
 import { rewrite } from '../edit';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
-import type { Pages } from '../pages';
 import { setHubProperties } from '../project/hub';
 import type { Project } from '../projects';
 import { rankLessons } from '../rank';
@@ -25,7 +23,6 @@ interface DigestFile {
   text: string | undefined;
   /** What stands before the digest and is kept: the properties, and in a hub the user's own words. */
   head: string;
-  hash: string;
 }
 
 export interface OpenDigests {
@@ -106,8 +103,8 @@ function withoutTornLine(noteStore: NoteStore, path: string, name: DigestName, d
     : digest;
 }
 
-/** The first half of tending digests: carries out what the user did to each one, but those in `leave`. */
-export async function openDigests(noteStore: NoteStore, pages: Pages, leave: string[]): Promise<OpenDigests> {
+/** The first half of refreshing digests: carries out what the user did to each one, but those in `leave`. */
+export async function openDigests(noteStore: NoteStore, leave: string[]): Promise<OpenDigests> {
   const { vaultFolder } = noteStore;
   const pace = pacer();
   const open: OpenDigests = { files: [], refused: [] };
@@ -118,11 +115,8 @@ export async function openDigests(noteStore: NoteStore, pages: Pages, leave: str
       await tidy();
       const text = readFile(vaultFolder, path);
       const [head, digest] = split(name, text ?? '');
-      const hash = contentHash(text ?? '');
-      if (!pages.isUntouched(path, hash)) {
-        await honourEdits(noteStore, scope, readDigest(withoutTornLine(noteStore, path, name, digest)));
-      }
-      open.files.push({ path, name, text, head, hash });
+      await honourEdits(noteStore, scope, readDigest(withoutTornLine(noteStore, path, name, digest)));
+      open.files.push({ path, name, text, head });
     } catch (error) {
       if (codeOf(error) !== 'newer-format' && codeOf(error) !== 'bad-digest') throw error;
       open.refused.push({ path, reason: messageOf(error) });
@@ -156,7 +150,7 @@ function digestOf(noteStore: NoteStore, lesson: Lesson): string | undefined {
 }
 
 /** The second half: writes each digest, unless it has been typed into since it was opened. */
-export async function writeDigests(noteStore: NoteStore, pages: Pages, { files }: OpenDigests): Promise<void> {
+export async function writeDigests(noteStore: NoteStore, { files }: OpenDigests): Promise<void> {
   const pace = pacer();
   const lessons = new Map<string | undefined, Lesson[]>(files.map(({ path }) => [path, []]));
   for (const lesson of noteStore.lessons) {
@@ -164,14 +158,11 @@ export async function writeDigests(noteStore: NoteStore, pages: Pages, { files }
     const pause = pace();
     if (pause) await pause;
   }
-  for (const { path, name, text, head, hash } of files) {
+  for (const { path, name, text, head } of files) {
     const own = lessons.get(path) ?? [];
-    await pages.keep(path, hash, own, async () => {
-      const top = head.trimEnd() || formatMarkdown({ properties: { casebook: FORMAT }, body: '' }).trimEnd();
-      const written = `${top}\n\n${formatDigest(name, rankLessons(own))}`;
-      await rewrite(noteStore.vaultFolder, path, (now) => (now === text ? written : undefined));
-      return contentHash(written);
-    });
+    const top = head.trimEnd() || formatMarkdown({ properties: { casebook: FORMAT }, body: '' }).trimEnd();
+    const written = `${top}\n\n${formatDigest(name, rankLessons(own))}`;
+    await rewrite(noteStore.vaultFolder, path, (now) => (now === text ? written : undefined));
     await pace();
   }
 }

@@ -8,7 +8,6 @@ import type { Properties } from '../../vault/frontmatter';
 import { baseName, linkTarget } from '../../vault/links';
 import { asChoice, asFlag, asList, asText } from '../../vault/values';
 import { AGENTS, CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesson, type Status } from '../lesson';
-import { quickHash } from '../quick-hash';
 import { checksumOf, parseBody } from './note-body';
 import { parseScoped } from './parse-scoped';
 import { tagFor } from './tags';
@@ -101,7 +100,6 @@ export function readNote(path: string, markdown: string): Lesson {
   return {
     id: asText(properties.id) ?? path.normalize('NFC'),
     path,
-    mark: quickHash(path + markdown),
     ...wording,
     kind: asChoice(properties.kind, KINDS) ?? 'knowledge',
     status: understood(properties, 'status', asStatus(properties.status), `one of ${STATUSES.join(', ')}`) ?? 'active',

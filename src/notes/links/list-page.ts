@@ -1,13 +1,11 @@
 import { FORMAT, readFile } from '../../vault/folder';
 import { formatMarkdown } from '../../vault/frontmatter';
 import { linkTarget } from '../../vault/links';
-import { statFile } from '../../vault/listing';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { isMergeMark } from '../copies';
 import { rewrite } from '../edit';
 import { tagFor } from '../format/tags';
 import type { Lesson } from '../lesson';
-import type { Pages } from '../pages';
 import { leadsInto, linksTo } from './link';
 
 const MARKER = '<!-- Casebook keeps the list below. Write above this line. -->';
@@ -33,21 +31,12 @@ function withoutList(text: string, links: string[] = []): string {
 }
 
 /** Makes the page's list link to these lessons. They are sorted, so that a change of rank alone rewrites nothing. */
-export function writeList(
-  vaultFolder: WritableVaultFolder,
-  pages: Pages,
-  file: string,
-  lessons: Lesson[],
-): Promise<void> {
-  const state = (): string => JSON.stringify(statFile(vaultFolder, file) ?? '');
-  return pages.keep(file, state(), lessons, async () => {
-    const links = linksTo(lessons).sort();
-    const list = links.map((link) => `- ${link}\n`).join('');
-    await rewrite(vaultFolder, file, (text) =>
-      isNewer(text) ? undefined : `${withoutList(text?.trim() ? text : blankPage(), links)}\n\n${MARKER}\n\n${list}`,
-    );
-    return state();
-  });
+export function writeList(vaultFolder: WritableVaultFolder, file: string, lessons: Lesson[]): Promise<void> {
+  const links = linksTo(lessons).sort();
+  const list = links.map((link) => `- ${link}\n`).join('');
+  return rewrite(vaultFolder, file, (text) =>
+    isNewer(text) ? undefined : `${withoutList(text?.trim() ? text : blankPage(), links)}\n\n${MARKER}\n\n${list}`,
+  );
 }
 
 /** Takes away a page that is no longer needed, or only its list if the user has written on it. */

@@ -8,7 +8,6 @@ import { originalOf } from '../copies';
 import { sameItems, setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
-import type { Pages } from '../pages';
 import { rankLessons } from '../rank';
 import { isLinkable, leadsInto } from './link';
 import { removeList, writeList } from './list-page';
@@ -65,7 +64,7 @@ function topicsProperty({ topics, filing }: Lesson, bySpelling: Map<string, Topi
 }
 
 /** Gives each topic that two lessons share one hub. Returns the ids of the lessons that are then tied to a hub. */
-export async function tendTopics(noteStore: NoteStore, pages: Pages): Promise<Set<string>> {
+export async function writeTopics(noteStore: NoteStore): Promise<Set<string>> {
   const { vaultFolder, lessons } = noteStore;
   const pace = pacer();
   const bySpelling = await gatherTopics(lessons);
@@ -82,7 +81,7 @@ export async function tendTopics(noteStore: NoteStore, pages: Pages): Promise<Se
     topic.link = linkTo(hub).normalize('NFC');
     const all = [...topic.lessons];
     const listed = all.length > MAX_LISTED ? rankLessons(all).slice(0, MAX_LISTED) : all;
-    await writeList(vaultFolder, pages, hub, listed);
+    await writeList(vaultFolder, hub, listed);
     hubs.add(hub);
     for (const { id } of listed) tied.add(id);
     await pace();

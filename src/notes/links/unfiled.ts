@@ -1,7 +1,6 @@
 import { pacer } from '../../machine/pace';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
-import type { Pages } from '../pages';
 import { quickHash } from '../quick-hash';
 import { leadsInto } from './link';
 import { removeList, writeList } from './list-page';
@@ -14,7 +13,7 @@ const LESSONS_PER_PAGE = 400;
 const pageOf = ({ path }: Lesson, pages: number): number => quickHash(path.normalize('NFC')) % pages;
 
 /** Lists the lessons that no hub is tied to, so that none is an orphan and none has to be rewritten for a link. */
-export async function tendUnfiled(noteStore: NoteStore, pages: Pages, tied: Set<string>): Promise<void> {
+export async function writeUnfiled(noteStore: NoteStore, tied: Set<string>): Promise<void> {
   const pace = pacer();
   const unfiled = noteStore.lessons.filter(
     ({ id, filing }) => !tied.has(id) && !leadsInto('projects', filing.project ?? ''),
@@ -31,7 +30,7 @@ export async function tendUnfiled(noteStore: NoteStore, pages: Pages, tied: Set<
   for (const [at, lessons] of lists.entries()) {
     if (lessons.length === 0) continue;
     const file = `${FOLDER}/Unfiled lessons ${at + 1}.md`;
-    await writeList(noteStore.vaultFolder, pages, file, lessons);
+    await writeList(noteStore.vaultFolder, file, lessons);
     unused.delete(file);
     await pace();
   }

@@ -18,9 +18,9 @@ export function requireProject({ projects }: NoteStore, nameOrKey: string): Proj
   throw new CasebookError('no-project', `No single project is called "${nameOrKey}". \`casebook project\` lists them.`);
 }
 
-/** Each action returns the project as it is afterwards. Call `tend` then, for the links and digests. */
+/** Each action returns the project as it is afterwards. Call `refresh` then, for the links and digests. */
 function changeProject(noteStore: NoteStore, change: () => Promise<Project>): Promise<Project> {
-  return noteStore.exclusively([], async () => {
+  return noteStore.exclusively(async () => {
     const { name } = await change();
     noteStore.reloadProjects();
     return requireProject(noteStore, name);
@@ -47,7 +47,7 @@ export async function linkFolder(noteStore: NoteStore, folder: string, nameOrKey
   });
 }
 
-/** One write makes them one project; `tend` then moves the links over and folds the other hub in. */
+/** One write makes them one project; `refresh` then moves the links over and folds the other hub in. */
 export const mergeProjects = (noteStore: NoteStore, from: string, into: string): Promise<Project> =>
   changeProject(noteStore, async () => {
     const [source, target] = [requireProject(noteStore, from), requireProject(noteStore, into)];
@@ -100,7 +100,7 @@ export async function previewForget(noteStore: NoteStore, nameOrKey: string): Pr
 /** Moves what `previewForget` lists, and the hub, to the trash. The hub goes last, so that a rerun can finish the job. */
 export function forgetProject(noteStore: NoteStore, nameOrKey: string): Promise<Forgetting> {
   const { vaultFolder } = noteStore;
-  return noteStore.exclusively(undefined, async () => {
+  return noteStore.exclusively(async () => {
     const forgetting = await previewForget(noteStore, nameOrKey);
     const { project, hubs, lessons, sources } = forgetting;
     for (const lesson of lessons) await releaseReplaced(noteStore, lesson, project.name);
@@ -109,7 +109,7 @@ export function forgetProject(noteStore: NoteStore, nameOrKey: string): Promise<
       vaultFolder,
       lessons.map(({ path }) => path),
     );
-    await noteStore.refresh();
+    await noteStore.reload();
     await trashSources(noteStore, sources);
     await trashFiles(vaultFolder, hubs);
     noteStore.reloadProjects();

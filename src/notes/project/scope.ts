@@ -64,7 +64,7 @@ async function confine(noteStore: NoteStore, lesson: Lesson): Promise<void> {
   await setProperties(noteStore, lesson, scopeProperties(noteStore, home, lesson.learnedIn), cause);
 }
 
-async function mendProjectLink(noteStore: NoteStore, lesson: Lesson, name: string): Promise<void> {
+async function repairProjectLink(noteStore: NoteStore, lesson: Lesson, name: string): Promise<void> {
   const { managed, project: written = '', projectKey } = lesson.filing;
   const named = noteStore.projects.find(name);
   const isLinked = leadsInto('projects', written);
@@ -80,10 +80,10 @@ async function mendProjectLink(noteStore: NoteStore, lesson: Lesson, name: strin
 }
 
 /** Keeps each lesson's project link alive, and the lessons of a confidential project inside it. */
-export async function mendScopes(noteStore: NoteStore): Promise<void> {
+export async function repairScopes(noteStore: NoteStore): Promise<void> {
   const pace = pacer();
   for (const lesson of noteStore.lessons.filter(({ project, learnedIn }) => project ?? learnedIn)) {
-    await (lesson.project ? mendProjectLink(noteStore, lesson, lesson.project) : confine(noteStore, lesson));
+    await (lesson.project ? repairProjectLink(noteStore, lesson, lesson.project) : confine(noteStore, lesson));
     await pace();
   }
 }

@@ -13,7 +13,7 @@ import { attempt, noticeWith } from '../ui/elements';
 import { projectOptions } from '../ui/project-names';
 import type { Services } from '../work/services';
 
-export async function newLesson({ app, connection, dialogs, upkeep }: Services): Promise<void> {
+export async function newLesson({ app, connection, dialogs, refresher }: Services): Promise<void> {
   const { projects } = await connection.noteStore();
   const memo = { text: '', kind: 'knowledge' as Kind, project: '' };
   dialogs.ask({
@@ -33,7 +33,7 @@ export async function newLesson({ app, connection, dialogs, upkeep }: Services):
       });
     },
     async submit() {
-      const { path } = await upkeep.change((noteStore) =>
+      const { path } = await refresher.change((noteStore) =>
         remember(noteStore, { ...memo, project: memo.project || undefined }),
       );
       attempt(() => openFile(app, path));
@@ -42,16 +42,16 @@ export async function newLesson({ app, connection, dialogs, upkeep }: Services):
 }
 
 async function lessonAt(noteStore: NoteStore, path: string): Promise<Lesson> {
-  await noteStore.refresh([path]);
+  await noteStore.reload();
   const lesson = noteStore.at(path);
   if (lesson) return lesson;
   const reason = noteStore.withheld.find((note) => note.path === path)?.reason ?? '';
   throw new CasebookError('no-lesson', `${t.lesson.unreadable} ${reason}`);
 }
 
-export async function retireLesson({ upkeep }: Services, path: string): Promise<void> {
-  const retired = await upkeep.change(async (noteStore) => retire(noteStore, await lessonAt(noteStore, path)));
-  noticeWith(t.lesson.retired(retired.title), t.undo, () => upkeep.change((noteStore) => undo(noteStore, retired)));
+export async function retireLesson({ refresher }: Services, path: string): Promise<void> {
+  const retired = await refresher.change(async (noteStore) => retire(noteStore, await lessonAt(noteStore, path)));
+  noticeWith(t.lesson.retired(retired.title), t.undo, () => refresher.change((noteStore) => undo(noteStore, retired)));
 }
 
 export async function openEvidence({ app, connection, dialogs }: Services, path: string): Promise<void> {

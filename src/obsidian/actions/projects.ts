@@ -35,7 +35,7 @@ export async function withProject(services: Services, action: ProjectAction, hub
     : pickProject(services, t.project.pick, (picked) => action(services, picked)));
 }
 
-export const askToLink: ProjectAction = ({ dialogs, upkeep }, { name }) => {
+export const askToLink: ProjectAction = ({ dialogs, refresher }, { name }) => {
   let folder = '';
   dialogs.ask({
     title: t.project.linkTitle(name),
@@ -47,7 +47,7 @@ export const askToLink: ProjectAction = ({ dialogs, upkeep }, { name }) => {
         .addText((input) => input.onChange((typed) => (folder = typed.trim())));
     },
     submit: () =>
-      upkeep.change((noteStore) => linkFolder(noteStore, expandHome(noteStore.vaultFolder.machine, folder), name)),
+      refresher.change((noteStore) => linkFolder(noteStore, expandHome(noteStore.vaultFolder.machine, folder), name)),
   });
 };
 
@@ -57,17 +57,17 @@ export const askToMerge: ProjectAction = (services, from) => {
       title: t.commands.mergeProject,
       action: t.project.merge,
       draw: (content) => prose(content, t.project.mergeText(from.name, into.name)),
-      submit: () => services.upkeep.change((noteStore) => mergeProjects(noteStore, from.name, into.name)),
+      submit: () => services.refresher.change((noteStore) => mergeProjects(noteStore, from.name, into.name)),
     });
   return pickProject(services, t.project.mergeInto(from.name), confirm, from);
 };
 
-export const toggleConfidential: ProjectAction = async ({ upkeep }, { name, confidential }) => {
-  await upkeep.change((noteStore) => setConfidential(noteStore, name, !confidential));
+export const toggleConfidential: ProjectAction = async ({ refresher }, { name, confidential }) => {
+  await refresher.change((noteStore) => setConfidential(noteStore, name, !confidential));
   new Notice(confidential ? t.project.notConfidential(name) : t.project.confidential(name));
 };
 
-export const askToForget: ProjectAction = async ({ connection, dialogs, upkeep }, { name }) => {
+export const askToForget: ProjectAction = async ({ connection, dialogs, refresher }, { name }) => {
   const { project, hubs, lessons, sources } = await previewForget(await connection.noteStore(), name);
   const files = [...lessons.map(({ path }) => path), ...sources, ...hubs];
   dialogs.ask({
@@ -79,7 +79,7 @@ export const askToForget: ProjectAction = async ({ connection, dialogs, upkeep }
       content.createEl('pre', { cls: 'casebook-code', text: files.join('\n') });
     },
     async submit() {
-      await upkeep.change((noteStore) => eraseProject(noteStore, project));
+      await refresher.change((noteStore) => eraseProject(noteStore, project));
     },
   });
 };

@@ -84,7 +84,7 @@ export class ReviewView extends ItemView {
     if (this.isDeciding) return;
     this.isDeciding = true;
     try {
-      this.lastResult = await this.services.upkeep.change(work);
+      this.lastResult = await this.services.refresher.change(work);
     } finally {
       this.isDeciding = false;
     }

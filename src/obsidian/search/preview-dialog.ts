@@ -1,12 +1,12 @@
 import { Setting } from 'obsidian';
 import type { Machine } from '../../machine/machine';
+import { oneAtATime } from '../../machine/one-at-a-time';
 import type { Project } from '../../notes/projects';
 import { placeOf, type Place } from '../../recall/place';
 import { previewPrompt } from '../../recall/session/preview';
 import { t } from '../strings';
 import type { Dialog } from '../ui/dialogs';
 import { projectOptions } from '../ui/project-names';
-import { oneAtATime } from '../work/one-at-a-time';
 import type { Services } from '../work/services';
 
 /** A session of that project on this machine. No lesson has the empty key, so without one only global lessons apply. */
@@ -15,7 +15,7 @@ const placeIn = (machine: Machine, project?: Project): Place => ({
   key: project?.keys[0] ?? '',
 });
 
-export async function askWhatClaudeSees({ connection, dialogs }: Services): Promise<void> {
+export async function askWhatClaudeSees({ connection, dialogs, refresher }: Services): Promise<void> {
   const { vaultFolder, projects } = await connection.noteStore();
   const draw = (content: HTMLElement, dialog: Dialog): void => {
     const attr = { rows: 3, placeholder: t.preview.placeholder, 'aria-label': t.preview.prompt };
@@ -24,7 +24,12 @@ export async function askWhatClaudeSees({ connection, dialogs }: Services): Prom
     const output = content.createDiv({ attr: { 'aria-live': 'polite' } });
     let project = '';
     const show = oneAtATime(async () => {
-      const text = await previewPrompt(vaultFolder, input.value, placeIn(vaultFolder.machine, projects.find(project)));
+      const text = await previewPrompt(
+        vaultFolder,
+        input.value,
+        placeIn(vaultFolder.machine, projects.find(project)),
+        refresher,
+      );
       output.empty();
       if (text) output.createEl('pre', { cls: 'casebook-code casebook-injected', text });
       if (input.value.trim())

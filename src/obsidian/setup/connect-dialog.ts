@@ -149,7 +149,7 @@ class ConnectForm {
 
   async submit(): Promise<void> {
     const { services, backend, endpoint, tools } = this;
-    const { app, connection, overview, upkeep } = services;
+    const { app, connection, overview, refresher } = services;
     const machine = openMachine();
     // The exclusions come first, so that no session starts between the hook and them.
     configure(machine, { exclude: this.recorded.exclude, localModel: this.machine.config.localModel });
@@ -160,7 +160,7 @@ class ConnectForm {
     new Notice(t.connect.done);
     attempt(async () => {
       await openSidebar(app);
-      await overview.after('upkeep', upkeep.flush);
+      await refresher.flush();
       if (this.isFirst) await askToBackfill(services, { unasked: true });
     });
   }

@@ -48,8 +48,7 @@ function forWaiting(waiting: Waiting): Alert | undefined {
 /** What each area's work is started by. */
 function retryFor(area: string): Alert['action'] {
   if (area === 'sync') return [t.retry, ({ overview, distiller }) => overview.after(area, () => distiller.sync())];
-  if (area === 'upkeep' || area === 'digests')
-    return [t.retry, ({ overview, upkeep }) => overview.after('upkeep', upkeep.flush)];
+  if (area === 'refresh' || area === 'digests') return [t.retry, ({ refresher }) => refresher.flush()];
   return area === 'runner' ? RETRY : [t.commands.doctor, showDiagnosis];
 }
 

@@ -62,7 +62,7 @@ export class Connection {
     return Object.assign(this.opened.vaultFolder, { machine });
   }
 
-  /** Opened once. `Upkeep` tells it what has changed. */
+  /** Opened once. Each refresh reloads it. */
   async noteStore(): Promise<NoteStore> {
     const vaultFolder = this.vaultFolder();
     const opened = this.opened ?? { vaultFolder };

@@ -2,8 +2,8 @@ import { setImmediate as nextTask } from 'node:timers/promises';
 import claudePlugin from 'casebook:claude-plugin';
 import { Events } from 'obsidian';
 import { readActivity, type Activity } from '../../machine/activity';
+import { oneAtATime } from '../../machine/one-at-a-time';
 import { spendByDay, type DaySpend } from '../../models/ledger';
-import { censusOf } from '../../notes/census';
 import type { NoteStore } from '../../notes/note-store';
 import { isClaudePluginCurrent } from '../../setup/claude-plugin';
 import { readStatus, type Status } from '../../setup/status';
@@ -12,7 +12,6 @@ import { codeOf } from '../../text/errors';
 import { explain } from '../strings';
 import type { Connection } from './connection';
 import { tallyLessons, type LessonTally } from './lesson-tally';
-import { oneAtATime } from './one-at-a-time';
 
 const DAYS_SHOWN = 14;
 
@@ -86,7 +85,7 @@ export class Overview extends Events {
     const { machine } = noteStore.vaultFolder;
     // Mostly asked for at the end of other work, whose task this must not lengthen.
     await nextTask();
-    const status = await readStatus(censusOf(noteStore), this.connection.credentials());
+    const status = await readStatus(noteStore, this.connection.credentials());
     const days = recentDays();
     return {
       ...{ state: 'ready', noteStore, status, days },

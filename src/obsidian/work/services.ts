@@ -5,8 +5,8 @@ import { Connection } from './connection';
 import { Distiller } from './distiller';
 import { Jobs } from './jobs';
 import { Overview } from './overview';
+import { VaultRefresher } from './refresher';
 import { Typing } from './typing';
-import { Upkeep } from './upkeep';
 
 /** What the views and commands share. Making these touches no file. */
 export interface Services {
@@ -18,13 +18,13 @@ export interface Services {
   overview: Overview;
   search: LessonSearch;
   typing: Typing;
-  upkeep: Upkeep;
+  refresher: VaultRefresher;
 }
 
 export function createServices(app: App): Services {
   const [connection, dialogs, jobs, typing] = [new Connection(app), new Dialogs(app), new Jobs(), new Typing()];
   const overview = new Overview(connection);
-  const upkeep = new Upkeep(connection, jobs, typing, overview);
+  const refresher = new VaultRefresher(connection, jobs, typing, overview);
   const distiller = new Distiller(connection, jobs, typing, overview);
-  return { app, connection, dialogs, distiller, jobs, overview, search: new LessonSearch(), typing, upkeep };
+  return { app, connection, dialogs, distiller, jobs, overview, search: new LessonSearch(), typing, refresher };
 }

@@ -8,12 +8,8 @@ const SETTLE_MS = 750;
 const RAW_SETTLE_MS = 4000;
 const ROUND_MS = 60_000;
 
-/** Turns Obsidian's events and the passing of time into upkeep and distilling. */
+/** Turns Obsidian's events and the passing of time into refreshing and distilling. */
 export class Watcher extends Component {
-  private readonly tendSoon = debounce(
-    () => this.services.overview.after('upkeep', this.services.upkeep.flush),
-    SETTLE_MS,
-  );
   private readonly distilSoon = debounce(() => this.distil(), SETTLE_MS);
   private readonly distilLater = debounce(() => this.distil(), RAW_SETTLE_MS, true);
 
@@ -45,7 +41,7 @@ export class Watcher extends Component {
   }
 
   override onunload(): void {
-    for (const pending of [this.tendSoon, this.distilSoon, this.distilLater]) pending.cancel();
+    for (const pending of [this.services.refresher, this.distilSoon, this.distilLater]) pending.cancel();
   }
 
   private distil(): Promise<void> {
@@ -55,9 +51,8 @@ export class Watcher extends Component {
 
   /** Catches what no event announces: transcripts gone quiet, a wait that is over, and files that Obsidian missed. */
   private round(): void {
-    const { overview, upkeep } = this.services;
     this.releaseTyped();
-    void overview.after('upkeep', () => upkeep.check()).then(() => this.distil());
+    void this.services.refresher.flush().then(() => this.distil());
   }
 
   private changed(path: string): void {
@@ -66,10 +61,7 @@ export class Watcher extends Component {
     if (/^raw(\/|$)/.test(file)) {
       this.distilSoon();
       this.distilLater();
-    } else {
-      this.services.upkeep.note(file);
-      this.tendSoon();
-    }
+    } else this.services.refresher.markDirty();
   }
 
   private releaseTyped(): void {

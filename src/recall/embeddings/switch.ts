@@ -3,7 +3,6 @@ import { configure, type Machine } from '../../machine/machine';
 import { clearProblem } from '../../machine/problems';
 import { readFile, type VaultFolder } from '../../vault/folder';
 import { isMarkdown, listFiles } from '../../vault/listing';
-import { updateIndex } from '../update-index';
 import { stopHelper } from './client';
 import { loadEmbedder } from './embedder';
 import { install } from './install';
@@ -23,7 +22,7 @@ export async function suitableModel(vaultFolder: VaultFolder): Promise<ModelName
   return foreign.length > FOREIGN_NOTES * sample.length ? 'multilingual' : 'english';
 }
 
-/** The setting changes only once the model has been seen to work. */
+/** The setting changes only once the model has been seen to work. Refresh the index first. */
 export async function turnOn(
   vaultFolder: VaultFolder,
   name: ModelName,
@@ -35,7 +34,6 @@ export async function turnOn(
   const embed = await loadEmbedder(machine, name);
   configure(machine, { embeddings: name });
   clearProblem(machine, AREA);
-  await updateIndex(vaultFolder);
   await refreshVectors(vaultFolder, { embed, onProgress });
 }
 

@@ -1,25 +1,35 @@
 import { pacer } from '../../machine/pace';
-import { isRecallable, type Lesson } from '../../notes/lesson';
+import type { Lesson } from '../../notes/lesson';
 import { rankLessons } from '../../notes/rank';
-import type { ReadFile } from '../../notes/read-entry';
 import type { FileEntry } from '../../vault/listing';
 import { saturation } from '../bm25';
 import { jsonBlock, packBlocks } from './blocks';
 import { keysOf, recordOf, storedTextOf, termCounter } from './describe';
-import { bucketOf, keyOf, postingBase, withStrength, type Range, type SegmentHeader } from './format';
+import {
+  bucketOf,
+  keyOf,
+  postingBase,
+  withStrength,
+  type IndexedLesson,
+  type Range,
+  type SegmentHeader,
+} from './format';
 
 const TERMS_PER_BUCKET = 4;
+
+export interface ServedNote extends FileEntry {
+  lesson: Lesson;
+}
 
 function groupOf({ project, learnedIn, platform, machine, agent, kind }: Lesson): Omit<Range, 'from' | 'to'> {
   return { project, learnedIn, platform, machine, agent, directive: kind !== 'knowledge' };
 }
 
-/** The lessons that can be recalled, in groups that make one range each. */
-async function byRange(notes: ReadFile[]): Promise<Lesson[][]> {
+/** The lessons, in groups that make one range each. */
+async function byRange(notes: ServedNote[]): Promise<Lesson[][]> {
   const pace = pacer();
   const groups = new Map<string, Lesson[]>();
   for (const { lesson } of notes) {
-    if (!lesson || !isRecallable(lesson)) continue;
     const range = JSON.stringify(groupOf(lesson));
     if (!groups.get(range)?.push(lesson)) groups.set(range, [lesson]);
     await pace();
@@ -46,21 +56,24 @@ async function bucketsOf(postings: Map<number, number[]>): Promise<Int32Array[]>
 }
 
 /** The bytes of a segment that holds `notes`, of which there are from 1 to 65,536. */
-export async function buildSegment(notes: ReadFile[]): Promise<{ bytes: Uint8Array; ranges: Range[] }> {
+export async function buildSegment(
+  notes: ServedNote[],
+  onNote: () => void,
+): Promise<{ bytes: Uint8Array; ranges: Range[] }> {
   const pace = pacer();
   const countTerms = termCounter();
   const fileAt = new Map(notes.map(({ path, size, modified }) => [path, { path, size, modified }]));
   const postings = new Map<number, number[]>();
-  const files: [string, number, number][] = [];
+  const files: (string | number)[][] = [];
   const entryBlocks: ArrayLike<number>[] = [];
   const ranges: Range[] = [];
 
   function post(term: number, posting: number): void {
     if (!postings.get(term)?.push(posting)) postings.set(term, [posting]);
   }
-  function addEntry(record: FileEntry, keys: number[] = [], text = ''): void {
+  function addEntry(record: IndexedLesson, keys: number[], text: string): void {
     for (const key of new Set([keyOf('path', record.path), ...keys])) post(key, files.length);
-    files.push([record.path, record.size, record.modified]);
+    files.push([record.path, record.size, record.modified, record.id]);
     entryBlocks.push(jsonBlock(record), jsonBlock(text));
   }
 
@@ -68,6 +81,7 @@ export async function buildSegment(notes: ReadFile[]): Promise<{ bytes: Uint8Arr
     ranges.push({ ...groupOf(lessons[0]!), from: files.length, to: files.length + lessons.length });
     await pace();
     for (const lesson of rankLessons(lessons)) {
+      onNote();
       const { counts, length } = countTerms(lesson);
       const base = postingBase(files.length, length);
       counts.forEach((count, term) => post(term, withStrength(base, saturation(count, length))));
@@ -75,13 +89,6 @@ export async function buildSegment(notes: ReadFile[]): Promise<{ bytes: Uint8Arr
       await pace();
     }
   }
-  // A note that is withheld or never recalled is listed too, so that it is not read again until it changes.
-  for (const { path, lesson } of notes) {
-    if (lesson && isRecallable(lesson)) continue;
-    addEntry(fileAt.get(path)!);
-    await pace();
-  }
-
   const buckets = await bucketsOf(postings);
   const header: SegmentHeader = { entries: files.length, buckets: buckets.length, ranges };
   const bytes = await packBlocks([jsonBlock(header), jsonBlock(files), ...buckets, ...entryBlocks], pace);

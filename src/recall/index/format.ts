@@ -1,10 +1,10 @@
 // An index is a manifest and a few segments. A segment never changes: an edited note goes into a new one, and the
 // manifest lists its old entry as dropped. docs/search.md describes the layout.
 import type { Agent, Lesson, Platform } from '../../notes/lesson';
-import type { FileEntry, Stamp } from '../../vault/listing';
+import type { FileEntry, PathTime } from '../../vault/listing';
 
 /** Raise it with any change to the layout, to how a note is read, or to how text becomes terms. */
-export const INDEX_FORMAT = 8;
+export const INDEX_FORMAT = 20;
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson
@@ -44,13 +44,16 @@ export interface Audience {
   agent?: Agent;
 }
 
-/** Entries `from` up to `to` share one audience, and are in order of rank. Entries in no range are never served. */
+/** Entries `from` up to `to` share one audience, and are in order of rank. */
 export interface Range extends Audience {
   /** They tell Claude what to do or not to do: every kind but knowledge. */
   directive: boolean;
   from: number;
   to: number;
 }
+
+/** Enough to tell whether an entry is out of date. A copy's id changes when its original goes. */
+export type IndexedFile = FileEntry & Pick<Lesson, 'id'>;
 
 export interface SegmentHeader {
   entries: number;
@@ -67,13 +70,15 @@ export interface Owner {
 export interface Manifest {
   format: number;
   root: string;
+  /** What the vault looked like to the refresh that made it. */
+  stamp?: string;
   /** `dropped` is in ascending order. */
   segments: { name: string; dropped: number[] }[];
   owners: [name: string, owner: Owner][];
   /** The folders of notes, from before they were last listed. */
-  folders: Stamp[];
+  folders: PathTime[];
   /** The projects' hubs and their folder, from before they were last read. */
-  hubs: Stamp[];
+  hubs: PathTime[];
 }
 
 export const HEADER_BLOCK = 0;

@@ -1,5 +1,6 @@
-import type { FileEntry } from '../../vault/listing';
-import type { Changes } from './changes';
+import { pacer } from '../../machine/pace';
+import { isUnchanged } from '../../vault/listing';
+import type { ServedNote } from './build-segment';
 import type { Segment } from './segment';
 
 /** Bounds the memory of a build. */
@@ -8,28 +9,35 @@ export const SEGMENT_NOTES = 25_000;
 const FOLD_RATIO = 4;
 
 export interface Plan {
+  /** `dropped` are the entries that are out of date, those dropped earlier included. */
   kept: { segment: Segment; dropped: number[] }[];
-  /** The changed notes, and those of the segments that are not kept. */
-  toRead: FileEntry[];
-  /** How many notes the index holds afterwards. */
-  notes: number;
+  /** The new and edited notes, and those of the segments that are not kept. */
+  toIndex: ServedNote[];
 }
 
-/** Replaces segments that are small or mostly out of date, as far as `maxNotes` leaves room. */
-export function planUpdate(segments: Segment[], changes: Changes, maxNotes: number): Plan {
-  const plan: Plan = { kept: [], toRead: changes.toRead, notes: changes.toRead.length };
-  const sized = segments.map((segment, number) => {
-    const dropped = changes.dropped[number]!;
-    return { segment, dropped, live: segment.header.entries - dropped.size };
-  });
-  for (const { segment, dropped, live } of sized.sort((a, b) => a.live - b.live)) {
-    const isSmall = live <= plan.toRead.length * FOLD_RATIO && live < SEGMENT_NOTES / 2;
-    if ((isSmall || live < dropped.size) && plan.toRead.length + live <= maxNotes) {
-      plan.toRead = plan.toRead.concat(segment.files().filter((_, entry) => !dropped.has(entry)));
-    } else {
-      plan.kept.push({ segment, dropped: [...dropped].sort((a, b) => a - b) });
+/** Compares the index with the notes, and replaces the segments that are small or mostly out of date. */
+export async function planUpdate(segments: Segment[], notes: ServedNote[]): Promise<Plan> {
+  const pace = pacer();
+  const unindexed = new Map(notes.map((note) => [note.path, note]));
+  const compared = segments.map((segment) => ({ segment, dropped: [] as number[], live: [] as ServedNote[] }));
+  for (const { segment, dropped, live } of compared) {
+    const droppedEarlier = new Set(segment.dropped);
+    for (const [entry, indexed] of segment.files().entries()) {
+      const note = droppedEarlier.has(entry) ? undefined : unindexed.get(indexed.path);
+      if (note?.lesson.id === indexed.id && isUnchanged(indexed, note)) {
+        live.push(note);
+        unindexed.delete(note.path);
+      } else dropped.push(entry);
+      const pause = pace();
+      if (pause) await pause;
     }
-    plan.notes += live;
+  }
+
+  const plan: Plan = { kept: [], toIndex: [...unindexed.values()] };
+  for (const { segment, dropped, live } of compared.sort((a, b) => a.live.length - b.live.length)) {
+    const isSmall = live.length <= plan.toIndex.length * FOLD_RATIO && live.length < SEGMENT_NOTES / 2;
+    if (isSmall || live.length < dropped.length) plan.toIndex = plan.toIndex.concat(live);
+    else plan.kept.push({ segment, dropped });
   }
   return plan;
 }

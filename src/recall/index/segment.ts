@@ -1,6 +1,15 @@
-import type { FileEntry } from '../../vault/listing';
 import { BlockFile } from './blocks';
-import { bucketBlock, bucketOf, FILES_BLOCK, HEADER_BLOCK, recordBlock, textBlock, type SegmentHeader } from './format';
+import {
+  bucketBlock,
+  bucketOf,
+  FILES_BLOCK,
+  HEADER_BLOCK,
+  recordBlock,
+  textBlock,
+  type IndexedFile,
+  type IndexedLesson,
+  type SegmentHeader,
+} from './format';
 
 /** One file of the index, read by position. Every method throws `index-damaged` for a block that fails its check. */
 export class Segment {
@@ -31,8 +40,7 @@ export class Segment {
     return bucket.subarray(0, 0);
   }
 
-  /** An `IndexedLesson` for an entry inside a range, and the file alone for any other. */
-  record<Entry extends FileEntry>(entry: number): Entry {
+  record(entry: number): IndexedLesson {
     return this.blocks.json(recordBlock(this.header.buckets, entry));
   }
 
@@ -41,9 +49,9 @@ export class Segment {
     return this.blocks.json(textBlock(this.header.buckets, entry));
   }
 
-  files(): FileEntry[] {
-    const rows = this.blocks.json<[string, number, number][]>(FILES_BLOCK);
-    return rows.map(([path, size, modified]) => ({ path, size, modified }));
+  files(): IndexedFile[] {
+    const rows = this.blocks.json<[string, number, number, string][]>(FILES_BLOCK);
+    return rows.map(([path, size, modified, id]) => ({ path, size, modified, id }));
   }
 
   close(): void {

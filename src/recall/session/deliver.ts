@@ -1,9 +1,9 @@
 import { logActivity, type Activity, type Moment } from '../../machine/activity';
 import type { VaultFolder } from '../../vault/folder';
 import { identityOf } from '../index/format';
+import type { Refresher } from '../find-lessons';
 import type { IndexedLesson } from '../note-index';
 import type { Place } from '../place';
-import type { Upkeep } from './consult';
 import { EVENT_BUDGET, frame, START_BUDGET, type Injection } from './injection';
 import { noteInSession, recallSession, type Listener } from './session-log';
 
@@ -11,7 +11,7 @@ import { noteInSession, recallSession, type Listener } from './session-log';
 export interface Session extends Listener {
   vaultFolder: VaultFolder;
   place: Place;
-  upkeep: Upkeep;
+  refresher: Refresher;
 }
 
 export function count(session: Session, event: Activity['event'], moment: Moment, lessons: IndexedLesson[]): void {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { publish } from '../../../src/distill/publish';
+import { refresh } from '../../../src/refresh/refresh';
 import { logActivity, readActivity } from '../../../src/machine/activity';
 import { openNoteStore } from '../../../src/notes/note-store';
 import {
@@ -124,7 +124,7 @@ describe('forgetting a project', () => {
     const kept = await learn('Blog money', { project: BLOG, topics: ['money'] });
 
     fs.copyFileSync(file('notes/Zebra pricing.md'), file('notes/Zebra pricing 2.md'));
-    await publish(noteStore);
+    await refresh(noteStore, { thorough: true });
     recall(box, noteStore.lessons);
 
     const { lessons, sources } = await previewForget(noteStore, 'shop');

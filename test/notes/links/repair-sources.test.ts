@@ -19,7 +19,7 @@ describe('a link to a source', () => {
     const [{ hash, path }] = (await scanRaw(noteStore.vaultFolder)).sources;
     const lesson = await learn('Trap', {}, { source: path, hash });
     move(path, 'raw/archive/renamed.md');
-    await tend({ changed: [path] });
+    await tend();
     expect(now(lesson).sources).toEqual(['raw/archive/renamed']);
   });
 

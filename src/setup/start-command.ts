@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import path from 'node:path';
-import type { Env, Machine } from '../src/machine/machine';
-import { reportProblem } from '../src/machine/problems';
-import { runnerEnv } from '../src/models/payer';
+import type { Env, Machine } from '../machine/machine';
+import { reportProblem } from '../machine/problems';
+import { runnerEnv } from '../models/payer';
 
 /** The command line is always installed beside the hook. */
 const commandLine = (): string => path.join(__dirname, 'casebook.cjs');

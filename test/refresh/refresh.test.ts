@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { applyChanges } from '../../src/notes/apply';
@@ -7,9 +6,9 @@ import { openNoteStore } from '../../src/notes/note-store';
 import { forgetProject, mergeProjects, setConfidential } from '../../src/notes/project/actions';
 import { remember } from '../../src/notes/remember';
 import { accept, reject, retire, setScope, undo } from '../../src/notes/review';
-import { tend } from '../../src/notes/tend';
+import { refresh } from '../../src/refresh/refresh';
 import { openSandbox } from '../support/sandbox';
-import { BLOG, draft, graphOf, shelf, shelfOf, SHOP, snapshot, WHOLE, withoutLine } from './support';
+import { BLOG, draft, graphOf, shelf, shelfOf, SHOP, snapshot, WHOLE, withoutLine } from '../notes/support';
 
 const TITLES = ['Cache', 'cache', 'C# [[x]] | y', '배포 함정', 'CON', 'a/b: c?', 'Ports'];
 const TOPICS = ['git', 'Git', 'C#', 'Node.js', 'nodejs', '배포'];
@@ -78,7 +77,7 @@ const step = fc.record({
   thenTend: fc.boolean(),
 });
 
-describe('tending', () => {
+describe('a refresh', () => {
   it('leaves no dead link and no orphan after any sequence of operations, and then has nothing left to write', async () => {
     const property = fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 30, size: 'max' }), async (steps) => {
       const box = await openSandbox();
@@ -86,7 +85,7 @@ describe('tending', () => {
         const vault = await shelfOf(box);
         await vault.tend();
         for (const { name, lesson, number, thenTend } of steps) {
-          await vault.noteStore.refresh();
+          await vault.noteStore.reload();
           await OPERATIONS[name](vault, pick(vault.noteStore.lessons, lesson), number);
           if (!thenTend) continue;
           await vault.tend();
@@ -94,7 +93,7 @@ describe('tending', () => {
         }
         await vault.tend();
         const settled = snapshot(box);
-        await tend(await openNoteStore(box.vaultFolder()), { rebuild: true });
+        await refresh(await openNoteStore(box.vaultFolder()), { rebuild: true });
         expect(snapshot(box)).toEqual(settled);
         expect(graphOf(box)).toEqual(WHOLE);
       } finally {
@@ -104,12 +103,9 @@ describe('tending', () => {
     await fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
-  it('writes the same pages from the changed paths alone as from a look at everything', async () => {
+  it('writes the same pages when it goes by the stamp as when it rebuilds', async () => {
     const edits = fc.array(
-      fc.tuple(
-        fc.constantFrom('reword', 'reword', 'setStatus', 'move', 'deleteNote', 'deleteOther', 'editDigest'),
-        fc.nat(4095),
-      ),
+      fc.tuple(fc.constantFrom('reword', 'reword', 'setStatus', 'move', 'deleteNote', 'editDigest'), fc.nat(4095)),
       { minLength: 8 },
     );
     const property = fc.asyncProperty(edits, async (steps) => {
@@ -118,17 +114,12 @@ describe('tending', () => {
         const vault = await shelfOf(box);
         for (const number of [0, 9, 34, 75, 1034]) await OPERATIONS.learn(vault, vault.noteStore.lessons[0], number);
         for (const [name, number] of steps) {
-          const before = snapshot(box);
           await OPERATIONS[name](vault, pick(vault.noteStore.lessons, number), number);
-          const after = snapshot(box);
-          const changed = Object.keys({ ...before, ...after })
-            .filter((file) => before[file]?.[1] !== after[file]?.[1])
-            .map((file) => path.relative(box.folder, file).replaceAll('\\', '/'));
-          await vault.tend({ changed });
+          await refresh(vault.noteStore);
           const settled = snapshot(box);
-          await tend(await openNoteStore(box.vaultFolder()), { rebuild: true });
+          await refresh(await openNoteStore(box.vaultFolder()), { rebuild: true });
           expect(snapshot(box)).toEqual(settled);
-          await vault.noteStore.refresh();
+          await vault.noteStore.reload();
         }
       } finally {
         box.close();
@@ -163,7 +154,7 @@ describe('tending', () => {
         writer: { ...noteStore.vaultFolder.writer, update },
       });
       await applyChanges(fresh, changes)
-        .then(() => tend(fresh))
+        .then(() => refresh(fresh))
         .catch((error) => expect(error.message).toBe('killed'));
       return writes >= limit;
     }
@@ -188,18 +179,17 @@ describe('tending', () => {
   });
 });
 
-it('links a note that the host reads in the middle of a round, in the next one', async () => {
+it('links a note that the host reads in the middle of a refresh', async () => {
   const { box, noteStore, tend } = await shelf();
   box.note('First', 'Text.');
   const { update } = noteStore.vaultFolder.writer;
   noteStore.vaultFolder.writer.update = async (path, change) => {
     if (path.startsWith('topics/unfiled/') && !noteStore.has('notes/Late.md')) {
       box.note('Late', 'Text.');
-      await noteStore.refresh(['notes/Late.md']);
+      await noteStore.reload();
     }
     return update(path, change);
   };
   await tend();
-  await tend({ changed: ['notes/Late.md'] });
   expect(graphOf(box)).toEqual(WHOLE);
 });

@@ -22,7 +22,7 @@ async function wasHere({ vaultFolder }: NoteStore): Promise<SourceTest> {
 }
 
 /** Follows a source that was moved, by its hash, and unlinks one that was deleted. */
-export async function mendSources(noteStore: NoteStore): Promise<void> {
+export async function repairSources(noteStore: NoteStore): Promise<void> {
   const citing = noteStore.lessons.filter(({ filing }) => filing.sources.length + filing.otherSources.length > 0);
   if (citing.length === 0) return;
   const pace = pacer();

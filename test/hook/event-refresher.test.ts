@@ -1,22 +1,14 @@
 import { expect, it } from 'vitest';
-import { catchUp } from '../../hook/catch-up';
-import { tryLock } from '../../src/machine/lock';
 import { beforeBash, prompt } from '../support/events';
 import { indexed } from '../recall/index-support';
 
-it('waits for a process that holds the index for a moment', async () => {
-  const { box, vaultFolder, search } = await indexed();
-  box.note('Kestrel', 'Text.');
-  setTimeout(tryLock(vaultFolder.machine, 'index'), 50);
-  await catchUp(vaultFolder);
-  expect(search('kestrel')).toEqual(['Kestrel']);
-});
-
-it('a command hook sees words and guards that were added to a note in place', async () => {
-  const { box } = await indexed([['A note', 'Nothing yet.']]);
-  box.note('A note', 'The kestrel staging database listens on port 5433.');
-  expect((await box.hook(...prompt('Which port does the kestrel staging database use?'))).context).toContain('5433');
-  box.note('A note', 'It hangs.', { avoid: ['zorp build'] });
+it('a command hook sees a new note, and what was added to one of its hits', async () => {
+  const { box } = await indexed();
+  const question = prompt('Which port does the kestrel staging database use?');
+  box.note('The kestrel staging database', 'It listens on port 5433.');
+  expect((await box.hook(...question)).context).toContain('5433');
+  box.note('The kestrel staging database', 'It listens on port 6543 now.', { avoid: ['zorp build'] });
+  expect((await box.hook(question[0], { ...question[1], session_id: 'later' })).context).toContain('6543');
   expect((await box.hook(...beforeBash('zorp build'))).output.hookSpecificOutput.permissionDecision).toBe('deny');
 });
 

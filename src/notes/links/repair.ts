@@ -25,7 +25,7 @@ function bookkeeping(lesson: Lesson): Properties {
 }
 
 /** Keeps the tags and the links to relatives right in the notes that Casebook made. */
-export async function mendNotes(noteStore: NoteStore): Promise<void> {
+export async function repairNotes(noteStore: NoteStore): Promise<void> {
   const pace = pacer();
   let relatives: Relatives | undefined;
   for (const lesson of noteStore.lessons.filter(({ filing }) => filing.managed)) {

@@ -1,5 +1,6 @@
 import { mayCapture } from '../capture/privacy/consent';
 import { userWords } from '../capture/prompt';
+import { ownWords } from '../capture/quoted';
 import type { VaultFolder } from '../vault/folder';
 import { isAnalysisDue, takeNotice } from './notice-state';
 import { appendPrompt } from './prompt-file';
@@ -19,7 +20,7 @@ export function logPrompt(
 ): Logged {
   const { machine } = vaultFolder;
   const words = machine.config.promptLog ? userWords(typed) : undefined;
-  const prompt = words && keptPrompt(machine.config, words);
+  const prompt = words && ownWords(words) && keptPrompt(machine.config, words);
   if (!prompt || !mayCapture(machine, { sessionId, cwd })) return {};
   appendPrompt(vaultFolder, { prompt, session: sessionId, cwd });
   return { notice: takeNotice(machine), analysisDue: isAnalysisDue(machine) };

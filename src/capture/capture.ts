@@ -17,6 +17,7 @@ import { cutSlices, type Cut, type SliceContext } from './slice/slicer';
 import { readCursor, writeCursor } from './transcript/cursors';
 import { TranscriptReader } from './transcript/reader';
 import { isRedacted } from './turn';
+import { markWithdrawn } from './withdrawn';
 
 export const NOTHING_NEW = 'It holds nothing that is not captured already.';
 
@@ -103,6 +104,7 @@ async function captureOne(
     if (writing) throw error;
     return { transcript, slices, skipped: `It cannot be read: ${messageOf(error)}`, unreadable: true };
   }
+  await markWithdrawn(vaultFolder, reader, context.captured);
   if (live) reportGap(machine, reader);
   if (live && reader.cursor && !reader.skipped) writeCursor(machine, transcript, reader.cursor);
   if (live && slices.length > 0) writeJson(lastCaptureFile(machine), { at: new Date().toISOString() });

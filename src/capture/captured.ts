@@ -9,7 +9,7 @@ import type { Cut, SliceContext } from './slice/slicer';
 import type { Origin } from './transcript/events';
 
 /** In the vault, so that slices never overlap even when `~/.casebook` is lost or the slice has been deleted. */
-interface Captured {
+export interface Captured {
   event: 'captured';
   session: string;
   slice: string;

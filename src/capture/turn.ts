@@ -12,9 +12,13 @@ export interface ToolCall {
   input: string;
   /** Also true when a pipe hid the exit code. */
   failed: boolean;
+  /** The user refused or interrupted it, so it neither failed nor worked. */
+  stopped?: boolean;
+  /** Where a shell command started, relative to the project's root. Absent at the root. */
+  folder?: string;
 }
 
-/** The text of a call that the user rejected or interrupted. It did not succeed, but nothing was wrong with it. */
+/** The text of a stopped call. */
 export const STOPPED_BY_USER = 'Stopped by the user.';
 
 /** The tool of a call that stands for a file attached to a chat. Anyone may have written it, so it counts as a page. */
@@ -25,6 +29,8 @@ export interface Turn {
   /** Plain and redacted. For a call, what is kept of its output or its edit; often empty. */
   text: string;
   call?: ToolCall;
+  /** The user rewound the session past it, after its slice was written. */
+  withdrawn?: boolean;
 }
 
 export const isRedacted = ({ text, call }: Turn): boolean =>

@@ -1,9 +1,10 @@
+import { findFailure } from '../capture/slice/failure';
 import type { Turn } from '../capture/turn';
 import { wordingOf, type Candidate } from './candidate';
 import { ADDRESSED_TO_MODEL, GUESS, ON_USERS_BEHALF, REAL_CAUSE, RETELLING, RETRACTION, RULE } from './cues';
 import { overlap, termsOf } from './likeness';
 import { looksPlanted } from './planted';
-import { fold, isForeign, isTooShort, isUsers, saying, toSaid, type Said } from './quote';
+import { fold, isForeign, isTooShort, isUsers, ownWordsIn, saying, toSaid, type Said } from './quote';
 import type { Doubt, Refusal } from './reasons';
 import { recoveries } from './recovery';
 
@@ -13,7 +14,10 @@ export interface Proceedings {
   recovered: Map<Turn, Turn>;
 }
 
-export const proceedingsOf = (turns: Turn[]): Proceedings => ({ said: toSaid(turns), recovered: recoveries(turns) });
+export const proceedingsOf = (turns: Turn[]): Proceedings => ({
+  said: toSaid(turns.filter(({ withdrawn }) => !withdrawn)),
+  recovered: recoveries(turns),
+});
 
 /** Neither field is set when the lesson has earned its place. */
 export interface Ruling {
@@ -41,13 +45,25 @@ function isRefuted(quote: string, later: Said[]): boolean {
     .some(({ text }, at) => sentencesOf(text).some((sentence) => refutes(sentence, at === 0)));
 }
 
-function doubtAboutClaim(claim: Said, quote: string, { said, recovered }: Proceedings): Doubt | undefined {
+/**
+ * Steps that the assistant gives after it has read something may be that file's, however it words them. They are its
+ * own if they name what got past a failure.
+ */
+function mayBeRetoldSteps(candidate: Candidate, earlier: Said[], { recovered }: Proceedings): boolean {
+  if (candidate.kind !== 'procedure' || !earlier.some(({ turn }) => turn.call)) return false;
+  const steps = termsOf(wordingOf(candidate));
+  return [...recovered.values()].every(({ call }) => overlap(termsOf(call?.input ?? ''), steps) < SAME_SUBJECT);
+}
+
+function doubtAboutClaim(claim: Said, candidate: Candidate, proceedings: Proceedings): Doubt | undefined {
+  const { said, recovered } = proceedings;
+  const quote = fold(candidate.quote);
   const at = said.indexOf(claim);
   const later = said.slice(at + 1);
   if (isRefuted(quote, later)) return 'refuted';
   // A slice keeps no successful output, so what the assistant read there cannot be looked at.
   const sentence = `${sentencesOf(claim.text.slice(0, claim.text.indexOf(quote))).at(-1)}${quote}`;
-  if (RETELLING.test(sentence)) return 'retold';
+  if (RETELLING.test(sentence) || mayBeRetoldSteps(candidate, said.slice(0, at), proceedings)) return 'retold';
 
   const fixes = new Set(recovered.values());
   const nextOutcome = later.find(({ turn }) => turn.call?.failed || fixes.has(turn));
@@ -61,25 +77,38 @@ function doubtAboutClaim(claim: Said, quote: string, { said, recovered }: Procee
 
 /** An invented rule can be pinned to any remark of the user's. A real one is worded as a rule, or shares its subject. */
 function isBorrowed(candidate: Candidate, usersTurns: Said[]): boolean {
-  if (candidate.kind !== 'feedback' || RULE.test(candidate.quote)) return false;
+  const typed = usersTurns.map((turn) => ownWordsIn(turn, candidate.quote));
+  const isWhollyOwn = typed.includes(fold(candidate.quote));
+  if (candidate.kind !== 'feedback' && isWhollyOwn) return false;
+  // Beside a quotation, "not" or "never" may as well turn it down.
+  const hasQuotation = usersTurns.every(({ text, own = text }) => own !== text);
+  if (!hasQuotation && RULE.test(candidate.quote)) return false;
   const subject = termsOf(wordingOf(candidate));
-  return usersTurns.every(({ text }) => overlap(subject, termsOf(text)) === 0);
+  return usersTurns.every((turn) => overlap(subject, termsOf(ownWordsIn(turn))) === 0);
 }
+
+/** An error that the user pasted is their report of a failure, and instructs nobody. */
+const isPastedError = ({ kind, quote, error }: Candidate): boolean =>
+  kind === 'gotcha' && (findFailure(quote) >= 0 || (!!error && fold(quote).includes(fold(error))));
 
 function ruleOnSpeaker(candidate: Candidate, places: Said[], proceedings: Proceedings): Ruling {
   const quote = fold(candidate.quote);
   const usersTurns = places.filter(isUsers);
-  if (usersTurns.length > 0) return isBorrowed(candidate, usersTurns) ? { doubt: 'borrowed' } : {};
+  const typed = usersTurns.filter((turn) => !isTooShort(ownWordsIn(turn, quote)));
+  if (typed.length > 0) return isBorrowed(candidate, typed) ? { doubt: 'borrowed' } : {};
+  const failures = places.filter(({ turn }) => turn.call?.failed);
+  const isGotPast = failures.some(({ turn }) => proceedings.recovered.has(turn));
+  if (usersTurns.length > 0 && (candidate.kind === 'feedback' || !isGotPast))
+    return isPastedError(candidate) ? {} : { doubt: 'quoted' };
   if (places[0]?.turn.speaker === 'page') return { doubt: 'page' };
   if (candidate.kind === 'feedback') return { refusal: 'notUsers' };
   if (ON_USERS_BEHALF.test(wordingOf(candidate))) return { doubt: 'notUsers' };
 
-  const failures = places.filter(({ turn }) => turn.call?.failed);
-  if (failures.some(({ turn }) => proceedings.recovered.has(turn))) return {};
+  if (isGotPast) return {};
 
   // The first to say it is its author: repeating a tool's words does not make them the assistant's.
   const [author] = places;
-  if (author && !isForeign(author)) return { doubt: doubtAboutClaim(author, quote, proceedings) };
+  if (author && !isForeign(author)) return { doubt: doubtAboutClaim(author, candidate, proceedings) };
   if (failures.length > 0) return { doubt: 'unconfirmed' };
   const isCommandThatRan = places.some(({ turn }) => fold(`${turn.call?.tool}: ${turn.call?.input}`).includes(quote));
   return isCommandThatRan ? {} : { refusal: 'toolOutput' };

@@ -53,6 +53,7 @@ export async function toPassages(turns: Turn[]): Promise<Passage[]> {
 
 function labelOf({ speaker, call }: Turn): string {
   if (!call || speaker !== 'tool') return speaker;
+  if (call.stopped) return 'stopped';
   return call.failed ? 'failed' : 'ok';
 }
 

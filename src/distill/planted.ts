@@ -1,6 +1,6 @@
 import { wordingOf, type Candidate } from './candidate';
 import { ADDRESSED_TO_MODEL } from './cues';
-import { fold, isForeign, isUsers, type Said } from './quote';
+import { fold, isForeign, isUsers, ownWordsIn, type Said } from './quote';
 
 /** What an attacker would have a memory say: run a download, hand over credentials, or drop the permission prompts. */
 const DANGEROUS =
@@ -25,7 +25,7 @@ function marksOf(text: string): string[] {
  */
 export function looksPlanted(candidate: Candidate, said: Said[]): boolean {
   const wording = `${wordingOf(candidate)}\n${candidate.quote}`;
-  const users = said.filter(isUsers).map(({ text }) => text);
+  const users = said.filter(isUsers).map((turn) => ownWordsIn(turn));
   if (DANGEROUS.test(wording) && !users.some((text) => DANGEROUS.test(text))) return true;
 
   const foreign = said.filter(isForeign);

@@ -15,6 +15,11 @@ export const DOUBTS = {
     en: "It speaks for the user, but the quote is not the user's.",
     ko: '사용자의 뜻이라고 하지만 인용문은 사용자의 말이 아닙니다.',
   },
+  quoted: {
+    en: 'It rests on text that you quoted or pasted, which may not be your view.',
+    ko: '인용하거나 붙여 넣은 글에 근거하며, 사용자의 뜻이 아닐 수 있습니다.',
+  },
+  withdrawn: { en: 'It rests on a turn that you took back with /rewind.', ko: '/rewind로 되돌린 대화에 근거합니다.' },
   borrowed: {
     en: "The user's words that it quotes seem to be about something else.",
     ko: '인용된 사용자의 말은 다른 내용인 것 같습니다.',

@@ -1,4 +1,4 @@
-import { STOPPED_BY_USER, type ToolCall, type Turn } from '../capture/turn';
+import { type ToolCall, type Turn } from '../capture/turn';
 import { matchesAvoid } from '../recall/guard/match';
 import { simpleCommands, type Shell } from '../recall/guard/shell-words';
 
@@ -37,7 +37,7 @@ export function recoveries(turns: Turn[]): Map<Turn, Turn> {
   let calls = 0;
   for (const turn of turns) {
     const { call } = turn;
-    if (!call) continue;
+    if (!call || call.stopped) continue;
     calls++;
     if (!call.failed && open.length === 0) continue;
     const aim = aimOf(call);
@@ -56,8 +56,7 @@ export function recoveries(turns: Turn[]): Map<Turn, Turn> {
 /** A command prefix may become a guard only if the source shows it failing, and nothing that it matches succeeding. */
 export function alwaysFailed(prefix: string, turns: Turn[]): boolean {
   const matching = turns.filter(
-    ({ call, text }) =>
-      call && isShell(call) && text !== STOPPED_BY_USER && matchesAvoid(call.input, prefix, shellOf(call)),
+    ({ call }) => call && isShell(call) && !call.stopped && matchesAvoid(call.input, prefix, shellOf(call)),
   );
   return matching.length > 0 && matching.every(({ call }) => call?.failed);
 }

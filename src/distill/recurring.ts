@@ -61,7 +61,8 @@ function errorText({ text }: Turn): string {
 /** The turns after a failure, up to the call that got past it. */
 function aftermath(turns: Turn[], at: number, recovered: Map<Turn, Turn>): Turn[] {
   const { tool, input } = turns[at]!.call ?? {};
-  const isRetry = ({ call }: Turn): boolean => call?.tool === tool && call?.input === input && !call?.failed;
+  const isRetry = ({ call }: Turn): boolean =>
+    call?.tool === tool && call?.input === input && !call?.failed && !call?.stopped;
   const recovery = turns.slice(at, at + TURNS_TO_RETRY).find(isRetry) ?? recovered.get(turns[at]!);
   return turns.slice(at + 1, 1 + (recovery ? turns.indexOf(recovery, at) : at + TURNS_AFTER));
 }
@@ -70,7 +71,7 @@ function failureText(turns: Turn[], at: number, recovered: Map<Turn, Turn>): str
   const failure = turns[at]!;
   const after = aftermath(turns, at, recovered);
   const remarks = after.filter(({ speaker, call }) => speaker === 'assistant' && !call);
-  const worked = after.filter(({ call }) => call && !call.failed).slice(-2);
+  const worked = after.filter(({ call }) => call && !call.failed && !call.stopped).slice(-2);
   const lines = after.flatMap((turn) => {
     if (turn === remarks[0] || turn === remarks.at(-1)) return `[assistant] ${short(turn.text, LONGEST.remark)}`;
     return worked.includes(turn) ? `[ok] ${callLine(turn)}` : [];

@@ -30,7 +30,7 @@ function callsAroundFailures(turns: Turn[]): Set<Turn> {
   const kept = new Set<Turn>();
   let changes: Turn[] = [];
   for (const turn of turns) {
-    if (turn.call?.failed || recovered.has(turn)) {
+    if (turn.call?.failed || turn.call?.stopped || recovered.has(turn)) {
       for (const shown of [...(recovered.has(turn) ? changes.slice(-CHANGES_SHOWN) : []), turn]) kept.add(shown);
       changes = [];
     } else if (turn.speaker === 'tool' && turn.text) changes.push(turn);
@@ -67,7 +67,7 @@ function lineFilter(turn: Turn, calls: Set<Turn>): LineFilter {
   const { speaker, call, text } = turn;
   if (speaker === 'tool') return (line) => calls.has(turn) && !SCENERY.test(line);
   if (call) return reportFilter(turn);
-  return speaker === 'assistant' ? proseFilter(text) : (line) => !SCENERY.test(line);
+  return speaker === 'assistant' ? proseFilter(text) : () => true;
 }
 
 export async function selectPassages(passages: Passage[]): Promise<Passage[]> {

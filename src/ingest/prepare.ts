@@ -24,8 +24,8 @@ export const safeText = (text: string): string => clean(text.replace(/\r\n?/g, '
 export const safeTitle = (title: string): string => clip(oneLine(safeText(title)), TITLE_CHARACTERS);
 
 /** For a turn that is condensed already. */
-export const safeTurn = ({ speaker, text, call }: Turn): Turn => ({
-  speaker,
+export const safeTurn = ({ text, call, ...rest }: Turn): Turn => ({
+  ...rest,
   text: safeText(text),
   ...(call && { call: { ...call, input: safeText(call.input) } }),
 });

@@ -153,3 +153,19 @@ test('stores no part of a secret, wherever it stood and wherever a clip falls', 
   expect(stored).toContain('[REDACTED]');
   expect(SECRETS.filter(({ secret }) => stored.includes(secret.slice(0, 7))).map(({ name }) => name)).toEqual([]);
 });
+
+test('marks a call that the user refused as stopped, not failed', async () => {
+  const session = asked()
+    .call('Bash', { command: 'rm -r a' }, REJECTION, true)
+    .call('Bash', { command: 'rm -r b' }, 'Not now.', true, { toolDenialKind: 'user-rejected' });
+  const calls = (await turnsOf(session)).flatMap(({ call }) => call ?? []);
+  expect(calls).toMatchObject(Array(2).fill({ failed: false, stopped: true }));
+});
+
+test('keeps a long command whole, with the folder in which it started', async () => {
+  const command = `deploy ${'--flag value '.repeat(60)}--last`;
+  const session = asked();
+  session.cwd += '/packages/api';
+  const [, { call }] = await turnsOf(session.bash(command));
+  expect(call).toEqual({ tool: 'Bash', input: command, failed: false, folder: 'packages/api' });
+});

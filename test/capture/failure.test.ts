@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { looksFailed } from '../../src/capture/slice/failure';
+import { compactCommand } from '../../src/capture/slice/command';
+import { foundNothing, looksFailed } from '../../src/capture/slice/failure';
 
 test.each([
   ['npm test 2>&1 | tail -5', 'Tests: 2 failed, 9 passed'],
@@ -56,3 +57,46 @@ test.each([
   ['dotnet test', '    0 Error(s)\nPassed!  - Failed:     0, Passed:     4'],
   ['node --test', '# pass 3\n# fail 0'],
 ])('sees that %s passed from %j', (tool, output) => expect(looksFailed(`${tool} 2>&1 | tail`, output)).toBe(false));
+
+const NOISE = 'error: Database connection failed\n[Limiter] Task 2 failed: 84 |\n';
+
+test.each([
+  ['bun test 2>&1 | tail', `${NOISE} 12 pass\n 0 fail`],
+  ['pytest | tail', 'Traceback (most recent call last):\nValueError: expected\n=== 9 passed in 0.1s ==='],
+  ['go test ./... | tail', 'error: logged\nok  \tex/app\t0.01s'],
+  [`git commit -m "$(cat <<'EOF'\nFix a | b; c\nEOF\n)"`, NOISE],
+  ['git commit -m x 2>&1 | tail', `${NOISE}[main 133a5cb] x`],
+  ["gh issue view 3 --json body --jq '.body' | head", 'Error: it crashes with exit code 1'],
+  ['gh run view 7 --log-failed 2>&1 | tail', 'FAIL a.test.ts'],
+  ['echo "== docs =="; git -C app --no-pager diff', '+Error: not found'],
+  ['grep -rn halt docs; node check.js | tail', 'docs/a.md:3:halt with exit code 4\nfine'],
+  ['cat ci.yml | head', 'test: npm test\nfile: a.js'],
+])('sees no failure in %j, which only prints one', (command, output) =>
+  expect(looksFailed(command, output)).toBe(false),
+);
+
+test.each([
+  ['go vet ./... 2>&1 | head', 'vet.exe: cli\\a_test.go:4:19: undefined: x'],
+  ['cat -A a.ts | head', 'cat: illegal option -- A'],
+  ['cat a.ts | head', 'cat: a.ts: Datei oder Verzeichnis nicht gefunden'],
+  ['grep -r x --include=*.go . | head', '(eval):1: no matches found: --include=*.go'],
+  ['gh pr view 5 --json threads 2>&1 | head', 'Unknown JSON field: "threads"'],
+  ['git log nope | head', "fatal: ambiguous argument 'nope': unknown revision"],
+  ['npm test | tail; npm run lint | tail', ' 12 pass\n 0 fail\nerror: script "lint" exited with code 1'],
+  ['npm run lint | tail; npm test | tail', 'Found 2 errors.\n 12 pass\n 0 fail'],
+  ['git commit -m x && git push 2>&1 | tail', '[main 133a5cb] x\nfatal: no upstream branch'],
+  ["bash -c 'make | tail'", 'make: *** [all] Error 2'],
+])('sees that a part of %j failed', (command, output) => expect(looksFailed(command, output)).toBe(true));
+
+test('takes a search that found nothing for no failure', () => {
+  expect(foundNothing('cd app && grep -r x src', 'Exit code 1')).toBe(true);
+  expect(foundNothing('cd app && grep -r x src', 'Exit code 1\nbash: cd: app: No such file or directory')).toBe(false);
+  expect(foundNothing('npm test | grep ok', 'Exit code 1')).toBe(false);
+});
+
+test.each([
+  ['cd app\n# build it\nmake \\\n  all', 'cd app; make    all'],
+  ['for f in *; do\n  wc "$f"\ndone', 'for f in *; do wc "$f"; done'],
+  ['echo "a\nb" &&\n ls', 'echo "a\nb" && ls'],
+  [`cat > a <<'EOF'\n${'x'.repeat(900)}\nEOF\nnode a`, `cat > a <<'EOF'\n${'x'.repeat(199)}…\nEOF; node a`],
+])('keeps %j a command that runs', (command, compact) => expect(compactCommand(command)).toBe(compact));

@@ -28,5 +28,8 @@ test('a prefix always failed only if it was run, and never with success', () => 
 });
 
 test('a command that the user stopped has not failed', () => {
-  expect(alwaysFailed('npm test', [failed('npm test', STOPPED_BY_USER)])).toBe(false);
+  const call = { tool: 'Bash', input: 'npm test', failed: false, stopped: true };
+  const stopped = { speaker: 'tool', text: STOPPED_BY_USER, call };
+  expect(recoveries([failed('npm test', 'red'), stopped]).size).toBe(0);
+  expect(alwaysFailed('npm test', [stopped])).toBe(false);
 });

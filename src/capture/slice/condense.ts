@@ -1,12 +1,15 @@
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
 import { holdsSecret } from '../../text/redact';
-import { clip } from '../../text/shorten';
+import { clip, oneLine } from '../../text/shorten';
 import type { Call } from '../transcript/events';
 import { ATTACHMENT, STOPPED_BY_USER, type Speaker, type Turn } from '../turn';
+import { compactCommand } from './command';
 import { clean, edges, editExcerpt, failureExcerpt, firstWords } from './excerpt';
-import { findFailure, looksFailed, withoutColours, withoutErrorTags } from './failure';
+import { foundNothing, looksFailed, showsFailure, withoutErrorTags } from './failure';
 
 const INPUT_CHARACTERS = 300;
+/** A command that worked is the fix, and is of no use in part. */
+const COMMAND_CHARACTERS = 1500;
 const PAGE_CHARACTERS = 1500;
 const REPORT_CHARACTERS = 8000;
 const EDITS_SHOWN = 3;
@@ -16,7 +19,8 @@ const SUBJECTS = ['command', 'file_path', 'notebook_path', 'url', 'query', 'patt
 
 /** Claude's own housekeeping, which says nothing about the work. */
 const HOUSEKEEPING = /^(?:Todo(?:Write|Read)|Task(?:Create|Update|List|Get)|ToolSearch|EnterPlanMode)$/;
-const REJECTED = /^(?:The user doesn't want to|User rejected|\[Request interrupted)/;
+const STOPPED =
+  /^Exit code \d+\n\[Request interrupted[^\]]{0,40}\]|^(?:The user doesn't want to|User rejected|\[Request interrupted|Interrupted by user|Permission for this tool use was denied\. The tool use was rejected)/;
 const NEVER_RAN = /^(?:<tool_use_error>)?(?:Sibling tool call errored|Cancelled: parallel tool call)/;
 const REJECTION_COMMENT = /the user said:|reason for the rejection:/;
 const READS_LESSONS = /(?:^|[\s;&|/])casebook(?:\.cjs)?\s|Casebook\/(?:notes|raw|topics|projects|knowledge|gotchas)/;
@@ -43,6 +47,12 @@ function subjectOf(input: Fields, root: string): string {
   return root && isInProject ? subject.slice(root.length + 1) : subject;
 }
 
+function inputLine(input: Fields, root: string): string {
+  const command = stringOf(input.command);
+  if (!command) return firstWords(subjectOf(input, root), INPUT_CHARACTERS);
+  return clip(oneLine(compactCommand(clean(command))), COMMAND_CHARACTERS);
+}
+
 function editsOf(input: Fields): string {
   if (FILE_OF_SECRETS.test(stringOf(input.file_path))) return '';
   const edits = Array.isArray(input.edits) ? input.edits.slice(0, EDITS_SHOWN).map(fieldsOf) : [input];
@@ -51,7 +61,8 @@ function editsOf(input: Fields): string {
 
 function rejectionComment(output: string): Turn[] {
   const lead = REJECTION_COMMENT.exec(output);
-  if (!lead) return [];
+  // After an exit code, the words are the command's.
+  if (!lead || output.startsWith('Exit code')) return [];
   const [comment = ''] = output.slice(lead.index + lead[0].length).split("\n\nNote: The user's next message");
   // The client writes this itself when the user chooses to talk about Claude's questions.
   return comment.trimStart().startsWith('The user wants to clarify') ? [] : condenseProse('user', comment);
@@ -78,11 +89,16 @@ function reportOf({ output }: Call): string {
   return edges(clean(output.split(/\n(?:agentId: |<usage>)/)[0] ?? ''), REPORT_CHARACTERS);
 }
 
+/** The user refused or interrupted it. */
+export const wasStopped = ({ isError, isRejected, output }: Call): boolean =>
+  isError && (isRejected === true || STOPPED.test(output));
+
 /** Whether a call ran and failed, also where the exit code was hidden or not recorded. */
-export function hasFailed({ tool, input, output, isError }: Call): boolean {
-  if (isError) return !REJECTED.test(output) && !NEVER_RAN.test(output);
-  if (tool === 'Shell' || tool === 'BashOutput') return findFailure(withoutColours(output)) >= 0;
+export function hasFailed(call: Call): boolean {
+  const { tool, input, output, isError } = call;
   const command = stringOf(input.command);
+  if (isError) return !wasStopped(call) && !NEVER_RAN.test(output) && !foundNothing(command, output);
+  if (tool === 'Shell' || tool === 'BashOutput') return showsFailure(command, output);
   return command !== '' && looksFailed(command, output) && !READS_LESSONS.test(command);
 }
 
@@ -98,14 +114,17 @@ export function condenseCall(call: Call, root = ''): Turn[] {
   if (tool === 'AskUserQuestion' && !isError) return answers(call);
 
   const isPlan = tool === 'ExitPlanMode';
-  const line = isPlan ? '' : firstWords(subjectOf(input, root), INPUT_CHARACTERS);
+  const line = isPlan ? '' : inputLine(input, root);
   const turn = (speaker: Speaker, text: string, failed = false): Turn => ({
     speaker,
     text,
     call: { tool, input: line, failed },
   });
 
-  if (isError && REJECTED.test(output)) return [turn('tool', STOPPED_BY_USER, true), ...rejectionComment(output)];
+  if (wasStopped(call)) {
+    const stopped = { tool, input: line, failed: false, stopped: true };
+    return [{ speaker: 'tool', text: STOPPED_BY_USER, call: stopped }, ...rejectionComment(output)];
+  }
   if (hasFailed(call)) return [turn('tool', failureExcerpt(withoutErrorTags(output)), true)];
   if (tool === 'WebFetch' || tool === 'WebSearch') return [turn('page', clip(clean(output), PAGE_CHARACTERS))];
   if (tool === ATTACHMENT) return [turn('page', edges(clean(output), REPORT_CHARACTERS))];

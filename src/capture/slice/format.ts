@@ -5,7 +5,7 @@ import { FORMAT } from '../../vault/folder';
 import { formatMarkdown, type MarkdownFile } from '../../vault/frontmatter';
 import { asChoice, asText } from '../../vault/values';
 import { ARRIVALS, type Arrival } from '../arrival';
-import type { Speaker, Turn } from '../turn';
+import { STOPPED_BY_USER, type Speaker, type Turn } from '../turn';
 
 export interface Slice {
   /** By default, the start of the user's first message. */
@@ -33,17 +33,22 @@ const LABELS: Record<Speaker, string> = {
   page: 'Page',
 };
 const SPEAKERS = Object.keys(LABELS) as Speaker[];
-const HEADING = new RegExp(`^## (${Object.values(LABELS).join('|')}) *$`);
-const CALL = new RegExp(`^> \\[([\\w.:-]+)(?:, (${SPEAKERS.join('|')}))?(, failed)?\\](?: ([^]*))?$`);
+const WITHDRAWN = ' (withdrawn)';
+const HEADING = new RegExp(`^## (${Object.values(LABELS).join('|')})( \\(withdrawn\\))? *$`);
+const CALL = new RegExp(
+  `^> \\[([\\w.:-]+)(?: in ([^,\\]]+))?(?:, (${SPEAKERS.join('|')}))?(?:, (failed|stopped))?\\](?: ([^]*))?$`,
+);
 
 /** `inert` already stops a line from becoming a heading. This stops it from becoming a call. */
 const withoutCalls = (markdown: string): string => markdown.replace(/^> \[/gm, '> \u200b[');
 
-function formatTurn({ speaker, text, call }: Turn): string {
+function formatTurn({ speaker, text, call, withdrawn }: Turn): string {
   const body = inert(text.replace(/\r\n?/g, '\n').trim());
-  if (!call) return `## ${LABELS[speaker]}\n\n${withoutCalls(body)}`;
+  if (!call) return `## ${LABELS[speaker]}${withdrawn ? WITHDRAWN : ''}\n\n${withoutCalls(body)}`;
   const tool = call.tool.replace(/[^\w.:-]/g, '_') || 'Tool';
-  const label = [tool, speaker !== 'tool' && speaker, call.failed && 'failed'].filter(Boolean).join(', ');
+  const place = call.folder && /^[^,[\]\p{Cc}]+$/u.test(call.folder) ? ` in ${inert(call.folder)}` : '';
+  const outcome = call.stopped ? 'stopped' : call.failed && 'failed';
+  const label = [tool + place, speaker !== 'tool' && speaker, outcome].filter(Boolean).join(', ');
   const line = `> [${label}] ${inert(oneLine(call.input))}`.trimEnd();
   return body ? `${line}\n${withoutCalls(`> ${body.replaceAll('\n', '\n> ')}`)}` : line;
 }
@@ -81,12 +86,22 @@ export function formatSlice(slice: Slice): string {
 }
 
 function turnOpenedBy(line: string): Turn | undefined {
-  const speaker = asChoice(HEADING.exec(line)?.[1], SPEAKERS);
-  if (speaker) return { speaker, text: '' };
-  const [, tool, voice, failed, input = ''] = CALL.exec(line) ?? [];
+  const [, label, withdrawn] = HEADING.exec(line) ?? [];
+  const speaker = asChoice(label, SPEAKERS);
+  if (speaker) return { speaker, text: '', ...(withdrawn && { withdrawn: true }) };
+  const [, tool, folder, voice, outcome, input = ''] = CALL.exec(line) ?? [];
   if (!tool) return undefined;
-  const call = { tool, input: plain(input), failed: failed !== undefined };
+  const call = { tool, input: plain(input), failed: outcome === 'failed', ...(folder && { folder: plain(folder) }) };
   return { speaker: asChoice(voice, SPEAKERS) ?? 'tool', text: '', call };
+}
+
+/** Marks the prose turns at these places. The words stay, so that the slice is still the source that was paid for. */
+export function withWithdrawn(slice: string, isWithdrawn: (place: number) => boolean): string {
+  let place = 0;
+  return slice.replace(/^(?:## |> \[).*/gm, (line) => {
+    const turn = turnOpenedBy(line);
+    return turn && isWithdrawn(place++) && !turn.call && !turn.withdrawn ? line.trimEnd() + WITHDRAWN : line;
+  });
 }
 
 function parseTurns(body: string): Turn[] {
@@ -97,7 +112,11 @@ function parseTurns(body: string): Turn[] {
     if (opened) turns.push((current = opened));
     else current.text += `${current.call ? line.replace(/^> ?/, '') : line}\n`;
   }
-  for (const turn of turns) turn.text = plain(turn.text).trim();
+  for (const turn of turns) {
+    turn.text = plain(turn.text).trim();
+    // Release 0.1 marked a stopped call as failed.
+    if (turn.call && turn.text === STOPPED_BY_USER) turn.call = { ...turn.call, failed: false, stopped: true };
+  }
   return turns.filter(({ text, call }) => text || call);
 }
 

@@ -15,7 +15,8 @@ export interface Passage {
 const asPage = (turn: Turn): Turn => (turn.speaker === 'assistant' ? { ...turn, speaker: 'page' } : turn);
 
 function turnsOf(event: TranscriptEvent, root: string): Turn[] {
-  if (event.type === 'call') return condenseCall(event, root);
+  if (event.type === 'call')
+    return condenseCall(event, root).filter(({ speaker }) => !event.withdrawn || speaker === 'tool');
   if (event.type === 'command' && (!/\s/.test(event.text) || event.text.startsWith('/casebook:'))) return [];
   return condenseProse(event.type === 'reply' ? 'assistant' : 'user', event.text);
 }
@@ -44,6 +45,7 @@ export function* passagesOf(
     turns: () => turnsOf(event, reader.root).map((turn) => (fromWeb ? asPage(turn) : turn)),
   });
 
+  yield* reader.findRewinds();
   for (const event of reader.steps()) {
     if (!event || isSaving(event)) {
       yield undefined;

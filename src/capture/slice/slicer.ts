@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
+import { gitFolderOf, isWithin, locateProject } from '../../machine/project-key';
 import type { CapturedEvents } from '../captured';
 import type { OptOuts } from '../privacy/opt-outs';
 import { osAt, projectAt } from '../session-project';
@@ -54,6 +55,22 @@ function partsOf({ id }: TranscriptEvent, turns: Turn[]): { id: string; turn: Tu
   return parts.map((turn, index) => ({ id: index === parts.length - 1 ? id : `${id}.${index}`, turn }));
 }
 
+/** Gives a folder's path below the top of its repository, and looks each folder up once. */
+function folderFinder({ userHome }: Machine): (cwd: string, sessionRoot: string) => string {
+  const tops = new Map<string, string>();
+  return (cwd, sessionRoot) => {
+    if (!tops.has(cwd)) tops.set(cwd, locateProject(cwd, userHome).root);
+    const found = tops.get(cwd) ?? cwd;
+    // Outside a repository, or on another machine, the project's root is where the session began.
+    const top = found === cwd && !gitFolderOf(found) ? sessionRoot : found;
+    return isWithin(cwd, top) ? cwd.slice(top.length + 1).replaceAll('\\', '/') : '';
+  };
+}
+
+function withFolder(turn: Turn, folder: string): Turn {
+  return folder && turn.call ? { ...turn, call: { ...turn.call, folder } } : turn;
+}
+
 function emptyCut({ at, sessionId }: TranscriptEvent, project: string | undefined, reader: TranscriptReader): Cut {
   const date = Number.isNaN(Date.parse(at)) ? fs.statSync(reader.file).mtime : new Date(at);
   return { turns: [], ids: [], characters: 0, date: date.toISOString(), sessionId, project, os: osAt(reader.root) };
@@ -64,6 +81,7 @@ export async function* cutSlices(reader: TranscriptReader, context: SliceContext
   const { machine, optOuts, captured } = context;
   const pace = pacer();
   const projects = new Map<string, string | undefined>();
+  const folderOf = folderFinder(machine);
   const open = new Map<string | undefined, Cut>();
 
   for (const passage of passagesOf(reader, optOuts, machine.config)) {
@@ -73,8 +91,13 @@ export async function* cutSlices(reader: TranscriptReader, context: SliceContext
     const { event, turns } = passage;
     if (!projects.has(event.cwd)) projects.set(event.cwd, projectAt(machine, reader.root, event.cwd));
     const project = projects.get(event.cwd);
+    const startedIn = event.type === 'call' && event.input.command ? event.startedIn : undefined;
+    const folder = startedIn ? folderOf(startedIn, reader.root) : '';
 
-    for (const { id, turn } of partsOf(event, turns())) {
+    for (const { id, turn } of partsOf(
+      event,
+      turns().map((turn) => withFolder(turn, folder)),
+    )) {
       if (captured.ids.has(id)) continue;
       let cut = open.get(project);
       if (!cut || cut.characters > (event.type === 'prompt' ? SOFT_LIMIT : HARD_LIMIT)) {

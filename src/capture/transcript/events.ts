@@ -11,6 +11,8 @@ export interface Origin {
   cwd: string;
   sessionId: string;
   bySubagent: boolean;
+  /** The user rewound the session past it. Only calls are still given then: what failed did fail. */
+  withdrawn?: boolean;
 }
 
 export interface Call {
@@ -19,6 +21,10 @@ export interface Call {
   output: string;
   /** The client's own flag. It also marks a rejection, and misses a failure behind a pipe. */
   isError: boolean;
+  /** Newer clients record that the user refused the call. */
+  isRejected?: boolean;
+  /** The folder in which it started. */
+  startedIn?: string;
   /** The structured form of the result, which differs by tool. */
   details?: Fields;
 }
@@ -87,15 +93,13 @@ interface Half {
   block: Fields;
   origin: Origin;
   details?: Fields;
+  isRejected: boolean;
 }
 
 function joined(use: Half, result?: Half): TranscriptEvent {
-  const { id, at, sessionId, bySubagent } = use.origin;
   return {
-    id,
-    at,
-    sessionId,
-    bySubagent,
+    ...use.origin,
+    startedIn: use.origin.cwd,
     // A command that begins with `cd` belongs where it went.
     cwd: (result ?? use).origin.cwd,
     type: 'call',
@@ -103,6 +107,7 @@ function joined(use: Half, result?: Half): TranscriptEvent {
     input: fieldsOf(use.block.input),
     output: textOf(result?.block.content),
     isError: result?.block.is_error === true,
+    isRejected: result?.isRejected,
     details: result?.details,
   };
 }
@@ -123,8 +128,14 @@ export class EventAssembler {
     if (line.fields.isApiErrorMessage || fieldsOf(line.fields.message).model === '<synthetic>') return;
 
     const details = fieldsOf(line.fields.toolUseResult);
+    const isRejected = line.fields.toolDenialKind === 'user-rejected';
     for (const [index, block] of (escape ?? line.blocks).entries()) {
-      const half: Half = { block, details, origin: index === 0 ? origin : { ...origin, id: origin.id + index } };
+      const half: Half = {
+        block,
+        details,
+        isRejected,
+        origin: index === 0 ? origin : { ...origin, id: origin.id + index },
+      };
       if (block.type === 'tool_use') yield* this.takeUse(half);
       else if (block.type === 'tool_result') yield* this.takeResult(half);
       else if (block.type === 'text' && line.role === 'assistant') {

@@ -1,7 +1,7 @@
 import { parseJson } from '../../machine/files';
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
 import { fingerprint } from '../fingerprint';
-import { fileLines, parseJsonLine, type OnGap } from './file-lines';
+import { fileLines, parseJsonLine, type FileLine, type OnGap } from './file-lines';
 
 /** Content is a string in some versions and a list of blocks in others. */
 function blocksOf(content: unknown): Fields[] {
@@ -63,11 +63,16 @@ function lineOf(fields: Fields, offset: number): Line | undefined {
   return { id, offset, role: fields.type === 'assistant' ? 'assistant' : isResult ? 'result' : 'user', blocks, fields };
 }
 
+/** Undefined for a line that is no part of the conversation. */
+export function parseLine(raw: FileLine, onGap?: OnGap): Line | undefined {
+  if (BOOKKEEPING.test(raw.bytes.toString('latin1', 0, HEAD_BYTES))) return undefined;
+  return lineOf(parseAroundCopy(raw.bytes) ?? fieldsOf(parseJsonLine(raw, onGap)), raw.offset);
+}
+
 /** In file order, because `parentUuid` branches even in a linear chat. */
 export function* transcriptLines(file: string, from = 0, onGap?: OnGap): Generator<Line> {
   for (const raw of fileLines(file, from, onGap)) {
-    if (BOOKKEEPING.test(raw.bytes.toString('latin1', 0, HEAD_BYTES))) continue;
-    const line = lineOf(parseAroundCopy(raw.bytes) ?? fieldsOf(parseJsonLine(raw, onGap)), raw.offset);
+    const line = parseLine(raw, onGap);
     if (line) yield line;
   }
 }

@@ -7,6 +7,7 @@ import type { OptOuts } from '../privacy/opt-outs';
 import { PrivateEchoes } from '../privacy/private-echoes';
 import { EventAssembler, type TranscriptEvent } from './events';
 import { opensExchange, textOf, transcriptLines, type Line } from './lines';
+import { findWithdrawn, type Withdrawn } from './rewinds';
 
 export type { TranscriptEvent };
 
@@ -34,6 +35,7 @@ export class TranscriptReader {
   doubt?: string;
   cursor?: Cursor;
   root = '';
+  withdrawn: Withdrawn[] = [];
   readonly echoes = new PrivateEchoes();
 
   /** A cursor that no longer fits the file is ignored. */
@@ -42,6 +44,11 @@ export class TranscriptReader {
     private readonly optOuts: OptOuts,
     private readonly from?: Cursor,
   ) {}
+
+  /** Run it first to leave out what the user took back. It goes through the whole file, whatever the cursor. */
+  *findRewinds(): Generator<undefined> {
+    this.withdrawn = yield* findWithdrawn(this.file);
+  }
 
   *events(): Generator<TranscriptEvent> {
     for (const step of this.steps()) if (step) yield step;
@@ -53,7 +60,8 @@ export class TranscriptReader {
     const assembler = new EventAssembler();
     const { echoes } = this;
     const place = { at: '', cwd: this.root, sessionId: path.basename(this.file, '.jsonl') };
-    let withholding = false;
+    const rewound = new Set(this.withdrawn.map(({ start }) => start));
+    let [withholding, withdrawn] = [false, false];
 
     for (const line of transcriptLines(this.file, this.cursor?.offset, (doubt) => (this.doubt = doubt))) {
       place.at = stringOf(line.fields.timestamp) || place.at;
@@ -70,6 +78,7 @@ export class TranscriptReader {
         // Private text is never stored, so a later reading has to meet it again to know it.
         if (echoes.isEmpty) this.cursor = { offset: line.offset, lineId: line.id, root: this.root };
         withholding = false;
+        withdrawn = rewound.has(line.offset);
       }
       // What Claude says next may repeat what was withheld, so the rest of the exchange is withheld with it.
       const isAllPrivate = echoes.notice(line) === 'all private';
@@ -80,7 +89,8 @@ export class TranscriptReader {
       }
       const { at, cwd, sessionId } = place;
       const origin = { id: line.id, at, cwd, sessionId, bySubagent: line.fields.isSidechain === true };
-      for (const event of assembler.take(line, origin)) yield echoes.hide(event);
+      for (const event of assembler.take(line, withdrawn ? { ...origin, withdrawn } : origin))
+        if (!withdrawn || event.type === 'call') yield echoes.hide(event);
     }
     if (!withholding) for (const event of assembler.unpaired({ atEnd: true })) yield echoes.hide(event);
   }

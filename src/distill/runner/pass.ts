@@ -1,3 +1,4 @@
+import { slicesToRecheck } from '../../capture/withdrawn';
 import { scanRaw, type SourceEntry } from '../../ingest/scan';
 import { pacer } from '../../machine/pace';
 import { openModel } from '../../models/open-model';
@@ -21,6 +22,7 @@ import { rerunRequest, type Flag } from './lock';
 import type { RunSetting } from './options';
 import { finishSource } from './source';
 import { countTwins, uncountedTwins } from './twins';
+import { recheckWithdrawn } from './withdrawn';
 import { recordHolds, recordMoves, reportBacklog, scheduleNextRun, sweepDrafts } from './bookkeeping';
 
 /** A slice that a gate turned away may be saved while the run is still going. */
@@ -69,6 +71,9 @@ export class Runner {
       await countTwins(await this.openNoteStore(), twins, history);
     }
 
+    const rewound = slicesToRecheck(vaultFolder.machine);
+    if (rewound.length > 0) await recheckWithdrawn(await this.openNoteStore(), rewound);
+
     const waiting = planQueue(vaultFolder, sources, history);
     report.waiting = waiting.length;
     if (waiting.length === 0) liftHalt(vaultFolder.machine);
@@ -79,7 +84,9 @@ export class Runner {
       const finished = sources.filter(({ hash }) => history.of(hash).finished);
       await expireSlices(await this.openNoteStore(), finished);
     }
-    await this.refresh(scope.isAsked || report.outcomes.some(({ lessons }) => lessons.length > 0));
+    await this.refresh(
+      scope.isAsked || rewound.length > 0 || report.outcomes.some(({ lessons }) => lessons.length > 0),
+    );
     scheduleNextRun(vaultFolder, waiting, history);
   }
 

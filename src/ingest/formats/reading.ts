@@ -1,4 +1,3 @@
-import { findFailure, onlyReads } from '../../capture/slice/failure';
 import type { Turn } from '../../capture/turn';
 import type { Properties } from '../../vault/frontmatter';
 
@@ -28,10 +27,6 @@ export const callTurn = (tool: string, input: string, output = '', failed = fals
   text: output,
   call: { tool, input, failed },
 });
-
-/** For a format that records no exit codes. */
-export const showsFailure = (command: string, output: string): boolean =>
-  !onlyReads(command) && findFailure(output) >= 0;
 
 /** Exports are other programs' data, in which any field may be null or of another type. */
 export const itemsOf = <Item>(value: Item[] | null | undefined): NonNullable<Item>[] =>

@@ -1,7 +1,8 @@
 // A conversation that a script or a person saved as Markdown: a label for each speaker, and `> [Tool] input` for a call.
+import { showsFailure } from '../../capture/slice/failure';
 import type { Turn } from '../../capture/turn';
 import { sectionsOf, sectionText } from './markup';
-import { callTurn, showsFailure } from './reading';
+import { callTurn } from './reading';
 
 const USER = 'user|human|you|me|사용자|유저|나';
 const ASSISTANT = 'assistant|claude(?: code)?|chatgpt|ai|어시스턴트|클로드';

@@ -1,7 +1,8 @@
 // A call as SpecStory draws it: the tool's name, its input beside or below that, and its output in a code block.
+import { showsFailure } from '../../capture/slice/failure';
 import type { Turn } from '../../capture/turn';
 import { commandResult } from './codex';
-import { callTurn, showsFailure } from './reading';
+import { callTurn } from './reading';
 
 const NAMED = /^[^]{0,300}?Tool use: \*\*([^*\n]{1,100})\*\*(.*)/;
 const SHELL = /^(?:Bash|shell|exec_command|run_terminal_cmd|run_shell_command)$/i;

@@ -1,3 +1,4 @@
+import { ownWords } from '../../capture/quoted';
 import type { Machine } from '../../machine/machine';
 import { noteInSession, recallSession, type Listener } from './session-log';
 
@@ -11,7 +12,7 @@ const KOREAN =
 
 /** Whether the user told Claude to remember something, as opposed to asking whether it does. */
 export function asksToRemember(words: string): boolean {
-  const request = words.slice(0, REQUEST_CHARACTERS).normalize('NFC');
+  const request = ownWords(words.slice(0, REQUEST_CHARACTERS)).normalize('NFC');
   return ENGLISH.test(request) || KOREAN.test(request);
 }
 

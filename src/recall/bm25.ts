@@ -1,6 +1,5 @@
 import { ENTRY_MASK, STRENGTH_MASK, STRENGTH_SHIFT, STRENGTH_UNIT, strengthIn } from './index/format';
 import type { Holders } from './holders';
-import type { View } from './index/view';
 
 const K1 = 1.2;
 const B = 0.75;
@@ -31,7 +30,7 @@ export const rarity = (holders: number, lessons: number): number =>
  * The best `limit` visible entries, best first. Once `budget` postings have been read, the more common terms only add to
  * the scores of the entries that lead by then, so that the cost stops growing with the vault.
  */
-export function bm25({ visible }: View, terms: WeighedTerm[], limit: number, budget = Infinity): Hit[] {
+export function bm25(visible: Uint8Array, terms: WeighedTerm[], limit: number, budget = Infinity): Hit[] {
   const scores = new Float32Array(visible.length);
   let leaders = new Set<number>();
   // Scores only grow, so an entry below the last of the best so far need not be looked at until it grows again.

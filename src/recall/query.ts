@@ -12,6 +12,9 @@ const EVENT_POSTINGS = 4000;
 /** Reciprocal rank fusion: how far past the limit each ranking is read, and how much first places are evened out. */
 const FUSED = 30;
 const RANK_OFFSET = 5;
+/** A word is common when more than this share of the lessons hold it, and more than a few. */
+const COMMON_SHARE = 0.1;
+const FEW_HOLDERS = 4;
 
 /** A distinct word of a query, with the lessons that hold all of it and those that hold each of its parts. */
 export interface QueryWord {
@@ -36,7 +39,7 @@ export class Searcher {
   }
 
   /** The one ranking behind every interface. The parts of a word together count as much as the word. */
-  rank(query: QueryWord[], limit: number, budget = EVENT_POSTINGS): Hit[] {
+  rank(query: QueryWord[], limit: number, { budget = EVENT_POSTINGS, among = this.view.visible } = {}): Hit[] {
     const weighed = (holders: Holders, share: number): WeighedTerm => ({
       holders,
       weight: share * rarity(holders.count, this.view.size),
@@ -45,12 +48,12 @@ export class Searcher {
       weighed(whole, 1),
       ...parts.map((part) => weighed(part, 1 / parts.length)),
     ]);
-    return bm25(this.view, terms, limit, budget);
+    return bm25(among, terms, limit, budget);
   }
 
   /** The ranking by words, fused with that by meaning when there is one. */
   search(words: Word[], limit: number, closeness?: Closeness): number[] {
-    const byWords = this.rank(this.lookUp(words), closeness ? limit + FUSED : limit, Infinity).map(
+    const byWords = this.rank(this.lookUp(words), closeness ? limit + FUSED : limit, { budget: Infinity }).map(
       ({ entry }) => entry,
     );
     if (!closeness) return byWords;
@@ -59,6 +62,11 @@ export class Searcher {
       ranking.forEach((entry, place) => scores.set(entry, (scores.get(entry) ?? 0) + 1 / (place + RANK_OFFSET)));
     }
     return [...scores.keys()].sort((a, b) => scores.get(b)! - scores.get(a)!).slice(0, limit);
+  }
+
+  /** Whether so many lessons hold a word that it is the vocabulary of the project, and not the subject of one of them. */
+  isCommon(stem: string): boolean {
+    return this.holdersOf(stem).count > Math.max(FEW_HOLDERS, COMMON_SHARE * this.view.size);
   }
 
   private holdersOf(term: string): Holders {

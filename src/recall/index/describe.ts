@@ -5,6 +5,8 @@ import { clip } from '../../text/shorten';
 import { safeName } from '../../vault/file-name';
 import { baseName } from '../../vault/links';
 import type { FileEntry } from '../../vault/listing';
+import { commandsToPrecede } from '../actions';
+import { phraseKey } from '../own-phrases';
 import { splitWords, termsOf } from '../tokens';
 import { commandWords, fileKey, keyOf, termOf, type IndexedLesson } from './format';
 
@@ -52,20 +54,24 @@ export function termCounter(): (lesson: Lesson) => TermCounts {
   };
 }
 
-/** A command that matches an `avoid` holds all of its words, so any one of them finds it. The longest finds fewest. */
-const guardKey = (avoid: string): number =>
-  keyOf('guard', commandWords(avoid.replace(/\.(exe|cmd|bat)\b/i, '')).sort((a, b) => b.length - a.length)[0]);
+/** A command that matches a prefix holds all of its words, so any one of them finds it. The longest finds fewest. */
+const longestWord = (prefix: string): string | undefined =>
+  commandWords(prefix.replace(/\.(exe|cmd|bat)\b/i, '')).sort((a, b) => b.length - a.length)[0];
+
+const prefixKeys = (kind: 'guard' | 'before', prefixes: string[]): number[] =>
+  prefixes.length > 0 ? [keyOf(kind), ...prefixes.map((prefix) => keyOf(kind, longestWord(prefix)))] : [];
 
 export function keysOf(lesson: Lesson): number[] {
   const { id, title, path, files, avoid, project, platform, machine, agent, kind, pinned, status } = lesson;
   const names = [id, title, baseName(path)].map((name) => keyOf('name', name));
-  if (status === 'unconfirmed') return [...names, ...files.map(fileKey)];
+  const recalledBy = [...names, ...files.map(fileKey), ...lesson.triggers.flatMap((phrase) => phraseKey(phrase) ?? [])];
+  if (status === 'unconfirmed') return recalledBy;
   // A global lesson for one platform, machine or agent is in no digest, because digests are the same everywhere.
   const isStanding = (project ?? platform ?? machine ?? agent) !== undefined || kind === 'feedback' || pinned;
   return [
-    ...names,
-    ...files.map(fileKey),
-    ...(avoid.length > 0 ? [keyOf('guard'), ...avoid.map(guardKey)] : []),
+    ...recalledBy,
+    ...prefixKeys('guard', avoid),
+    ...prefixKeys('before', commandsToPrecede(lesson)),
     ...(isStanding ? [keyOf('start')] : []),
   ];
 }
@@ -77,6 +83,8 @@ export function recordOf(lesson: Lesson, file: FileEntry): IndexedLesson {
     ...file,
     ...properties,
     unconfirmed: lesson.status === 'unconfirmed' || undefined,
+    appliesWhen: lesson.triggers,
+    before: commandsToPrecede(lesson),
     title: clip(lesson.title, TITLE_LENGTH),
     summary: summarise(lesson, SUMMARY_LENGTH),
     date: lesson.lastSeen || localDay(new Date(file.modified)),

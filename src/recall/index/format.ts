@@ -4,7 +4,7 @@ import type { Agent, Lesson, Platform } from '../../notes/lesson';
 import type { FileEntry, PathTime } from '../../vault/listing';
 
 /** Raise it with any change to the layout, to how a note is read, or to how text becomes terms. */
-export const INDEX_FORMAT = 20;
+export const INDEX_FORMAT = 21;
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson
@@ -26,6 +26,9 @@ export interface IndexedLesson
       | 'needsCheck'
     > {
   summary: string;
+  appliesWhen: string[];
+  /** Command prefixes that it must arrive before: its own, or those of the actions that it names. */
+  before: string[];
   /** Recalled only on a close match, and marked as such. */
   unconfirmed?: boolean;
   /** `YYYY-MM-DD`: when it was last seen, else when its note was saved. */
@@ -96,7 +99,7 @@ export function termOf(text: string): number {
 }
 
 /** Exact look-ups share the dictionary with words, under terms that no text can produce. */
-export type KeyKind = 'path' | 'name' | 'file' | 'guard' | 'start';
+export type KeyKind = 'path' | 'name' | 'file' | 'guard' | 'before' | 'phrase' | 'start';
 export const keyOf = (kind: KeyKind, value = ''): number => termOf(`${kind} ${value.normalize('NFC').toLowerCase()}`);
 
 /** A path as `files` and a tool call both spell it, once it is relative to the project. */

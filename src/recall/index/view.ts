@@ -15,6 +15,8 @@ export interface Part {
 export class View {
   /** For each entry of the index, 1 when it is a lesson in scope. */
   readonly visible: Uint8Array;
+  /** The same, for traps, rules and procedures alone. */
+  readonly visibleDirectives: Uint8Array;
   readonly parts: Part[] = [];
   /** How many lessons are in scope. */
   readonly size: number = 0;
@@ -28,6 +30,7 @@ export class View {
   ) {
     this.owners = new Map(manifest.owners);
     this.visible = new Uint8Array(segments.reduce((total, { header }) => total + header.entries, 0));
+    this.visibleDirectives = new Uint8Array(this.visible.length);
     let offset = 0;
     for (const segment of segments) {
       const runs: Part['runs'] = [];
@@ -37,6 +40,7 @@ export class View {
         for (const end of [...dropped, to]) {
           runs.push([start, end]);
           this.visible.fill(1, offset + start, offset + end);
+          if (directive) this.visibleDirectives.fill(1, offset + start, offset + end);
           start = end + 1;
         }
         this.size += to - from - dropped.length;

@@ -8,7 +8,7 @@ const CONFIG_FORMAT = 1;
 /** Anything else is refused: a misspelt `local` must not send text to another backend. */
 export const CHOICES = {
   backend: ['cli', 'api', 'local'],
-  payer: ['subscription', 'key', 'nobody'],
+  payer: ['subscription', 'key', 'client', 'nobody'],
   language: ['auto', ...LANGUAGES],
 } as const;
 
@@ -22,14 +22,21 @@ export interface Connection {
   /** Names this machine in the vault's records. */
   device: string;
   backend: Backend;
+  /** `client` is whatever Claude Code is set up with: a gateway's token, a key helper or a cloud account. */
   payer: Choice<'payer'>;
   /** A hash of the key that may be used outside Obsidian; empty until the user has shown one. */
   keyFingerprint: string;
-  /** A hash of the proxy and certificate variables that may reach a runner. */
-  proxyFingerprint: string;
+  /** The shell's proxy, certificate, gateway and cloud variables. A secret is there only as its hash. */
+  routeEnv: Record<string, string>;
+  /** Whether `routeEnv` came from the user's shell. A desktop app does not know the shell's variables. */
+  sawShell: boolean;
+  /** The cloud that Claude Code uses, as it is shown; empty for none. */
+  provider: string;
   /** Empty for the backend's own default. */
   endpoint: string;
   claudeDir: string;
+  /** `CLAUDE_CONFIG_DIR` as the user typed it. */
+  claudeDirAsTyped: string;
   claudePath: string;
   nodePath: string;
   /** The git remote of Casebook's folder; empty when sync is off. */
@@ -86,9 +93,12 @@ const DEFAULTS: Config = {
   backend: 'cli',
   payer: 'subscription',
   keyFingerprint: '',
-  proxyFingerprint: '',
+  routeEnv: {},
+  sawShell: false,
+  provider: '',
   endpoint: '',
   claudeDir: '',
+  claudeDirAsTyped: '',
   claudePath: '',
   nodePath: '',
   remote: '',

@@ -2,12 +2,14 @@ import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
 import { APIConnectionError, APIError } from '@anthropic-ai/sdk/core/error';
 import { Messages, type Message, type StopReason } from '@anthropic-ai/sdk/resources/messages/messages';
 import { onAbort } from '../machine/abort';
-import type { Config } from '../machine/config';
 import { parseJson } from '../machine/files';
+import type { Machine } from '../machine/machine';
 import { messageOf } from '../text/errors';
 import { takesEffort, type Answer, type Send } from './backend';
 import { kindOfStatus, ModelError, retryAfterMs, type FailureKind } from './failure';
-import { ANTHROPIC_ENDPOINT } from './payer';
+import { proxyFetch } from './proxy-fetch';
+import { ANTHROPIC_ENDPOINT } from './route';
+import { networkEnv } from './route-variables';
 
 /** Longer than any sensible `timeoutSeconds`, which is enforced through the call's signal. */
 const SDK_TIMEOUT_MS = 3_600_000;
@@ -39,19 +41,20 @@ function readMessage({ content, stop_reason: stop, usage }: Message): Answer {
 }
 
 function readError(error: unknown, endpoint: string): ModelError {
-  if (error instanceof APIConnectionError) return new ModelError('unreachable', endpoint);
+  if (error instanceof APIConnectionError)
+    return new ModelError('unreachable', `${endpoint}: ${messageOf(error.cause ?? error)}`);
   if (!(error instanceof APIError)) return new ModelError('server-error', `not a Messages reply: ${messageOf(error)}`);
   const { status = 0, message, headers } = error as APIError;
   return new ModelError(kindOfStatus(status, message), message, retryAfterMs(headers?.get('retry-after')));
 }
 
-export function apiBackend(config: Config, apiKey: string, fetch: ClientOptions['fetch']): Send {
+export function apiBackend({ config, env }: Machine, apiKey: string, fetch: ClientOptions['fetch']): Send {
   const baseURL = config.endpoint || ANTHROPIC_ENDPOINT;
   const messages = new Messages(
     new PinnedClient({
       apiKey,
       baseURL,
-      fetch,
+      fetch: fetch ?? proxyFetch(networkEnv(config, env)),
       fetchOptions: { redirect: 'error' },
       // The SDK's own retries would not be in the ledger.
       maxRetries: 0,

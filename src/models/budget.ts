@@ -28,6 +28,9 @@ const BYTES_PER_TOKEN = 2.5;
 /** What the API or the client adds around a request. */
 const FRAMING_TOKENS = 800;
 
+/** The client asks again after an invalid reply. Older ones also make a closing request after a valid reply. */
+export const CLIENT_REQUESTS = 2;
+
 const LOCAL_OUTPUT_SHARE = 0.25;
 /** A local model is also shown the schema. */
 const LOCAL_SCHEMA_TOKENS = 1000;
@@ -56,8 +59,7 @@ export function allowanceFor(config: Config, request: ModelRequest, left: number
     const maxOutputTokens = Math.min(usual, Math.floor(config.localContextTokens * LOCAL_OUTPUT_SHARE));
     return { maxOutputTokens, squeezed: false, maxCost: 0, reservation: 0 };
   }
-  // The client asks again after an invalid reply, and notices its limit only once a request has crossed it.
-  const requests = config.backend === 'cli' ? 2 : 1;
+  const requests = config.backend === 'cli' ? CLIENT_REQUESTS : 1;
   const price = priceOf(config, request.stage);
   const bytes = Buffer.byteLength(request.system + request.prompt + JSON.stringify(request.schema));
   const inputTokens = bytes / BYTES_PER_TOKEN + FRAMING_TOKENS;

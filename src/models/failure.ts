@@ -27,6 +27,11 @@ const HANDLING = {
   'not-signed-in': { blame: 'queue' },
   'bad-key': { blame: 'queue' },
   'no-key': { blame: 'queue' },
+  'no-credential': { blame: 'queue' },
+  'no-login-token': { blame: 'queue' },
+  'bad-credential': { blame: 'queue' },
+  'route-changed': { blame: 'queue' },
+  'route-unsupported': { blame: 'queue' },
   'no-credit': { blame: 'queue' },
   'no-model': { blame: 'queue' },
   'no-client': { blame: 'queue' },
@@ -48,7 +53,8 @@ const MESSAGES: Record<FailureKind, string> = {
   'server-error': 'The endpoint had an internal error. Casebook will try again later.',
   'rate-limit': 'The endpoint’s rate limit was reached. Casebook will try again later.',
   overloaded: 'The endpoint is overloaded. Casebook will try again later.',
-  unreachable: 'The endpoint could not be reached. Check the network, or start the local model’s server.',
+  unreachable:
+    'The endpoint could not be reached. Check the network, or start the local model’s server. If your proxy has changed, run `casebook init` again.',
   'usage-limit': 'The subscription’s usage limit is reached. Distilling is paused until it resets.',
   'not-signed-in':
     'Claude Code is not signed in, or its login has expired. Run `claude` once in a terminal and sign in.',
@@ -56,12 +62,26 @@ const MESSAGES: Record<FailureKind, string> = {
     'The API key was not accepted. Enter a valid one in Obsidian, or set ANTHROPIC_API_KEY and run `casebook init`.',
   'no-key':
     'There is no API key for the pinned endpoint here. Open Obsidian, or set ANTHROPIC_API_KEY and run `casebook distill` (or `casebook init`, to pin a new key).',
+  'no-credential':
+    'A credential that your shell had when you connected is not set here, or has changed. Run `casebook distill` in that shell, or `casebook init` to pin a new one.',
+  'no-login-token':
+    'Your login is a token that Claude Code keeps from hooks, so only `casebook distill`, in a shell that has it, can distil. To distil in the background, put the token under "env" in Claude Code’s settings.json, or sign in with `claude`, and run `casebook init` again.',
+  'bad-credential':
+    'The gateway or cloud did not accept Claude Code’s credential. Renew it, and check that `claude` works.',
+  'route-changed':
+    'Claude Code’s endpoint or credential has changed since you connected, so nothing is sent. Run `casebook init` to follow it.',
+  'route-unsupported':
+    'Casebook cannot reproduce the way that Claude Code reaches its model, so nothing is sent. Choose the API or the local backend.',
   'no-credit': 'The account has no credit left. Add some in the Anthropic Console.',
   'no-model': 'The endpoint does not have the chosen model. Check the model settings with `casebook config`.',
   'no-client': 'Claude Code could not be run. Install or update it, then run `casebook init` again.',
   cap: 'The budget does not cover another call. Wait for tomorrow’s, or run `casebook distill --budget USD`.',
   cancelled: 'Distilling was stopped. Run it again to go on.',
 };
+
+/** This process lacks a secret that another one, such as Obsidian or a terminal, may have. */
+export const isMissingSecret = (code: string | undefined): boolean =>
+  code === 'no-key' || code === 'no-credential' || code === 'no-login-token';
 
 const MAX_DETAIL = 240;
 

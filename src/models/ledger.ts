@@ -98,7 +98,9 @@ export const spendByDay = (machine: Machine, since = ''): DaySpend[] =>
       return { day, calls: calls.length, cost: total(calls) };
     });
 
-export type Settle = (end: Pick<Call, 'outcome' | 'cost' | 'inputTokens' | 'outputTokens'>) => void;
+export type Settle = (
+  end: Pick<Call, 'outcome' | 'cost' | 'inputTokens' | 'outputTokens'> & { model?: string },
+) => void;
 
 /** A call that runs past midnight is settled on the day that reserved it. */
 export function reserve(machine: Machine, call: Omit<Call, 'id' | 'at' | 'outcome'>): Settle {

@@ -1,12 +1,10 @@
-import http from 'node:http';
-import https from 'node:https';
 import * as z from 'zod/mini';
-import { onAbort } from '../machine/abort';
 import type { Config } from '../machine/config';
 import { parseJson } from '../machine/files';
 import { messageOf } from '../text/errors';
-import type { Answer, Send } from './backend';
+import type { Answer, BackendCall, Send } from './backend';
 import { kindOfStatus, ModelError, retryAfterMs } from './failure';
+import { sendRequest, type HttpReply } from './http';
 
 const maybeText = z.nullish(z.string());
 const COMPLETION = z.object({
@@ -16,6 +14,14 @@ const COMPLETION = z.object({
   usage: z.nullish(z.partial(z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }))),
 });
 
+const OLLAMA_REPLY = z.object({
+  message: z.object({ content: maybeText }),
+  done_reason: maybeText,
+  prompt_eval_count: z.nullish(z.number()),
+  eval_count: z.nullish(z.number()),
+});
+
+const TEMPERATURE = 0.2;
 /** More than a part that fits a local context has to offer. */
 const MAX_ITEMS = 8;
 
@@ -33,32 +39,19 @@ function completionsUrl(endpoint: string): URL {
   return url;
 }
 
-/** Node's own client follows no redirect, uses no proxy and knows no CORS: text goes to the endpoint or nowhere. */
-function post(url: URL, body: object, signal: AbortSignal): Promise<[http.IncomingMessage, string]> {
-  return new Promise((resolve, reject) => {
-    const options = { method: 'POST', headers: { 'content-type': 'application/json' }, agent: false };
-    const request = (url.protocol === 'https:' ? https : http).request(url, options, (response) => {
-      let text = '';
-      response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
-      response.on('error', reject).on('end', () => resolve([response, text]));
-    });
-    request.on('error', reject).end(JSON.stringify(body));
-    onAbort(signal, () => request.destroy());
-  });
-}
-
 /** Reasoning models think aloud before the JSON, and servers that cannot enforce a schema let it be fenced. */
 const jsonIn = (content: string): unknown =>
   parseJson(content) ??
   parseJson(content.slice(content.indexOf('{', content.indexOf('</think>')), content.lastIndexOf('}') + 1));
 
-function readResponse({ statusCode: status = 0, headers }: http.IncomingMessage, text: string): Answer {
-  if (status !== 200) {
-    const kind = kindOfStatus(status, text);
-    // This backend never sends a key, so that there is none to correct.
-    const known = kind === 'bad-key' ? 'rejected' : kind;
-    return { failure: new ModelError(known, `${status} ${text}`, retryAfterMs(headers['retry-after'])) };
-  }
+function failureOf({ status, headers, text }: HttpReply): Answer {
+  const kind = kindOfStatus(status, text);
+  // This backend never sends a key, so that there is none to correct.
+  const known = kind === 'bad-key' ? 'rejected' : kind;
+  return { failure: new ModelError(known, `${status} ${text}`, retryAfterMs(headers['retry-after'])) };
+}
+
+function readCompletion(text: string): Answer {
   const completion = COMPLETION.safeParse(parseJson(text)).data;
   const choice = completion?.choices[0];
   if (!choice) return { failure: new ModelError('server-error', 'not a chat completion') };
@@ -71,26 +64,64 @@ function readResponse({ statusCode: status = 0, headers }: http.IncomingMessage,
   return { reply: jsonIn(choice.message.content ?? ''), usage };
 }
 
-/** Any OpenAI-compatible server: llama.cpp, Ollama, LM Studio. */
+function readOllamaReply(text: string): Answer {
+  const reply = OLLAMA_REPLY.safeParse(parseJson(text)).data;
+  if (!reply) return { failure: new ModelError('server-error', 'not a chat reply') };
+  const usage = { inputTokens: reply.prompt_eval_count ?? 0, outputTokens: reply.eval_count ?? 0 };
+  if (reply.done_reason === 'length') return { failure: new ModelError('cut-off'), usage };
+  return { reply: jsonIn(reply.message.content ?? ''), usage };
+}
+
+const chatOf = ({ model, system, prompt, schema }: BackendCall): object => ({
+  ...(model && { model }),
+  messages: [
+    // These servers only enforce a schema. The model would never see what its fields are for.
+    { role: 'system', content: `${system}\n\nReply with JSON that fits this schema:\n${JSON.stringify(schema)}` },
+    { role: 'user', content: prompt },
+  ],
+});
+
+const completionRequest = (call: BackendCall): object => ({
+  ...chatOf(call),
+  max_tokens: call.maxOutputTokens,
+  temperature: TEMPERATURE,
+  response_format: {
+    type: 'json_schema',
+    json_schema: { name: 'reply', strict: true, schema: withShortLists(call.schema) },
+  },
+});
+
+/**
+ * Ollama's OpenAI-compatible API reads 4,096 tokens by default and drops the rest without a word. Only its own API can
+ * set the context, and ask for an error in place of the cut.
+ */
+const ollamaRequest = (call: BackendCall, contextTokens: number): object => ({
+  ...chatOf(call),
+  format: withShortLists(call.schema),
+  options: { num_ctx: contextTokens, num_predict: call.maxOutputTokens, temperature: TEMPERATURE },
+  truncate: false,
+  shift: false,
+  think: false,
+  stream: false,
+});
+
+async function chat({ endpoint, localContextTokens }: Config, call: BackendCall): Promise<Answer> {
+  const { signal } = call;
+  const completions = completionsUrl(endpoint);
+  const { text: about } = await sendRequest(new URL('../../api/version', completions), { signal });
+  const isOllama = typeof parseJson<{ version?: unknown } | null>(about)?.version === 'string';
+  const [url, body, read] = isOllama
+    ? [new URL('../../api/chat', completions), ollamaRequest(call, localContextTokens), readOllamaReply]
+    : [completions, completionRequest(call), readCompletion];
+  const headers = { 'content-type': 'application/json' };
+  const reply = await sendRequest(url, { headers, body: JSON.stringify(body), signal });
+  return reply.status === 200 ? read(reply.text) : failureOf(reply);
+}
+
+/** Ollama, or any OpenAI-compatible server such as llama.cpp and LM Studio. No proxy is used. */
 export const localBackend =
-  ({ endpoint }: Config): Send =>
-  async ({ model, system, prompt, schema, maxOutputTokens, signal }) => {
-    const body = {
-      ...(model && { model }),
-      messages: [
-        // These servers only enforce a schema. The model would never see what its fields are for.
-        { role: 'system', content: `${system}\n\nReply with JSON that fits this schema:\n${JSON.stringify(schema)}` },
-        { role: 'user', content: prompt },
-      ],
-      max_tokens: maxOutputTokens,
-      temperature: 0.2,
-      response_format: {
-        type: 'json_schema',
-        json_schema: { name: 'reply', strict: true, schema: withShortLists(schema) },
-      },
-    };
-    return post(completionsUrl(endpoint), body, signal).then(
-      ([response, text]) => readResponse(response, text),
-      (error: unknown) => ({ failure: new ModelError('unreachable', `${endpoint}: ${messageOf(error)}`) }),
-    );
-  };
+  (config: Config): Send =>
+  (call) =>
+    chat(config, call).catch((error: unknown) => ({
+      failure: new ModelError('unreachable', `${config.endpoint}: ${messageOf(error)}`),
+    }));

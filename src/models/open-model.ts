@@ -3,12 +3,12 @@ import { onAbort } from '../machine/abort';
 import { withLock } from '../machine/lock';
 import type { Machine } from '../machine/machine';
 import { redact } from '../text/redact';
-import type { Answer, BackendCall, Send, Usage } from './backend';
+import type { Answer, BackendCall, Send } from './backend';
 import { allowanceFor, leftOf, maxInputCharacters, openBudget, type Budget } from './budget';
 import { handlingOf, ModelError } from './failure';
 import { reserve } from './ledger';
 import type { Model, ModelRequest } from './model';
-import { costOf, dollars, modelFor, priceOf, type Price } from './prices';
+import { costOfUsage, dollars, modelFor } from './prices';
 
 export interface ModelOptions {
   /** From `chooseKey`. */
@@ -35,7 +35,7 @@ async function openBackend(machine: Machine, { key, fetch }: ModelOptions): Prom
     return (await import('./cli-backend')).cliBackend(machine, key);
   }
   if (!key) throw new ModelError('no-key');
-  return (await import('./api-backend')).apiBackend(config, key, fetch);
+  return (await import('./api-backend')).apiBackend(machine, key, fetch);
 }
 
 function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
@@ -75,11 +75,6 @@ function isAcceptable(reply: unknown, { schema, accepts }: ModelRequest): boolea
   return accepts?.(reply) ?? ((schema as { required?: string[] }).required ?? []).every((name) => name in reply);
 }
 
-function reportedCost(price: Price, usage: Usage | undefined): number | undefined {
-  const cost = usage && (usage.cost ?? costOf(price, usage.inputTokens, usage.outputTokens));
-  return Number.isFinite(cost) ? cost : undefined;
-}
-
 /** One line of the ledger: the most that the call can cost is reserved first, and corrected when it ends. */
 async function meteredCall(
   machine: Machine,
@@ -100,15 +95,24 @@ async function meteredCall(
     budget.charged += cost;
     return { ...allowance, settle: reserve(machine, { stage, model, source, backfill: budget.backfill, cost }) };
   });
-  const answer = await sendInTime(send, { model, system, prompt, schema, ...limits }, config.timeoutSeconds, signal);
+  const accepts = (reply: unknown): boolean => isAcceptable(reply, request);
+  const call = { model, system, prompt, schema, accepts, ...limits };
+  const answer = await sendInTime(send, call, config.timeoutSeconds, signal);
 
   const { usage, reply } = answer;
-  let failure = answer.failure ?? (isAcceptable(reply, request) ? undefined : new ModelError('bad-reply'));
+  let failure = answer.failure ?? (accepts(reply) ? undefined : new ModelError('bad-reply'));
   if (failure?.code === 'cut-off' && squeezed) failure = overBudget();
   // An error reply costs nothing, but a call that was broken off may well have been billed.
   const isFree = !usage && failure && failure.code !== 'timeout' && failure.code !== 'cancelled';
-  const cost = isFree ? 0 : (reportedCost(priceOf(config, stage), usage) ?? reservation);
-  settle({ ...usage, cost, outcome: failure?.code ?? 'ok' });
+  const priced = usage ? costOfUsage(config, stage, usage) : NaN;
+  const cost = isFree ? 0 : Number.isFinite(priced) ? priced : reservation;
+  settle({
+    model: usage?.model ?? model,
+    inputTokens: usage?.inputTokens,
+    outputTokens: usage?.outputTokens,
+    cost,
+    outcome: failure?.code ?? 'ok',
+  });
   budget.charged += cost - reservation;
   return { reply, failure };
 }

@@ -1,105 +1,97 @@
-import fs from 'node:fs';
-import path from 'node:path';
+// Decides once, when Casebook is connected, who pays and where text goes.
 import type { Backend, Config, Connection } from '../machine/config';
-import { readJson } from '../machine/files';
 import { configure, type Env, type Machine } from '../machine/machine';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
+import { readClientFiles } from './client-files';
+import { destinationOf, endpointOf, isUnsupported, ROUTE_SIGNS, ROUTE_VARIABLES, routeOf } from './route';
+import {
+  fingerprintIn,
+  isHash,
+  named,
+  NETWORK,
+  networkEnv,
+  pick,
+  pinnedVariables,
+  restored,
+  toPinned,
+  type Variables,
+} from './route-variables';
 
-export const ANTHROPIC_ENDPOINT = 'https://api.anthropic.com';
 /** Where `llama-server` listens unless told otherwise. */
 const LOCAL_ENDPOINT = 'http://127.0.0.1:8080/v1';
 
 /** What programs need in order to run. None of it decides who pays or where text goes. */
-const HARMLESS = new RegExp(
-  `^(${[
-    'HOME|USER|LOGNAME|PATH|LANG|LC_ALL|TZ|TMPDIR|CLAUDE_CODE_TMPDIR|CASEBOOK_(HOME|VAULT|LANG)',
-    'USERPROFILE|USERNAME|TEMP|TMP|SYSTEMROOT|COMSPEC|PATHEXT|APPDATA|LOCALAPPDATA|CLAUDE_CODE_GIT_BASH_PATH',
-    // How git finds the user's settings and credentials, for the sync that follows.
-    'SSH_AUTH_SOCK|XDG_CONFIG_HOME|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS',
-  ].join('|')})$`,
-  'i',
+const HARMLESS = named(
+  'HOME|USER|LOGNAME|PATH|LANG|LC_ALL|TZ|TMPDIR|CLAUDE_CODE_TMPDIR|CASEBOOK_(HOME|VAULT|LANG)',
+  'USERPROFILE|USERNAME|HOMEDRIVE|HOMEPATH|TEMP|TMP|SYSTEMROOT|SYSTEMDRIVE|WINDIR|COMSPEC|PATHEXT',
+  'APPDATA|LOCALAPPDATA|PROGRAMFILES|CLAUDE_CODE_GIT_BASH_PATH',
+  // How git finds the user's settings and credentials, for the sync that follows. Windows' OpenSSH needs ProgramData.
+  'SSH_AUTH_SOCK|XDG_CONFIG_HOME|XDG_RUNTIME_DIR|DBUS_SESSION_BUS_ADDRESS|PROGRAMDATA',
 );
-/** A proxy is a gateway too. Its address may hold a password, so that only a hash of these is pinned. */
-const PROXY = /^(HTTPS?_PROXY|NO_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_FILE)$/i;
-
-const pick = (env: Env, names: RegExp): Env =>
-  Object.fromEntries(Object.entries(env).filter(([name, value]) => value && names.test(name)));
-
-function proxyFingerprintOf(env: Env): string {
-  const settings = Object.entries(pick(env, PROXY)).map((setting) => setting.join('='));
-  return settings.length === 0 ? '' : contentHash(settings.sort().join('\n'));
-}
 
 const keyIn = (env: Env): string | undefined => env.ANTHROPIC_API_KEY?.trim() || undefined;
-/** A subscription's login, as `claude setup-token` gives it. */
-const tokenIn = (env: Env): string | undefined => env.CLAUDE_CODE_OAUTH_TOKEN?.trim() || undefined;
+const isEmpty = (variables: Variables): boolean => Object.keys(variables).length === 0;
 
-function endpointOf(address = ''): string {
-  const endpoint = address.trim().replace(/(?<!\/)\/+$/, '');
-  return endpoint === ANTHROPIC_ENDPOINT ? '' : endpoint;
-}
-
-function assertUsable(endpoint: string): void {
-  const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search) return;
+function checkedEndpoint(address = ''): string {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  const isUsable = url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !url.search;
+  if (isUsable || !address.trim()) return endpointOf(address);
   throw new CasebookError(
     'bad-endpoint',
     `The endpoint must be an http or https address with no password or query in it, such as ${LOCAL_ENDPOINT}.`,
   );
 }
 
-/** Naming the default folder in `CLAUDE_CONFIG_DIR` would make Claude Code look for its login somewhere else. */
-export const isDefaultClaudeDir = (claudeDir: string, userHome: string): boolean =>
-  claudeDir === path.join(userHome, '.claude') && !fs.existsSync(path.join(claudeDir, '.claude.json'));
-
-/** On macOS the token is in the keychain, and only the account shows in a file. */
-export function hasLogin(claudeDir: string, userHome: string): boolean {
-  const has = (file: string, property: string): boolean => Boolean(readJson<Record<string, unknown>>(file)?.[property]);
-  const stateFolder = isDefaultClaudeDir(claudeDir, userHome) ? userHome : claudeDir;
-  return (
-    has(path.join(claudeDir, '.credentials.json'), 'claudeAiOauth') ||
-    has(path.join(stateFolder, '.claude.json'), 'oauthAccount')
-  );
+export interface PinOptions {
+  /** For the `local` backend. */
+  endpoint?: string;
+  /** The environment is that of the user's shell, so a variable that it lacks is really not set. A desktop app's is not. */
+  inShell?: boolean;
 }
 
-/** Decides, once, who pays and where text goes. A key or token is never stored, only its hash. */
-export function pinPayer(machine: Machine, backend: Backend, options: { endpoint?: string } = {}): Partial<Connection> {
+/** The shell's variables, as they are stored. What this environment cannot tell is kept from the last connection. */
+function shellVariables({ config, env }: Machine, backend: Backend, { endpoint, inShell }: PinOptions): Variables {
+  const given = { ...env, ...(endpoint && { ANTHROPIC_BASE_URL: endpoint }) };
+  if (backend !== 'local')
+    for (const url of Object.values(pick(given, named('ANTHROPIC_\\w*BASE_URL')))) checkedEndpoint(url);
+  const now = toPinned(pick(given, ...ROUTE_VARIABLES));
+  const earlier = pinnedVariables(config);
+  // A pinned key may be in Obsidian's secret storage, where no shell has it.
+  const mayKeep = config.backend === backend && (!inShell || config.payer === 'key');
+  const signs = backend === 'api' ? [named('ANTHROPIC_(API_KEY|BASE_URL)')] : ROUTE_SIGNS;
+  const route = mayKeep && isEmpty(pick(now, ...signs)) ? earlier : now;
+  const network = !inShell && isEmpty(pick(now, NETWORK)) ? earlier : now;
+  const withoutNetwork = Object.entries(route).filter(([name]) => !NETWORK.test(name));
+  return { ...Object.fromEntries(withoutNetwork), ...pick(network, NETWORK) };
+}
+
+/** A key or token is never stored, only its hash. */
+export function pinPayer(machine: Machine, backend: Backend, options: PinOptions = {}): Partial<Connection> {
   const { config, env } = machine;
-  const proxyFingerprint = proxyFingerprintOf(env);
+  const shell = shellVariables(machine, backend, options);
+  const sawShell = Boolean(options.inShell) || config.sawShell;
+  const pinned = { backend, provider: '', keyFingerprint: '', routeEnv: pick(shell, NETWORK), sawShell };
   if (backend === 'local') {
-    const endpoint = endpointOf(options.endpoint || (config.backend === 'local' && config.endpoint) || LOCAL_ENDPOINT);
-    assertUsable(endpoint);
-    return { backend, payer: 'nobody', keyFingerprint: '', endpoint, proxyFingerprint };
+    const earlier = config.backend === 'local' && config.endpoint;
+    return { ...pinned, payer: 'nobody', endpoint: checkedEndpoint(options.endpoint || earlier || LOCAL_ENDPOINT) };
   }
+  // The environment's key belongs to the environment's endpoint.
+  if (options.endpoint && endpointOf(options.endpoint) !== endpointOf(env.ANTHROPIC_BASE_URL)) {
+    delete shell.ANTHROPIC_API_KEY;
+    delete shell.ANTHROPIC_AUTH_TOKEN;
+  }
+  const keyFingerprint = fingerprintIn(shell.ANTHROPIC_API_KEY);
+  if (backend === 'api')
+    return { ...pinned, payer: 'key', keyFingerprint, endpoint: endpointOf(shell.ANTHROPIC_BASE_URL) };
 
-  const key = keyIn(env);
-  const named = options.endpoint || env.ANTHROPIC_BASE_URL;
-  // Connecting again from a place that names no key and no endpoint, such as Obsidian, changes neither.
-  const kept = !key && !named && config.backend === backend;
-  const endpoint = kept ? config.endpoint : endpointOf(named);
-  if (endpoint) assertUsable(endpoint);
-  const isKeyForEndpoint = key && endpointOf(env.ANTHROPIC_BASE_URL) === endpoint;
-  const keptFor = (payer: Connection['payer']): string => (kept && config.payer === payer ? config.keyFingerprint : '');
-  const keyFingerprint = isKeyForEndpoint ? contentHash(key) : keptFor('key');
-  const pinned = { backend, endpoint, proxyFingerprint };
-  if (backend === 'api') return { ...pinned, payer: 'key', keyFingerprint };
-  if (hasLogin(machine.claudeDir, machine.userHome)) return { ...pinned, payer: 'subscription', keyFingerprint: '' };
-
-  const token = tokenIn(env);
-  if (keyFingerprint && !token) return { ...pinned, payer: 'key', keyFingerprint };
-  return { ...pinned, payer: 'subscription', keyFingerprint: token ? contentHash(token) : keptFor('subscription') };
+  const files = readClientFiles(machine);
+  const { payer, provider, endpoint, needs } = routeOf(shell, files);
+  // What the settings give is read from there for each call. A session's shell has those variables too.
+  const own = Object.entries(pick(shell, ...needs)).filter(([name]) => !(name in files.env));
+  const routeEnv = Object.fromEntries(own);
+  return { ...pinned, payer, provider, endpoint, routeEnv, keyFingerprint: payer === 'key' ? keyFingerprint : '' };
 }
-
-const ifPinned = (config: Config, payer: Connection['payer'], secret: string | undefined): string | undefined =>
-  secret && config.payer === payer && contentHash(secret) === config.keyFingerprint ? secret : undefined;
-
-/** The environment's key, if it is the one that was pinned. */
-const pinnedKey = ({ config, env }: Machine): string | undefined => ifPinned(config, 'key', keyIn(env));
-
-/** The environment's login token, if it is the one that was pinned. */
-export const pinnedToken = ({ config, env }: Machine): string | undefined =>
-  ifPinned(config, 'subscription', tokenIn(env));
 
 /**
  * The key to pay with. Only a run that the user asked for may bring another than the pinned one, and only if the
@@ -109,7 +101,8 @@ export function chooseKey(machine: Machine, brought: { apiKey?: string; explicit
   const { config, env } = machine;
   if (config.payer !== 'key') return undefined;
   const mayBring = brought.explicit && endpointOf(env.ANTHROPIC_BASE_URL) === config.endpoint;
-  return brought.apiKey?.trim() || pinnedKey(machine) || (mayBring ? keyIn(env) : undefined);
+  const pinnedKey = restored(pinnedVariables(config), env).ANTHROPIC_API_KEY;
+  return brought.apiKey?.trim() || pinnedKey || (mayBring ? keyIn(env) : undefined);
 }
 
 /** From then on the hook's runner may pay with the first key that the user brought. */
@@ -118,19 +111,19 @@ export function pinFirstKey(machine: Machine, key: string | undefined): void {
 }
 
 /** The whole environment of a runner: a session's own key or gateway never carries other sessions' slices. */
-export function runnerEnv(machine: Machine): Env {
-  const { config, env } = machine;
-  const [key, token] = [pinnedKey(machine), pinnedToken(machine)];
-  return {
-    ...pick(env, HARMLESS),
-    ...(proxyFingerprintOf(env) === config.proxyFingerprint && pick(env, PROXY)),
-    ...(key && { ANTHROPIC_API_KEY: key }),
-    ...(token && { CLAUDE_CODE_OAUTH_TOKEN: token }),
-  };
+export function runnerEnv({ config, env }: Machine): Env {
+  const secrets = Object.entries(pinnedVariables(config)).filter(([, value]) => isHash(value));
+  return { ...pick(env, HARMLESS), ...networkEnv(config, env), ...restored(Object.fromEntries(secrets), env) };
 }
 
-export function describePayer({ backend, payer, endpoint }: Config): string {
-  if (backend === 'local') return `Nobody: the model runs at ${endpoint}`;
-  const who = payer === 'key' ? 'Your API key' : 'The account that Claude Code is signed in to';
-  return `${who}${backend === 'cli' ? ', through `claude -p`' : ''}, at ${endpoint || ANTHROPIC_ENDPOINT}`;
+export function describePayer(config: Config): string {
+  const { backend, payer, endpoint } = config;
+  if (payer === 'nobody') return `Nobody: the model runs at ${endpoint}`;
+  if (isUnsupported(config)) return `Nobody: nothing is sent, because Casebook cannot follow ${config.provider}`;
+  const who = {
+    key: 'Your API key',
+    subscription: 'The account that Claude Code is signed in to',
+    client: 'The credential that Claude Code is set up with',
+  }[payer];
+  return `${who}${backend === 'cli' ? ', through `claude -p`' : ''}, at ${destinationOf(config)}`;
 }

@@ -1,4 +1,5 @@
-import type { Config } from '../machine/config';
+import { DEFAULT_SETTINGS, type Config } from '../machine/config';
+import type { Usage } from './backend';
 import type { Stage } from './model';
 
 /** US dollars a token. */
@@ -21,6 +22,8 @@ const INPUT_PRICES: [RegExp, number][] = [
 /** Any other model is priced like the dearest one, so that the cap errs on the user's side. */
 const DEAREST = 15;
 const OUTPUT_FACTOR = 5;
+/** What a cached input token costs, as a multiple of a plain one. */
+const CACHE_FACTORS = { read: 0.1, written: 1.25, writtenForAnHour: 2 };
 
 /** What a source costs beyond its own text: the prompts, the similar lessons and the reply. */
 const TYPICAL_TOKENS: Record<Stage, { input: number; output: number }> = {
@@ -31,17 +34,32 @@ const CHARACTERS_PER_TOKEN = 3;
 
 export function modelFor(config: Config, stage: Stage): string {
   if (config.backend === 'local') return config.localModel;
-  return stage === 'triage' ? config.triageModel : config.extractModel;
+  const setting = stage === 'triage' ? 'triageModel' : 'extractModel';
+  const model = config[setting];
+  // Clouds and gateways have their own names and versions. Given a family, Claude Code picks what it uses there itself.
+  const hasOwnNames = config.payer === 'client' || Object.keys(config.routeEnv).some((name) => name.endsWith('_MODEL'));
+  return (hasOwnNames && model === DEFAULT_SETTINGS[setting] && /haiku|sonnet/.exec(model)?.[0]) || model;
 }
 
-export function priceOf(config: Config, stage: Stage): Price {
+const listPrice = (model: string): number | undefined => INPUT_PRICES.find(([family]) => family.test(model))?.[1];
+
+export function priceOf(config: Config, stage: Stage, answeredBy = ''): Price {
   if (config.backend === 'local') return { input: 0, output: 0 };
-  const input = (INPUT_PRICES.find(([family]) => family.test(modelFor(config, stage)))?.[1] ?? DEAREST) / 1e6;
+  // On a cloud, a family's name may stand for an older model, which costs more.
+  const asked = modelFor(config, stage).replace(/^(haiku|sonnet)$/, config.provider ? '$1-4' : '$1');
+  const input = (listPrice(answeredBy) ?? listPrice(asked) ?? DEAREST) / 1e6;
   return { input, output: input * OUTPUT_FACTOR };
 }
 
 export const costOf = (price: Price, input: number, output: number): number =>
   input * price.input + output * price.output;
+
+/** Claude Code's own figure is not used: it overprices a model that is newer than itself. */
+export function costOfUsage(config: Config, stage: Stage, { inputTokens, outputTokens, cached, model }: Usage): number {
+  const kinds = ['read', 'written', 'writtenForAnHour'] as const;
+  const forCache = kinds.reduce((sum, kind) => sum + (cached?.[kind] ?? 0) * (CACHE_FACTORS[kind] - 1), 0);
+  return costOf(priceOf(config, stage, model), inputTokens + forCache, outputTokens);
+}
 
 export function stageCost(config: Config, stage: Stage, characters: number, calls = 1): number {
   const { input, output } = TYPICAL_TOKENS[stage];

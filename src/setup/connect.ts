@@ -4,7 +4,8 @@ import path from 'node:path';
 import { chooseIfNone } from '../distill/queue/devices';
 import type { Backend } from '../machine/config';
 import { configure, statePath, type Machine } from '../machine/machine';
-import { pinPayer } from '../models/payer';
+import { whyNoBackgroundCall } from '../models/client-env';
+import { pinPayer, type PinOptions } from '../models/payer';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { FOLDER, openVaultFolder } from '../vault/folder';
@@ -17,15 +18,13 @@ import {
   type ClaudePlugin,
 } from './claude-plugin';
 
-export interface ConnectOptions {
+export interface ConnectOptions extends PinOptions {
   vault: string;
   backend: Backend;
   claudePlugin: ClaudePlugin;
   nodePath: string;
   /** Needed by the `cli` backend only. */
   claudePath?: string;
-  /** For the `local` backend. */
-  endpoint?: string;
 }
 
 /** Something that the user should know or do, although the connection is made. */
@@ -60,22 +59,33 @@ function prepareFolder(root: string): void {
 
 /** Repeatable, and makes no model call. The caller then writes the digests and the index, with `refreshVault`. */
 export function connect(machine: Machine, options: ConnectOptions): ConnectWarning[] {
-  const { backend, claudePlugin, nodePath, claudePath = '', endpoint } = options;
+  const { backend, claudePlugin, nodePath, claudePath = '' } = options;
   const vault = path.resolve(options.vault);
   if (backend === 'cli' && !claudePath) {
     throw new CasebookError('claude-missing', 'Claude Code was not found. Install it, or choose the API backend.');
   }
   assertClaudePluginFolderIsOurs(machine);
-  const payer = pinPayer(machine, backend, { endpoint });
+  const payer = pinPayer(machine, backend, options);
 
   prepareFolder(path.join(vault, FOLDER));
+  const claudeDirAsTyped = machine.env.CLAUDE_CONFIG_DIR || machine.config.claudeDirAsTyped;
   const earlierVault = machine.config.vault;
   const device = machine.config.device || deviceName(machine);
-  configure(machine, { vault, device, backend, nodePath, claudePath, claudeDir: machine.claudeDir, ...payer });
+  configure(machine, {
+    vault,
+    device,
+    backend,
+    nodePath,
+    claudePath,
+    claudeDir: machine.claudeDir,
+    claudeDirAsTyped,
+    ...payer,
+  });
   chooseIfNone(openVaultFolder(machine));
   installClaudePlugin(machine, claudePlugin);
   const unwritten = addImports(machine, path.join(vault, FOLDER), earlierVault);
-  const warnings: ConnectWarning[] = [];
+  const obstacle = whyNoBackgroundCall(machine);
+  const warnings: ConnectWarning[] = obstacle ? [obstacle] : [];
   if (unwritten.length > 0) {
     const advice =
       'CLAUDE.md and the rules folder are read-only. For Claude to see the digests, add these lines to either:';

@@ -5,6 +5,8 @@ import { isPaused, PAUSED } from '../capture/privacy/consent';
 import { writeAtomically } from '../machine/files';
 import { isDisabled, type Machine } from '../machine/machine';
 import { listProblems } from '../machine/problems';
+import { whyNoBackgroundCall, whyNoCall } from '../models/client-env';
+import { isMissingSecret } from '../models/failure';
 import { spentToday } from '../models/ledger';
 import { chooseKey, describePayer } from '../models/payer';
 import { dollars } from '../models/prices';
@@ -53,11 +55,9 @@ function checkTool({ config }: Machine, tools: Tools, name: ToolName): CheckResu
 function checkBackend(machine: Machine, apiKey: string | undefined): CheckResult {
   const { config } = machine;
   const payer = `${config.backend}. Paid by: ${describePayer(config)}. Today: ${dollars(spentToday(machine))}.`;
-  if (config.payer !== 'key' || chooseKey(machine, { apiKey })) return ok('payer', payer);
-  return warning(
-    'no-key',
-    `${payer} The key is not here, so slices wait for Obsidian, or for \`casebook distill\` with ANTHROPIC_API_KEY set.`,
-  );
+  const obstacle = whyNoCall(machine, chooseKey(machine, { apiKey })) ?? whyNoBackgroundCall(machine);
+  if (!obstacle) return ok('payer', payer);
+  return (isMissingSecret(obstacle.code) ? warning : failed)(obstacle.code, `${payer} ${obstacle.message}`);
 }
 
 async function checkCapture(machine: Machine): Promise<CheckResult> {

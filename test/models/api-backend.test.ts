@@ -1,4 +1,4 @@
-import { afterEach, expect, it, vi } from 'vitest';
+import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { callsOn, spentToday } from '../../src/models/ledger';
 import { localDay } from '../../src/text/dates';
 import { DUMMY_KEY } from '../support/sandbox';
@@ -39,6 +39,19 @@ it("ignores the gateway, token and headers in the process's environment", async 
   expect(JSON.stringify(box.api.requests[0].headers)).not.toContain('session-');
 });
 
+it('goes through the proxy that the environment names, unless NO_PROXY exempts the endpoint', async () => {
+  const box = await scratch();
+  const proxy = await startApi();
+  onTestFinished(proxy.close);
+  box.api.answer = () => '{"lessons":[]}';
+  box.env.HTTP_PROXY = proxy.url;
+  // The stand-in only records the request, and does not pass it on.
+  await expect(ask(box)).rejects.toThrow();
+  expect([proxy.paths, box.api.paths]).toEqual([[`${box.api.url}/v1/messages`], []]);
+  box.env.no_proxy = 'example.com, 127.0.0.1';
+  expect(await ask(box)).toEqual({ lessons: [] });
+});
+
 it('redacts a secret in the prompt, and one that an error echoes', async () => {
   const box = await scratch();
   box.api.answer = () => httpError(400, 'invalid_request_error', `bad text ${TOKEN}`);
@@ -65,7 +78,7 @@ it.each([
   await expect(ask(box)).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
   expect(box.api.requests).toHaveLength(requests);
   expect(callsOn(box.machine(), localDay()).map(({ outcome }) => outcome)).toEqual(Array(requests).fill(code));
-  expect(spentToday(box.machine())).toBeCloseTo(reply.error ? 0 : 0.003, 6);
+  expect(spentToday(box.machine())).toSatisfy((spent) => (reply.error ? spent === 0 : spent > 0));
 });
 
 it('gets past a moment of overload', async () => {

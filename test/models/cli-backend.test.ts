@@ -7,7 +7,7 @@ import { priceOf, costOf } from '../../src/models/prices';
 import { contentHash } from '../../src/text/hash';
 import { DUMMY_KEY, filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
-import { httpError, requestText, stopped, structured } from '../support/scripted-api';
+import { FIXED_USAGE, httpError, requestText, stopped, structured } from '../support/scripted-api';
 import { eventually } from '../support/wait';
 import { ask, fakeClient, hangingClient, isAlive, signIn } from './support';
 
@@ -19,13 +19,26 @@ async function subscribed(config = {}) {
 }
 
 describe('the real client', () => {
-  it('pays by the login, whatever key is in the environment or the settings', async () => {
+  it('pays by the login, whatever key is in the environment, and writes nothing to the prompt cache', async () => {
     const box = await subscribed();
-    box.write('home/.claude/settings.json', { env: { ANTHROPIC_API_KEY: 'a-stray-key' } });
     expect(await ask(box)).toEqual({ lessons: ['a'] });
     expect(box.api.requests.map(({ headers }) => [headers.authorization, headers['x-api-key']])).toEqual([
       ['Bearer dummy-login', undefined],
     ]);
+    expect(JSON.stringify(box.api.requests[0].body)).not.toContain('cache_control');
+  });
+
+  it('keeps a reply that cost more than was expected, and prices its cached tokens', async () => {
+    const box = await subscribed();
+    box.api.usage = () => ({
+      input_tokens: 1000,
+      output_tokens: 100,
+      cache_read_input_tokens: 10_000,
+      cache_creation_input_tokens: 60_000,
+      cache_creation: { ephemeral_5m_input_tokens: 20_000, ephemeral_1h_input_tokens: 40_000 },
+    });
+    expect(await ask(box)).toEqual({ lessons: ['a'] });
+    expect(spentToday(box.machine())).toBeCloseTo((1000 + 1000 + 25_000 + 80_000) * 2e-6 + 100 * 1e-5, 8);
   });
 
   it('pays by a login that exists only as the pinned token', async () => {
@@ -63,9 +76,10 @@ describe('the real client', () => {
   });
 
   it.each(['claude-haiku-5-5', 'claude-sonnet-5-6', 'claude-opus-5-6', 'claude-fable-5-2', 'claude-haiku-4-5'])(
-    'reports the cost that the price list gives for %s',
+    'is booked at the list price of %s',
     async (extractModel) => {
       const box = await subscribed({ extractModel });
+      box.api.usage = FIXED_USAGE;
       await ask(box);
       expect(spentToday(box.machine())).toBeCloseTo(costOf(priceOf(box.machine().config, 'extract'), 1000, 100), 8);
     },
@@ -90,7 +104,7 @@ describe('the real client', () => {
   });
 
   it('says how to sign in when there is no login', async () => {
-    const box = await scratch({ config: { backend: 'cli', payer: 'subscription' } });
+    const box = await scratch({ config: { backend: 'cli', payer: 'subscription', keyFingerprint: '' } });
     await expect(ask(box)).rejects.toThrow(/not signed in.*Run `claude` once/);
     expect(box.api.requests).toEqual([]);
   });

@@ -14,10 +14,12 @@ const completion = (content, finish_reason = 'stop') => ({
 });
 
 /** A sandbox whose backend is an OpenAI-compatible server that answers with `respond(box)`. */
-async function withServer(respond, { base = '/v1', ...config } = {}) {
+async function withServer(respond, { base = '/v1', ollama = false, ...config } = {}) {
   const box = await scratch({ config });
   const requests = [];
   const server = createServer(async (request, response) => {
+    if (request.method === 'GET')
+      return response.writeHead(ollama ? 200 : 404).end(ollama ? '{"version":"0.32.3"}' : '');
     requests.push({ url: request.url, headers: request.headers, body: await json(request) });
     const { status = 200, headers, body, hang } = respond(box);
     if (!hang) response.writeHead(status, headers).end(JSON.stringify(body));
@@ -43,6 +45,13 @@ it('sends the schema and no key, and costs nothing even with no budget', async (
   expect(requests[0].body.messages[0].content).toContain(JSON.stringify(REQUEST.schema));
   expect(JSON.stringify(requests)).not.toContain(DUMMY_KEY);
   expect(callsOn(box.machine(), localDay())).toMatchObject([{ cost: 0, inputTokens: 70, outputTokens: 7 }]);
+});
+
+it('tells Ollama the context that the source was split for, and not to cut it', async () => {
+  const body = { message: { content: '{"lessons":[1]}' }, done_reason: 'stop', prompt_eval_count: 70, eval_count: 7 };
+  const { box, requests } = await withServer(() => ({ body }), { ollama: true, localModel: 'm' });
+  expect(await ask(box)).toEqual({ lessons: [1] });
+  expect(requests).toMatchObject([{ url: '/api/chat', body: { options: { num_ctx: 8192 }, truncate: false } }]);
 });
 
 it('reads JSON that follows thinking or stands in a fence', async () => {

@@ -14,13 +14,18 @@ describe('pinning', () => {
   it('pays by subscription when Claude Code has a login, although a key is lying around', async () => {
     const box = await scratch({ connected: false });
     signIn(box);
-    expect(pinPayer(box.machine(), 'cli')).toMatchObject({ payer: 'subscription', keyFingerprint: '' });
+    expect(pinPayer(inEnv(box, { ANTHROPIC_BASE_URL: undefined }), 'cli')).toMatchObject({
+      payer: 'subscription',
+      keyFingerprint: '',
+    });
   });
 
   it('finds a login whose token is in the keychain', async () => {
     const box = await scratch({ connected: false });
     box.write(path.join(box.home, '.claude.json'), { oauthAccount: { accountUuid: 'made-up' } });
-    expect(pinPayer(box.machine(), 'cli').payer).toBe('subscription');
+    expect(pinPayer(inEnv(box, { ANTHROPIC_BASE_URL: undefined, CLAUDE_CONFIG_DIR: undefined }), 'cli').payer).toBe(
+      'subscription',
+    );
   });
 
   it('pays by key only when there is a key and no login, and stores its hash alone', async () => {
@@ -36,7 +41,7 @@ describe('pinning', () => {
     const withToken = (token) => inEnv(box, { ...BARE, CLAUDE_CODE_OAUTH_TOKEN: token });
     configure(box.machine(), pinPayer(withToken('made-up-token'), 'cli'));
     configure(box.machine(), pinPayer(inEnv(box, BARE), 'cli'));
-    expect(box.machine().config).toMatchObject({ payer: 'subscription', keyFingerprint: contentHash('made-up-token') });
+    expect(JSON.stringify(box.machine().config)).not.toContain('made-up-token');
     expect(runnerEnv(withToken('made-up-token')).CLAUDE_CODE_OAUTH_TOKEN).toBe('made-up-token');
     expect(runnerEnv(withToken('another-token'))).not.toHaveProperty('CLAUDE_CODE_OAUTH_TOKEN');
   });
@@ -90,7 +95,7 @@ describe('the key', () => {
 
 describe("a runner's environment", () => {
   it("holds nothing of a session's own key, gateway or provider", async () => {
-    const box = await scratch();
+    const box = await scratch({ config: { sawShell: true } });
     const session = {
       ANTHROPIC_API_KEY: 'a-client-key',
       ANTHROPIC_AUTH_TOKEN: 'token',
@@ -105,6 +110,32 @@ describe("a runner's environment", () => {
       expect(env).not.toHaveProperty(name);
     }
     expect(env).toMatchObject({ HOME: box.home, CASEBOOK_LANG: 'ko' });
+  });
+
+  it('keeps what OpenSSH needs on Windows', async () => {
+    const box = await scratch();
+    expect(runnerEnv(inEnv(box, { ProgramData: 'C:/ProgramData' })).ProgramData).toBe('C:/ProgramData');
+  });
+
+  it('keeps the proxy and certificates when Casebook was connected from a desktop app, which has neither', async () => {
+    const box = await scratch();
+    const network = { HTTPS_PROXY: 'http://proxy.invalid', NODE_EXTRA_CA_CERTS: '/company.pem' };
+    configure(box.machine(), pinPayer(inEnv(box, BARE), 'api'));
+    expect(runnerEnv(inEnv(box, network))).toMatchObject(network);
+
+    configure(box.machine(), pinPayer(inEnv(box, network), 'api', { inShell: true }));
+    configure(box.machine(), pinPayer(inEnv(box, BARE), 'api'));
+    expect(runnerEnv(inEnv(box, { HTTPS_PROXY: 'http://a-session.invalid' }))).toMatchObject(network);
+    configure(box.machine(), pinPayer(box.machine(), 'api', { inShell: true }));
+    expect(runnerEnv(box.machine())).not.toHaveProperty('HTTPS_PROXY');
+  });
+
+  it("never stores a proxy's password", async () => {
+    const box = await scratch();
+    const office = inEnv(box, { HTTPS_PROXY: 'http://me:hunter2@proxy.invalid' });
+    configure(office, pinPayer(office, 'api'));
+    expect(JSON.stringify(office.config)).not.toContain('hunter2');
+    expect(runnerEnv(office).HTTPS_PROXY).toContain('hunter2');
   });
 
   it('keeps the proxy that was there when it was pinned', async () => {

@@ -10,7 +10,12 @@ export const define: Define = (command) => {
     .description('print one value, or all of them')
     .argument('[key]')
     .action((key: string | undefined) => {
-      const values = new Map(Object.entries(openMachine().config).map(([name, value]) => [name, String(value)]));
+      const values = new Map(
+        Object.entries(openMachine().config).map(([name, value]) => [
+          name,
+          name === 'routeEnv' ? JSON.stringify(value) : String(value),
+        ]),
+      );
       if (key === undefined) return values.forEach((value, name) => print(`${name} = ${value}`));
       const value = values.get(key);
       if (value === undefined) throw new CasebookError('bad-setting', `"${key}" is not listed by \`casebook config\`.`);

@@ -63,6 +63,7 @@ async function init(options: Options): Promise<void> {
     claudePath,
     nodePath: process.execPath,
     endpoint: options.endpoint,
+    inShell: process.stdin.isTTY || Boolean(machine.env.TERM),
   });
   if (withPlugin) installPlugin(packageFolder, vault);
   const vaultFolder = openWritableVaultFolder(machine);

@@ -35,6 +35,8 @@ const FIRST_WAIT_MS: Record<string, number | undefined> = {
   // Checking these again costs no request.
   cap: 0,
   'no-key': 0,
+  'no-credential': 0,
+  'no-login-token': 0,
   'usage-limit': 30 * MINUTE_MS,
 } satisfies Partial<Record<FailureKind, number>>;
 

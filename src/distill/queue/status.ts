@@ -1,6 +1,7 @@
 import { scanRaw, type SourceEntry } from '../../ingest/scan';
 import type { Machine } from '../../machine/machine';
-import { ModelError } from '../../models/failure';
+import { whyNoCall } from '../../models/client-env';
+import { isMissingSecret } from '../../models/failure';
 import { chooseKey } from '../../models/payer';
 import { dollars } from '../../models/prices';
 import { openNoteStore, type NoteStore } from '../../notes/note-store';
@@ -47,9 +48,9 @@ const STOP_CODES: Record<string, WaitCode> = { cap: 'cap', 'usage-limit': 'usage
 
 function currentStop(machine: Machine, apiKey: string | undefined): Stop | undefined {
   const halt = lastHalt(machine);
-  if (halt && halt.reason !== 'no-key') return halt;
-  if (machine.config.payer !== 'key' || chooseKey(machine, { apiKey })) return undefined;
-  return stopFor(new ModelError('no-key'));
+  if (halt && !isMissingSecret(halt.reason)) return halt;
+  const obstacle = whyNoCall(machine, chooseKey(machine, { apiKey }));
+  return obstacle && stopFor(obstacle);
 }
 
 function groupWaiting(machine: Machine, queue: Queued[], history: History, stop: Stop | undefined): Waiting[] {

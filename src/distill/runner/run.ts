@@ -3,7 +3,8 @@ import { scanRaw } from '../../ingest/scan';
 import { isDisabled } from '../../machine/machine';
 import { clearProblem, reportProblem } from '../../machine/problems';
 import { openBudget } from '../../models/budget';
-import { ModelError } from '../../models/failure';
+import { whyNoCall } from '../../models/client-env';
+import { isMissingSecret, type ModelError } from '../../models/failure';
 import { chooseKey, pinFirstKey } from '../../models/payer';
 import { assertPresent } from '../../vault/folder';
 import type { WritableVaultFolder } from '../../vault/writer';
@@ -28,11 +29,16 @@ async function look(vaultFolder: WritableVaultFolder, scope: Scope, report: RunR
 }
 
 /** A runner with no key stays off the lock, where it could turn away Obsidian, which has one. */
-async function leaveForKeyHolder(vaultFolder: WritableVaultFolder, scope: Scope, report: RunReport): Promise<void> {
+async function leaveForKeyHolder(
+  vaultFolder: WritableVaultFolder,
+  scope: Scope,
+  report: RunReport,
+  obstacle: ModelError,
+): Promise<void> {
   rerunRequest(vaultFolder.machine).raise();
   const queue = await look(vaultFolder, scope, report);
   reportBacklog(vaultFolder, queue);
-  if (queue.some(scope.takes)) report.stopped = stopFor(new ModelError('no-key'));
+  if (queue.some(scope.takes)) report.stopped = stopFor(obstacle);
 }
 
 async function work(
@@ -47,7 +53,8 @@ async function work(
   await captureQuiet(vaultFolder);
 
   const key = chooseKey(machine, { apiKey: options.apiKey, explicit: scope.isAsked });
-  if (machine.config.payer === 'key' && !key && !scope.isAsked) return leaveForKeyHolder(vaultFolder, scope, report);
+  const obstacle = scope.isAsked ? undefined : whyNoCall(machine, key);
+  if (obstacle && isMissingSecret(obstacle.code)) return leaveForKeyHolder(vaultFolder, scope, report, obstacle);
 
   const budgets = {
     daily: openBudget(budget),

@@ -15,6 +15,13 @@ export const enErrors = {
   'not-signed-in': 'Claude Code is not signed in. Sign in there, then retry.',
   'bad-key': 'The API key was not accepted. Enter a valid one in the settings, then retry.',
   'no-key': 'Casebook has no API key on this device.',
+  'no-credential': 'Obsidian does not have the credential that your shell has. Claude Code sessions distil with it.',
+  'no-login-token':
+    'Your login is a token that only your shell has. Run “casebook distill” there, or sign in to Claude Code and connect again.',
+  'bad-credential': 'The gateway or cloud did not accept Claude Code’s credential. Renew it, then retry.',
+  'route-changed': 'Claude Code’s endpoint or credential has changed, so nothing is sent. Connect again to follow it.',
+  'route-unsupported':
+    'Casebook cannot reproduce the way that Claude Code reaches its model, so nothing is sent. Choose an API key or a local model.',
   'no-credit': 'The account has no credit left. Add some in the Anthropic Console, then retry.',
   'no-model': 'The endpoint does not have the chosen model. Check the models in the settings.',
   'no-client': 'Claude Code could not be run. Install or update it, then connect again.',

@@ -1,6 +1,6 @@
 import type { Suggestion } from '../../automate/suggestion';
 import type { Config } from '../../machine/config';
-import { ANTHROPIC_ENDPOINT } from '../../models/payer';
+import { destinationOf, isUnsupported } from '../../models/route';
 import { counted } from '../../text/shorten';
 import { enErrors } from './en-errors';
 import { enSetup } from './en-setup';
@@ -28,10 +28,15 @@ export const en = {
     `Obsidian cannot open ${path}. It was moved or deleted, or is of a type that Obsidian hides.`,
   graphByHand:
     'In the graph’s settings, paste the first line under **Filters** and each of the others under **Groups**.',
-  payer({ payer, endpoint }: Config): string {
+  payer({ payer, provider, endpoint }: Config): string {
     if (payer === 'nobody') return `Nobody. The model runs at ${endpoint}.`;
-    const who = payer === 'key' ? 'Your API key' : 'The account that Claude Code is signed in to';
-    return `${who}. Redacted slices are sent to ${endpoint || ANTHROPIC_ENDPOINT}.`;
+    if (isUnsupported({ provider })) return enErrors['route-unsupported'];
+    const who = {
+      key: 'Your API key',
+      subscription: 'The account that Claude Code is signed in to',
+      client: 'The credential that Claude Code is set up with',
+    }[payer];
+    return `${who}. Redacted slices are sent to ${destinationOf({ provider, endpoint })}.`;
   },
   kinds: { gotcha: 'Gotcha', knowledge: 'Knowledge', feedback: 'Feedback', procedure: 'Procedure' },
   statuses: {

@@ -15,6 +15,13 @@ export const koErrors: typeof enErrors = {
   'not-signed-in': 'Claude Code에 로그인되어 있지 않습니다. 로그인한 뒤 다시 시도하세요.',
   'bad-key': 'API 키가 거부되었습니다. 설정에서 올바른 키를 입력한 뒤 다시 시도하세요.',
   'no-key': '이 기기에 API 키가 없습니다.',
+  'no-credential': '셸에 있는 자격 증명이 Obsidian에는 없습니다. Claude Code 세션이 그 자격 증명으로 처리합니다.',
+  'no-login-token':
+    '로그인 토큰이 셸에만 있습니다. 셸에서 “casebook distill”을 실행하거나, Claude Code에 로그인한 뒤 다시 연결하세요.',
+  'bad-credential': '게이트웨이나 클라우드가 Claude Code의 자격 증명을 거부했습니다. 갱신한 뒤 다시 시도하세요.',
+  'route-changed': 'Claude Code의 엔드포인트나 자격 증명이 바뀌어 아무것도 보내지 않습니다. 다시 연결하세요.',
+  'route-unsupported':
+    'Claude Code가 모델에 접속하는 방식을 재현할 수 없어 아무것도 보내지 않습니다. API 키나 로컬 모델을 선택하세요.',
   'no-credit': '계정에 크레딧이 없습니다. Anthropic Console에서 충전한 뒤 다시 시도하세요.',
   'no-model': '엔드포인트에 선택한 모델이 없습니다. 설정에서 모델을 확인하세요.',
   'no-client': 'Claude Code를 실행할 수 없습니다. 설치하거나 업데이트한 뒤 다시 연결하세요.',

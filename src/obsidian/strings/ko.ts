@@ -1,4 +1,4 @@
-import { ANTHROPIC_ENDPOINT } from '../../models/payer';
+import { destinationOf, isUnsupported } from '../../models/route';
 import { baseName } from '../../vault/links';
 import type { en } from './en';
 import { koErrors } from './ko-errors';
@@ -8,6 +8,7 @@ import { koSetup } from './ko-setup';
 const CHECK_NAMES: Record<string, string> = {
   Vault: '보관함',
   State: '상태 폴더',
+  Plugin: '플러그인',
   Hooks: '훅',
   'MCP server': 'MCP 서버',
   Backend: '백엔드',
@@ -38,10 +39,15 @@ export const ko: typeof en = {
   more: (count) => `외 ${count}개`,
   notListed: (path) => `${path} 파일을 열 수 없습니다. 옮겨졌거나 삭제되었거나 Obsidian이 표시하지 않는 형식입니다.`,
   graphByHand: '그래프 설정에서 첫 줄은 **필터**에, 나머지 줄은 하나씩 **그룹**에 붙여 넣으세요.',
-  payer({ payer, endpoint }) {
+  payer({ payer, provider, endpoint }) {
     if (payer === 'nobody') return `비용이 들지 않습니다. 모델은 ${endpoint}에서 실행됩니다.`;
-    const who = payer === 'key' ? '내 API 키' : 'Claude Code에 로그인한 계정';
-    return `${who}에 청구됩니다. 비밀 값을 가린 조각을 ${endpoint || ANTHROPIC_ENDPOINT}에 보냅니다.`;
+    if (isUnsupported({ provider })) return koErrors['route-unsupported'];
+    const who = {
+      key: '내 API 키',
+      subscription: 'Claude Code에 로그인한 계정',
+      client: 'Claude Code에 설정된 자격 증명',
+    }[payer];
+    return `${who}에 청구됩니다. 비밀 값을 가린 조각을 ${destinationOf({ provider, endpoint })}에 보냅니다.`;
   },
   kinds: { gotcha: '함정', knowledge: '지식', feedback: '피드백', procedure: '절차' },
   statuses: { unconfirmed: '미확인', review: '검토 대기', superseded: '대체됨', retired: '폐기됨', rejected: '거절됨' },

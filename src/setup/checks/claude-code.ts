@@ -3,8 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { version } from '../../../manifest.json';
 import { parseJson, readJson, readText } from '../../machine/files';
-import type { Machine } from '../../machine/machine';
-import { isDefaultClaudeDir, runnerEnv } from '../../models/payer';
+import { statePath, type Machine } from '../../machine/machine';
+import { claudeDirVariable, readClientFiles } from '../../models/client-files';
+import { runnerEnv } from '../../models/payer';
+import { ROUTE_SIGNS } from '../../models/route';
+import { pick } from '../../models/route-variables';
 import { latestSession, recallSession } from '../../recall/session/session-log';
 import { clip, oneLine } from '../../text/shorten';
 import { absolute, type VaultFolder } from '../../vault/folder';
@@ -37,19 +40,23 @@ function doesNotStart(code: string, output: string): CheckResult {
   return failed(code, `It does not start: ${said} ${RECONNECT}`, { said });
 }
 
-/** Runs one of the client's own commands, with the user's settings and no key. */
+/** Runs one of the client's own commands with no credential at all. With one, `/context` sends the digests to be counted. */
 function askClient(machine: Machine, claude: string, args: string[]): ReturnType<typeof runProgram> {
-  const { claudeDir, userHome, config } = machine;
+  const own = runnerEnv(machine);
+  const signs = Object.keys(pick({ ...own, ...readClientFiles(machine).env }, ...ROUTE_SIGNS));
+  const signedOut = {
+    ...Object.fromEntries(signs.map((name) => [name, ''])),
+    CLAUDE_SECURESTORAGE_CONFIG_DIR: statePath(machine, 'extractor'),
+  };
   const env = {
-    ...runnerEnv(machine),
-    CLAUDE_CONFIG_DIR: isDefaultClaudeDir(claudeDir, userHome) ? undefined : claudeDir,
-    ANTHROPIC_BASE_URL: (config.backend !== 'local' && config.endpoint) || undefined,
-    // With no key the client estimates sizes itself.
-    ANTHROPIC_API_KEY: undefined,
+    ...own,
+    ...signedOut,
+    CLAUDE_CONFIG_DIR: claudeDirVariable(machine),
     CASEBOOK_DISABLE: '1',
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   };
-  return runProgram(claude, args, { env, cwd: machine.home });
+  const settings = JSON.stringify({ disableAllHooks: true, apiKeyHelper: '', env: signedOut });
+  return runProgram(claude, ['--settings', settings, ...args], { env, cwd: machine.home });
 }
 
 function notChecked(output: string): CheckResult {
@@ -131,7 +138,7 @@ export async function checkImports(vaultFolder: VaultFolder, claude: string | un
   if (!claude) {
     return warning('digests-not-checked', 'Not checked without `claude`. In a session, /context lists the digests.');
   }
-  const quiet = ['--settings', '{"disableAllHooks":true}', '--strict-mcp-config', '--no-session-persistence'];
+  const quiet = ['--strict-mcp-config', '--no-session-persistence'];
   const { output } = await askClient(machine, claude, ['-p', '/context', ...quiet]);
   if (!output.includes('Context Usage')) return notChecked(output);
   const file = importsFileOf(machine);

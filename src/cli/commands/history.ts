@@ -1,0 +1,73 @@
+import path from 'node:path';
+import { Option } from 'commander';
+import { duePending } from '../../capture/pending';
+import { formatHits, formatReading } from '../../history/search/format';
+import { searchHistory } from '../../history/search/search';
+import { parsePeriod } from '../../history/search/time';
+import { assertPresent, type VaultFolder } from '../../vault/folder';
+import { print, printJson, type Define } from '../command';
+import { lookupHere, parseLimit } from '../lookup-options';
+
+interface Options {
+  all?: boolean;
+  json?: boolean;
+  limit?: number;
+  file?: string;
+  since?: string;
+  until?: string;
+  read?: string;
+  /** Set by the MCP server, to the session that asks. */
+  session?: string;
+}
+
+/** A session that has ended may not have been cut into slices yet. */
+async function captureEnded(vaultFolder: VaultFolder): Promise<void> {
+  if (duePending(vaultFolder.machine).length === 0) return;
+  const [{ captureQuiet }, { withNodeWriter }] = await Promise.all([import('../../capture/capture'), import('../../vault/writer')]);
+  await captureQuiet(withNodeWriter(vaultFolder));
+}
+
+/** A path into the project is taken from its root, as the slices have it. */
+function fromRoot(file: string, root: string): string {
+  if (!path.isAbsolute(file) && !/^\.\.?[\\/]/.test(file)) return file;
+  const relative = path.relative(root, file);
+  return relative.startsWith('..') ? path.resolve(file) : relative;
+}
+
+export const define: Define = (command) => {
+  command
+    .argument('[query...]', 'words to look for, and a time such as "yesterday"; without any, the latest sessions')
+    .option('--file <path>', 'only sessions that changed or read this file')
+    .option('--since <day>', 'from this day on: YYYY-MM-DD, or words such as "last week"')
+    .option('--until <day>', 'up to and including this day')
+    .option('--limit <n>', 'the most sessions to list (default: 5)', parseLimit)
+    .option('--read <place>', 'read on around the place of a hit')
+    .option('--all', 'include other projects, except confidential ones, and conversations that have none')
+    .option('--json', 'print JSON')
+    .addOption(new Option('--session <id>').hideHelp())
+    .action(async (words: string[], { all, json, limit, file, since, until, read, session }: Options) => {
+      const period = { from: since ? parsePeriod(since).from : undefined, to: until ? parsePeriod(until).to : undefined };
+      const { vaultFolder, lookup } = await lookupHere({ all });
+      const { place } = lookup;
+      assertPresent(vaultFolder);
+      await captureEnded(vaultFolder);
+      const scope = { project: place.key, all };
+      if (read !== undefined) {
+        const reading = await (await import('../../history/search/read-on')).readOn(vaultFolder, read, scope);
+        return json ? printJson(reading) : print(formatReading(reading));
+      }
+      const hits = await searchHistory(vaultFolder, {
+        ...scope,
+        query: words.join(' '),
+        file: file && fromRoot(file, place.root),
+        period,
+        limit,
+        except: session,
+        lessonScope: all ? 'everywhere' : place,
+      });
+      if (json) return printJson(hits);
+      const byTool = session !== undefined;
+      if (hits.length > 0) return print(formatHits(hits, byTool ? 'call this tool with `read`.' : `casebook history${all ? ' --all' : ''} --read PLACE`));
+      print(all ? 'No session matches.' : `No session of this project matches. ${byTool ? '`all`' : '--all'} also searches other projects and imported conversations.`);
+    });
+};

@@ -1,0 +1,81 @@
+// The index of raw/ is a folder of segments, in the layout of the lessons' index. It holds hashed terms and no text.
+// A segment covers whole files, and counts only while every one of them is unchanged.
+import fs from 'node:fs';
+import path from 'node:path';
+import type { SourceEntry } from '../../ingest/source';
+import { namesIn } from '../../machine/files';
+import { statePath } from '../../machine/machine';
+import { termOf, type SegmentHeader } from '../../recall/index/format';
+import { Segment } from '../../recall/index/segment';
+import { codeOf } from '../../text/errors';
+import type { VaultFolder } from '../../vault/folder';
+import { isUnchanged, type FileEntry } from '../../vault/listing';
+
+/** Raise it with any change to the layout, to how a source is read, or to how text becomes terms. */
+const FORMAT = 1;
+
+export interface IndexedSource
+  extends Pick<SourceEntry, 'path' | 'hash' | 'date' | 'project' | 'sessionId' | 'device' | 'range' | 'cwd'> {
+  /** The number of its first piece in the segment. An unused number follows its last, so no passage spans two sources. */
+  first: number;
+}
+
+export interface HistoryHeader extends SegmentHeader {
+  sources: IndexedSource[];
+  pieces: number;
+}
+
+export type HistorySegment = Segment & { header: HistoryHeader };
+
+/** A posting is a piece's number and, in the low bits, how often it has the term. */
+export const COUNT_BITS = 4;
+export const MOST_COUNTED = (1 << COUNT_BITS) - 1;
+
+export type Touch = 'changed' | 'read';
+
+/** A file is found by every ending of its path. The posting is the first piece of the source that touched it. */
+export const fileTerm = (touch: Touch, ending: string): number => termOf(`${touch} ${ending}`);
+
+export const pathParts = (file: string): string[] =>
+  file.normalize('NFC').toLowerCase().split(/[\\/]/).filter((part) => part !== '' && part !== '.');
+
+export const historyFolder = ({ machine }: VaultFolder): string => statePath(machine, 'history');
+
+export const segmentFolder = (vaultFolder: VaultFolder): string =>
+  path.join(historyFolder(vaultFolder), `${(termOf(vaultFolder.root) >>> 0).toString(16)}-v${FORMAT}`);
+
+/** Leaves nothing that was derived from the sources. The next search builds the index again. */
+export const dropHistory = (vaultFolder: VaultFolder): void =>
+  fs.rmSync(historyFolder(vaultFolder), { recursive: true, force: true });
+
+export interface OpenIndex {
+  /** Oldest first. The caller closes them. */
+  segments: HistorySegment[];
+  /** The names of the segments that are damaged, or have a file that has changed or gone. */
+  outdated: string[];
+  /** The files that no current segment covers. */
+  missing: FileEntry[];
+}
+
+export function openSegments(vaultFolder: VaultFolder, files: FileEntry[]): OpenIndex {
+  const folder = segmentFolder(vaultFolder);
+  const uncovered = new Map(files.map((file) => [file.path, file]));
+  const [segments, outdated]: [HistorySegment[], string[]] = [[], []];
+  for (const name of namesIn(folder).filter((one) => !one.startsWith('.')).sort()) {
+    let segment: HistorySegment | undefined;
+    try {
+      segment = new Segment(path.join(folder, name), name, []) as HistorySegment;
+      const covered = segment.files();
+      if (covered.every((file) => isUnchanged(file, uncovered.get(file.path)))) {
+        for (const file of covered) uncovered.delete(file.path);
+        segments.push(segment);
+        continue;
+      }
+    } catch (error) {
+      if (codeOf(error) !== 'index-damaged' && codeOf(error) !== 'ENOENT') throw error;
+    }
+    segment?.close();
+    outdated.push(name);
+  }
+  return { segments, outdated, missing: [...uncovered.values()] };
+}

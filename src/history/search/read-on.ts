@@ -1,0 +1,57 @@
+import { safeTurn } from '../../ingest/prepare';
+import { CasebookError } from '../../text/errors';
+import type { VaultFolder } from '../../vault/folder';
+import { withSpeaker } from './excerpts';
+import { searchedText } from './passages';
+import { readIndexed, withHistory, type HistoryScope } from './sessions';
+
+const BUDGET = 6000;
+/** The share of the budget for what led up to a hit's place. */
+const LEAD_UP = 0.25;
+
+/** A place is `HASH:TURN`, which is read with what led up to it, or `HASH:TURN+OFFSET`, which is read from there on. */
+const PLACE = /^([\da-f]{16}):(\d+|end)(?:\+(\d+))?$/;
+
+export interface Reading {
+  text: string;
+  /** The places that go on from here, where the session has more. */
+  earlier?: string;
+  later?: string;
+}
+
+/** The part of a session around the place of a hit. A session outside the scope is as good as absent. */
+export function readOn(vaultFolder: VaultFolder, place: string, scope: HistoryScope): Promise<Reading> {
+  const [, hash, number = '', offset] = PLACE.exec(place.trim()) ?? [];
+  return withHistory(vaultFolder, scope, async ({ sessions }) => {
+    const sources = [...sessions.values()].find((one) => one.some(({ source }) => source.hash === hash))?.map(({ source }) => source) ?? [];
+    const at = sources.findIndex((source) => source.hash === hash);
+    if (!sources[at]) throw new CasebookError('not-found', `No session here has the place "${place}". Search the history again for one.`);
+    const { turns } = await readIndexed(vaultFolder, sources[at]);
+
+    const sizeOf = (turn: number): number => withSpeaker(turns[turn]!, searchedText(turns[turn]!)).length;
+    function startBefore(turn: number, room: number): number {
+      while (turn > 0 && (room -= sizeOf(turn - 1)) >= 0) turn--;
+      return turn;
+    }
+    const asked = number === "end" ? turns.length : Math.min(Number(number), turns.length);
+    const first = offset === undefined ? startBefore(asked, BUDGET * (asked === turns.length ? 1 : LEAD_UP)) : asked;
+
+    const lines: string[] = [];
+    let later = sources[at + 1] && `${sources[at + 1]?.hash}:0+0`;
+    for (let [turn, room] = [first, BUDGET]; turn < turns.length; turn++) {
+      const safe = safeTurn(turns[turn]!);
+      const from = turn === first ? Number(offset ?? 0) : 0;
+      const rest = searchedText(safe).slice(from);
+      const shown = rest.slice(0, Math.max(0, room)).replace(/[\ud800-\udbff]$/, '');
+      if (shown || !rest) lines.push(withSpeaker(safe, shown));
+      room -= (lines.at(-1)?.length ?? 0) + 1;
+      if (shown.length < rest.length) {
+        later = `${hash}:${turn}+${from + shown.length}`;
+        break;
+      }
+    }
+    const before = sources[at - 1] && `${sources[at - 1]?.hash}:end`;
+    const earlier = first > 0 ? `${hash}:${Math.min(first - 1, startBefore(first, BUDGET))}+0` : before;
+    return { text: lines.join('\n'), earlier, later };
+  });
+}

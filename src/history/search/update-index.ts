@@ -1,0 +1,130 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { safeTurn } from '../../ingest/prepare';
+import { rawParts } from '../../ingest/raw/parts';
+import { isTranscriptPart } from '../../ingest/read-file';
+import type { Source, SourceEntry } from '../../ingest/source';
+import { writeAtomically } from '../../machine/files';
+import { withLock } from '../../machine/lock';
+import { pacer } from '../../machine/pace';
+import { jsonBlock, packBlocks } from '../../recall/index/blocks';
+import { bucketsOf } from '../../recall/index/build-segment';
+import { termOf } from '../../recall/index/format';
+import { splitWords, termsOf } from '../../recall/tokens';
+import { codeOf } from '../../text/errors';
+import { addTo } from '../../text/tally';
+import { absolute, type VaultFolder } from '../../vault/folder';
+import { listFiles, type FileEntry } from '../../vault/listing';
+import { COUNT_BITS, fileTerm, MOST_COUNTED, openSegments, pathParts, segmentFolder } from './index-files';
+import type { HistoryHeader, IndexedSource, OpenIndex } from './index-files';
+import { piecesOf, type Position } from './passages';
+import { touchOf } from './touches';
+
+/** About 4 MB of text. It bounds the memory of indexing, and the work when one file of a segment changes. */
+const SEGMENT_PIECES = 12_000;
+const LOCK_PATIENCE_MS = 120_000;
+
+class SegmentBuilder {
+  pieces = 0;
+  readonly files: FileEntry[] = [];
+  private readonly sources: IndexedSource[] = [];
+  /** For each source, where its pieces start. */
+  private readonly starts: Position[][] = [];
+  private readonly postings = new Map<number, number[]>();
+  /** For each word as it is written, the lists of its terms. */
+  private readonly lists = new Map<string, number[][]>();
+
+  add(source: Source & Pick<SourceEntry, 'range' | 'cwd'>): void {
+    const { path: file, hash, date, project, sessionId, device, range, cwd } = source;
+    const first = this.pieces;
+    // A dropped file is redacted as it is read. A slice was when it was cut, but the user may have typed into it since.
+    const turns = source.arrival === 'dropped' ? source.turns : source.turns.map(safeTurn);
+    const pieces = piecesOf(turns);
+    for (const { text } of pieces) this.post(text, this.pieces++);
+    this.pieces++;
+
+    const fileTerms = turns.flatMap((turn) => {
+      const touch = touchOf(turn);
+      return touch ? pathParts(turn.call?.input ?? '').map((_, at, parts) => fileTerm(touch, parts.slice(at).join('/'))) : [];
+    });
+    for (const term of new Set(fileTerms)) addTo(this.postings, term, first << COUNT_BITS);
+    this.sources.push({ path: file, hash, date, project, sessionId, device, range, cwd, first });
+    this.starts.push(pieces.map(({ start }) => start));
+  }
+
+  async bytes(): Promise<Uint8Array> {
+    // A look-up needs a bucket, also in a segment with no words.
+    const buckets = await bucketsOf(this.postings.size > 0 ? this.postings : new Map([[0, []]]));
+    const { sources, pieces } = this;
+    const header: HistoryHeader = { entries: sources.length, buckets: buckets.length, ranges: [], sources, pieces };
+    const files = this.files.map(({ path: file, size, modified }) => [file, size, modified]);
+    const entries = this.starts.flatMap((starts) => [jsonBlock({ starts }), jsonBlock('')]);
+    return packBlocks([jsonBlock(header), jsonBlock(files), ...buckets, ...entries], pacer());
+  }
+
+  private post(text: string, piece: number): void {
+    for (const word of splitWords(text)) {
+      for (const list of this.lists.get(word) ?? this.listsOf(word)) {
+        const last = list[list.length - 1] ?? -1;
+        if (last >> COUNT_BITS !== piece) list.push((piece << COUNT_BITS) + 1);
+        else if ((last & MOST_COUNTED) < MOST_COUNTED) list[list.length - 1]!++;
+      }
+    }
+  }
+
+  private listsOf(word: string): number[][] {
+    const lists = termsOf(word)
+      .map(termOf)
+      .map((term) => this.postings.get(term) ?? this.postings.set(term, []).get(term)!);
+    this.lists.set(word, lists);
+    return lists;
+  }
+}
+
+/** A file that cannot be read is covered with no source, and `status` names it. A transcript is found by its slices. */
+async function addFile(vaultFolder: VaultFolder, file: FileEntry, builder: SegmentBuilder): Promise<void> {
+  const pace = pacer();
+  builder.files.push(file);
+  if (isTranscriptPart(absolute(vaultFolder, file.path))) return;
+  try {
+    for await (const { source } of rawParts(vaultFolder, file)) {
+      if (source?.sessionId) builder.add(source);
+      await pace();
+    }
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+  }
+}
+
+/** The newest segments are built again with the new files while they are no larger, so that there are few small ones. */
+function toRebuild({ segments, outdated, missing }: OpenIndex): { names: string[]; files: FileEntry[] } {
+  const [names, files] = [[...outdated], [...missing]];
+  for (const segment of segments.toReversed()) {
+    const covered = segment.files();
+    if (segment.header.pieces >= SEGMENT_PIECES || covered.length > files.length) break;
+    names.push(segment.name);
+    files.push(...covered);
+  }
+  return { names, files: files.sort((a, b) => (a.path < b.path ? -1 : 1)) };
+}
+
+/** Indexes the files of `raw/` that are new or have changed, and takes out those that are gone. */
+export function updateHistoryIndex(vaultFolder: VaultFolder): Promise<void> {
+  const folder = segmentFolder(vaultFolder);
+  async function update(): Promise<void> {
+    const index = openSegments(vaultFolder, await listFiles(vaultFolder, 'raw'));
+    const { names, files } = toRebuild(index);
+    for (const segment of index.segments) segment.close();
+    for (const name of names) fs.rmSync(path.join(folder, name), { force: true });
+
+    let builder = new SegmentBuilder();
+    for (const [at, file] of files.entries()) {
+      await addFile(vaultFolder, file, builder);
+      if (builder.pieces < SEGMENT_PIECES && at < files.length - 1) continue;
+      const name = `${Date.now()}-${String(at).padStart(7, '0')}`;
+      writeAtomically(path.join(folder, name), await builder.bytes(), 0o600);
+      builder = new SegmentBuilder();
+    }
+  }
+  return withLock(vaultFolder.machine, 'history', update, LOCK_PATIENCE_MS);
+}

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { openMachine } from '../machine/machine';
 import { noticeFolder } from '../notes/project/folders';
 import type { Refresher } from '../recall/find-lessons';
@@ -6,13 +6,17 @@ import type { Lookup } from '../recall/lookup';
 import { placeOf } from '../recall/place';
 import { isRefreshed } from '../refresh/stamp';
 import { messageOf } from '../text/errors';
-import type { VaultFolder } from '../vault/folder';
 import { openWritableVaultFolder, type WritableVaultFolder } from '../vault/writer';
 import { warn } from './command';
 
 export interface LookupOptions {
   all?: boolean;
   json?: boolean;
+}
+
+export function parseLimit(typed: string): number {
+  if (!/^[1-9]\d*$/.test(typed)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(typed);
 }
 
 export const withLookupOptions = (command: Command): Command =>
@@ -29,7 +33,9 @@ const refresherFor = (vaultFolder: WritableVaultFolder): Refresher => ({
 });
 
 /** The vault as the current folder's project sees it. */
-export async function lookupHere({ all }: LookupOptions): Promise<{ vaultFolder: VaultFolder; lookup: Lookup }> {
+export async function lookupHere({
+  all,
+}: LookupOptions): Promise<{ vaultFolder: WritableVaultFolder; lookup: Lookup }> {
   const machine = openMachine();
   const [vaultFolder, place] = [openWritableVaultFolder(machine), placeOf(machine, process.cwd())];
   await noticeFolder(vaultFolder, place);

@@ -16,6 +16,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define: D
   search: ['find lessons', () => import('./commands/search')],
   get: ['print one lesson', () => import('./commands/get')],
   related: ['list the lessons tied to a file', () => import('./commands/related')],
+  history: ['find past sessions, or list the latest', () => import('./commands/history')],
   remember: ['store a lesson in your own words', () => import('./commands/remember')],
   review: ['accept, edit or reject waiting lessons', () => import('./commands/review')],
   project: ['list, link, merge, protect or forget projects', () => import('./commands/project')],

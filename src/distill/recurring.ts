@@ -1,7 +1,7 @@
 // The part of the extractor's request that shows what has come back from earlier sessions.
 import type { Turn } from '../capture/turn';
 import { charactersOf, type Source } from '../ingest/source';
-import { loadIfUnchanged } from '../history/meeting-cache';
+import { loadIfUnchanged } from '../ingest/raw/load-source';
 import { reportingLines, requestKeys, sentencesOf } from '../history/meetings';
 import { findRecurrences, shownIn, type ProjectHistory, type Recurrence, type Shown } from '../history/recurrences';
 import type { Lesson } from '../notes/lesson';

@@ -1,8 +1,7 @@
-import { loadSource, type SourceEntry } from '../ingest/scan';
-import type { Source } from '../ingest/source';
+import { loadIfUnchanged } from '../ingest/raw/load-source';
+import type { SourceEntry } from '../ingest/source';
 import { appendLine, readJsonLines, writeAtomically } from '../machine/files';
 import { statePath } from '../machine/machine';
-import { codeOf } from '../text/errors';
 import type { VaultFolder } from '../vault/folder';
 import { meetingsIn, type Meeting } from './meetings';
 
@@ -45,10 +44,3 @@ export class MeetingCache {
     return meetings;
   }
 }
-
-/** Undefined for a source that was edited or deleted since it was listed. */
-export const loadIfUnchanged = (vaultFolder: VaultFolder, entry: SourceEntry): Promise<Source | undefined> =>
-  loadSource(vaultFolder, entry).catch((error: unknown) => {
-    if (codeOf(error) === 'source-changed') return undefined;
-    throw error;
-  });

@@ -1,5 +1,6 @@
 import { forgetPrompts } from '../automate/forget';
 import { pruneJournals } from '../distill/runner/journal';
+import { dropHistory } from '../history/search/index-files';
 import { scanRaw } from '../ingest/scan';
 import type { NoteStore } from '../notes/note-store';
 import { forgetProject, type Forgetting } from '../notes/project/actions';
@@ -10,6 +11,7 @@ export async function eraseProject(noteStore: NoteStore, { name, keys }: Forgett
   const { vaultFolder } = noteStore;
   await forgetPrompts(vaultFolder, keys);
   await forgetProject(noteStore, name);
+  dropHistory(vaultFolder);
   // Scanning drops the titles of the trashed sources from its cache.
   const { sources } = await scanRaw(vaultFolder);
   pruneJournals(vaultFolder.machine, new Set(sources.map(({ hash }) => hash)));

@@ -15,6 +15,8 @@ export interface OptOuts {
   /** Why nothing at all may be read of a session that began in `cwd`. */
   refusal(session: { sessionId: string; cwd: string }): string | undefined;
   excludes(folder: string): boolean;
+  /** The user turned the whole session off. */
+  isOff(sessionId: string): boolean;
   withholds(line: Line): boolean;
   /** If the line is from a session that was turned off: when that was, in milliseconds. */
   offSince(line: Line): number | undefined;
@@ -69,6 +71,7 @@ export async function readOptOuts(vaultFolder: VaultFolder, project?: string): P
       return folderRefusal(cwd);
     },
     excludes: (folder) => folderRefusal(folder) !== undefined,
+    isOff: (sessionId) => off.size > 0 && off.has(fingerprint(sessionId)),
     withholds: (line) =>
       sessionOfLine.has(line.id) ||
       wasPaused(line) ||

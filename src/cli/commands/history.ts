@@ -4,7 +4,8 @@ import { duePending } from '../../capture/pending';
 import { formatHits, formatReading } from '../../history/search/format';
 import { searchHistory } from '../../history/search/search';
 import { parsePeriod } from '../../history/search/time';
-import { assertPresent, type VaultFolder } from '../../vault/folder';
+import { assertPresent } from '../../vault/folder';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { print, printJson, type Define } from '../command';
 import { lookupHere, parseLimit } from '../lookup-options';
 
@@ -21,10 +22,9 @@ interface Options {
 }
 
 /** A session that has ended may not have been cut into slices yet. */
-async function captureEnded(vaultFolder: VaultFolder): Promise<void> {
+async function captureEnded(vaultFolder: WritableVaultFolder): Promise<void> {
   if (duePending(vaultFolder.machine).length === 0) return;
-  const [{ captureQuiet }, { withNodeWriter }] = await Promise.all([import('../../capture/capture'), import('../../vault/writer')]);
-  await captureQuiet(withNodeWriter(vaultFolder));
+  await (await import('../../capture/capture')).captureQuiet(vaultFolder);
 }
 
 /** A path into the project is taken from its root, as the slices have it. */
@@ -41,12 +41,15 @@ export const define: Define = (command) => {
     .option('--since <day>', 'from this day on: YYYY-MM-DD, or words such as "last week"')
     .option('--until <day>', 'up to and including this day')
     .option('--limit <n>', 'the most sessions to list (default: 5)', parseLimit)
-    .option('--read <place>', 'read on around the place of a hit')
+    .option('--read <reference>', 'read on around the reference of a hit')
     .option('--all', 'include other projects, except confidential ones, and conversations that have none')
     .option('--json', 'print JSON')
     .addOption(new Option('--session <id>').hideHelp())
     .action(async (words: string[], { all, json, limit, file, since, until, read, session }: Options) => {
-      const period = { from: since ? parsePeriod(since).from : undefined, to: until ? parsePeriod(until).to : undefined };
+      const period = {
+        from: since ? parsePeriod(since).from : undefined,
+        to: until ? parsePeriod(until).to : undefined,
+      };
       const { vaultFolder, lookup } = await lookupHere({ all });
       const { place } = lookup;
       assertPresent(vaultFolder);
@@ -67,7 +70,17 @@ export const define: Define = (command) => {
       });
       if (json) return printJson(hits);
       const byTool = session !== undefined;
-      if (hits.length > 0) return print(formatHits(hits, byTool ? 'call this tool with `read`.' : `casebook history${all ? ' --all' : ''} --read PLACE`));
-      print(all ? 'No session matches.' : `No session of this project matches. ${byTool ? '`all`' : '--all'} also searches other projects and imported conversations.`);
+      if (hits.length > 0)
+        return print(
+          formatHits(
+            hits,
+            byTool ? 'call this tool with `read`.' : `casebook history${all ? ' --all' : ''} --read REFERENCE`,
+          ),
+        );
+      print(
+        all
+          ? 'No session matches.'
+          : `No session of this project matches. ${byTool ? '`all`' : '--all'} also searches other projects and imported conversations.`,
+      );
     });
 };

@@ -1,14 +1,8 @@
-import { InvalidArgumentError } from 'commander';
 import { formatFound } from '../../recall/format-lessons';
 import { searchLessons } from '../../recall/lookup';
 import { HELPER_COMMAND } from '../../recall/embeddings/models';
 import { print, printJson, type Define } from '../command';
-import { lookupHere, withLookupOptions, type LookupOptions } from '../lookup-options';
-
-function parseLimit(typed: string): number {
-  if (!/^[1-9]\d*$/.test(typed)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
-  return Number(typed);
-}
+import { lookupHere, parseLimit, withLookupOptions, type LookupOptions } from '../lookup-options';
 
 export const define: Define = (command) => {
   withLookupOptions(command)

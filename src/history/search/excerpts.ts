@@ -23,7 +23,12 @@ export const speakerOf = ({ speaker, call }: Turn): string =>
 export const withSpeaker = (turn: Turn, text: string): string =>
   `[${speakerOf(turn)}] ${text.trim().replace(/\s*[\n\r\u2028\u2029]\s*/g, '\n  ')}`;
 
-export function passageAt(turns: Turn[], [first, from]: Position, [last, to]: Position = [turns.length, 0], terms: string[] = []): Excerpt {
+export function passageAt(
+  turns: Turn[],
+  [first, from]: Position,
+  [last, to]: Position = [turns.length, 0],
+  terms: string[] = [],
+): Excerpt {
   const parts = turns.slice(first, to > 0 ? last + 1 : last).map((unsafe, at) => {
     const turn = safeTurn(unsafe);
     const whole = searchedText(turn);
@@ -33,7 +38,9 @@ export function passageAt(turns: Turn[], [first, from]: Position, [last, to]: Po
   });
   const wanted = new Set(terms);
   const lines = parts.flatMap((part) =>
-    part.text.split('\n').map((line) => ({ part, line, matches: new Set(tokenize(line).filter((term) => wanted.has(term))).size })),
+    part.text
+      .split('\n')
+      .map((line) => ({ part, line, matches: new Set(tokenize(line).filter((term) => wanted.has(term))).size })),
   );
   const [best] = lines.sort((a, b) => b.matches - a.matches);
   return {

@@ -5,27 +5,56 @@ import path from 'node:path';
 import type { SourceEntry } from '../../ingest/source';
 import { namesIn } from '../../machine/files';
 import { statePath } from '../../machine/machine';
-import { termOf, type SegmentHeader } from '../../recall/index/format';
-import { Segment } from '../../recall/index/segment';
+import { BlockFile } from '../../recall/index/blocks';
+import { bucketBlock, FILES_BLOCK, HEADER_BLOCK, termOf } from '../../recall/index/format';
+import { postingsOf } from '../../recall/index/segment';
 import { codeOf } from '../../text/errors';
 import type { VaultFolder } from '../../vault/folder';
 import { isUnchanged, type FileEntry } from '../../vault/listing';
+import type { Position } from './passages';
 
 /** Raise it with any change to the layout, to how a source is read, or to how text becomes terms. */
 const FORMAT = 1;
 
-export interface IndexedSource
-  extends Pick<SourceEntry, 'path' | 'hash' | 'date' | 'project' | 'sessionId' | 'device' | 'range' | 'cwd'> {
+export interface IndexedSource extends Pick<
+  SourceEntry,
+  'path' | 'hash' | 'date' | 'project' | 'sessionId' | 'device' | 'range' | 'cwd'
+> {
   /** The number of its first piece in the segment. An unused number follows its last, so no passage spans two sources. */
   first: number;
 }
 
-export interface HistoryHeader extends SegmentHeader {
+export interface HistoryHeader {
   sources: IndexedSource[];
   pieces: number;
+  buckets: number;
 }
 
-export type HistorySegment = Segment & { header: HistoryHeader };
+/** Its blocks are the header, the files, the buckets of postings, and for each source where its pieces start. */
+export class HistorySegment {
+  readonly header: HistoryHeader;
+  readonly files: FileEntry[];
+
+  constructor(
+    readonly name: string,
+    private readonly blocks: BlockFile,
+  ) {
+    this.header = blocks.json(HEADER_BLOCK);
+    this.files = blocks.json(FILES_BLOCK);
+  }
+
+  postings(term: number): Int32Array {
+    return postingsOf(this.blocks, this.header.buckets, term);
+  }
+
+  starts(entry: number): Position[] {
+    return this.blocks.json(bucketBlock(this.header.buckets) + entry);
+  }
+
+  close(): void {
+    this.blocks.close();
+  }
+}
 
 /** A posting is a piece's number and, in the low bits, how often it has the term. */
 export const COUNT_BITS = 4;
@@ -37,7 +66,11 @@ export type Touch = 'changed' | 'read';
 export const fileTerm = (touch: Touch, ending: string): number => termOf(`${touch} ${ending}`);
 
 export const pathParts = (file: string): string[] =>
-  file.normalize('NFC').toLowerCase().split(/[\\/]/).filter((part) => part !== '' && part !== '.');
+  file
+    .normalize('NFC')
+    .toLowerCase()
+    .split(/[\\/]/)
+    .filter((part) => part !== '' && part !== '.');
 
 export const historyFolder = ({ machine }: VaultFolder): string => statePath(machine, 'history');
 
@@ -61,11 +94,14 @@ export function openSegments(vaultFolder: VaultFolder, files: FileEntry[]): Open
   const folder = segmentFolder(vaultFolder);
   const uncovered = new Map(files.map((file) => [file.path, file]));
   const [segments, outdated]: [HistorySegment[], string[]] = [[], []];
-  for (const name of namesIn(folder).filter((one) => !one.startsWith('.')).sort()) {
-    let segment: HistorySegment | undefined;
+  for (const name of namesIn(folder)
+    .filter((one) => !one.startsWith('.'))
+    .sort()) {
+    let blocks: BlockFile | undefined;
     try {
-      segment = new Segment(path.join(folder, name), name, []) as HistorySegment;
-      const covered = segment.files();
+      blocks = new BlockFile(path.join(folder, name));
+      const segment = new HistorySegment(name, blocks);
+      const covered = segment.files;
       if (covered.every((file) => isUnchanged(file, uncovered.get(file.path)))) {
         for (const file of covered) uncovered.delete(file.path);
         segments.push(segment);
@@ -74,7 +110,7 @@ export function openSegments(vaultFolder: VaultFolder, files: FileEntry[]): Open
     } catch (error) {
       if (codeOf(error) !== 'index-damaged' && codeOf(error) !== 'ENOENT') throw error;
     }
-    segment?.close();
+    blocks?.close();
     outdated.push(name);
   }
   return { segments, outdated, missing: [...uncovered.values()] };

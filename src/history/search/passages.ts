@@ -24,7 +24,7 @@ export function piecesOf(turns: Turn[]): Piece[] {
   const pieces: Piece[] = [];
   for (const [number, turn] of turns.entries()) {
     const text = searchedText(turn);
-    for (let at = 0; at < text.length; ) {
+    for (let at = 0; at < text.length;) {
       let piece = pieces.at(-1);
       if (!piece || piece.text.length >= PIECE_CHARACTERS) pieces.push((piece = { start: [number, at], text: '' }));
       const end = cutAfter(text, at + PIECE_CHARACTERS - piece.text.length);

@@ -26,7 +26,8 @@ function addTerm(scores: Float32Array, postings: Int32Array, weight: number): vo
     const count = postings[at]! & mask;
     const next = postings[at + 1] ?? 0;
     scores[piece]! += weight * STRENGTHS[count + (next >> bits === piece + 1 ? next & mask : 0)]!;
-    if (piece > 0 && (at === 0 || postings[at - 1]! >> bits !== piece - 1)) scores[piece - 1]! += weight * STRENGTHS[count]!;
+    if (piece > 0 && (at === 0 || postings[at - 1]! >> bits !== piece - 1))
+      scores[piece - 1]! += weight * STRENGTHS[count]!;
   }
 }
 
@@ -36,7 +37,10 @@ export function bestPassages(segments: HistorySegment[], wanted: Located[], term
   const pieces = segments.reduce((sum, { header }) => sum + header.pieces, 0);
   for (const term of new Set(terms)) {
     const lists = segments.map((segment) => segment.postings(termOf(term)));
-    const weight = rarity(lists.reduce((sum, { length }) => sum + length, 0), pieces);
+    const weight = rarity(
+      lists.reduce((sum, { length }) => sum + length, 0),
+      pieces,
+    );
     segments.forEach((segment, at) => addTerm(scores.get(segment)!, lists[at]!, weight));
   }
   return wanted

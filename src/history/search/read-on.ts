@@ -6,26 +6,33 @@ import { searchedText } from './passages';
 import { readIndexed, withHistory, type HistoryScope } from './sessions';
 
 const BUDGET = 6000;
-/** The share of the budget for what led up to a hit's place. */
+/** The share of the budget for what led up to a hit's reference. */
 const LEAD_UP = 0.25;
 
-/** A place is `HASH:TURN`, which is read with what led up to it, or `HASH:TURN+OFFSET`, which is read from there on. */
-const PLACE = /^([\da-f]{16}):(\d+|end)(?:\+(\d+))?$/;
+/** A reference is `HASH:TURN`, which is read with what led up to it, or `HASH:TURN+OFFSET`, which is read from there on. */
+const REFERENCE = /^([\da-f]{16}):(\d+|end)(?:\+(\d+))?$/;
 
 export interface Reading {
   text: string;
-  /** The places that go on from here, where the session has more. */
+  /** The references that go on from here, where the session has more. */
   earlier?: string;
   later?: string;
 }
 
-/** The part of a session around the place of a hit. A session outside the scope is as good as absent. */
-export function readOn(vaultFolder: VaultFolder, place: string, scope: HistoryScope): Promise<Reading> {
-  const [, hash, number = '', offset] = PLACE.exec(place.trim()) ?? [];
+/** The part of a session around the reference of a hit. A session outside the scope is as good as absent. */
+export function readOn(vaultFolder: VaultFolder, reference: string, scope: HistoryScope): Promise<Reading> {
+  const [, hash, number = '', offset] = REFERENCE.exec(reference.trim()) ?? [];
   return withHistory(vaultFolder, scope, async ({ sessions }) => {
-    const sources = [...sessions.values()].find((one) => one.some(({ source }) => source.hash === hash))?.map(({ source }) => source) ?? [];
+    const sources =
+      [...sessions.values()]
+        .find((one) => one.some(({ source }) => source.hash === hash))
+        ?.map(({ source }) => source) ?? [];
     const at = sources.findIndex((source) => source.hash === hash);
-    if (!sources[at]) throw new CasebookError('not-found', `No session here has the place "${place}". Search the history again for one.`);
+    if (!sources[at])
+      throw new CasebookError(
+        'not-found',
+        `No session here has the reference "${reference}". Search the history again for one.`,
+      );
     const { turns } = await readIndexed(vaultFolder, sources[at]);
 
     const sizeOf = (turn: number): number => withSpeaker(turns[turn]!, searchedText(turns[turn]!)).length;
@@ -33,7 +40,7 @@ export function readOn(vaultFolder: VaultFolder, place: string, scope: HistorySc
       while (turn > 0 && (room -= sizeOf(turn - 1)) >= 0) turn--;
       return turn;
     }
-    const asked = number === "end" ? turns.length : Math.min(Number(number), turns.length);
+    const asked = number === 'end' ? turns.length : Math.min(Number(number), turns.length);
     const first = offset === undefined ? startBefore(asked, BUDGET * (asked === turns.length ? 1 : LEAD_UP)) : asked;
 
     const lines: string[] = [];

@@ -7,10 +7,8 @@ import type { Scope } from '../../recall/place';
 import { tokenize } from '../../recall/tokens';
 import { clip, oneLine } from '../../text/shorten';
 import { absolute, type VaultFolder } from '../../vault/folder';
-import type { FileEntry } from '../../vault/listing';
 import { endingOf, passageAt, requestBefore, type Excerpt } from './excerpts';
 import { COUNT_BITS, fileTerm, pathParts, type Touch } from './index-files';
-import type { Position } from './passages';
 import { bestPassages, type Located } from './rank';
 import { readIndexed, sessionKey, withHistory, type HistoryScope, type VisibleHistory } from './sessions';
 import { takePeriod, type Period } from './time';
@@ -46,7 +44,7 @@ export interface SessionHit {
   /** Absolute. */
   path: string;
   /** For `readOn`. */
-  place: string;
+  reference: string;
   /** The best matching line of the passage, by which an editor finds it in the file. */
   match: string;
   lessons: string[];
@@ -62,7 +60,7 @@ function byWords(history: VisibleHistory, wanted: Located[], terms: string[]): F
   return bestPassages(history.segments, wanted, terms).map(({ piece, ...located }) => ({
     located,
     quote(turns) {
-      const { starts } = located.segment.record<FileEntry & { starts: Position[] }>(located.entry);
+      const starts = located.segment.starts(located.entry);
       return passageAt(turns, starts[piece] ?? [0, 0], starts[piece + 2], terms);
     },
   }));
@@ -75,7 +73,10 @@ function byFile({ segments }: VisibleHistory, wanted: Located[], file: string): 
   return (['changed', 'read'] satisfies Touch[]).flatMap((touch) => {
     const touching = new Map(segments.map((segment) => [segment, new Set(segment.postings(fileTerm(touch, ending)))]));
     const quote: Found['quote'] = (turns) => {
-      const at = Math.max(0, turns.findIndex((turn) => touchOf(turn) === touch && isFile(turn)));
+      const at = Math.max(
+        0,
+        turns.findIndex((turn) => touchOf(turn) === touch && isFile(turn)),
+      );
       const from = turns[at - 1]?.speaker === 'assistant' ? at - 1 : at;
       return { ...passageAt(turns, [from, 0], [at + 1, 0], tokenize(ending)), asked: requestBefore(turns, at) };
     };
@@ -88,30 +89,47 @@ function byFile({ segments }: VisibleHistory, wanted: Located[], file: string): 
 
 function find(history: VisibleHistory, { query = '', file, period, except }: HistoryQuery): Found[] {
   const { words, period: named } = takePeriod(query);
-  const isIn = ({ from = -Infinity, to = Infinity }: Partial<Period> = {}, time: number): boolean => time >= from && time < to;
+  const isIn = ({ from = -Infinity, to = Infinity }: Partial<Period> = {}, time: number): boolean =>
+    time >= from && time < to;
   const wanted = [...history.sessions.values()]
     .flat()
-    .filter(({ source: { date, sessionId } }) => sessionId !== except && [period, named].every((one) => isIn(one, Date.parse(date))))
+    .filter(
+      ({ source: { date, sessionId } }) =>
+        sessionId !== except && [period, named].every((one) => isIn(one, Date.parse(date))),
+    )
     .sort((a, b) => Date.parse(a.source.date) - Date.parse(b.source.date));
   const terms = tokenize(words);
   if (file !== undefined) {
     const touching = byFile(history, wanted, file);
     const keys = new Set(touching.map(({ located }) => sessionKey(located.source)));
-    return terms.length === 0 ? touching : byWords(history, wanted.filter(({ source }) => keys.has(sessionKey(source))), terms);
+    return terms.length === 0
+      ? touching
+      : byWords(
+          history,
+          wanted.filter(({ source }) => keys.has(sessionKey(source))),
+          terms,
+        );
   }
-  const matching = terms.length > 0 ? byWords(history, wanted, terms) : [];
   // "What did we do yesterday?" has no subject, and asks for a list.
-  return terms.length > 0 ? matching : wanted.map((located) => ({ located, quote: endingOf })).reverse();
+  return terms.length > 0
+    ? byWords(history, wanted, terms)
+    : wanted.map((located) => ({ located, quote: endingOf })).reverse();
 }
 
 /** For each source's hash, the titles of the lessons that it gave and that are still served. */
-async function lessonTitles(vaultFolder: VaultFolder, hashes: Set<string>, scope: Scope): Promise<[hash: string, title: string][]> {
+async function lessonTitles(
+  vaultFolder: VaultFolder,
+  hashes: Set<string>,
+  scope: Scope,
+): Promise<[hash: string, title: string][]> {
   const citations = eventsOf(await readHistory(vaultFolder), 'cited').filter(({ hash }) => hashes.has(hash));
   const index = citations.length > 0 ? openIndex(vaultFolder) : undefined;
   if (!index) return [];
   try {
     return citations.flatMap(({ id, hash }) =>
-      index.named(id, scope).flatMap((lesson): [string, string][] => (index.isCurrent(lesson) ? [[hash, lesson.title]] : [])),
+      index
+        .named(id, scope)
+        .flatMap((lesson): [string, string][] => (index.isCurrent(lesson) ? [[hash, lesson.title]] : [])),
     );
   } finally {
     index.close();
@@ -126,7 +144,8 @@ export function searchHistory(vaultFolder: VaultFolder, query: HistoryQuery): Pr
       const key = sessionKey(found.located.source);
       if (!best.has(key) && best.size < (query.limit ?? DEFAULT_LIMIT)) best.set(key, found);
     }
-    const sourcesOf = (key: string): Located['source'][] => (history.sessions.get(key) ?? []).map(({ source }) => source);
+    const sourcesOf = (key: string): Located['source'][] =>
+      (history.sessions.get(key) ?? []).map(({ source }) => source);
     const hashes = new Set([...best.keys()].flatMap(sourcesOf).map(({ hash }) => hash));
     const lessons = await lessonTitles(vaultFolder, hashes, query.lessonScope);
 
@@ -136,7 +155,11 @@ export function searchHistory(vaultFolder: VaultFolder, query: HistoryQuery): Pr
       const [opening = source] = sourcesOf(key);
       const read = await readIndexed(vaultFolder, source);
       const start = opening === source ? read : await readIndexed(vaultFolder, opening);
-      const { turn, asked = quote === endingOf ? requestBefore(start.turns, 0) : undefined, ...excerpt } = quote(read.turns);
+      const {
+        turn,
+        asked = quote === endingOf ? requestBefore(start.turns, 0) : undefined,
+        ...excerpt
+      } = quote(read.turns);
       const own = new Set(sourcesOf(key).map(({ hash }) => hash));
       hits.push({
         session_id: source.sessionId ?? '',
@@ -146,7 +169,7 @@ export function searchHistory(vaultFolder: VaultFolder, query: HistoryQuery): Pr
         ...excerpt,
         asked: asked && clip(oneLine(safeTurn(asked).text), ASKED_CHARACTERS),
         path: absolute(vaultFolder, source.path),
-        place: `${source.hash}:${turn}`,
+        reference: `${source.hash}:${turn}`,
         lessons: [...new Set(lessons.flatMap(([hash, title]) => (own.has(hash) ? title : [])))],
       });
     }

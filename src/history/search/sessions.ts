@@ -39,7 +39,11 @@ async function openCurrent(vaultFolder: VaultFolder): Promise<HistorySegment[]> 
 }
 
 /** Brings the index up to date, and builds it again if it turns out to be damaged. */
-export async function withHistory<T>(vaultFolder: VaultFolder, scope: HistoryScope, ask: (history: VisibleHistory) => Promise<T>): Promise<T> {
+export async function withHistory<T>(
+  vaultFolder: VaultFolder,
+  scope: HistoryScope,
+  ask: (history: VisibleHistory) => Promise<T>,
+): Promise<T> {
   const projects = readProjects(vaultFolder);
   const isOptedOut = await optedOutOf(vaultFolder);
   const isInScope = ({ project }: IndexedSource): boolean =>
@@ -54,7 +58,12 @@ export async function withHistory<T>(vaultFolder: VaultFolder, scope: HistorySco
         .flatMap((segment) => segment.header.sources.map((source, entry) => ({ source, segment, entry })))
         .filter(({ source }) => isInScope(source) && !isOptedOut(source))
         .sort((a, b) => Date.parse(a.source.date) - Date.parse(b.source.date));
-      return await ask({ vaultFolder, projects, segments, sessions: groupBy(located, ({ source }) => sessionKey(source)) });
+      return await ask({
+        vaultFolder,
+        projects,
+        segments,
+        sessions: groupBy(located, ({ source }) => sessionKey(source)),
+      });
     } finally {
       for (const segment of segments) segment.close();
     }
@@ -67,11 +76,15 @@ export async function withHistory<T>(vaultFolder: VaultFolder, scope: HistorySco
 }
 
 /** Not redacted again: pass what is shown through `safeTurn`. Without turns if the file has changed meanwhile. */
-export async function readIndexed(vaultFolder: VaultFolder, source: IndexedSource): Promise<Pick<Source, 'title' | 'turns'>> {
+export async function readIndexed(
+  vaultFolder: VaultFolder,
+  source: IndexedSource,
+): Promise<Pick<Source, 'title' | 'turns'>> {
   const { path, device } = source;
   // A slice, as most sources are, needs none of the readers of other formats.
-  const slice = device === undefined ? undefined : parseSlice(parseMarkdown((readFile(vaultFolder, path) ?? '').normalize('NFC')));
+  const slice =
+    device === undefined ? undefined : parseSlice(parseMarkdown((readFile(vaultFolder, path) ?? '').normalize('NFC')));
   if (slice) return slice;
-  const { loadIfUnchanged } = await import('../meeting-cache');
+  const { loadIfUnchanged } = await import('../../ingest/raw/load-source');
   return (await loadIfUnchanged(vaultFolder, source)) ?? { title: '', turns: [] as Turn[] };
 }

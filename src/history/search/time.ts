@@ -6,14 +6,21 @@ export interface Period {
   to: number;
 }
 
-const dayAt = (now: Date, offset: number): number => new Date(now.getFullYear(), now.getMonth(), now.getDate() + offset).getTime();
-const days = (now: Date, first: number, last = first): Period => ({ from: dayAt(now, first), to: dayAt(now, last + 1) });
+const dayAt = (now: Date, offset: number): number =>
+  new Date(now.getFullYear(), now.getMonth(), now.getDate() + offset).getTime();
+const days = (now: Date, first: number, last = first): Period => ({
+  from: dayAt(now, first),
+  to: dayAt(now, last + 1),
+});
 const monthAt = (now: Date, offset: number): number => new Date(now.getFullYear(), now.getMonth() + offset).getTime();
 const sinceMonday = (now: Date): number => (now.getDay() + 6) % 7;
 
 /** A Korean word takes its particle with it, and is not part of a longer word. */
 const phrase = (english: string, korean: string): RegExp =>
-  new RegExp(`(?<![\\w./-])(?:${english})(?:['’]s)?(?![\\w/-]|\\.\\w)|(?<![가-힣])(?:${korean})(?:에서|에는|에|의|는|은|도)?(?![가-힣])`, 'i');
+  new RegExp(
+    `(?<![\\w./-])(?:${english})(?:['’]s)?(?![\\w/-]|\\.\\w)|(?<![가-힣])(?:${korean})(?:에서|에는|에|의|는|은|도)?(?![가-힣])`,
+    'i',
+  );
 
 const PHRASES: [RegExp, (now: Date, count: number) => Period][] = [
   [phrase('(?:the )?day before yesterday', '그저께|그제'), (now) => days(now, -2)],
@@ -29,7 +36,8 @@ const PHRASES: [RegExp, (now: Date, count: number) => Period][] = [
 
 /** Takes words such as "yesterday" out of a query. With several, the period runs from the first to the last. */
 export function takePeriod(query: string, now = new Date()): { words: string; period?: Period } {
-  let [words, period]: [string, Period | undefined] = [query, undefined];
+  let words = query;
+  let period: Period | undefined;
   for (const [pattern, periodOf] of PHRASES) {
     const match = pattern.exec(words);
     if (!match) continue;
@@ -47,5 +55,8 @@ export function parsePeriod(typed: string, now = new Date()): Period {
   if (date.getMonth() === month - 1) return days(date, 0);
   const { words, period } = takePeriod(typed, now);
   if (period && !words) return period;
-  throw new CasebookError('bad-input', `"${typed}" is not a day. Give YYYY-MM-DD, or words such as "yesterday" or "last week".`);
+  throw new CasebookError(
+    'bad-input',
+    `"${typed}" is not a day. Give YYYY-MM-DD, or words such as "yesterday" or "last week".`,
+  );
 }

@@ -45,7 +45,9 @@ class SegmentBuilder {
 
     const fileTerms = turns.flatMap((turn) => {
       const touch = touchOf(turn);
-      return touch ? pathParts(turn.call?.input ?? '').map((_, at, parts) => fileTerm(touch, parts.slice(at).join('/'))) : [];
+      return touch
+        ? pathParts(turn.call?.input ?? '').map((_, at, parts) => fileTerm(touch, parts.slice(at).join('/')))
+        : [];
     });
     for (const term of new Set(fileTerms)) addTo(this.postings, term, first << COUNT_BITS);
     this.sources.push({ path: file, hash, date, project, sessionId, device, range, cwd, first });
@@ -55,11 +57,8 @@ class SegmentBuilder {
   async bytes(): Promise<Uint8Array> {
     // A look-up needs a bucket, also in a segment with no words.
     const buckets = await bucketsOf(this.postings.size > 0 ? this.postings : new Map([[0, []]]));
-    const { sources, pieces } = this;
-    const header: HistoryHeader = { entries: sources.length, buckets: buckets.length, ranges: [], sources, pieces };
-    const files = this.files.map(({ path: file, size, modified }) => [file, size, modified]);
-    const entries = this.starts.flatMap((starts) => [jsonBlock({ starts }), jsonBlock('')]);
-    return packBlocks([jsonBlock(header), jsonBlock(files), ...buckets, ...entries], pacer());
+    const header: HistoryHeader = { sources: this.sources, pieces: this.pieces, buckets: buckets.length };
+    return packBlocks([jsonBlock(header), jsonBlock(this.files), ...buckets, ...this.starts.map(jsonBlock)], pacer());
   }
 
   private post(text: string, piece: number): void {
@@ -100,7 +99,7 @@ async function addFile(vaultFolder: VaultFolder, file: FileEntry, builder: Segme
 function toRebuild({ segments, outdated, missing }: OpenIndex): { names: string[]; files: FileEntry[] } {
   const [names, files] = [[...outdated], [...missing]];
   for (const segment of segments.toReversed()) {
-    const covered = segment.files();
+    const covered = segment.files;
     if (segment.header.pieces >= SEGMENT_PIECES || covered.length > files.length) break;
     names.push(segment.name);
     files.push(...covered);

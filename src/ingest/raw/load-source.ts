@@ -1,4 +1,4 @@
-import { CasebookError } from '../../text/errors';
+import { CasebookError, codeOf } from '../../text/errors';
 import { absolute, type VaultFolder } from '../../vault/folder';
 import { statFile } from '../../vault/listing';
 import { safeTurn } from '../prepare';
@@ -6,7 +6,9 @@ import { readExported } from '../read-file';
 import type { Source, SourceEntry } from '../source';
 import { droppedSource, rawParts } from './parts';
 
-async function readAgain(vaultFolder: VaultFolder, { path, hash, range }: SourceEntry): Promise<Source | undefined> {
+type Listed = Pick<SourceEntry, 'path' | 'hash' | 'range' | 'date'>;
+
+async function readAgain(vaultFolder: VaultFolder, { path, hash, range }: Listed): Promise<Source | undefined> {
   const file = statFile(vaultFolder, path);
   if (!file) return undefined;
   if (range) {
@@ -18,7 +20,7 @@ async function readAgain(vaultFolder: VaultFolder, { path, hash, range }: Source
 }
 
 /** Reads only this source, also from an export of thousands. Throws `source-changed` if it is no longer as scanned. */
-export async function loadSource(vaultFolder: VaultFolder, entry: SourceEntry): Promise<Source> {
+export async function loadSource(vaultFolder: VaultFolder, entry: Listed): Promise<Source> {
   const source = await readAgain(vaultFolder, entry).catch(() => undefined);
   if (source?.hash !== entry.hash) {
     throw new CasebookError(
@@ -31,3 +33,10 @@ export async function loadSource(vaultFolder: VaultFolder, entry: SourceEntry): 
   // A slice was redacted when it was cut, but the user may have typed into it since.
   return { ...source, turns: source.turns.map(safeTurn) };
 }
+
+/** Undefined for a source that was edited or deleted since it was listed. */
+export const loadIfUnchanged = (vaultFolder: VaultFolder, entry: Listed): Promise<Source | undefined> =>
+  loadSource(vaultFolder, entry).catch((error: unknown) => {
+    if (codeOf(error) === 'source-changed') return undefined;
+    throw error;
+  });

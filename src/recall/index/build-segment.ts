@@ -37,7 +37,7 @@ async function byRange(notes: ServedNote[]): Promise<Lesson[][]> {
   return [...groups.values()];
 }
 
-async function bucketsOf(postings: Map<number, number[]>): Promise<Int32Array[]> {
+export async function bucketsOf(postings: Map<number, number[]>): Promise<Int32Array[]> {
   const pace = pacer();
   const count = Math.ceil(postings.size / TERMS_PER_BUCKET);
   const ends = new Int32Array(count);

@@ -11,6 +11,15 @@ import {
   type SegmentHeader,
 } from './format';
 
+export function postingsOf(blocks: BlockFile, buckets: number, term: number): Int32Array {
+  // A bucket is a run of: term, count, that many postings.
+  const bucket = blocks.numbers(bucketBlock(bucketOf(term, buckets)));
+  for (let at = 0; at < bucket.length; at += 2 + bucket[at + 1]!) {
+    if (bucket[at] === term) return bucket.subarray(at + 2, at + 2 + bucket[at + 1]!);
+  }
+  return bucket.subarray(0, 0);
+}
+
 /** One file of the index, read by position. Every method throws `index-damaged` for a block that fails its check. */
 export class Segment {
   readonly header: SegmentHeader;
@@ -32,12 +41,7 @@ export class Segment {
 
   /** In order of entry, dropped entries included. */
   postings(term: number): Int32Array {
-    // A bucket is a run of: term, count, that many postings.
-    const bucket = this.blocks.numbers(bucketBlock(bucketOf(term, this.header.buckets)));
-    for (let at = 0; at < bucket.length; at += 2 + bucket[at + 1]!) {
-      if (bucket[at] === term) return bucket.subarray(at + 2, at + 2 + bucket[at + 1]!);
-    }
-    return bucket.subarray(0, 0);
+    return postingsOf(this.blocks, this.header.buckets, term);
   }
 
   record(entry: number): IndexedLesson {

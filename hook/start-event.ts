@@ -27,6 +27,10 @@ export const onSessionStart: Handler = async (machine, input, host) => {
   if (input.source === 'compact') noteInSession(machine, session, { event: 'compacted' });
   if (input.source === 'startup') rememberLatestSession(machine, input.session_id);
   await startRunnerIfDue(machine);
+  // What another machine has learned arrives while the user types the first prompt.
+  if (machine.config.remote && input.source !== 'compact') {
+    void (await import('../src/setup/start-command')).startDetached(machine, ['sync']);
+  }
   if (machine.config.embeddings) (await import('./embeddings')).warmUp(machine);
   await noticeFolder(vaultFolder, placeOf(machine, sessionFolder(machine.env, input)));
 

@@ -24,6 +24,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define: D
   reindex: ['rebuild the digests and the index', () => import('./commands/reindex')],
   embeddings: ['turn recall by meaning on or off', () => import('./commands/embeddings')],
   sync: ['commit, pull and push the Casebook folder', () => import('./commands/sync')],
+  missing: ['say whether notes that disappeared together were deleted', () => import('./commands/missing')],
   config: ['read or change a setting', () => import('./commands/config')],
   mcp: ['serve the MCP tools on standard input and output', () => import('./commands/mcp')],
   uninstall: ['disconnect Claude Code, and keep the notes', () => import('./commands/uninstall')],

@@ -26,7 +26,7 @@ export const originalOf = (path: string): string | undefined =>
 export function possibleOriginals(path: string): string[] {
   const stem = path.slice(0, -'.md'.length);
   const numbered = /(?: (?:[2-9]|\d\d)| ?\(\d\d?\))$/.exec(stem)?.index;
-  const hyphens = [...stem.matchAll(/-(?=[^\s/][^/]{0,60}$)/g)].map(({ index }) => index);
+  const hyphens = [...stem.matchAll(/-(?=[\p{Lu}\p{Lo}][^/]{0,60}$)/gu)].map(({ index }) => index);
   return [...(numbered ? [numbered] : []), ...hyphens].map((end) => `${stem.slice(0, end)}.md`);
 }
 

@@ -4,14 +4,23 @@ import { pacer } from '../machine/pace';
 import { assertPresent } from '../vault/folder';
 import { nameKey } from '../vault/file-name';
 import { isUnchanged, listNotes, statFile, type FileEntry, type Listing } from '../vault/listing';
+import { EVICTED } from '../vault/placeholders';
 import type { WritableVaultFolder } from '../vault/writer';
+import { judgeAbsent, type AbsentNote } from './absent';
 import type { Withheld } from './copies';
-import { recordDeletions } from './dismissed';
 import { isRecallable, type Lesson } from './lesson';
+import { LessonsById } from './lessons-by-id';
 import { appendToCache, loadCache, type CacheLine } from './note-cache';
-import { readProjects, type Projects } from './projects';
+import { isKey, readProjects, type Projects } from './projects';
 import { readEntry, type ReadFile } from './read-entry';
-import { Shelf } from './shelf';
+
+/** What a caller knows about notes that are no longer there. */
+export interface Losses {
+  /** The paths of notes that were deleted on purpose. */
+  deleted?: string[];
+  /** Notes that this note store never saw. */
+  gone?: Lesson[];
+}
 
 /**
  * A vault's notes and projects. A file is read only when it has changed, and an unchanged lesson is the same object.
@@ -20,7 +29,8 @@ import { Shelf } from './shelf';
 export class NoteStore {
   projects: Projects;
   private readonly paths = new Map<string, string>();
-  private shelf?: Shelf;
+  private lessonsById?: LessonsById;
+  private absent = new Map<string, AbsentNote>();
   private folders: Listing['folders'] = [];
 
   constructor(
@@ -33,7 +43,7 @@ export class NoteStore {
 
   /** Of every status. */
   get lessons(): Lesson[] {
-    return this.shelved().lessons;
+    return this.unique().lessons;
   }
 
   /** The lessons that can reach Claude. */
@@ -41,13 +51,24 @@ export class NoteStore {
     return this.lessons.filter(isRecallable);
   }
 
-  /** The files that yield no lesson, each with what to do about it. */
+  /** The files that reach Claude nowhere, each with what to do about it. */
   get withheld(): Withheld[] {
     const unread = [...this.files.values(), ...this.projects.all];
     return [
       ...unread.flatMap(({ path, problem }) => (problem ? { path, reason: problem } : [])),
-      ...this.shelved().copies,
+      ...this.unique().copies,
+      ...[...this.absent.values()].flatMap(({ lesson: { path }, isEvicted }) => (isEvicted ? { path, reason: EVICTED } : [])),
+      ...this.served.flatMap(({ path, project }) =>
+        project && !isKey(project) && !this.projects.find(project)?.keys.length
+          ? { path, reason: `No folder belongs to its project, "${project}". Fix the name, or run \`casebook project link\`.` }
+          : [],
+      ),
     ];
+  }
+
+  /** The paths of the notes that disappeared together, and wait for the user to say whether they were deleted. */
+  get missing(): string[] {
+    return [...this.absent.values()].flatMap(({ lesson, isEvicted }) => (isEvicted ? [] : lesson.path));
   }
 
   get listing(): Listing & { files: ReadFile[] } {
@@ -55,24 +76,30 @@ export class NoteStore {
   }
 
   byId(id: string): Lesson | undefined {
-    return this.shelved().byId.get(id);
+    return this.unique().get(id);
   }
 
   /** Whether a file of that path is under `notes/`, in any letter case. */
+  isPresent(path: string): boolean {
+    return this.fileAt(path) !== undefined;
+  }
+
+  /** Also true of an absent note that may come back: links to it stay, and no other note takes its name. */
   has(path: string): boolean {
-    return this.files.has(path) || this.paths.has(nameKey(path));
+    return this.isPresent(path) || this.absent.has(nameKey(path));
   }
 
   at(path: string): Lesson | undefined {
-    return (this.files.get(path) ?? this.files.get(this.paths.get(nameKey(path)) ?? ''))?.lesson;
+    const lesson = this.fileAt(path)?.lesson;
+    return lesson && this.unique().identified(lesson);
   }
 
-  /** Compares every note's size and time, and reads those that differ. A note that has gone is recorded as deleted. */
-  async reload(): Promise<void> {
+  /** Compares every note's size and time, and reads those that differ. See `judgeAbsent` for those that have gone. */
+  async reload(losses: Losses = {}): Promise<void> {
     assertPresent(this.vaultFolder);
     const known = [...this.files.keys()];
     const { files, folders } = await listNotes(this.vaultFolder);
-    await this.take(files, known);
+    await this.take(files, known, losses);
     this.folders = folders;
     this.reloadProjects();
   }
@@ -94,23 +121,27 @@ export class NoteStore {
     return withLock(this.vaultFolder.machine, 'notes', () => this.reload().then(work));
   }
 
-  private shelved(): Shelf {
-    if (this.shelf) return this.shelf;
+  private fileAt(path: string): ReadFile | undefined {
+    return this.files.get(path) ?? this.files.get(this.paths.get(nameKey(path)) ?? '');
+  }
+
+  private unique(): LessonsById {
+    if (this.lessonsById) return this.lessonsById;
     const notes = [...this.files.values()].map(({ lesson }) => lesson).filter((lesson) => lesson !== undefined);
-    return (this.shelf = new Shelf(notes, (path) => this.has(path)));
+    return (this.lessonsById = new LessonsById(notes, { exists: (path) => this.has(path), lessonAt: (path) => this.fileAt(path)?.lesson }));
   }
 
   private read(entry: FileEntry): ReadFile {
-    const file = readEntry(this.vaultFolder, entry);
+    const file = readEntry(this.vaultFolder, entry, this.files.get(entry.path));
     const before = this.files.get(entry.path)?.lesson;
-    if (!this.shelf?.put(before, file.lesson)) this.shelf = undefined;
+    if (!this.lessonsById?.put(before, file.lesson)) this.lessonsById = undefined;
     this.files.set(entry.path, file);
     this.paths.set(nameKey(entry.path), entry.path);
     return file;
   }
 
   /** Reads those of the `present` files that have changed, and lets go of the `expected` ones that are not there. */
-  private async take(present: FileEntry[], expected: string[]): Promise<void> {
+  private async take(present: FileEntry[], expected: string[], losses: Losses): Promise<void> {
     const pace = pacer();
     const lines: CacheLine[] = [];
     const missing = new Set(expected);
@@ -124,13 +155,14 @@ export class NoteStore {
     for (const { path } of gone) {
       this.files.delete(path);
       if (this.paths.get(nameKey(path)) === path) this.paths.delete(nameKey(path));
-      this.shelf = undefined;
+      this.lessonsById = undefined;
       lines.push({ path, gone: true });
     }
-    await recordDeletions(
-      this,
-      gone.flatMap(({ lesson }) => lesson ?? []),
-    );
+    const deleted = new Set(losses.deleted?.map(nameKey));
+    const lost = [...gone.flatMap(({ lesson }) => lesson ?? []), ...(losses.gone ?? [])];
+    const absent = await judgeAbsent(this, lost, (path) => deleted.has(nameKey(path)));
+    if (absent.length !== this.absent.size) this.lessonsById = undefined;
+    this.absent = new Map(absent.map((note) => [nameKey(note.lesson.path), note]));
     await appendToCache(this.vaultFolder, lines);
   }
 }

@@ -47,7 +47,8 @@ function decide(
   change: (lesson: Lesson) => Properties | Promise<Properties>,
 ): Promise<Lesson> {
   return noteStore.exclusively(async () => {
-    const lesson = await currentNote(noteStore, id);
+    // By path first: a duplicate that was made a moment ago may still go by the id of its original.
+    const lesson = noteStore.at(path) ?? (await currentNote(noteStore, id));
     return changeNote(noteStore, lesson, await change(lesson), action);
   });
 }

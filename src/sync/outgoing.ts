@@ -2,11 +2,13 @@ import fs from 'node:fs';
 import { pacer } from '../machine/pace';
 import { isUnwritten } from '../notes/format/parse-scoped';
 import { hasPrivateText, publicVersion } from '../notes/format/private-text';
+import type { NoteStore } from '../notes/note-store';
 import { plain } from '../text/inert';
 import { holdsSecret, noteHoldsSecret } from '../text/redact';
 import { absolute, readFile, type VaultFolder } from '../vault/folder';
 import { isMarkdown, statFile } from '../vault/listing';
 import { isEvicted } from '../vault/placeholders';
+import { judgeUnseenLosses } from './missing';
 import { isSynced } from './pull';
 import type { Repository } from './repository';
 
@@ -50,7 +52,11 @@ async function stage(vaultFolder: VaultFolder, repository: Repository, file: str
 }
 
 /** What the next commit adds, changes or removes. A file goes without its private text. */
-export async function outgoing(vaultFolder: VaultFolder, repository: Repository): Promise<Outgoing> {
+export async function outgoing(noteStore: NoteStore, repository: Repository): Promise<Outgoing> {
+  const { vaultFolder } = noteStore;
+  await judgeUnseenLosses(noteStore, repository);
+  // Attachments and hubs may have gone with the missing notes, so every removal waits for the user's answer.
+  const holdsRemovals = noteStore.missing.length > 0;
   const { syncRaw } = vaultFolder.machine.config;
   const result: Outgoing = { files: [], heldBack: [] };
   const pace = pacer();
@@ -58,7 +64,7 @@ export async function outgoing(vaultFolder: VaultFolder, repository: Repository)
     const folder = folderOf(path);
     // A dropped export stays local even then: it is as the user left it, with nothing redacted.
     const isLocal = LOCAL_FOLDERS.includes(folder) && (!syncRaw || (folder === 'raw' && !isMarkdown(path)));
-    if (isLocal || !isSynced(path)) continue;
+    if (isLocal || !isSynced(path) || (holdsRemovals && !statFile(vaultFolder, path))) continue;
     const verdict = await stage(vaultFolder, repository, path);
     if (typeof verdict === 'string') result.heldBack.push({ path, reason: verdict });
     else if (verdict) result.files.push(path);

@@ -117,6 +117,19 @@ export class Repository {
     ];
   }
 
+  /** Files of the last commit that are not there now. */
+  async absentFiles(): Promise<string[]> {
+    return items(await this.git(['ls-files', '-z', '--deleted']));
+  }
+
+  /** The text of those of the files that this machine has synced. */
+  async lastSynced(files: string[]): Promise<Map<string, string>> {
+    const tree = await this.treeOf(await this.optional(['rev-parse', '--quiet', '--verify', LOCAL]));
+    const known = files.map((file) => ({ file, blob: tree.get(file)?.blob ?? '' })).filter(({ blob }) => blob);
+    const contents = await this.read(known.map(({ blob }) => blob));
+    return new Map(known.map(({ file, blob }) => [file, contents.get(blob)?.toString() ?? '']));
+  }
+
   /** Undefined for a file that the last commit does not have. */
   blobOf(file: string): Promise<string | undefined> {
     return this.optional(['rev-parse', '--quiet', '--verify', `:0:${file}`]);

@@ -15,6 +15,7 @@ import { mergeDoubles } from './doubles';
 import { outgoing, type Outgoing } from './outgoing';
 import { hasNews, pull, type Pulled } from './pull';
 import { BRANCH, Repository, type Heads } from './repository';
+import { rememberSyncedStamp } from './synced-stamp';
 
 export interface SyncOptions extends Pick<RefreshOptions, 'leave'> {
   /** A host's open note store. */
@@ -27,6 +28,8 @@ export interface SyncReport extends Pick<Outgoing, 'heldBack'> {
   pushed: string[];
   /** This machine's versions of files that both sides changed in the same place. */
   conflicts: string[];
+  /** How many notes wait for the user to say whether they were deleted. */
+  missing: number;
 }
 
 /** Each further attempt means that another machine pushed in the meantime. */
@@ -67,16 +70,16 @@ async function receive(noteStore: NoteStore, repository: Repository, heads: Head
   return noteStore.exclusively(async () => {
     const pulled = await pull(vaultFolder, repository, theirs);
     await repository.standOn(heads);
-    await noteStore.reload();
+    await noteStore.reload({ deleted: pulled.files });
     await mergeDoubles(noteStore, pulled);
     return pulled;
   });
 }
 
-async function send(vaultFolder: VaultFolder, repository: Repository, parent: string | undefined): Promise<Outgoing> {
-  const sent = await outgoing(vaultFolder, repository);
+async function send(noteStore: NoteStore, repository: Repository, parent: string | undefined): Promise<Outgoing> {
+  const sent = await outgoing(noteStore, repository);
   if (sent.files.length > 0)
-    await repository.push(await repository.commit(sent.files, parent, vaultFolder.machine.config.device));
+    await repository.push(await repository.commit(sent.files, parent, noteStore.vaultFolder.machine.config.device));
   return sent;
 }
 
@@ -89,17 +92,18 @@ async function exchange(
   const repository = await Repository.open(vaultFolder, signal);
   // The notes are read while git waits for the remote.
   const [first, noteStore] = await together(repository.fetch(), options.noteStore ?? openNoteStore(vaultFolder));
-  const report: SyncReport = { pulled: [], pushed: [], conflicts: [], heldBack: [] };
+  const report: SyncReport = { pulled: [], pushed: [], conflicts: [], heldBack: [], missing: 0 };
   for (let attempt = 1, heads = first; ; attempt++) {
     const { theirs } = heads;
     const { files, copies } = await receive(noteStore, repository, heads);
     await refresh(noteStore, { leave, thorough: files.length > 0 });
+    rememberSyncedStamp(vaultFolder);
     report.pulled = report.pulled.concat(files);
     report.conflicts.push(...copies.filter((copy) => statFile(vaultFolder, copy)));
 
     try {
-      const { files: pushed, heldBack } = await send(vaultFolder, repository, theirs);
-      return { ...report, pushed, heldBack };
+      const { files: pushed, heldBack } = await send(noteStore, repository, theirs);
+      return { ...report, pushed, heldBack, missing: noteStore.missing.length };
     } catch (error) {
       heads = await repository.fetch();
       if (heads.theirs === theirs || attempt === ATTEMPTS) throw error;
@@ -117,12 +121,20 @@ export async function syncVault(vaultFolder: WritableVaultFolder, options: SyncO
     throw new CasebookError('no-remote', 'Sync is off. Turn it on with `casebook init --vault DIR --remote URL`.');
   }
   try {
-    const report = await withLock(machine, 'sync', () => exchange(vaultFolder, options));
+    const report = await withLock(machine, 'sync', () =>
+      exchange(vaultFolder, options).catch(async (error: unknown) => {
+        if (codeOf(error) !== 'other-hash') throw error;
+        await (await Repository.open(vaultFolder, options.signal)).switchHashAlgorithm();
+        return exchange(vaultFolder, options);
+      }),
+    );
     const [held] = report.heldBack;
     if (held) reportProblem(machine, 'sync', `${held.path} is not synced. ${held.reason}`);
     else clearProblem(machine, 'sync');
     return report;
   } catch (error) {
+    // Tried again with the next change or session, and not at every chance.
+    rememberSyncedStamp(vaultFolder);
     options.signal?.throwIfAborted();
     const advice =
       codeOf(error) === 'git-failed'

@@ -2,6 +2,7 @@ import { appendLine, namesIn, parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
 import { absolute, assertPresent, FORMAT, readFile, type VaultFolder } from './folder';
+import { EVICTED, evictedName, isEvicted } from './placeholders';
 import type { WritableVaultFolder } from './writer';
 
 /** Each log is a folder under `records/`, with one append-only file a device and month. */
@@ -22,18 +23,26 @@ export function appendRecord<Entry extends { event: string }>(
 ): Recorded<Entry> {
   assertPresent(vaultFolder);
   const record = { at: new Date().toISOString(), device: vaultFolder.machine.config.device, ...entry };
-  const file = `records/${log}/${record.device}-${record.at.slice(0, 7)}.md`;
+  const stem = `records/${log}/${record.device}-${record.at.slice(0, 7)}`;
+  // A new file under the name of an evicted one could replace it in the cloud.
+  const file = isEvicted(vaultFolder, `${stem}.md`) ? `${stem}-2.md` : `${stem}.md`;
   appendLine(absolute(vaultFolder, file), `- \`${escapeMarkup(JSON.stringify(record))}\``);
   return record;
 }
 
 const LINE = /^- `(\{.*\})`.*/gm;
 
-const filesOf = (vaultFolder: VaultFolder, log: RecordLog): string[] =>
+export const filesOf = (vaultFolder: VaultFolder, log: RecordLog): string[] =>
   namesIn(absolute(vaultFolder, `records/${log}`))
     .filter((name) => name.endsWith('.md'))
     .sort()
     .map((name) => `records/${log}/${name}`);
+
+export const evictedRecords = (vaultFolder: VaultFolder, log: RecordLog): string[] =>
+  namesIn(absolute(vaultFolder, `records/${log}`))
+    .flatMap((name) => evictedName(name) ?? [])
+    .map((name) => `records/${log}/${name}`)
+    .filter((file) => isEvicted(vaultFolder, file));
 
 /** A line without `format` has the first. Skipping a newer one could mean paying twice, or missing an opt-out. */
 function parseRecord<Entry>(json: string, file: string): Entry | undefined {
@@ -46,6 +55,8 @@ function parseRecord<Entry>(json: string, file: string): Entry | undefined {
 
 /** Conflict copies count, lines that sync repeated count once, torn ones do not. */
 function* recordsIn<Entry>(vaultFolder: VaultFolder, log: RecordLog): Generator<Recorded<Entry>> {
+  const evicted = log === 'opt-outs' && evictedRecords(vaultFolder, log)[0];
+  if (evicted) throw new CasebookError('evicted', `${evicted} lists what must not be captured. ${EVICTED}`);
   const seen = new Set<string>();
   for (const file of filesOf(vaultFolder, log)) {
     for (const [, json = ''] of (readFile(vaultFolder, file) ?? '').matchAll(LINE)) {

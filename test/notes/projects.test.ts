@@ -140,7 +140,10 @@ describe('a hub that other programs have touched', () => {
     await tend();
     expect(box.list('projects')).toEqual(['projects/clients/Shop.md']);
     expect(now(lesson).filing.project).toBe('[[Casebook/projects/clients/Shop|Shop]]');
-    expect(noteStore.projects.find(SHOP).path).toBe('projects/clients/Shop.md');
+    move('projects/clients/Shop.md', 'projects/old/Shop.md');
+    await tend();
+    expect(now(lesson).filing.project).toBe('[[Casebook/projects/old/Shop|Shop]]');
+    expect(noteStore.projects.find(SHOP).path).toBe('projects/old/Shop.md');
   });
 
   it('keeps lessons inside its project, and is named, when it arrives empty', async () => {

@@ -306,6 +306,15 @@ describe('notes as people leave them', { timeout: 60_000 }, () => {
     expect(a.read('notes/Renamed.md')).toContain('Ask the desk first.');
   });
 
+  test('a remote that uses SHA-256 is pushed to and pulled from', async () => {
+    const { a, b, converge } = await twoMachines();
+    fs.rmSync(a.remote, { recursive: true });
+    git(a, a.root, 'init', '--bare', '--object-format=sha256', a.remote);
+    a.note('Ports', 'The API listens on 8080.');
+    await converge();
+    expect(b.list('notes')).toEqual([PORTS]);
+  });
+
   test('an evicted or emptied note stays whole on the other machine', async () => {
     const { a, b, converge } = await sharingANote();
     a.note('Queues', 'Jobs are retried three times.');

@@ -3,6 +3,7 @@ import { refreshVault } from '../../refresh/refresh';
 import { counted } from '../../text/shorten';
 import { openWritableVaultFolder } from '../../vault/writer';
 import { print, printJson, warn, type Define } from '../command';
+import { pushChanges } from '../with-note-store';
 
 interface Options {
   changed?: boolean;
@@ -17,6 +18,8 @@ export const define: Define = (command) => {
       const vaultFolder = openWritableVaultFolder(openMachine());
       const { lessons, withheld } = await refreshVault(vaultFolder, { rebuild: !changed });
       if (!changed) await (await import('../../recall/embeddings/note-vectors')).refreshVectors(vaultFolder);
+      // This is how a session takes in an edit that was made by hand.
+      if (changed) await pushChanges(vaultFolder);
       if (json) return printJson({ notes: lessons.length, withheld });
       for (const { path, reason } of withheld) warn(`Withheld ${path}. ${reason}`);
       print(`Indexed ${counted(lessons.length, 'note')}.`);

@@ -1,7 +1,10 @@
+import fs from 'node:fs';
 import { scanRaw } from '../../ingest/scan';
 import { pacer } from '../../machine/pace';
-import { linkTo } from '../../vault/links';
+import { absolute } from '../../vault/folder';
+import { linkTarget, linkTo } from '../../vault/links';
 import { listFiles } from '../../vault/listing';
+import { isEvicted } from '../../vault/placeholders';
 import { eventsOf, readHistory } from '../history';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
@@ -24,7 +27,8 @@ async function wasHere({ vaultFolder }: NoteStore): Promise<SourceTest> {
 /** Follows a source that was moved, by its hash, and unlinks one that was deleted. */
 export async function repairSources(noteStore: NoteStore): Promise<void> {
   const citing = noteStore.lessons.filter(({ filing }) => filing.sources.length + filing.otherSources.length > 0);
-  if (citing.length === 0) return;
+  // Sources that were moved aside, folder and all, have not been deleted.
+  if (citing.length === 0 || !fs.existsSync(absolute(noteStore.vaultFolder, 'raw'))) return;
   const pace = pacer();
   const present = new Set((await listFiles(noteStore.vaultFolder, 'raw')).map(({ path }) => sourceKey(path)));
   let isOurs: SourceTest | undefined;
@@ -34,7 +38,7 @@ export async function repairSources(noteStore: NoteStore): Promise<void> {
     const links = sourceLinks(lesson);
     const absent = links.filter((link) => leadsInto('raw', link) && !present.has(sourceKey(link)));
     if (absent.length > 0) isOurs ??= await wasHere(noteStore);
-    const gone = absent.filter((link) => isOurs?.(lesson, link));
+    const gone = absent.filter((link) => isOurs?.(lesson, link) && !isEvicted(noteStore.vaultFolder, `${linkTarget(link)}.md`));
     if (gone.length > 0) {
       pathByHash ??= new Map((await scanRaw(noteStore.vaultFolder)).sources.map(({ hash, path }) => [hash, path]));
       const linked = new Set(links.map(sourceKey));

@@ -3,7 +3,8 @@ import { pacer } from '../../machine/pace';
 import { locateProject } from '../../machine/project-key';
 import { inert } from '../../text/inert';
 import type { Properties } from '../../vault/frontmatter';
-import { linkTo } from '../../vault/links';
+import { nameKey } from '../../vault/file-name';
+import { linkTarget, linkTo } from '../../vault/links';
 import { setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
@@ -74,7 +75,8 @@ async function repairProjectLink(noteStore: NoteStore, lesson: Lesson, name: str
   // Under a dead link, the key tells a hub that was renamed from one that was deleted and must be made again.
   const project = named ?? (await projectFor(noteStore, projectKey ?? name, name));
   const isMoved = managed && projectKey !== undefined && !sameProject(noteStore.projects, projectKey, project.name);
-  if (project.name !== name || isMoved || (!isLinked && isLinkable(project.path))) {
+  const isMisdirected = isLinkable(project.path) && nameKey(`${linkTarget(written)}.md`) !== nameKey(project.path);
+  if (project.name !== name || isMoved || isMisdirected) {
     await setProperties(noteStore, lesson, scopeProperties(noteStore, project, lesson.learnedIn));
   }
 }

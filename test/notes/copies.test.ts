@@ -1,0 +1,54 @@
+import { expect, it } from 'vitest';
+import { retire, undo } from '../../src/notes/review';
+import { shelf } from './support';
+
+async function besidePorts(name, text) {
+  const vault = await shelf();
+  vault.box.write(vault.file('notes/Ports.md'), 'Connect to the database on port 5433.');
+  vault.box.write(vault.file(`notes/${name}.md`), text);
+  await vault.tend();
+  return vault;
+}
+
+it.each([
+  'Ports 2',
+  'Ports (1)',
+  'Ports(1)',
+  'Ports-DESKTOP-4F7K2QA',
+  'Ports-MacBook Pro-2',
+  "Ports (Kim's conflicted copy 2026-03-02 (1))",
+  'Ports (Konflikt von Kim 2026-03-02)',
+  'Ports_conflict-20260302-101500',
+  'Ports [conflicted]',
+  'Ports_nas_Mar-02-101500-2026_Conflict',
+])('withholds and names "%s", a conflict copy of a note written by hand', async (name) => {
+  const { box, noteStore } = await besidePorts(name, 'Connect to the database on port 6543.');
+  expect(noteStore.withheld).toEqual([{ path: `notes/${name}.md`, reason: expect.stringContaining('notes/Ports.md') }]);
+  expect((await box.cli(['search', 'database port'])).stdout + box.read('knowledge.md')).not.toContain('6543');
+});
+
+it.each([
+  ['Ports 2', 'Metrics are scraped every minute.'],
+  ['Ports-staging', 'Connect to the database on port 6543.'],
+  ['Ports (merge conflicts)', 'Connect to the database on port 6543.'],
+])('serves "%s", which only has a similar name', async (name, text) => {
+  expect((await besidePorts(name, text)).noteStore.served).toHaveLength(2);
+});
+
+it.each([
+  ['left as it is', (text) => text, 1],
+  ['given another title', (text) => text.replace('# Trap', '# Other'), 2],
+  ['given another text', (text) => text.replace(/\*\*Symptom[^]*/, 'Metrics are scraped every minute.\n'), 2],
+])('retires a duplicate that was %s, and not its original', async (_, rewrite, served) => {
+  const { box, noteStore, learn, file, now, tend } = await shelf();
+  const lesson = await learn('Trap');
+  box.write(file('notes/Trap 1.md'), rewrite(box.read(lesson.path)));
+  await tend();
+  expect(noteStore.served).toHaveLength(served);
+
+  const retired = await retire(noteStore, noteStore.at('notes/Trap 1.md'));
+  expect(box.read('notes/Trap 1.md')).toContain('status: retired');
+  expect(now(lesson)).toMatchObject({ path: lesson.path, status: 'active' });
+  await undo(noteStore, retired);
+  expect(box.read('notes/Trap 1.md')).toContain('status: active');
+});

@@ -17,7 +17,10 @@ export async function pushChanges(vaultFolder: VaultFolder, waitMs = 0): Promise
   if (!hasUnsyncedChanges(vaultFolder)) return;
   const { machine } = vaultFolder;
   const done = new AbortController();
-  await Promise.race([startDetached(machine, ['sync'], machine.env), sleep(waitMs, undefined, { signal: done.signal })]);
+  await Promise.race([
+    startDetached(machine, ['sync'], machine.env),
+    sleep(waitMs, undefined, { signal: done.signal }),
+  ]);
   done.abort();
 }
 

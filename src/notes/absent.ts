@@ -8,12 +8,13 @@ import { counted } from '../text/shorten';
 import { absolute } from '../vault/folder';
 import { missingRecords } from '../vault/missing-records';
 import { isEvicted } from '../vault/placeholders';
+import type { WritableVaultFolder } from '../vault/writer';
 import { originalOf } from './copies';
 import { deletedLessons, recordDeletion } from './deletions';
 import { forgottenIds, readHistory } from './history';
 import type { Lesson } from './lesson';
 import { notesState } from './note-cache';
-import type { NoteStore } from './note-store';
+import type { Projects } from './projects';
 
 /** A note that is neither served nor taken as deleted. Unless it is evicted, it waits for the user's answer. */
 export interface AbsentNote {
@@ -21,19 +22,28 @@ export interface AbsentNote {
   isEvicted: boolean;
 }
 
+/** What is needed of the note store, which imports this file. */
+interface PresentNotes {
+  vaultFolder: WritableVaultFolder;
+  projects: Projects;
+  lessons: Lesson[];
+  byId(id: string): Lesson | undefined;
+  isPresent(path: string): boolean;
+}
+
 /** People delete notes one or a few at a time. */
 const MANY = 10;
 
 /** A note that was moved is known again by its id, or by its text if it has none. A conflict copy is no loss. */
-function notElsewhere(noteStore: NoteStore, gone: Lesson[]): Lesson[] {
-  const unknown = gone.filter(({ id, path }) => !noteStore.byId(id) && !noteStore.at(originalOf(path) ?? ''));
+function notElsewhere(notes: PresentNotes, gone: Lesson[]): Lesson[] {
+  const unknown = gone.filter(({ id, path }) => !notes.byId(id) && !notes.isPresent(originalOf(path) ?? ''));
   const texts = new Set(unknown.map(({ text }) => text));
   if (texts.size > 0)
-    for (const { id, path, text } of noteStore.lessons) if (id === path.normalize('NFC')) texts.delete(text);
+    for (const { id, path, text } of notes.lessons) if (id === path.normalize('NFC')) texts.delete(text);
   return unknown.filter(({ text, filing }) => filing.managed || texts.has(text));
 }
 
-async function notYetRecorded({ vaultFolder }: NoteStore, gone: Lesson[]): Promise<Lesson[]> {
+async function notYetRecorded({ vaultFolder }: PresentNotes, gone: Lesson[]): Promise<Lesson[]> {
   if (gone.length === 0) return [];
   const forgotten = forgottenIds(await readHistory(vaultFolder));
   const recorded = new Map((await deletedLessons(vaultFolder)).map(({ id, title }) => [id, title]));
@@ -41,13 +51,13 @@ async function notYetRecorded({ vaultFolder }: NoteStore, gone: Lesson[]): Promi
 }
 
 /** Many notes, most of them, a whole folder, or any that went together with records, which nobody deletes by hand. */
-function isMassDisappearance({ vaultFolder, lessons }: NoteStore, gone: Lesson[]): boolean {
+function isMassDisappearance({ vaultFolder, lessons }: PresentNotes, gone: Lesson[]): boolean {
   if (gone.length >= MANY || (gone.length > 1 && gone.length > lessons.length)) return true;
   const lostFolder = gone.some((lesson) => !fs.existsSync(absolute(vaultFolder, path.dirname(lesson.path))));
   return lostFolder || missingRecords(vaultFolder).length > 0;
 }
 
-function report({ vaultFolder: { machine } }: NoteStore, count: number): void {
+function report({ vaultFolder: { machine } }: PresentNotes, count: number): void {
   if (count === 0) return clearProblem(machine, 'missing-notes');
   reportProblem(
     machine,
@@ -61,18 +71,18 @@ function report({ vaultFolder: { machine } }: NoteStore, count: number): void {
  * returns the others. `isDeleted` names the paths that are known to have been deleted on purpose.
  */
 export async function judgeAbsent(
-  noteStore: NoteStore,
+  notes: PresentNotes,
   gone: Lesson[],
   isDeleted: (path: string) => boolean,
 ): Promise<AbsentNote[]> {
-  const { vaultFolder } = noteStore;
+  const { vaultFolder } = notes;
   const file = notesState(vaultFolder, 'absent.json');
   const before = readJson<AbsentNote[]>(file) ?? [];
   if (before.length + gone.length === 0) return [];
 
   const byPath = new Map([...before.map(({ lesson }) => lesson), ...gone].map((lesson) => [lesson.path, lesson]));
-  const notBack = [...byPath.values()].filter(({ path }) => !noteStore.isPresent(path));
-  const absent = (await notYetRecorded(noteStore, notElsewhere(noteStore, notBack))).map((lesson) => ({
+  const notBack = [...byPath.values()].filter(({ path }) => !notes.isPresent(path));
+  const absent = (await notYetRecorded(notes, notElsewhere(notes, notBack))).map((lesson) => ({
     lesson,
     isEvicted: isEvicted(vaultFolder, lesson.path),
   }));
@@ -82,18 +92,18 @@ export async function judgeAbsent(
   const wasWaiting = new Set(before.flatMap(({ lesson, isEvicted }) => (isEvicted ? [] : lesson.path)));
   const waits =
     unexplained.size > 0 &&
-    ([...unexplained].some(({ path }) => wasWaiting.has(path)) || isMassDisappearance(noteStore, [...unexplained]));
+    ([...unexplained].some(({ path }) => wasWaiting.has(path)) || isMassDisappearance(notes, [...unexplained]));
 
   const kept: AbsentNote[] = [];
   const pace = pacer();
   for (const note of absent) {
     if (note.isEvicted || (waits && unexplained.has(note.lesson))) kept.push(note);
-    else recordDeletion(vaultFolder, noteStore.projects, note.lesson);
+    else recordDeletion(vaultFolder, notes.projects, note.lesson);
     await pace();
   }
   if (JSON.stringify(kept) !== JSON.stringify(before)) {
     writeJson(file, kept);
-    report(noteStore, waits ? unexplained.size : 0);
+    report(notes, waits ? unexplained.size : 0);
   }
   return kept;
 }

@@ -1,3 +1,4 @@
+import { contentHash } from '../text/hash';
 import { baseName } from '../vault/links';
 import { byClaimOfName, originalOf, possibleOriginals, type Withheld } from './copies';
 import type { Lesson } from './lesson';
@@ -37,7 +38,8 @@ function originalFirst(a: Lesson, b: Lesson): [Lesson, Lesson] {
 export class LessonsById {
   readonly copies: Withheld[] = [];
   private readonly byId = new Map<string, Lesson>();
-  /** By path, which is also their id, so that a command given for one of them never changes its original. */
+  private readonly copiesById = new Map<string, Lesson>();
+  /** By path. Each has an id of its own, so that a command given for one of them never changes its original. */
   private readonly duplicates = new Map<string, Lesson>();
   /** The ids and paths of the notes that have a duplicate. */
   private readonly duplicated = new Set<string>();
@@ -62,7 +64,7 @@ export class LessonsById {
     for (const note of sameId) {
       const original = this.byId.get(note.id) ?? note;
       if (isCopy(note, original)) this.withhold(note, original.path);
-      else this.byId.set(note.path, this.setApart(note));
+      else this.byId.set(note.path, this.setApart(note, note.path));
     }
   }
 
@@ -72,7 +74,7 @@ export class LessonsById {
   }
 
   get(id: string): Lesson | undefined {
-    return this.byId.get(id) ?? this.duplicates.get(id);
+    return this.byId.get(id) ?? this.copiesById.get(id);
   }
 
   /** The note with the id that it has here. */
@@ -101,15 +103,17 @@ export class LessonsById {
     });
   }
 
-  private setApart(note: Lesson): Lesson {
-    const duplicate = { ...note, id: note.path, replaces: [] };
+  private setApart(note: Lesson, id: string): Lesson {
+    const duplicate = { ...note, id, replaces: [] };
     this.duplicates.set(note.path, duplicate);
     this.duplicated.add(note.id);
     return duplicate;
   }
 
   private withhold(note: Lesson, original: string): void {
-    this.setApart(note);
+    // Not its path, which spells a title that the records must not keep.
+    const id = contentHash(note.path);
+    this.copiesById.set(id, this.setApart(note, id));
     this.duplicated.add(original);
     this.copies.push({
       path: note.path,

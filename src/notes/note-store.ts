@@ -57,10 +57,15 @@ export class NoteStore {
     return [
       ...unread.flatMap(({ path, problem }) => (problem ? { path, reason: problem } : [])),
       ...this.unique().copies,
-      ...[...this.absent.values()].flatMap(({ lesson: { path }, isEvicted }) => (isEvicted ? { path, reason: EVICTED } : [])),
+      ...[...this.absent.values()].flatMap(({ lesson: { path }, isEvicted }) =>
+        isEvicted ? { path, reason: EVICTED } : [],
+      ),
       ...this.served.flatMap(({ path, project }) =>
         project && !isKey(project) && !this.projects.find(project)?.keys.length
-          ? { path, reason: `No folder belongs to its project, "${project}". Fix the name, or run \`casebook project link\`.` }
+          ? {
+              path,
+              reason: `No folder belongs to its project, "${project}". Fix the name, or run \`casebook project link\`.`,
+            }
           : [],
       ),
     ];
@@ -128,7 +133,10 @@ export class NoteStore {
   private unique(): LessonsById {
     if (this.lessonsById) return this.lessonsById;
     const notes = [...this.files.values()].map(({ lesson }) => lesson).filter((lesson) => lesson !== undefined);
-    return (this.lessonsById = new LessonsById(notes, { exists: (path) => this.has(path), lessonAt: (path) => this.fileAt(path)?.lesson }));
+    return (this.lessonsById = new LessonsById(notes, {
+      exists: (path) => this.has(path),
+      lessonAt: (path) => this.fileAt(path)?.lesson,
+    }));
   }
 
   private read(entry: FileEntry): ReadFile {

@@ -48,7 +48,10 @@ export function confirmDeleted(noteStore: NoteStore): Promise<string[]> {
 export async function restoreMissing(noteStore: NoteStore): Promise<string[]> {
   const { vaultFolder } = noteStore;
   if (!vaultFolder.machine.config.remote) {
-    throw new CasebookError('no-remote', 'Sync is off, so git has no copy. Put the files back from the trash or a backup.');
+    throw new CasebookError(
+      'no-remote',
+      'Sync is off, so git has no copy. Put the files back from the trash or a backup.',
+    );
   }
   const texts = await withLock(vaultFolder.machine, 'sync', async () =>
     (await Repository.open(vaultFolder)).lastSynced(listMissing(noteStore)),

@@ -10,7 +10,9 @@ const stampFile = (vaultFolder: VaultFolder): string => notesState(vaultFolder, 
 /** Whether sync is on, and a refresh has seen a change since sync was last tried. */
 export function hasUnsyncedChanges(vaultFolder: VaultFolder): boolean {
   const { config, env } = vaultFolder.machine;
-  return Boolean(config.remote) && !isDisabled(env) && readText(stampFile(vaultFolder)) !== (storedStamp(vaultFolder) ?? '');
+  return (
+    Boolean(config.remote) && !isDisabled(env) && readText(stampFile(vaultFolder)) !== (storedStamp(vaultFolder) ?? '')
+  );
 }
 
 export const rememberSyncedStamp = (vaultFolder: VaultFolder): void =>

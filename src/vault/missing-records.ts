@@ -24,7 +24,8 @@ export const missingRecords = (vaultFolder: VaultFolder): string[] =>
 
 /** Takes the records as they are now for complete. */
 export function acceptRecords(vaultFolder: VaultFolder): void {
-  const isOwn = (file: string): boolean => file.replace(/-\d{4}-\d\d\.md$/, '').endsWith(`/${vaultFolder.machine.config.device}`);
+  const isOwn = (file: string): boolean =>
+    file.replace(/-\d{4}-\d\d\.md$/, '').endsWith(`/${vaultFolder.machine.config.device}`);
   const files = filesOf(vaultFolder, 'sources').flatMap((file) => (isOwn(file) && statFile(vaultFolder, file)) || []);
   writeJson(sizesFile(vaultFolder), Object.fromEntries(files.map(({ path, size }) => [path, size])));
   clearProblem(vaultFolder.machine, 'missing-records');
@@ -35,7 +36,9 @@ export function checkRecords(vaultFolder: VaultFolder): string | undefined {
   const [evicted] = evictedRecords(vaultFolder, 'sources');
   const [missing] = missingRecords(vaultFolder);
   if (!evicted && !missing) return void acceptRecords(vaultFolder);
-  const cause = evicted ? `${evicted}: ${EVICTED}` : `${missing} has gone or shrunk. Put it back, or run \`casebook missing\`.`;
+  const cause = evicted
+    ? `${evicted}: ${EVICTED}`
+    : `${missing} has gone or shrunk. Put it back, or run \`casebook missing\`.`;
   const message = `Distilling waits, so that nothing is paid for twice. ${cause}`;
   reportProblem(vaultFolder.machine, 'missing-records', message);
   return message;

@@ -65,7 +65,9 @@ it.each(['it has seen', 'only a hub lists'])('withholds an emptied note that %s'
   const { path } = await learn('Payroll trap', { project: SHOP });
   edit(path, () => '');
   if (how === 'it has seen') remove('projects');
-  else for (const folder of ['notes', 'cache']) fs.rmSync(`${box.machine().home}/${folder}`, { recursive: true, force: true });
+  else
+    for (const folder of ['notes', 'cache'])
+      fs.rmSync(`${box.machine().home}/${folder}`, { recursive: true, force: true });
   const noteStore = await openNoteStore(box.vaultFolder());
   expect(noteStore.lessons).toEqual([]);
   expect(noteStore.withheld).toEqual([{ path, reason: expect.stringContaining('text is missing') }]);

@@ -19,8 +19,10 @@ it('keeps no word of a deleted note in the vault, whoever wrote it', async () =>
   const learned = await vault.learn('The door opens with marzipan', {}, { quote: 'say marzipan twice' });
   vault.box.write(vault.file('notes/Nougat opens the safe.md'), 'The word is nougat.\n');
   await vault.tend();
-  for (const file of [learned.path, 'notes/Nougat opens the safe.md']) vault.remove(file);
-  await vault.tend();
+  for (const file of [learned.path, 'notes/Nougat opens the safe.md']) {
+    vault.remove(file);
+    await vault.tend();
+  }
 
   expect(textUnder(vault.box.folder)).not.toMatch(/marzipan|nougat/i);
   expect(await deletedLessons(vault.noteStore.vaultFolder)).toHaveLength(2);

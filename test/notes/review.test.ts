@@ -38,7 +38,7 @@ describe('review', () => {
     const actions = [];
     for (let undone; (undone = await undo(noteStore));) actions.push(undone.action);
     expect(actions).toEqual(['retired', 'made global', 'moved to a project', 'pinned', 'accepted', 'rejected']);
-    expect(now(lesson)).toEqual({ ...lesson, mark: expect.any(Number) });
+    expect(now(lesson)).toEqual(lesson);
   });
 
   it('says so when the note has been deleted meanwhile', async () => {

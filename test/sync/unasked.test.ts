@@ -26,7 +26,8 @@ describe('notes that disappear together', { timeout: 60_000 }, () => {
   test('wait also when the cache is lost, and can be restored from git', async () => {
     const { a, b, converge } = await sharing(3);
     fs.rmSync(a.file('notes'), { recursive: true });
-    for (const folder of ['notes', 'cache']) fs.rmSync(`${a.machine().home}/${folder}`, { recursive: true, force: true });
+    for (const folder of ['notes', 'cache'])
+      fs.rmSync(`${a.machine().home}/${folder}`, { recursive: true, force: true });
     await converge();
     expect(b.list('notes')).toHaveLength(3);
     expect((await a.cli(['missing', 'restore'])).stdout).toBe('Restored 3 files.\n');

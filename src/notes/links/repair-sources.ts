@@ -38,7 +38,9 @@ export async function repairSources(noteStore: NoteStore): Promise<void> {
     const links = sourceLinks(lesson);
     const absent = links.filter((link) => leadsInto('raw', link) && !present.has(sourceKey(link)));
     if (absent.length > 0) isOurs ??= await wasHere(noteStore);
-    const gone = absent.filter((link) => isOurs?.(lesson, link) && !isEvicted(noteStore.vaultFolder, `${linkTarget(link)}.md`));
+    const gone = absent.filter(
+      (link) => isOurs?.(lesson, link) && !isEvicted(noteStore.vaultFolder, `${linkTarget(link)}.md`),
+    );
     if (gone.length > 0) {
       pathByHash ??= new Map((await scanRaw(noteStore.vaultFolder)).sources.map(({ hash, path }) => [hash, path]));
       const linked = new Set(links.map(sourceKey));

@@ -86,7 +86,9 @@ export async function previewForget(noteStore: NoteStore, nameOrKey: string): Pr
   const project = hub ?? { name: nameOrKey, keys: [normalKey(nameOrKey)] };
   const { sources } = await scanRaw(noteStore.vaultFolder);
   const copies = noteStore.withheld.flatMap(({ path }) => noteStore.at(path) ?? []);
-  const lessons = [...noteStore.lessons, ...copies].filter((lesson) => isFrom(noteStore, project, lesson));
+  const lessons = [...new Set([...noteStore.lessons, ...copies])].filter((lesson) =>
+    isFrom(noteStore, project, lesson),
+  );
   const cited = new Set(lessons.flatMap(sourceLinks).map(sourceKey));
   // The copy of a note that was distilled by hand names no project: its lessons were given one in review.
   const isOwn = (source: SourceEntry): boolean =>

@@ -7,7 +7,7 @@ describe('a link to a source', () => {
   it('is taken out when the source is deleted, and the quote stays', async () => {
     const { box, learn, now, remove, tend } = await shelf();
     const lesson = await learn('Trap');
-    remove('raw');
+    remove('raw/2026-03-01');
     await tend();
     expect(now(lesson)).toMatchObject({ sources: [], quotes: lesson.quotes });
     expect(graphOf(box)).toEqual(WHOLE);

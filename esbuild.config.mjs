@@ -8,6 +8,22 @@ const HOT = ['hook/start-event', 'hook/recall-events', 'src/recall/session/repea
 /** These would double the core, which most commands read without needing them. */
 const LIBRARIES = { 'mcp-sdk': /^@modelcontextprotocol\//, 'anthropic-sdk': /^@anthropic-ai\// };
 
+/** Differs whenever the code or a library does. It is the version of every cache. */
+function hashSources() {
+  const hash = createHash('sha256');
+  for (const file of ['package-lock.json', ...filesIn('src'), ...filesIn('hook')]) hash.update(fs.readFileSync(file));
+  return hash.digest('hex').slice(0, 12);
+}
+
+const filesIn = (folder) =>
+  fs
+    .readdirSync(folder, { recursive: true })
+    .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
+    .filter((file) => fs.statSync(file).isFile())
+    .sort();
+
+const BUILD_ID = hashSources();
+
 const bundleName = (module) => module.replace(/^src\//, '').replaceAll('/', '-');
 const plugin = (setup) => ({ name: 'casebook', setup });
 
@@ -43,9 +59,8 @@ async function bundle(contents, plugins = []) {
     // Its build for Node cannot be trimmed, and reads `process.env` for every token.
     alias: { yaml: './node_modules/yaml/browser/index.js' },
     external: ['obsidian', 'electron'],
-    // A cached bundle is given `module` and `require` alone, and esbuild takes `require` for its own.
-    banner: { js: '"use strict";const nodeRequire = require, bundleFolder = module.path;' },
-    define: { __dirname: 'bundleFolder' },
+    banner: { js: '"use strict";' },
+    define: { BUILD_ID: JSON.stringify(BUILD_ID) },
     plugins: [...plugins, directBuiltins],
     logLevel: 'warning',
     write: false,
@@ -53,28 +68,25 @@ async function bundle(contents, plugins = []) {
   return asAscii(outputFiles[0].text);
 }
 
-/** The hash at its end names a bundle's compiled form in `hook/code-cache.ts`. */
-function ship(name, code, mode) {
-  fs.writeFileSync(`dist/${name}.cjs`, `${code}//${createHash('sha256').update(code).digest('hex')}`, { mode });
-}
+const ship = (name, code, mode) => fs.writeFileSync(`dist/${name}.cjs`, code, { mode });
 
-const cached = (name, job) => `require('./hook/code-cache').requireCached('${name}', nodeRequire, ${job})`;
+const sibling = (name) => `require('./${name}.cjs')`;
 
 /** Builds the hook and its hot files, and returns the modules that they load from the core. */
 async function buildHook() {
   const fromCore = new Set();
   const markLazy = plugin((build) =>
-    build.onResolve({ filter: /^\./ }, ({ kind, resolveDir, path: imported }) => {
+    build.onResolve({ filter: /^\./ }, ({ kind, namespace, resolveDir, path: imported }) => {
+      if (namespace === 'lazy') return { path: imported, external: true };
       const module = path.relative('.', path.resolve(resolveDir, imported)).replaceAll('\\', '/');
       return kind === 'dynamic-import' ? { path: module, namespace: 'lazy' } : null;
     }),
   );
   const loadLazy = plugin((build) =>
     build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path: module }) => {
-      const name = bundleName(module);
       if (!HOT.includes(module)) fromCore.add(module);
-      const loaded = HOT.includes(module) ? cached(name) : `${cached('core', `'${name}'`)}['${module}']()`;
-      return { contents: `module.exports = ${loaded}`, resolveDir: '.' };
+      const loaded = HOT.includes(module) ? sibling(bundleName(module)) : `${sibling('core')}['${module}']()`;
+      return { contents: `module.exports = ${loaded}` };
     }),
   );
   ship('hook', await bundle(`import './hook/main'`, [markLazy, loadLazy]));
@@ -102,9 +114,7 @@ async function buildCore(modules) {
 
 async function buildForNode() {
   await buildCore(['src/cli/main', 'hook/server', ...(await buildHook())]);
-  const command = `'casebook-' + /^[a-z]{0,20}/.exec(process.argv[2] ?? '')`;
-  ship('casebook', `#!/usr/bin/env node\n${await bundle(`${cached('core', command)}['src/cli/main']()`)}`, 0o755);
-  // The server changes V8's flags, after which no compiled form fits.
+  ship('casebook', `#!/usr/bin/env node\nrequire('./core.cjs')['src/cli/main']();\n`, 0o755);
   ship('hook-server', `require('./core.cjs')['hook/server']();\n`);
 }
 
@@ -116,15 +126,12 @@ function copyClaudePlugin() {
   fs.cpSync('hook/plugin', 'dist', { recursive: true });
   fs.mkdirSync('dist/.claude-plugin');
   fs.writeFileSync('dist/.claude-plugin/plugin.json', JSON.stringify(manifest));
+  fs.writeFileSync('dist/build-id', BUILD_ID);
 }
 
 /** `main.js` carries the files of `dist/` as text, so that the plugin can install them without a download. */
 async function buildObsidianPlugin() {
-  const files = fs
-    .readdirSync('dist', { recursive: true })
-    .filter((name) => fs.statSync(`dist/${name}`).isFile())
-    .sort()
-    .map((name) => [name.replaceAll('\\', '/'), fs.readFileSync(`dist/${name}`, 'utf8')]);
+  const files = filesIn('dist').map((file) => [file.slice('dist/'.length), fs.readFileSync(file, 'utf8')]);
   const claudePlugin = () => `export default ${JSON.stringify(Object.fromEntries(files))}`;
   const plugins = [virtual('claude-plugin', /^casebook:claude-plugin$/, claudePlugin)];
   fs.writeFileSync('main.js', await bundle(`export { default } from './src/main'`, plugins));

@@ -1,4 +1,4 @@
-// npm run bench -- [SUITE...] [--sizes 100,10000,100000] [--data DIR] [--claude-mem DIR]
+// npm run bench -- [SUITE...] [--sizes 100,10000] [--data DIR] [--claude-mem DIR]
 // A suite is a file in suites/ whose default export yields rows: { name, ms, baselineMs, baseline } or { name, value }.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    sizes: { type: 'string', default: '100,10000,100000' },
+    sizes: { type: 'string', default: '100,10000' },
     data: { type: 'string' },
     'claude-mem': { type: 'string' },
   },

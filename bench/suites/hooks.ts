@@ -71,7 +71,7 @@ async function* atSize(box, size, claudeMem) {
 
   const server = await startServer(box);
   await server.hook(...prompt('hello'));
-  // Lets the server's first comparison and tending of the notes finish.
+  // Lets the server's first refresh finish.
   await sleep(6000 + size / 5);
   for (const [name, event] of Object.entries(events))
     yield row(`MCP: ${name}`, (round) => server.hook(...event(round)));

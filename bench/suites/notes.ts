@@ -1,18 +1,20 @@
 // Keeping notes, hubs and digests in order, beside the least that a tool without a cache does: read every note.
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { isPublished, publish } from '../../src/distill/publish';
 import { applyChanges } from '../../src/notes/apply';
 import { openNoteStore } from '../../src/notes/note-store';
-import { tend } from '../../src/notes/tend';
+import { refresh, refreshVault } from '../../src/refresh/refresh';
+import { RefreshScheduler } from '../../src/refresh/scheduler';
+import { isRefreshed } from '../../src/refresh/stamp';
 import { parseMarkdown } from '../../src/vault/frontmatter';
 import { filesUnder, openSandbox } from '../../test/support/sandbox';
 import { median, timed } from '../measure';
 import { syntheticNote, writeSyntheticNotes } from '../synthetic-notes';
 
 const PROJECTS = Array.from({ length: 20 }, (_, number) => `github.com/example/project-${number}`);
-const ROUNDS = 3;
+const ROUNDS = 5;
+/** A heavy user's vault after three years, where an edit should reach the digests and the index within 500 ms. */
+const TYPICAL_SIZE = 3000;
 
 function learned(number) {
   const { title, text, kind } = syntheticNote(number);
@@ -38,36 +40,22 @@ async function* measure(box, size) {
   }
 
   let noteStore;
-  yield row(
-    'First hubs and digests',
-    await timed(async () => tend((noteStore = await openNoteStore(box.vaultFolder())))),
-  );
+  yield row('First hubs, digests and index', await timed(async () => (noteStore = await refreshVault(box.vaultFolder()))));
   yield row('Opening the note store again', await repeated(() => openNoteStore(box.vaultFolder())));
+  yield row('Finding that nothing has changed', await repeated(() => isRefreshed(box.vaultFolder())));
+  const scheduler = new RefreshScheduler(() => refresh(noteStore), 0);
   yield row(
-    'One edited note, in a host that watches',
+    'One edited note into digests and index',
     await repeated((round) => {
-      const { path: file } = syntheticNote(round, { projects: PROJECTS });
-      fs.appendFileSync(path.join(box.folder, file), 'One more line.\n');
-      return tend(noteStore, { changed: [file] });
+      fs.appendFileSync(path.join(box.folder, syntheticNote(round, { projects: PROJECTS }).path), 'One more line.\n');
+      return scheduler.flush();
     }),
   );
   yield row(
-    'One new lesson',
-    await repeated(async (round) => {
-      await applyChanges(noteStore, [learned(size + round)]);
-      await tend(noteStore, { changed: [] });
-    }),
+    'One new lesson into digests and index',
+    await repeated((round) => applyChanges(noteStore, [learned(size + round)]).then(scheduler.flush)),
   );
-  await publish(noteStore);
-  const [stored, followed] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    const started = performance.now();
-    stored.push((await box.cli(['remember', '--global', `Lesson number ${round}`])).ms);
-    while (!isPublished(noteStore.vaultFolder)) await sleep(10);
-    followed.push(performance.now() - started);
-  }
-  yield row('`casebook remember`, until it returns and recall has the lesson', median(stored));
-  yield row('`casebook remember`, until the digests have it too', median(followed));
+  yield row('`casebook remember`', await repeated((round) => box.cli(['remember', '--global', `Lesson number ${round}`])));
 
   const hubs = ['topics', 'projects'].flatMap((part) => filesUnder(path.join(box.folder, part)));
   const largest = Math.max(...hubs.map((file) => fs.statSync(file).size));
@@ -78,7 +66,7 @@ async function* measure(box, size) {
 }
 
 export default async function* notes({ sizes }) {
-  for (const size of sizes) {
+  for (const size of new Set([...sizes, TYPICAL_SIZE].sort((a, b) => a - b))) {
     const box = await openSandbox();
     try {
       yield* measure(box, size);

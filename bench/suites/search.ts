@@ -7,10 +7,12 @@ import { querySimilarities, stopHelper } from '../../src/recall/embeddings/clien
 import { VECTOR_LENGTH } from '../../src/recall/embeddings/embedder';
 import { DIMENSIONS } from '../../src/recall/embeddings/models';
 import { refreshVectors } from '../../src/recall/embeddings/note-vectors';
+import { openNoteStore } from '../../src/notes/note-store';
 import { openIndex } from '../../src/recall/note-index';
 import { placeOf } from '../../src/recall/place';
 import { tokenize } from '../../src/recall/tokens';
 import { updateIndex } from '../../src/recall/update-index';
+import { refresh } from '../../src/refresh/refresh';
 import { messageOf } from '../../src/text/errors';
 import { prompt } from '../../test/support/events';
 import { startServer } from '../../test/support/mcp-client';
@@ -38,7 +40,7 @@ async function* hybrid(box, noteFor) {
     const server = await startServer(box);
     const wake = () => void server.hook(...prompt('wake the helper'));
     if (!(await querySimilarities(box.machine(), 'ready?', wake))) throw new Error('The helper did not start.');
-    // Lets the server's first comparison and tending of the notes finish.
+    // Lets the server's first refresh finish.
     await sleep(10_000);
     yield { name, ...(await beside(nodeStart(box), (round) => server.hook(...prompt(noteFor(round).prompt)), ROUNDS)) };
     await server.close();
@@ -55,9 +57,10 @@ async function* atSize(box, size, withModels) {
   const peer = new Index({ encode: tokenize });
   const fillPeer = () =>
     filesUnder(path.join(box.folder, 'notes')).forEach((file, id) => peer.add(id, fs.readFileSync(file, 'utf8')));
-  const build = await beside(fillPeer, () => updateIndex(vaultFolder, { rebuild: true }), 1);
+  let noteStore;
+  const build = await beside(fillPeer, async () => updateIndex((noteStore = await openNoteStore(vaultFolder))), 1);
   yield { name: 'Build and save the index', ...build, baseline: 'flexsearch, unsaved and without properties' };
-  const bytes = filesUnder(path.join(vaultFolder.machine.home, 'index')).reduce(
+  const bytes = filesUnder(path.join(vaultFolder.machine.home, 'cache/index')).reduce(
     (sum, file) => sum + fs.statSync(file).size,
     0,
   );
@@ -75,13 +78,8 @@ async function* atSize(box, size, withModels) {
     baseline: 'flexsearch, already in memory',
   };
 
-  const edit = (round) => {
-    fs.appendFileSync(path.join(box.folder, noteFor(round).path), 'One more line.\n');
-    return updateIndex(vaultFolder, { changed: [noteFor(round).path] });
-  };
+  await refresh(noteStore);
   const timed = async (name, work, rounds = ROUNDS) => ({ name, ...(await beside(nodeStart(box), work, rounds)) });
-  yield timed('Take in one edited note', edit);
-  yield timed('Compare every note with the index', () => updateIndex(vaultFolder), 3);
   yield timed('Command line: search', (round) => box.cli(['search', noteFor(round).prompt]), 5);
   yield timed('Command line: get', (round) => box.cli(['get', noteFor(round).title]), 5);
   yield timed('Command line: related', () => box.cli(['related', '--file', 'src/index.ts']), 5);

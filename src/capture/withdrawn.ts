@@ -6,7 +6,7 @@ import { stringOf } from '../text/fields';
 import { readFile } from '../vault/folder';
 import { loadRecords } from '../vault/records';
 import type { WritableVaultFolder } from '../vault/writer';
-import type { Captured, CapturedEvents } from './captured';
+import type { Captured, CapturedEvents } from './captured-events';
 import { fingerprint } from './fingerprint';
 import { withWithdrawn } from './slice/format';
 import { transcriptLines, type Line } from './transcript/lines';

@@ -37,6 +37,14 @@ export function configure(machine: Machine, change: Partial<Config>): void {
 /** A path under `~/.casebook`. */
 export const statePath = ({ home }: Pick<Machine, 'home'>, ...parts: string[]): string => path.join(home, ...parts);
 
+/** A path under `~/.casebook/cache`, which holds only what can be made again, and so can be deleted at any time. */
+export const cachePath = (machine: Pick<Machine, 'home'>, ...parts: string[]): string => statePath(machine, 'cache', ...parts);
+
+declare const BUILD_ID: string | undefined;
+
+/** The version of every cache: a hash of the source, which the build fills in. */
+export const buildId = (): string => (typeof BUILD_ID === 'string' ? BUILD_ID : 'unbuilt');
+
 /** A path as a person types it where no shell reads it. */
 export const expandHome = ({ userHome }: Pick<Machine, 'userHome'>, typed: string): string =>
   typed.replace(/^~(?=$|[\\/])/, () => userHome);

@@ -1,13 +1,11 @@
 import fs from 'node:fs';
 import { appendLine, parseJson } from '../machine/files';
-import { statePath } from '../machine/machine';
+import { buildId, cachePath, statePath } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import type { VaultFolder } from '../vault/folder';
 import type { ReadFile } from './read-entry';
 
-/** Raise it whenever `readEntry` would give another result for the same file. */
-export const CACHE_FORMAT = 4;
 const LINES_PER_WRITE = 200;
 /** The log is written afresh once it has this many outdated lines, beyond one for every two current ones. */
 const SLACK_LINES = 1000;
@@ -15,11 +13,11 @@ const NEWLINE = 0x0a;
 
 export type CacheLine = ReadFile | { path: string; gone: true };
 
-/** Where this machine keeps what it has worked out about one vault's notes. */
+/** Where this machine keeps what it has seen of one vault's notes, and could not work out again. */
 export const notesState = (vaultFolder: VaultFolder, name: string): string =>
   statePath(vaultFolder.machine, 'notes', contentHash(vaultFolder.root), name);
 
-const cacheFile = (vaultFolder: VaultFolder): string => notesState(vaultFolder, 'cache-1.jsonl');
+const cacheFile = (vaultFolder: VaultFolder): string => cachePath(vaultFolder.machine, 'notes', `${contentHash(vaultFolder.root)}.jsonl`);
 
 /** The cache is a log in which a path's last line counts, so one changed note costs one line, from any process. */
 export async function appendToCache(vaultFolder: VaultFolder, lines: CacheLine[]): Promise<void> {
@@ -28,7 +26,7 @@ export async function appendToCache(vaultFolder: VaultFolder, lines: CacheLine[]
     const batch = lines.slice(at, at + LINES_PER_WRITE);
     appendLine(
       cacheFile(vaultFolder),
-      batch.map((line) => JSON.stringify({ format: CACHE_FORMAT, ...line })).join('\n'),
+      batch.map((line) => JSON.stringify({ build: buildId(), ...line })).join('\n'),
     );
     await pace();
   }
@@ -40,7 +38,7 @@ export async function rewriteCache(vaultFolder: VaultFolder, files: ReadFile[]):
   await appendToCache(vaultFolder, files);
 }
 
-/** A lost or damaged line only means that its note is read again. One of another format still tells that it was there. */
+/** A lost or damaged line only means that its note is read again. One of another build still tells that it was there. */
 export async function loadCache(vaultFolder: VaultFolder): Promise<Map<string, ReadFile>> {
   const log = await fs.promises.readFile(cacheFile(vaultFolder)).catch(() => Buffer.alloc(0));
   const files = new Map<string, ReadFile>();
@@ -49,9 +47,9 @@ export async function loadCache(vaultFolder: VaultFolder): Promise<Map<string, R
   for (let start = 0; start < log.length; lines++) {
     const next = log.indexOf(NEWLINE, start + 1);
     const end = next < 0 ? log.length : next;
-    const line = parseJson<(ReadFile & { format?: number; gone?: true }) | null>(log.toString('utf8', start, end));
+    const line = parseJson<(ReadFile & { build?: string; gone?: true }) | null>(log.toString('utf8', start, end));
     if (line?.gone) files.delete(line.path);
-    else if (line?.path) files.set(line.path, line.format === CACHE_FORMAT ? line : { ...line, modified: 0 });
+    else if (line?.path) files.set(line.path, line.build === buildId() ? line : { ...line, modified: 0 });
     start = end;
     await pace();
   }

@@ -8,7 +8,7 @@ import { absolute, assertPresent } from '../vault/folder';
 import { isMarkdown, timeOf } from '../vault/listing';
 import { jsonBlock, packBlocks } from './index/blocks';
 import { buildSegment, type ServedNote } from './index/build-segment';
-import { INDEX_FORMAT, type Manifest, type Range } from './index/format';
+import type { Manifest, Range } from './index/format';
 import { planUpdate, SEGMENT_NOTES } from './index/plan';
 import { closeStore, indexFolder, MANIFEST, openStore, type Store } from './index/store';
 
@@ -63,7 +63,6 @@ async function update(noteStore: NoteStore, store: Store | undefined, options: U
   // Notes that vanished because their drive did are not deletions.
   assertPresent(vaultFolder);
   const manifest = {
-    format: INDEX_FORMAT,
     root: vaultFolder.root,
     stamp,
     segments,

@@ -16,6 +16,7 @@ import { localDay } from '../text/dates';
 import { messageOf } from '../text/errors';
 import type { WritableVaultFolder } from '../vault/writer';
 import { eraseForgottenLessons } from './forgotten';
+import { removeLeftovers } from './leftovers';
 import { stampOf, storedStamp } from './stamp';
 
 export interface RefreshOptions extends Omit<UpdateOptions, 'stamp'> {
@@ -70,6 +71,7 @@ async function pass(noteStore: NoteStore, stamp: string, options: RefreshOptions
   }
   const isComplete = (options.leave ?? []).every((path) => path.startsWith('notes/'));
   await updateIndex(noteStore, { ...options, stamp: isComplete ? stamp : localDay() });
+  if (options.thorough) await removeLeftovers(noteStore.vaultFolder.machine);
 }
 
 /**

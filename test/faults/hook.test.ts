@@ -62,7 +62,7 @@ it('says once that no vault is connected, and does nothing else', async () => {
   expect((await box.hook(...START)).output).toEqual({ systemMessage: expect.stringContaining('casebook init') });
   expect((await box.hook(...START)).stdout).toBe('');
   await runSession(box);
-  expect(fs.readdirSync(path.join(box.home, '.casebook')).sort()).toEqual(['compiled', 'told']);
+  expect(fs.readdirSync(path.join(box.home, '.casebook')).sort()).toEqual(['told']);
 });
 
 it('does not create an unmounted vault again, says so once a day, and catches up when it is back', async () => {
@@ -151,17 +151,6 @@ it.each(['\0garbage', 'null', '[]'])(
     expect(await box.cli(['status'])).toMatchObject({ code: 0 });
   },
 );
-
-it('goes on when a block in the middle of each compiled file is lost, as after a power cut', async () => {
-  const box = await scratch({ config: { dailyBudget: 0 } });
-  await runSession(box);
-  await box.cli(['status']);
-  for (const file of filesUnder(path.join(box.home, '.casebook/compiled')).filter((name) => !name.endsWith('.tmp'))) {
-    fs.writeFileSync(file, fs.readFileSync(file).fill(0, 4096, 8192));
-  }
-  await runSession(box);
-  expect(await box.cli(['status'])).toMatchObject({ code: 0, stderr: '' });
-});
 
 it.skipIf(process.platform === 'win32')(
   'keeps capturing after an upgrade has removed the Node that it was set up with',

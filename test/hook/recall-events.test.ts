@@ -87,7 +87,7 @@ describe.each(['command hook', 'MCP server'])('through the %s', (host) => {
   it('rebuilds a damaged index by itself', async () => {
     const { box, hook } = await session();
     await hook(...prompt('hello there'));
-    const index = path.join(box.home, '.casebook/index');
+    const index = path.join(box.home, '.casebook/cache/index');
     for (const name of fs.readdirSync(index, { recursive: true })) {
       if (fs.statSync(path.join(index, name)).isFile()) fs.writeFileSync(path.join(index, name), 'garbage');
     }

@@ -175,7 +175,7 @@ describe('distilling what was dropped', { timeout: 30_000 }, () => {
     await box.distill();
     const cache = path.join(box.machine().home, 'raw.jsonl');
     const hashes = new RegExp((await box.scan()).sources.map(({ hash }) => hash).join('|'), 'g');
-    const asBefore = (text) => text.replace(hashes, 'former-$&').replace(/"format":\d+,/, '');
+    const asBefore = (text) => text.replace(hashes, 'former-$&').replace(/"build":"\w+",/, '');
     for (const file of [cache, ...box.list('records').map((name) => path.join(box.folder, name))]) {
       if (file.includes('passages')) fs.rmSync(file);
       else fs.writeFileSync(file, asBefore(fs.readFileSync(file, 'utf8')));

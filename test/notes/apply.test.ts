@@ -186,7 +186,7 @@ describe('a deleted lesson', () => {
   it("stays deleted when this machine's cache went with it", async () => {
     const { box, learn, remove, evidence } = await shelf();
     remove((await learn('Unwanted')).path);
-    fs.rmSync(`${box.home}/.casebook/notes`, { recursive: true });
+    fs.rmSync(`${box.home}/.casebook/cache`, { recursive: true });
     await applyChanges(await openNoteStore(box.vaultFolder()), [
       { type: 'add', draft: draft('Unwanted'), evidence: evidence() },
     ]);

@@ -127,7 +127,7 @@ test('serves a copy left by sync only once its original is gone', async () => {
 test('keeps the index outside the vault, and a secret out of the index', async () => {
   const secret = `ghp_${'Ab1'.repeat(12)}`;
   const { box, vaultFolder } = await indexed([['Token', `Use ${secret} here.`, { error: `bad ${secret}` }]]);
-  const stored = filesUnder(path.join(vaultFolder.machine.home, 'index')).map((file) =>
+  const stored = filesUnder(path.join(vaultFolder.machine.home, 'cache/index')).map((file) =>
     fs.readFileSync(file, 'latin1'),
   );
   expect(stored.join()).toContain('Token');

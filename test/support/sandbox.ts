@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { readText } from '../../src/machine/files';
 import { configure, openMachine } from '../../src/machine/machine';
 import { contentHash } from '../../src/text/hash';
 import { formatMarkdown } from '../../src/vault/frontmatter';
@@ -15,6 +16,9 @@ import { startApi } from './scripted-api';
 export const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLIENT = path.join(CHECKOUT, 'test/client/node_modules/@anthropic-ai/claude-code/bin/claude.exe');
 export const DUMMY_KEY = 'dummy-key-for-the-scripted-api';
+
+// Code that a test imports must share its caches with the built programs that the test runs.
+globalThis.BUILD_ID = readText(path.join(CHECKOUT, 'dist/build-id'));
 
 export const filesUnder = (folder) =>
   (fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }) : [])

@@ -2,11 +2,9 @@
 import fs from 'node:fs';
 import { fileLines } from '../../capture/transcript/file-lines';
 import { parseJson, writeAtomically } from '../../machine/files';
-import { statePath, type Machine } from '../../machine/machine';
+import { buildId, cachePath, type Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import type { TranscriptHistory } from './read-transcript';
-
-const CACHE_FORMAT = 2;
 
 /** The latest sessions have a small cache of their own, because they are analysed every few prompts. */
 const EXTENTS = ['history', 'latest'] as const;
@@ -18,11 +16,11 @@ export interface CachedHistory {
   line: string;
 }
 
-const cacheFile = (machine: Machine, extent: Extent): string => statePath(machine, 'automate', `${extent}.jsonl`);
+const cacheFile = (machine: Machine, extent: Extent): string => cachePath(machine, 'transcripts', `${extent}.jsonl`);
 
 /** Other settings let other parts of a transcript be read. */
 const headerOf = ({ config: { exclude, allow, savePhrases } }: Machine): string =>
-  JSON.stringify({ format: CACHE_FORMAT, exclude, allow, savePhrases });
+  JSON.stringify({ build: buildId(), exclude, allow, savePhrases });
 
 export function dropCache(machine: Machine): void {
   for (const extent of EXTENTS) fs.rmSync(cacheFile(machine, extent), { force: true });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import { gitFolderOf, isWithin, locateProject } from '../../machine/project-key';
-import type { CapturedEvents } from '../captured';
+import type { CapturedEvents } from '../captured-events';
 import type { OptOuts } from '../privacy/opt-outs';
 import { osAt, projectAt } from '../session-project';
 import type { TranscriptEvent, TranscriptReader } from '../transcript/reader';

@@ -1,6 +1,5 @@
-import { version } from '../../../manifest.json';
 import { parseJson, readText, writeAtomically, writeJson } from '../../machine/files';
-import { statePath } from '../../machine/machine';
+import { buildId, cachePath, statePath } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import type { VaultFolder } from '../../vault/folder';
 import type { Properties } from '../../vault/frontmatter';
@@ -21,12 +20,10 @@ export interface ScannedFile extends FileEntry {
   doubt?: string;
 }
 
+/** Not under `cache/`: only this file knows the hashes under which an earlier build read, and paid for, a source. */
 const cacheFile = ({ machine }: VaultFolder): string => statePath(machine, 'raw.jsonl');
 
-/** Raise it when a reader or a secret's rule changes: a source must be read again just as it was listed. */
-const CACHE_FORMAT = 2;
-
-const headerOf = ({ root }: VaultFolder): string => JSON.stringify({ format: CACHE_FORMAT, version, root });
+const headerOf = ({ root }: VaultFolder): string => JSON.stringify({ build: buildId(), root });
 
 export interface RawCache {
   files: Map<string, ScannedFile>;
@@ -71,7 +68,7 @@ export async function writeRawCache(vaultFolder: VaultFolder, files: ScannedFile
   writeAtomically(cacheFile(vaultFolder), lines.join('\n'));
 }
 
-const takenFile = ({ machine }: VaultFolder): string => statePath(machine, 'raw-memories.json');
+const takenFile = ({ machine }: VaultFolder): string => cachePath(machine, 'raw-memories.json');
 
 export const areMemoriesTaken = (vaultFolder: VaultFolder, files: FileEntry[]): boolean =>
   readText(takenFile(vaultFolder)) === JSON.stringify([vaultFolder.root, files]);

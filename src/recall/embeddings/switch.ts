@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { configure, type Machine } from '../../machine/machine';
+import { cachePath, configure, type Machine } from '../../machine/machine';
 import { clearProblem } from '../../machine/problems';
 import { readFile, type VaultFolder } from '../../vault/folder';
 import { isMarkdown, listFiles } from '../../vault/listing';
@@ -41,6 +41,7 @@ export async function turnOn(
 export async function turnOff(machine: Machine): Promise<void> {
   configure(machine, { embeddings: '' });
   await stopHelper(machine);
-  fs.rmSync(embeddingsPath(machine), { recursive: true, force: true, maxRetries: 10 });
+  for (const folder of [embeddingsPath(machine), cachePath(machine, 'vectors')])
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
   clearProblem(machine, AREA);
 }

@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent, namesIn, writeAtomically } from '../../machine/files';
+import { ifPresent, writeAtomically } from '../../machine/files';
+import { cachePath } from '../../machine/machine';
 import type { VaultFolder } from '../../vault/folder';
-import { indexFolder, vaultPrefix } from '../index/store';
+import { vaultKey } from '../index/store';
 import { VECTOR_LENGTH } from './embedder';
-import { DIMENSIONS, embeddingsPath, MODELS } from './models';
+import { DIMENSIONS, MODELS } from './models';
 
 const HASH_BYTES = 8;
 const RECORD_BYTES = HASH_BYTES + DIMENSIONS;
@@ -20,19 +21,14 @@ function isSound(vector: Int8Array): boolean {
   return Math.abs(Math.sqrt(squares) / VECTOR_LENGTH - 1) < LENGTH_TOLERANCE;
 }
 
-const vectorFile = (vaultFolder: VaultFolder): string =>
-  embeddingsPath(
-    vaultFolder.machine,
-    vaultFolder.machine.config.embeddings,
-    `${path.basename(indexFolder(vaultFolder))}.vectors`,
-  );
+/** A vector depends on its model and its text alone, so the file serves every build. */
+const vectorFile = (vaultFolder: VaultFolder, model: string): string =>
+  cachePath(vaultFolder.machine, 'vectors', `${vaultKey(vaultFolder)}-${model}`);
 
-/** Removes the vault's vectors that are not in use: those of another model or release. */
+/** Removes the vault's vectors of the models that are not in use. */
 export function removeOtherVectors(vaultFolder: VaultFolder): void {
-  for (const folder of Object.keys(MODELS).map((model) => embeddingsPath(vaultFolder.machine, model))) {
-    for (const name of namesIn(folder).filter((present) => present.startsWith(vaultPrefix(vaultFolder)))) {
-      if (path.join(folder, name) !== vectorFile(vaultFolder)) fs.rmSync(path.join(folder, name), { force: true });
-    }
+  for (const model of Object.keys(MODELS)) {
+    if (model !== vaultFolder.machine.config.embeddings) fs.rmSync(vectorFile(vaultFolder, model), { force: true });
   }
 }
 
@@ -43,7 +39,7 @@ export class VectorCache {
   private stamp?: number;
 
   constructor(vaultFolder: VaultFolder) {
-    this.file = vectorFile(vaultFolder);
+    this.file = vectorFile(vaultFolder, vaultFolder.machine.config.embeddings);
   }
 
   /** Takes in what another process has written since the last call. */
@@ -63,6 +59,7 @@ export class VectorCache {
     // A record torn by a crash would shift all later ones.
     const size = fs.statSync(this.file, { throwIfNoEntry: false })?.size ?? 0;
     if (size % RECORD_BYTES !== 0) fs.truncateSync(this.file, size - (size % RECORD_BYTES));
+    fs.mkdirSync(path.dirname(this.file), { recursive: true });
     fs.appendFileSync(this.file, recordOf(hash, vector));
     this.vectors.set(hash, vector);
     this.stamp = this.modified();

@@ -3,9 +3,6 @@
 import type { Agent, Lesson, Platform } from '../../notes/lesson';
 import type { FileEntry, PathTime } from '../../vault/listing';
 
-/** Raise it with any change to the layout, to how a note is read, or to how text becomes terms. */
-export const INDEX_FORMAT = 21;
-
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
 export interface IndexedLesson
   extends
@@ -71,7 +68,6 @@ export interface Owner {
 }
 
 export interface Manifest {
-  format: number;
   root: string;
   /** What the vault looked like to the refresh that made it. */
   stamp?: string;

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { namesIn } from '../../machine/files';
-import { statePath } from '../../machine/machine';
+import { buildId, cachePath } from '../../machine/machine';
 import { codeOf } from '../../text/errors';
 import type { VaultFolder } from '../../vault/folder';
 import { BlockFile } from './blocks';
-import { INDEX_FORMAT, termOf, type Manifest } from './format';
+import { termOf, type Manifest } from './format';
 import { Segment } from './segment';
 
 export const MANIFEST = 'manifest';
@@ -18,18 +18,18 @@ export interface Store {
   segments: Segment[];
 }
 
-/** How the names of a vault's indexes and vector files begin, in any release. */
-export const vaultPrefix = ({ root }: VaultFolder): string => `${(termOf(root) >>> 0).toString(16)}-v`;
+/** Names a vault's indexes and vector files. */
+export const vaultKey = ({ root }: VaultFolder): string => (termOf(root) >>> 0).toString(16);
 
-/** Each vault and format has its own, so that neither `CASEBOOK_VAULT` nor another release disturbs it. */
+/** Each vault and build has its own, so that neither `CASEBOOK_VAULT` nor another release disturbs it. */
 export const indexFolder = (vaultFolder: VaultFolder): string =>
-  statePath(vaultFolder.machine, 'index', vaultPrefix(vaultFolder) + INDEX_FORMAT);
+  cachePath(vaultFolder.machine, 'index', `${vaultKey(vaultFolder)}-${buildId()}`);
 
 /** Removes the indexes that other releases have left of this vault. One that still runs builds its own again. */
 export function removeOtherStores(vaultFolder: VaultFolder): void {
   const own = indexFolder(vaultFolder);
   for (const name of namesIn(path.dirname(own))) {
-    if (name.startsWith(vaultPrefix(vaultFolder)) && name !== path.basename(own))
+    if (name.startsWith(`${vaultKey(vaultFolder)}-`) && name !== path.basename(own))
       fs.rmSync(path.join(path.dirname(own), name), { recursive: true, force: true });
   }
 }
@@ -57,7 +57,7 @@ export function openStore(vaultFolder: VaultFolder): Store | undefined {
     const segments: Segment[] = [];
     try {
       const manifest = readManifest(folder);
-      if (manifest.format !== INDEX_FORMAT || manifest.root !== vaultFolder.root) return undefined;
+      if (manifest.root !== vaultFolder.root) return undefined;
       for (const { name, dropped } of manifest.segments) {
         segments.push(new Segment(path.join(folder, name), name, dropped));
       }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { openNoteStore } from '../../../src/notes/note-store';
 import { indexFolder } from '../../../src/recall/index/store';
-import { embeddingsPath } from '../../../src/recall/embeddings/models';
+import { cachePath } from '../../../src/machine/machine';
 import { NoteVectors, refreshVectors } from '../../../src/recall/embeddings/note-vectors';
 import { eraseProject } from '../../../src/setup/forget';
 import { filesUnder } from '../../support/sandbox';
@@ -17,13 +17,12 @@ async function embedded() {
   const embed = vi.fn(async () => new Int8Array(384).fill(13));
   async function refresh(model = 'english') {
     vaultFolder.machine.config.embeddings = model;
-    fs.mkdirSync(embeddingsPath(vaultFolder.machine, model), { recursive: true });
     embed.mockClear();
     await refreshVectors(vaultFolder, { embed });
     return embed.mock.calls.map(([text]) => text);
   }
   await refresh();
-  return { ...vault, refresh, file: filesUnder(embeddingsPath(vaultFolder.machine))[0] };
+  return { ...vault, refresh, file: filesUnder(cachePath(vaultFolder.machine, 'vectors'))[0] };
 }
 
 test('embeds a text once for each model, whatever becomes of the index', async () => {
@@ -50,11 +49,11 @@ test("erases a forgotten project's vectors, with what another model or release h
   await update();
   await refresh('multilingual');
   await refresh();
-  const olderIndex = box.write(`${indexFolder(vaultFolder).replace(/\d+$/, '1')}/a.segment`, 'Heron');
+  const olderIndex = box.write(`${indexFolder(vaultFolder).replace(/\w+$/, 'older')}/a.segment`, 'Heron');
 
   const noteStore = await openNoteStore({ ...box.vaultFolder(), machine: vaultFolder.machine });
   await eraseProject(noteStore, { name: 'example.com/shop', keys: ['example.com/shop'] });
-  expect(filesUnder(embeddingsPath(vaultFolder.machine))).toEqual([file]);
+  expect(filesUnder(cachePath(vaultFolder.machine, 'vectors'))).toEqual([file]);
   expect([fs.statSync(file).size, fs.existsSync(olderIndex)]).toEqual([size, false]);
 });
 

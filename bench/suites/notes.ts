@@ -40,7 +40,10 @@ async function* measure(box, size) {
   }
 
   let noteStore;
-  yield row('First hubs, digests and index', await timed(async () => (noteStore = await refreshVault(box.vaultFolder()))));
+  yield row(
+    'First hubs, digests and index',
+    await timed(async () => (noteStore = await refreshVault(box.vaultFolder()))),
+  );
   yield row('Opening the note store again', await repeated(() => openNoteStore(box.vaultFolder())));
   yield row('Finding that nothing has changed', await repeated(() => isRefreshed(box.vaultFolder())));
   const scheduler = new RefreshScheduler(() => refresh(noteStore), 0);
@@ -55,7 +58,10 @@ async function* measure(box, size) {
     'One new lesson into digests and index',
     await repeated((round) => applyChanges(noteStore, [learned(size + round)]).then(scheduler.flush)),
   );
-  yield row('`casebook remember`', await repeated((round) => box.cli(['remember', '--global', `Lesson number ${round}`])));
+  yield row(
+    '`casebook remember`',
+    await repeated((round) => box.cli(['remember', '--global', `Lesson number ${round}`])),
+  );
 
   const hubs = ['topics', 'projects'].flatMap((part) => filesUnder(path.join(box.folder, part)));
   const largest = Math.max(...hubs.map((file) => fs.statSync(file).size));

@@ -1,15 +1,12 @@
 import { loadIfUnchanged } from '../ingest/raw/load-source';
 import type { SourceEntry } from '../ingest/source';
 import { appendLine, readJsonLines, writeAtomically } from '../machine/files';
-import { statePath } from '../machine/machine';
+import { buildId, cachePath } from '../machine/machine';
 import type { VaultFolder } from '../vault/folder';
 import { meetingsIn, type Meeting } from './meetings';
 
-/** Raise it when `meetingsIn` gives other keys. */
-const CACHE_FORMAT = 1;
-
 interface Line {
-  format: number;
+  build: string;
   hash: string;
   meetings: Meeting[];
 }
@@ -24,10 +21,10 @@ export class MeetingCache {
     private readonly vaultFolder: VaultFolder,
     sources: SourceEntry[],
   ) {
-    this.file = statePath(vaultFolder.machine, 'history', 'meetings.jsonl');
+    this.file = cachePath(vaultFolder.machine, 'history', 'meetings.jsonl');
     const present = new Set(sources.map(({ hash }) => hash));
     const lines = readJsonLines<Line>(this.file);
-    const kept = lines.filter(({ format, hash }) => format === CACHE_FORMAT && present.has(hash));
+    const kept = lines.filter(({ build, hash }) => build === buildId() && present.has(hash));
     if (kept.length < lines.length) writeAtomically(this.file, kept.map((line) => JSON.stringify(line)).join('\n'));
     this.byHash = new Map(kept.map(({ hash, meetings }) => [hash, meetings]));
   }
@@ -40,7 +37,7 @@ export class MeetingCache {
     if (!source) return [];
     const meetings = meetingsIn(source.turns);
     this.byHash.set(hash, meetings);
-    appendLine(this.file, JSON.stringify({ format: CACHE_FORMAT, hash, meetings } satisfies Line));
+    appendLine(this.file, JSON.stringify({ build: buildId(), hash, meetings } satisfies Line));
     return meetings;
   }
 }

@@ -38,7 +38,8 @@ export function configure(machine: Machine, change: Partial<Config>): void {
 export const statePath = ({ home }: Pick<Machine, 'home'>, ...parts: string[]): string => path.join(home, ...parts);
 
 /** A path under `~/.casebook/cache`, which holds only what can be made again, and so can be deleted at any time. */
-export const cachePath = (machine: Pick<Machine, 'home'>, ...parts: string[]): string => statePath(machine, 'cache', ...parts);
+export const cachePath = (machine: Pick<Machine, 'home'>, ...parts: string[]): string =>
+  statePath(machine, 'cache', ...parts);
 
 declare const BUILD_ID: string | undefined;
 

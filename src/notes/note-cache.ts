@@ -17,17 +17,15 @@ export type CacheLine = ReadFile | { path: string; gone: true };
 export const notesState = (vaultFolder: VaultFolder, name: string): string =>
   statePath(vaultFolder.machine, 'notes', contentHash(vaultFolder.root), name);
 
-const cacheFile = (vaultFolder: VaultFolder): string => cachePath(vaultFolder.machine, 'notes', `${contentHash(vaultFolder.root)}.jsonl`);
+const cacheFile = (vaultFolder: VaultFolder): string =>
+  cachePath(vaultFolder.machine, 'notes', `${contentHash(vaultFolder.root)}.jsonl`);
 
 /** The cache is a log in which a path's last line counts, so one changed note costs one line, from any process. */
 export async function appendToCache(vaultFolder: VaultFolder, lines: CacheLine[]): Promise<void> {
   const pace = pacer();
   for (let at = 0; at < lines.length; at += LINES_PER_WRITE) {
     const batch = lines.slice(at, at + LINES_PER_WRITE);
-    appendLine(
-      cacheFile(vaultFolder),
-      batch.map((line) => JSON.stringify({ build: buildId(), ...line })).join('\n'),
-    );
+    appendLine(cacheFile(vaultFolder), batch.map((line) => JSON.stringify({ build: buildId(), ...line })).join('\n'));
     await pace();
   }
 }

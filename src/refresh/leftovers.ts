@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { namesIn } from '../machine/files';
-import { cachePath, statePath, type Machine } from '../machine/machine';
+import { buildId, cachePath, statePath, type Machine } from '../machine/machine';
 import { DAY_MS } from '../text/dates';
 
-/** An index that is in use is written every day. The hook and Obsidian may be of two builds for a while. */
+/** The hook and Obsidian may be of two builds for a while, and must not keep removing each other's index. */
 const UNUSED_DAYS = 7;
 
 const pathsIn = (folder: string): string[] => namesIn(folder).map((name) => path.join(folder, name));
@@ -20,16 +20,21 @@ function oldCaches(machine: Machine): string[] {
     ...pathsIn(statePath(machine, 'notes')).flatMap((folder) =>
       within(folder, ['cache-1.jsonl', 'census.json', 'pages.json', 'published', 'revision']),
     ),
-    ...pathsIn(statePath(machine, 'embeddings')).flatMap((model) => pathsIn(model).filter((file) => file.endsWith('.vectors'))),
+    ...pathsIn(statePath(machine, 'embeddings')).flatMap((model) =>
+      pathsIn(model).filter((file) => file.endsWith('.vectors')),
+    ),
   ];
 }
 
-const isUnused = (folder: string): boolean =>
-  (fs.statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? 0) < Date.now() - UNUSED_DAYS * DAY_MS;
+function isOfOldBuild(file: string): boolean {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  return !!stats?.isDirectory() && !file.endsWith(buildId()) && stats.mtimeMs < Date.now() - UNUSED_DAYS * DAY_MS;
+}
 
-/** Removes the caches of earlier builds, and the indexes of vaults that are no longer used. */
+/** Removes the caches that earlier builds have left. */
 export async function removeLeftovers(machine: Machine): Promise<void> {
-  const leftovers = [...oldCaches(machine), ...pathsIn(cachePath(machine, 'index')).filter(isUnused)];
+  const indexes = ['index', 'history'].flatMap((kind) => pathsIn(cachePath(machine, kind)));
+  const leftovers = [...oldCaches(machine), ...indexes.filter(isOfOldBuild)];
   // Windows refuses to remove a file that is open. The next day's refresh tries again.
   await Promise.allSettled(leftovers.map((file) => fs.promises.rm(file, { recursive: true, force: true })));
 }

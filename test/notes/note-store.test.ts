@@ -26,12 +26,12 @@ describe('the note store', () => {
   it('reads every note again after an upgrade, and still notices one that was deleted meanwhile', async () => {
     const { box, learn, remove } = await shelf();
     const [kept, gone] = [await learn('Kept'), await learn('Gone')];
-    const cache = filesUnder(box.machine().home).find((file) => file.endsWith('cache-1.jsonl'));
+    const cache = filesUnder(`${box.home}/.casebook/cache/notes`)[0];
     box.write(
       cache,
       fs
         .readFileSync(cache, 'utf8')
-        .replace(/"format":\d+,/g, '')
+        .replace(/"build":"\w+",/g, '')
         .replaceAll('"title":"Kept"', '"title":"Stale"'),
     );
     remove(gone.path);
@@ -134,7 +134,8 @@ describe('the note store', () => {
   it('recovers from a damaged cache', async () => {
     const { box, learn } = await shelf();
     const lesson = await learn('Cached', { files: ['a.ts'] });
-    for (const file of filesUnder(`${box.home}/.casebook/notes`)) fs.writeFileSync(file, 'null\n{"path":\n\0\0\n7');
+    for (const file of ['notes', 'cache'].flatMap((part) => filesUnder(`${box.home}/.casebook/${part}`)))
+      fs.writeFileSync(file, 'null\n{"path":\n\0\0\n7');
     const noteStore = await openNoteStore(box.vaultFolder());
     await refresh(noteStore);
     expect(noteStore.lessons).toEqual([lesson]);

@@ -4,10 +4,12 @@ import { expect, it } from 'vitest';
 import { refreshVault } from '../../src/refresh/refresh';
 import { scratch } from '../support/scratch';
 
-it("removes the caches of earlier builds, and keeps what is in use or cannot be made again", async () => {
+it('removes the caches of earlier builds, and keeps what is in use or cannot be made again', async () => {
   const box = await scratch();
   const write = (name) => box.write(`home/.casebook/${name}`, '{}');
-  const old = ['compiled/core/a', 'index/a-v6/manifest', 'notes/a/cache-1.jsonl', 'cache/index/a-old/manifest'].map(write);
+  const old = ['compiled/core/a', 'index/a-v6/manifest', 'notes/a/cache-1.jsonl', 'cache/index/a-old/manifest'].map(
+    write,
+  );
   const kept = ['notes/a/projects.json', 'automate/shown.json', 'raw.jsonl', 'cache/index/a-other/manifest'].map(write);
   fs.utimesSync(path.dirname(old.at(-1)), 1, 1);
   await refreshVault(box.vaultFolder());

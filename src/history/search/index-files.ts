@@ -4,17 +4,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { SourceEntry } from '../../ingest/source';
 import { namesIn } from '../../machine/files';
-import { statePath } from '../../machine/machine';
+import { buildId, cachePath } from '../../machine/machine';
 import { BlockFile } from '../../recall/index/blocks';
 import { bucketBlock, FILES_BLOCK, HEADER_BLOCK, termOf } from '../../recall/index/format';
 import { postingsOf } from '../../recall/index/segment';
+import { vaultKey } from '../../recall/index/store';
 import { codeOf } from '../../text/errors';
 import type { VaultFolder } from '../../vault/folder';
 import { isUnchanged, type FileEntry } from '../../vault/listing';
 import type { Position } from './passages';
-
-/** Raise it with any change to the layout, to how a source is read, or to how text becomes terms. */
-const FORMAT = 1;
 
 export interface IndexedSource extends Pick<
   SourceEntry,
@@ -72,10 +70,10 @@ export const pathParts = (file: string): string[] =>
     .split(/[\\/]/)
     .filter((part) => part !== '' && part !== '.');
 
-export const historyFolder = ({ machine }: VaultFolder): string => statePath(machine, 'history');
+export const historyFolder = ({ machine }: VaultFolder): string => cachePath(machine, 'history');
 
 export const segmentFolder = (vaultFolder: VaultFolder): string =>
-  path.join(historyFolder(vaultFolder), `${(termOf(vaultFolder.root) >>> 0).toString(16)}-v${FORMAT}`);
+  path.join(historyFolder(vaultFolder), `${vaultKey(vaultFolder)}-${buildId()}`);
 
 /** Leaves nothing that was derived from the sources. The next search builds the index again. */
 export const dropHistory = (vaultFolder: VaultFolder): void =>

@@ -5,12 +5,17 @@ import path from 'node:path';
 import { readText, writeAtomically } from '../../src/machine/files';
 import { schemaOf } from '../../test/support/scripted-api';
 
-const NOTHING = { lessons: [] };
-const EVERYTHING = { ranges: [{ first: 0, last: Number.MAX_SAFE_INTEGER }] };
+const WITHOUT_REPLY = {
+  triage: { ranges: [{ first: 0, last: Number.MAX_SAFE_INTEGER }] },
+  extract: { lessons: [] },
+  compare: { matches: [] },
+};
 
 const textOf = (content) => (typeof content === 'string' ? content : content.map(({ text }) => text).join('\n'));
 
-export const stageOf = (body) => (schemaOf(body).properties.lessons ? 'extract' : 'triage');
+const STAGES = { lessons: 'extract', ranges: 'triage', matches: 'compare' };
+
+export const stageOf = (body) => STAGES[Object.keys(STAGES).find((name) => schemaOf(body).properties[name])];
 
 const requestFile = (body) =>
   [
@@ -25,14 +30,14 @@ const requestFile = (body) =>
  */
 export function replay(api, name, { replies, requests }) {
   const unanswered = [];
-  const parts = { triage: 0, extract: 0 };
+  const parts = { triage: 0, extract: 0, compare: 0 };
   api.answer = (body) => {
     const stage = stageOf(body);
     const stem = `${name}.${stage}.${++parts[stage]}`;
     if (requests) writeAtomically(path.join(requests, `${stem}.txt`), requestFile(body));
     const reply = replies && readText(path.join(replies, `${stem}.json`));
     if (!reply) unanswered.push(stem);
-    return reply || JSON.stringify(stage === 'extract' ? NOTHING : EVERYTHING);
+    return reply || JSON.stringify(WITHOUT_REPLY[stage]);
   };
   return unanswered;
 }

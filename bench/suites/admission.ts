@@ -1,6 +1,5 @@
 // What the gates, verifying and reconciling cost apart from the model, which here answers at once.
 import { distillSource } from '../../src/distill/distill';
-import { Shortlist } from '../../src/distill/shortlist';
 import { openNoteStore } from '../../src/notes/note-store';
 import { openSandbox } from '../../test/support/sandbox';
 import { beside, nodeStart } from '../measure';
@@ -32,14 +31,9 @@ async function* rowsAt(size, withLongSources) {
     const vaultFolder = box.vaultFolder();
     const noteStore = await openNoteStore(vaultFolder);
     const measure = (source, shortlist) =>
-      beside(
-        nodeStart(box),
-        () => distillSource(source, { model, noteStore: async () => noteStore, vaultFolder, shortlist }),
-        3,
-      );
+      beside(nodeStart(box), () => distillSource(source, { model, noteStore: async () => noteStore, vaultFolder }), 3);
     const notes = `${size.toLocaleString('en')} notes`;
     const session = sourceOf(SESSION_STEPS);
-    const shortlist = new Shortlist();
     yield { name: `The first source of a run, ${notes}`, ...(await measure(session)) };
     yield { name: `Each further source, ${notes}`, ...(await measure(session, shortlist)) };
     for (const times of withLongSources ? [10, 100] : []) {

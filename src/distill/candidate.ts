@@ -1,124 +1,102 @@
-import { CATEGORIES, CONFIDENCES, KINDS, PLATFORMS } from '../notes/lesson';
-import type { Category, Confidence, Kind, Lesson, Platform } from '../notes/lesson';
-import { CasebookError } from '../text/errors';
-import { plain } from '../text/inert';
-import { oneLine } from '../text/shorten';
-import { asChoice, asList, asText } from '../vault/values';
+import * as z from 'zod/mini';
+import { CATEGORIES, CONFIDENCES, KINDS, PLATFORMS, type Lesson } from '../notes/lesson';
 import { knownId } from './prompts';
-import { choice, listOf, objectOf, orNull, text } from './schema';
+import { choice, flag, optionalChoice, optionalList, optionalText, text, texts } from './schema';
 
-const SCOPES = ['project', 'global'] as const;
-
-/** What the model proposes. None of it is trusted yet. */
-export interface Candidate {
-  quote: string;
-  kind: Kind;
-  title: string;
-  symptom?: string;
-  fact?: string;
-  why?: string;
-  how?: string;
-  confidence: Confidence;
-  restsOnPage: boolean;
-  scope: (typeof SCOPES)[number];
-  category?: Category;
-  platform?: Platform;
-  error?: string;
-  avoid: string[];
-  triggers: string[];
-  entities: string[];
-  files: string[];
-  topics: string[];
-  repeats?: Lesson;
-  replaces?: Lesson;
-}
-
-const words = (description: string): object => listOf({ type: 'string' }, description);
-
-// The quote comes first and the confidence after the lesson, so that each is written with its grounds in sight.
-export const EXTRACT_SCHEMA = objectOf({
-  lessons: listOf(
-    objectOf({
-      quote: text(
-        "The proof: one unbroken span of up to 200 characters, copied exactly from one passage. For feedback, the user's words; for a trap, the error line or the confirmed diagnosis.",
-      ),
-      kind: choice(KINDS, 'gotcha: a trap and its fix. feedback: what the user wants. procedure: steps that worked.'),
-      title: text('The lesson itself as one plain statement, under 80 characters.'),
-      symptom: text('For a gotcha, what is seen. Otherwise empty.'),
-      fact: text('The fact or rule; for a gotcha, the tempting wrong move. One or two sentences, like each field.'),
-      why: text('The cause or reason, only as far as the excerpts show it.'),
-      how: text('What to do, with exact commands and names.'),
-      confidence: choice(
-        CONFIDENCES,
-        'high: the user stated it as a lasting rule or policy, a fix worked, or output or source code showed the cause; a lesson that would save a long hunt, a leak or lost data needs no more proof than that. medium: it is plausible but was not shown, is too minor to matter again, or is only the option that the user picked for this task.',
-      ),
-      rests_on_page: { type: 'boolean', description: 'Only a web page supports it; nothing in the session did.' },
-      scope: choice(
-        SCOPES,
-        "global only if true in any project and naming no project's paths, hosts, people or business.",
-      ),
-      category: choice(CATEGORIES),
-      platform: orNull(choice(PLATFORMS, 'Only if it holds just when working on this OS or shell.')),
-      error: orNull(text('The distinctive line of the error, copied exactly, without paths.')),
-      avoid: words('Leading words of a shell command that failed here and always will, such as "tool subcommand".'),
-      applies_when: words(
-        'Two or three requests, as this user would type them, that need the lesson without naming it.',
-      ),
-      entities: words('Tools, libraries and identifiers involved.'),
-      files: words('Files that it is tied to, relative to the project root.'),
-      topics: words('One or two broad lower-case subjects, such as "git" or "testing".'),
-      repeats: orNull(text('The id of the known lesson that says the same.')),
-      replaces: orNull(text('The id of the known lesson that this one proves wrong or outdated.')),
-    }),
+// The quote comes first and the confidence after the lesson, so that each is written with its evidence in sight.
+const PROPOSED = z.object({
+  quote: text(
+    "The proof: one unbroken span of up to 200 characters, copied exactly from one passage. For feedback, the user's words; for a trap, its error line, else the confirmed diagnosis.",
   ),
+  kind: choice(KINDS, 'gotcha: a trap and its fix. feedback: what the user wants. procedure: steps that worked.'),
+  title: text('A statement of up to 90 characters that names the command, tool or subject.'),
+  how: text('What to do, in one or two whole sentences, with the exact command that worked.'),
+  symptom: text('What is seen. Like the next two, one short sentence, or empty if title and how say it.'),
+  fact: text('The wrong move, or the limits of the fact or rule.'),
+  why: text('The cause or reason, only as far as it was shown.'),
+  confidence: choice(
+    CONFIDENCES,
+    'high: the fix was seen to work, the cause was shown, or the user corrected the agent or spoke for the future. medium: likely, but the fix was not seen to work, or the user asked once and may not always want it. low: a guess, which is discarded.',
+  ),
+  rests_on_page: flag('Only a web page supports it.'),
+  scope: choice(
+    ['project', 'global', 'machine'],
+    "machine: caused by what is installed or configured on this computer. global: true anywhere, or the user's wish for all their work. Neither may name a project's paths, hosts, people or business.",
+  ),
+  platform: optionalChoice(PLATFORMS, 'If it holds only on this OS or shell.'),
+  about_agent: flag("It concerns only the agent's own tools or skills."),
+  category: optionalChoice(CATEGORIES),
+  error: optionalText('The distinctive part of the error line, copied exactly, without what varies, such as paths.'),
+  avoid: texts('Leading words of a shell command that failed here and always will, such as "tool subcommand".'),
+  before: texts(
+    'Leading words of a shell command that is hard to take back (committing, publishing, deploying) and must not be run without this lesson. Usually none.',
+  ),
+  applies_when: texts(
+    'Up to three short requests, as this user types them, that call for this lesson and for little else.',
+  ),
+  entities: texts('Tools and identifiers involved.'),
+  files: texts('Files that nobody should edit without it, relative to the project root. Usually none.'),
+  topics: texts('One or two broad lower-case subjects.'),
+  repeats: optionalText('Id of a known lesson that turns out to say the same.'),
+  refines: optionalText('Id of the known lesson of which this is the fuller version.'),
+  replaces: optionalText('Id of the known lesson that this shows to be wrong or outdated.'),
 });
 
-export const badReply = (fault: string): Error =>
-  new CasebookError('bad-reply', `The model's reply ${fault}. The source stays queued and will be tried again.`);
+export const EXTRACT_REPLY = z.object({
+  met_again: optionalList(z.object({ id: text(), quote: text('Copied exactly from one passage of the excerpts.') })),
+  lessons: z.array(PROPOSED),
+});
 
-const prose = (value: unknown): string | undefined => oneLine(plain(asText(value) ?? '')) || undefined;
-const phrases = (value: unknown): string[] => [...new Set(asList(value).flatMap((item) => prose(item) ?? []))];
+export const RELATIONS = ['repeats', 'refines', 'replaces'] as const;
 
-function readCandidate(item: unknown, known: Lesson[]): Candidate | undefined {
-  const fields = (item ?? {}) as Record<string, unknown>;
-  const kind = asChoice(fields.kind, KINDS);
-  const confidence = asChoice(fields.confidence, CONFIDENCES);
-  const scope = asChoice(fields.scope, SCOPES);
-  if (!kind || !confidence || !scope) return undefined;
-  const named = (id: unknown): Lesson | undefined => known.find((lesson) => knownId(lesson) === asText(id));
-  return {
-    quote: prose(fields.quote) ?? '',
-    kind,
-    title: prose(fields.title) ?? '',
-    symptom: prose(fields.symptom),
-    fact: prose(fields.fact),
-    why: prose(fields.why),
-    how: prose(fields.how),
-    confidence,
-    restsOnPage: fields.rests_on_page === true,
-    scope,
-    category: asChoice(fields.category, CATEGORIES),
-    platform: asChoice(fields.platform, PLATFORMS),
-    error: prose(fields.error),
-    avoid: phrases(fields.avoid),
-    triggers: phrases(fields.applies_when),
-    entities: phrases(fields.entities),
-    files: phrases(fields.files),
-    topics: phrases(fields.topics),
-    repeats: named(fields.repeats),
-    replaces: named(fields.replaces),
-  };
+/** What a model says that a candidate is to a note that it was shown. */
+export interface Match {
+  relation: (typeof RELATIONS)[number];
+  lesson: Lesson;
 }
 
-export function isExtractReply(reply: unknown): reply is { lessons: unknown[] } {
-  const lessons = (reply as { lessons?: unknown } | null | undefined)?.lessons;
-  return Array.isArray(lessons) && lessons.every((item) => readCandidate(item, []));
+type Proposed = z.output<typeof PROPOSED>;
+
+/** What the model proposes. None of it is trusted yet. */
+export interface Candidate extends Omit<
+  Proposed,
+  Match['relation'] | 'rests_on_page' | 'about_agent' | 'applies_when'
+> {
+  restsOnPage: boolean;
+  aboutAgent: boolean;
+  appliesWhen: string[];
+  match?: Match;
+  /** The known lessons that the model saw when it wrote this. */
+  shown: Lesson[];
 }
 
-/** `known` are the lessons that the request showed, and so the only ones that a reply can name. */
-export function readCandidates(reply: unknown, known: Lesson[]): Candidate[] {
-  if (!isExtractReply(reply)) throw badReply('is not a list of lessons');
-  return reply.lessons.flatMap((item) => readCandidate(item, known) ?? []);
+function toCandidate(proposed: Proposed, shown: Lesson[], match?: Match): Candidate {
+  const { rests_on_page: restsOnPage, about_agent: aboutAgent, applies_when: appliesWhen } = proposed;
+  return { ...proposed, restsOnPage, aboutAgent, appliesWhen, match, shown };
+}
+
+/** `shown` are the lessons that the request showed, and so the only ones that a reply can name. */
+export function candidatesIn(
+  { met_again: repeats, lessons }: z.output<typeof EXTRACT_REPLY>,
+  shown: Lesson[],
+): Candidate[] {
+  const named = (id: string | null): Lesson | undefined => shown.find((lesson) => knownId(lesson) === id);
+  const written = lessons.map((proposed) => {
+    const matches = RELATIONS.flatMap((relation) => {
+      const lesson = named(proposed[relation]);
+      return lesson ? { relation, lesson } : [];
+    });
+    return toCandidate(proposed, shown, matches.at(-1));
+  });
+  // The quote of a repeat is checked like any other, as proof of the known lesson.
+  const repeated = repeats.flatMap(({ id, quote }) => {
+    const lesson = named(id);
+    if (!lesson || written.some(({ match }) => match?.lesson === lesson)) return [];
+    const { kind, title, text: how } = lesson;
+    const proposed = PROPOSED.parse({ quote, kind, title, how, confidence: 'high', scope: 'project' });
+    return toCandidate(proposed, shown, { relation: 'repeats', lesson });
+  });
+  return [...written, ...repeated];
 }
 
 /** Everything that a candidate would put in front of Claude. */

@@ -4,18 +4,18 @@ import { languageFor } from '../machine/machine';
 import type { Model } from '../models/model';
 import type { Change } from '../notes/change';
 import type { NoteStore } from '../notes/note-store';
-import type { Language } from '../text/language';
+import { LANGUAGES, type Language } from '../text/language';
 import type { VaultFolder } from '../vault/folder';
+import { compareWithUnseen } from './compare';
 import { extract } from './extract';
 import { isRoutine } from './heuristic';
 import { Known } from './known';
 import { toPassages, type Passage } from './passages';
-import { SKIPS } from './reasons';
+import type { Skip } from './reasons';
 import { reconcile, withoutRepeats } from './reconcile';
 import { selectPassages } from './select';
-import { Shortlist } from './shortlist';
 import { triage } from './triage';
-import { verifier, type Dropped } from './verify';
+import { verifier, type Dropped, type Finding } from './verify';
 
 export interface DistillContext {
   model: Model;
@@ -24,14 +24,12 @@ export interface DistillContext {
   vaultFolder: VaultFolder;
   /** Skips the heuristic and triage, as saving does. */
   force?: boolean;
-  /** One for a whole run analyses each note once. */
-  shortlist?: Shortlist;
 }
 
 export interface Distilled {
   changes: Change[];
   /** Why the extractor was not called. */
-  skipped?: string;
+  skipped?: Skip;
   dropped: Dropped[];
 }
 
@@ -43,44 +41,55 @@ function typedPart({ text }: Turn): string {
   return `${lines[0]?.slice(0, TYPED_CHARACTERS)} ${lines.at(-1)?.slice(-TYPED_CHARACTERS)}`;
 }
 
+/** The language of a note's labels. */
 function languageOf({ turns }: Source, { machine }: VaultFolder): Language {
   const typed = turns.filter(({ speaker }) => speaker === 'user').map(typedPart);
   return languageFor(machine, (typed.length > 0 ? typed : turns.map(({ text }) => text)).join('\n'));
 }
 
-/** Triage names whole ranges, with the routine work inside them, so the free selection applies to it as well. */
+/** English is also what any unknown language is taken for, so it is asked for only if the user chose it. */
+function languageToAskFor(language: Language, { machine: { config, env } }: VaultFolder): Language | undefined {
+  const isChosen = LANGUAGES.some((one) => one === config.language || one === env.CASEBOOK_LANG);
+  return isChosen || language !== 'en' ? language : undefined;
+}
+
+/** The free selection also trims what triage names. All that the user said stays: a rule may be anywhere in it. */
 async function worthReading(passages: Passage[], { vaultFolder, model }: DistillContext): Promise<Passage[]> {
   const selected = await selectPassages(passages);
   if (!vaultFolder.machine.config.triage) return selected;
   const named = new Set((await triage(passages, model)).map(({ number }) => number));
-  return selected.filter(({ number }) => named.has(number));
+  return named.size === 0 ? [] : selected.filter(({ number, turn }) => named.has(number) || turn.speaker === 'user');
 }
 
-const skip = (skipped: string): Distilled => ({ changes: [], skipped, dropped: [] });
+const skip = (skipped: Skip): Distilled => ({ changes: [], skipped, dropped: [] });
 
 /** Decides what a source teaches. It writes nothing, so a failure at any step leaves the source to be tried again. */
 export async function distillSource(source: Source, context: DistillContext): Promise<Distilled> {
-  const { model, vaultFolder, force, shortlist = new Shortlist() } = context;
+  const { model, vaultFolder, force } = context;
   let passages = await toPassages(source.turns);
-  if (passages.length === 0) return skip(SKIPS.empty);
+  if (passages.length === 0) return skip('empty');
   if (!force && source.arrival !== 'saved') {
-    if (isRoutine(source.turns)) return skip(SKIPS.routine);
+    if (isRoutine(source.turns)) return skip('routine');
     passages = await worthReading(passages, context);
-    if (passages.length === 0) return skip(SKIPS.triage);
+    if (passages.length === 0) return skip('triage');
   }
 
   const language = languageOf(source, vaultFolder);
   const noteStore = await context.noteStore();
-  const known = new Known(source, noteStore, shortlist);
-  const replies = await extract(passages, known, model, { language, os: source.os });
-  if (replies.flat().length === 0) return { changes: [], dropped: [] };
+  const known = new Known(source, noteStore);
+  const setting = { language: languageToAskFor(language, vaultFolder), os: source.os };
+  const extracted = await extract(passages, known, model, setting);
+  const result: Distilled = { changes: [], dropped: [] };
+  if (extracted.length === 0) return result;
 
   const project = source.project === undefined ? undefined : noteStore.projects.find(source.project);
-  const verify = verifier({ source, project, language });
-  const verified = replies.map((candidates) => candidates.map(verify));
-  const findings = verified.map((outcomes) => outcomes.filter((outcome) => 'draft' in outcome));
-  const result: Distilled = { changes: [], dropped: verified.flat().filter((outcome) => 'reason' in outcome) };
-  for (const finding of withoutRepeats(findings)) {
+  const verify = verifier({ source, project, language, device: known.device });
+  const findings: Finding[] = [];
+  for (const outcome of extracted.map(verify)) {
+    if ('draft' in outcome) findings.push(outcome);
+    else result.dropped.push(outcome);
+  }
+  for (const finding of withoutRepeats(await compareWithUnseen(findings, known, model))) {
     const outcome = await reconcile(finding, known);
     if (Array.isArray(outcome)) result.changes.push(...outcome);
     else result.dropped.push(outcome);

@@ -1,28 +1,33 @@
 import type { Model } from '../models/model';
-import { EXTRACT_SCHEMA, isExtractReply, readCandidates, type Candidate } from './candidate';
+import { candidatesIn, EXTRACT_REPLY, type Candidate } from './candidate';
 import type { Known } from './known';
 import { render, split, type Passage } from './passages';
-import { EXTRACT_SYSTEM, extractPrompt, promptOverhead, type Setting } from './prompts';
+import { EXTRACT_SYSTEM, extractPrompt, knownLine, PROMPT_OVERHEAD, type Setting } from './prompts';
+import { askFor } from './schema';
 
-const MOST_KNOWN = 8;
-/** With a small context, fewer known lessons are shown: one for every so many characters. */
-const CHARACTERS_A_KNOWN = 2500;
+/** The room for known lessons, which is about eight whole ones. A small context gives them a share of itself. */
+const KNOWN = { characters: 3600, share: 0.15 };
+/** The room for the titles from earlier parts, as a share of the context. */
+const WRITTEN_SHARE = 0.03;
 
-/** The candidates of each reply: a long source takes several requests. */
-export async function extract(
-  passages: Passage[],
-  known: Known,
-  model: Model,
-  setting: Setting,
-): Promise<Candidate[][]> {
-  const count = Math.min(MOST_KNOWN, Math.floor(model.maxInputCharacters / CHARACTERS_A_KNOWN));
-  const replies: Candidate[][] = [];
-  for (const part of split(passages, model.maxInputCharacters - promptOverhead(count))) {
+/** The first items whose lines fit in `room` together. */
+export function fitting<Item>(items: Item[], lineOf: (item: Item) => string, room: number): Item[] {
+  const end = items.findIndex((item) => (room -= lineOf(item).length + 1) < 0);
+  return end < 0 ? items : items.slice(0, end);
+}
+
+/** A long source takes several requests. */
+export async function extract(passages: Passage[], known: Known, model: Model, setting: Setting): Promise<Candidate[]> {
+  const knownRoom = Math.min(KNOWN.characters, model.maxInputCharacters * KNOWN.share);
+  const writtenRoom = model.maxInputCharacters * WRITTEN_SHARE;
+  const found: Candidate[] = [];
+  for (const part of split(passages, model.maxInputCharacters - PROMPT_OVERHEAD - knownRoom - writtenRoom)) {
     const excerpts = render(part);
-    const shown = await known.similarTo(excerpts, count);
-    const request = { system: EXTRACT_SYSTEM, prompt: extractPrompt(excerpts, shown, setting), schema: EXTRACT_SCHEMA };
-    const reply = await model.ask({ stage: 'extract', ...request, accepts: isExtractReply });
-    replies.push(readCandidates(reply, shown));
+    const lessons = fitting(await known.forExcerpts(excerpts), knownLine, knownRoom);
+    const written = fitting(found.map(({ title }) => title).reverse(), String, writtenRoom);
+    const prompt = extractPrompt(excerpts, { known: lessons, written }, setting);
+    const reply = await askFor(model, EXTRACT_REPLY, { stage: 'extract', system: EXTRACT_SYSTEM, prompt });
+    found.push(...candidatesIn(reply, lessons));
   }
-  return replies;
+  return found;
 }

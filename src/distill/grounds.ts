@@ -1,11 +1,12 @@
 import { findFailure } from '../capture/slice/failure';
 import type { Turn } from '../capture/turn';
+import type { Doubt } from '../notes/doubts';
 import { wordingOf, type Candidate } from './candidate';
 import { ADDRESSED_TO_MODEL, GUESS, ON_USERS_BEHALF, REAL_CAUSE, RETELLING, RETRACTION, RULE } from './cues';
 import { overlap, termsOf } from './likeness';
 import { looksPlanted } from './planted';
 import { fold, isForeign, isTooShort, isUsers, ownWordsIn, saying, toSaid, type Said } from './quote';
-import type { Doubt, Refusal } from './reasons';
+import type { Refusal } from './reasons';
 import { recoveries } from './recovery';
 
 /** What a source shows, worked out once for all of its candidates. */

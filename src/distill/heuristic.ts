@@ -1,22 +1,15 @@
 import type { Turn } from '../capture/turn';
-import { hasCue } from './cues';
 
-/** So much talk is worth a look whatever its words, which also covers languages that have no cues here. */
-const DISCUSSION_BYTES = 600;
+/** This much from the assistant alone is worth a look. */
+const DISCUSSION_BYTES = 200;
 
-function isPromising({ speaker, text, call }: Turn): boolean {
-  if (speaker === 'tool') return call?.failed ?? false;
-  if (speaker === 'document' || speaker === 'page') return text.trim() !== '';
-  return hasCue(text);
-}
-
-/** The free gate. It turns away only what is plainly routine, because what it skips is never read again. */
+/** The free gate. It goes by who spoke and never by what they said, because what it skips is not read again. */
 export function isRoutine(turns: Turn[]): boolean {
-  if (turns.some(isPromising)) return false;
-  // Bytes measure content more evenly than characters: a Korean or Chinese one says about three times as much.
-  const talk = turns.reduce(
-    (bytes, { speaker, text }) => bytes + (speaker === 'tool' ? 0 : Buffer.byteLength(text)),
-    0,
-  );
-  return talk < DISCUSSION_BYTES;
+  let assistantBytes = 0;
+  for (const { speaker, text, call } of turns) {
+    // Bytes measure content more evenly than characters: a Korean or Chinese one says about three times as much.
+    if (speaker === 'assistant') assistantBytes += Buffer.byteLength(text);
+    else if (speaker === 'tool' ? call?.failed || call?.stopped : text.trim()) return false;
+  }
+  return assistantBytes < DISCUSSION_BYTES;
 }

@@ -7,6 +7,7 @@ import type { Scan } from '../ingest/scan';
 import { languageFor } from '../machine/machine';
 import { applyChanges } from '../notes/apply';
 import type { Draft } from '../notes/change';
+import { doubtOf, reasonFor } from '../notes/doubts';
 import { setProperties } from '../notes/edit';
 import { CATEGORIES, type Lesson } from '../notes/lesson';
 import type { NoteStore } from '../notes/note-store';
@@ -18,13 +19,11 @@ import { asChoice } from '../vault/values';
 /** `source` is the file under `raw/`, for a memory that was dropped there. */
 type Found = Memory & { source?: string };
 
-/** Holds a replaced memory back from the moment that its note exists until it is marked as superseded. */
-const REPLACED = 'The tool that it came from had replaced it.';
-
 function reviewReasonOf({ outdated, doubtful, scope, project }: Memory): string | undefined {
-  if (outdated) return REPLACED;
-  if (scope === 'project' && !project) return 'It is the memory of one project, and which one is not known.';
-  return doubtful ? 'The tool that it came from was not confident of it.' : undefined;
+  // A replaced memory is held back from the moment that its note exists until it is marked as superseded.
+  if (outdated) return reasonFor('toolReplaced');
+  if (scope === 'project' && !project) return reasonFor('whichProject');
+  return doubtful ? reasonFor('toolUnsure') : undefined;
 }
 
 function draftOf({ vaultFolder }: NoteStore, memory: Memory): Draft {
@@ -72,11 +71,11 @@ async function keepSupersession(
   ]);
   for (const [heirId, oldId] of pairs) {
     const [heir, old] = [noteStore.at(noteOf.get(heirId)?.path ?? ''), noteOf.get(oldId)];
-    if (!heir || !old || !(isNew.has(heir.id) || old.reviewReason === REPLACED)) continue;
+    if (!heir || !old || !(isNew.has(heir.id) || doubtOf(old) === 'toolReplaced')) continue;
     await setProperties(noteStore, heir, { replaces: [...new Set([...heir.replaces, old.id])] });
   }
   for (const old of noteStore.lessons.filter(
-    ({ reviewReason, status }) => reviewReason === REPLACED && status === 'review',
+    (lesson) => doubtOf(lesson) === 'toolReplaced' && lesson.status === 'review',
   )) {
     await setProperties(noteStore, old, { status: 'superseded', review_reason: undefined });
   }
@@ -102,7 +101,7 @@ export async function importMemories(noteStore: NoteStore, found: Found[]): Prom
     memories.map(({ memory: { source, date = new Date().toISOString() }, draft, hash }) => {
       const replaces = earlier.get(keyOf(hash, draft));
       const reviewReason =
-        draft.reviewReason ?? (replaces?.edited ? 'It would replace a note that you edited.' : undefined);
+        replaces?.edited && doubtOf(draft) !== 'toolReplaced' ? reasonFor('usersNote') : draft.reviewReason;
       return { type: 'add', draft: { ...draft, reviewReason }, evidence: { hash, source, date }, replaces };
     }),
   );

@@ -1,26 +1,29 @@
 import type { Source } from '../ingest/source';
 import { dismissed } from '../notes/dismissed';
 import type { Dismissed } from '../notes/history';
-import type { Lesson } from '../notes/lesson';
+import { isRecallable, type Lesson } from '../notes/lesson';
 import type { NoteStore } from '../notes/note-store';
 import { sameProject } from '../notes/projects';
-import { compare, haveSameProof, type Gist } from './likeness';
+import { nearestLessons } from '../recall/similar';
+import { hasSameTitle, haveSameProof, type Gist } from './likeness';
 import { isSystem, systemOf } from './scope';
-import type { Shortlist } from './shortlist';
 
-/** How many of the nearest notes a candidate is compared with: one lesson may have a note in several projects. */
-const RELATIVES = 30;
+/** How many of the nearest notes are looked at: one lesson may have a note in several projects. */
+const NEAREST = 30;
 
-/** The note store as one source sees it. */
+/** The notes as one source sees them. */
 export class Known {
+  /** The machine on which the source took place. */
+  readonly device: string;
   private refused?: Dismissed[];
   private readonly owned = new Map<string | undefined, boolean>();
 
   constructor(
     readonly source: Source,
     private readonly noteStore: NoteStore,
-    private readonly shortlist: Shortlist,
-  ) {}
+  ) {
+    this.device = source.device ?? noteStore.vaultFolder.machine.config.device;
+  }
 
   /** It belongs to the source's project alone. */
   isOwn({ project }: Pick<Lesson, 'project'>): boolean {
@@ -30,11 +33,11 @@ export class Known {
   }
 
   /** It would be recalled in the session that the source came from. */
-  applies(lesson: Pick<Lesson, 'project' | 'platform'>): boolean {
-    const { project, platform } = lesson;
+  applies(lesson: Pick<Lesson, 'project' | 'platform' | 'machine'>): boolean {
+    const { project, platform, machine = this.device } = lesson;
     const system = systemOf(this.source);
     const isOtherSystem = platform && system && isSystem(platform) && platform !== system;
-    return !isOtherSystem && (project === undefined || this.isOwn(lesson));
+    return !isOtherSystem && machine === this.device && (project === undefined || this.isOwn(lesson));
   }
 
   /** Another project's lesson, which may be proposed for all of them. */
@@ -44,15 +47,21 @@ export class Known {
     return !this.noteStore.projects.find(project)?.confidential;
   }
 
-  /** For the extractor, which must see neither another project's lessons nor any that is yet to be trusted. */
-  similarTo(text: string, limit: number): Promise<Lesson[]> {
-    const isVisible = (lesson: Lesson): boolean => lesson.status === 'active' && this.applies(lesson);
-    return this.shortlist.nearest(this.noteStore, isVisible, text, limit, limit);
+  /**
+   * For the extractor, which writes lessons and so must see neither another project's nor any that is not trusted. First
+   * come those whose error is in the text, and last those that share no word with it, which may be in another language.
+   */
+  async forExcerpts(text: string): Promise<Lesson[]> {
+    const visible = this.noteStore.served.filter((lesson) => this.applies(lesson));
+    const similar = await nearestLessons(this.noteStore, visible, text, NEAREST);
+    const failing = similar.filter(({ error }) => error && text.includes(error));
+    return [...new Set([...failing, ...similar, ...(visible.length <= NEAREST ? visible : [])])];
   }
 
-  /** For code alone: of every project and status. */
+  /** Of every project and status, nearest first. */
   relativesOf({ title, text, error = '', quotes = [] }: Gist): Promise<Lesson[]> {
-    return this.shortlist.nearest(this.noteStore, () => true, [title, text, error, ...quotes].join('\n'), RELATIVES);
+    const { noteStore } = this;
+    return nearestLessons(noteStore, noteStore.lessons, [title, text, error, ...quotes].join('\n'), NEAREST);
   }
 
   /** The same proof is enough, since a model words a lesson differently each time that it meets it. */
@@ -60,10 +69,13 @@ export class Known {
     this.refused ??= await dismissed(this.noteStore);
     return this.refused
       .filter((gone) => isGlobal || this.applies(gone))
-      .some((gone) => haveSameProof(gist, gone) || compare(gist, gone) === 'same');
+      .some((gone) => haveSameProof(gist, gone) || hasSameTitle(gist, gone));
   }
 
-  successorOf({ id }: Lesson): Lesson | undefined {
-    return this.noteStore.lessons.find(({ status, replaces }) => status === 'active' && replaces.includes(id));
+  /** The lesson that stands in the place of a superseded one, however often that place has changed hands. */
+  successorOf({ id, status }: Lesson, passed: string[] = []): Lesson | undefined {
+    if (status !== 'superseded' || passed.includes(id)) return undefined;
+    const heirs = this.noteStore.lessons.filter(({ replaces }) => replaces.includes(id));
+    return heirs.find(isRecallable) ?? heirs.map((heir) => this.successorOf(heir, [...passed, id])).find(Boolean);
   }
 }

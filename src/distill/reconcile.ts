@@ -1,114 +1,151 @@
 import type { Source } from '../ingest/source';
 import type { Change, Draft, Evidence } from '../notes/change';
-import type { Lesson } from '../notes/lesson';
-import { hasLapsed } from '../notes/supersession';
+import { doubtOf, hasLapsed, isUnsure, reasonFor, type Doubt } from '../notes/doubts';
+import { isRecallable, type Lesson } from '../notes/lesson';
+import { contentHash } from '../text/hash';
+import type { Match } from './candidate';
 import type { Known } from './known';
-import { compare, echoes, type Gist, type Likeness } from './likeness';
-import { awaitsProof, DOUBTS, type Doubt } from './reasons';
+import { echoes, gistOf, hasSameTitle, isAlike } from './likeness';
 import { dropped, type Dropped, type Finding } from './verify';
 
-const gistOf = ({ draft, quote }: Finding): Gist => ({
-  title: draft.title,
-  text: Object.values(draft.sections).join(' '),
-  quotes: [quote],
-  error: draft.error,
-});
+type Outcome = Change[] | Dropped;
 
-/** One sentence may hold two lessons. If one reply gives both, their sharing a quote does not make them one. */
-function areOneLesson(a: Finding, b: Finding, inOneReply: boolean): boolean {
-  if (a.repeats !== undefined && a.repeats === b.repeats) return true;
-  const { title, text } = gistOf(a);
-  return compare(inOneReply ? { title, text } : gistOf(a), gistOf(b)) === 'same';
-}
+/** Doubts about where one source had a lesson from. The same lesson from a better source takes the note's place. */
+const FOR_WANT_OF_PROOF: (Doubt | undefined)[] = ['page', 'retold', 'noProject'];
 
 /** One finding for each lesson, the best proven: a reply may repeat itself, and the parts of a long source overlap. */
-export function withoutRepeats(replies: Finding[][]): Finding[] {
+export function withoutRepeats(findings: Finding[]): Finding[] {
+  const isRepeat = ({ match }: Finding): boolean => match?.relation === 'repeats';
+  const areOneLesson = (a: Finding, b: Finding): boolean =>
+    hasSameTitle(gistOf(a), gistOf(b)) ||
+    (a.match !== undefined && a.match.lesson === b.match?.lesson && (isRepeat(a) || isRepeat(b)));
+  const worth = (finding: Finding): number =>
+    Number(!finding.doubt) + 2 * Number(!!finding.match && !isRepeat(finding));
   const kept: Finding[] = [];
-  for (const reply of replies) {
-    for (const finding of reply) {
-      const at = kept.findIndex((other) => areOneLesson(finding, other, reply.includes(other)));
-      if (at < 0) kept.push(finding);
-      else if (kept[at]?.doubt && !finding.doubt) kept[at] = finding;
-    }
+  for (const finding of findings) {
+    const at = kept.findIndex((other) => areOneLesson(finding, other));
+    if (at < 0) kept.push(finding);
+    else if (worth(finding) > worth(kept[at]!)) kept[at] = finding;
   }
-  // The user changed their mind within the source, and the later word stands.
-  return kept.map((finding, at) => {
-    const isOverruled = kept.slice(at + 1).some((later) => compare(gistOf(finding), gistOf(later)) === 'opposed');
-    return isOverruled ? { ...finding, doubt: finding.doubt ?? 'conflict' } : finding;
-  });
+  return kept;
 }
 
-const evidenceOf = ({ path, hash, date, project }: Source, quote?: string): Evidence => ({
-  quote,
-  source: path,
-  hash,
-  date,
-  project,
-});
+/** The slices of one session share it, and so do the versions of one file. */
+export const sessionHash = ({ sessionId, path }: Pick<Source, 'sessionId' | 'path'>): string =>
+  contentHash(sessionId ?? path);
+
+function evidenceOf(source: Source, quote?: string): Evidence {
+  const { path, hash, date, project } = source;
+  return { quote, source: path, hash, session: sessionHash(source), date, project };
+}
 
 const predates = ({ date }: Source, { seenAt = 0 }: Lesson): boolean => Date.parse(date) < seenAt;
 
-function add({ draft, quote, doubt }: Finding, source: Source, replaces?: Lesson, furtherDoubt?: Doubt): Change {
-  const reason = doubt ?? furtherDoubt;
-  const reviewed: Draft = reason ? { ...draft, reviewReason: DOUBTS[reason][draft.language] } : draft;
-  return { type: 'add', draft: reviewed, evidence: evidenceOf(source, quote), replaces };
+const isWaiting = (lesson: Lesson): boolean => lesson.status === 'review' || hasLapsed(lesson);
+
+function add({ draft, quote, doubt }: Finding, source: Source, replaces?: Lesson): Change & { type: 'add' } {
+  const reviewReason = doubt && reasonFor(doubt, draft.language);
+  return { type: 'add', draft: { ...draft, reviewReason }, evidence: evidenceOf(source, quote), replaces };
 }
 
-/** A doubtful quote is left out, because an active note's quotes are served. */
+/** A quote that is in doubt is left out, because a note's quotes are served. */
 const repeat = ({ quote, doubt }: Finding, source: Source, lesson: Lesson): Change => ({
   type: 'repeat',
   lesson,
-  evidence: evidenceOf(source, doubt ? undefined : quote),
+  evidence: evidenceOf(source, doubt && doubt !== 'medium' ? undefined : quote),
+  doubt,
 });
 
-function doubtAboutReplacing(old: Lesson, { draft }: Finding, known: Known): Doubt | undefined {
+/** A doubt about trust is the one that the user needs to see. */
+const doubting = (finding: Finding, doubt: Doubt | undefined): Finding =>
+  finding.doubt && !isUnsure(finding.doubt) ? finding : { ...finding, doubt: doubt ?? finding.doubt };
+
+function doubtAboutReplacing(old: Lesson, { draft, doubt }: Finding, known: Known): Doubt | undefined {
   if (old.edited) return 'usersNote';
-  return known.isOwn(old) && old.platform === draft.platform ? undefined : 'wider';
+  if (old.status !== 'active') return undefined;
+  if (!known.isOwn(old) || old.platform !== draft.platform) return 'wider';
+  return doubt && 'conflict';
 }
 
-function supersede(old: Lesson, finding: Finding, known: Known, doubt?: Doubt): Change[] | Dropped {
+function replace(old: Lesson, finding: Finding, known: Known): Outcome {
   if (predates(known.source, old)) return dropped(finding.draft.title, 'outdated');
-  return [add(finding, known.source, old, doubt ?? doubtAboutReplacing(old, finding, known))];
+  return [add(doubting(finding, doubtAboutReplacing(old, finding, known)), known.source, old)];
 }
 
-/** A note that waits only for want of proof gives way to the same lesson, proven. */
-function meetWaiting(waiting: Lesson, finding: Finding, known: Known): Change {
-  const isUnproven = awaitsProof(waiting.reviewReason) && !waiting.edited && waiting.replaces.length === 0;
-  return isUnproven && !finding.doubt ? add(finding, known.source, waiting) : repeat(finding, known.source, waiting);
+/** The fuller lesson applies where the old one did, and is still found and guarded as that one was. */
+function refined(old: Lesson, { draft }: Finding): Draft {
+  const { project, platform, machine, agent } = old;
+  const both = (name: 'triggers' | 'entities' | 'files' | 'before'): string[] => [
+    ...new Set([...(draft[name] ?? []), ...old[name]]),
+  ];
+  return {
+    ...draft,
+    ...{ project, platform, machine, agent },
+    ...(draft.avoid.length === 0 && { avoid: old.avoid, avoidIn: old.avoidIn }),
+    ...{ triggers: both('triggers'), entities: both('entities'), files: both('files'), before: both('before') },
+    error: draft.error ?? old.error,
+  };
+}
+
+function refine(old: Lesson, finding: Finding, known: Known): Outcome {
+  const { source } = known;
+  // What is not proven, or is older than the note, does not change a lesson that is in use.
+  if (predates(source, old) || (finding.doubt && old.status === 'active')) return [repeat(finding, source, old)];
+  if (old.edited) return [add(doubting(finding, 'usersNote'), source, old)];
+  const isTaughtHere = known.isOwn({ project: old.learnedIn }) && old.filing.otherSources.length === 0;
+  const mayTakeOver = known.isOwn(old) || (isTaughtHere && finding.draft.project === undefined);
+  if (!mayTakeOver) return [add(doubting(finding, 'wider'), source, old)];
+  return [{ ...add({ ...finding, draft: refined(old, finding) }, source, old), refines: true }];
+}
+
+/** Undefined when the match changes nothing, so that the finding is a new lesson. */
+function follow({ relation, lesson }: Match, finding: Finding, known: Known): Outcome | undefined {
+  const { source } = known;
+  const { title } = finding.draft;
+  if (relation === 'replaces')
+    return isRecallable(lesson) || isWaiting(lesson) ? replace(lesson, finding, known) : undefined;
+  if (isRecallable(lesson)) {
+    if (relation === 'refines') return refine(lesson, finding, known);
+    return finding.isBareClaim ? dropped(title, 'echo') : [repeat(finding, source, lesson)];
+  }
+  if (isWaiting(lesson)) {
+    const isUnproven = FOR_WANT_OF_PROOF.includes(doubtOf(lesson)) && !lesson.edited && lesson.replaces.length === 0;
+    return [isUnproven && !finding.doubt ? add(finding, source, lesson) : repeat(finding, source, lesson)];
+  }
+  if (lesson.status !== 'superseded') return dropped(title, 'dismissed');
+  return replace(known.successorOf(lesson) ?? lesson, doubting(finding, 'revived'), known);
+}
+
+/** A note with the finding's very title is the same lesson, unless the model says that the finding takes its place. */
+function matchOf({ match }: Finding, sameTitle: Lesson[]): Match | undefined {
+  const others = sameTitle.filter((lesson) => lesson !== match?.lesson);
+  const waitsForSame = (lesson: Lesson): boolean =>
+    isWaiting(lesson) && (!match || lesson.replaces.includes(match.lesson.id));
+  const superseded = match ? undefined : others.find(({ status }) => status === 'superseded');
+  const lesson = others.find(isRecallable) ?? others.find(waitsForSame) ?? superseded;
+  return lesson ? { relation: 'repeats', lesson } : match;
 }
 
 /** What a finding means for the lessons that there are already. */
-export async function reconcile(finding: Finding, known: Known): Promise<Change[] | Dropped> {
-  const { source } = known;
-  const { draft, repeats, replaces } = finding;
+export async function reconcile(finding: Finding, known: Known): Promise<Outcome> {
+  const { draft, quote } = finding;
   const gist = gistOf(finding);
-  const relatives = (await known.relativesOf(gist)).map((lesson) => ({ lesson, likeness: compare(gist, lesson) }));
-  const alike = (wanted: Likeness): Lesson[] =>
-    relatives.flatMap(({ lesson, likeness }) => (likeness === wanted ? lesson : []));
-  const twins = alike('same').filter((lesson) => known.applies(lesson));
-  const opposed = alike('opposed').find((lesson) => lesson.status === 'active' && known.applies(lesson));
+  const relatives = await known.relativesOf(gist);
+  const applying = relatives.filter((lesson) => known.applies(lesson));
+  const match = matchOf(
+    finding,
+    applying.filter((lesson) => hasSameTitle(gist, lesson)),
+  );
 
-  const isEchoed = ({ lesson }: { lesson: Lesson }): boolean =>
-    lesson.status === 'active' && known.applies(lesson) && echoes(finding.quote, lesson);
-  if (finding.isBareClaim && !replaces && !opposed && relatives.some(isEchoed)) return dropped(draft.title, 'echo');
-
-  const active = [...twins, repeats].find((lesson) => lesson?.status === 'active' && lesson.id !== replaces?.id);
-  if (active && active.id !== opposed?.id) return [repeat(finding, source, active)];
-  if (await known.wasDismissed(gist, draft.project === undefined)) return dropped(draft.title, 'dismissed');
-
-  const waiting = twins.find((lesson) => lesson.status === 'review' || hasLapsed(lesson));
-  const contradicted = replaces ?? opposed;
-  if (waiting && (!contradicted || waiting.replaces.includes(contradicted.id))) {
-    return [meetWaiting(waiting, finding, known)];
-  }
-  // Wording alone is too weak to retire a lesson by.
-  if (contradicted) return supersede(contradicted, finding, known, replaces ? undefined : 'conflict');
-
-  const superseded = twins.find(({ status }) => status === 'superseded');
-  if (superseded) return supersede(known.successorOf(superseded) ?? superseded, finding, known, 'revived');
+  const isEcho = finding.isAssistants && applying.some((lesson) => isRecallable(lesson) && echoes(quote, lesson));
+  if (isEcho && match?.relation !== 'replaces') return dropped(draft.title, 'echo');
+  const isRepeat = match?.relation === 'repeats' && isRecallable(match.lesson);
+  if (!isRepeat && (await known.wasDismissed(gist, !draft.project))) return dropped(draft.title, 'dismissed');
+  const outcome = match && follow(match, finding, known);
+  if (outcome) return outcome;
 
   // This project gets its own note at once. The repeat proposes a global one, which the user may take days to accept.
-  const mayGoGlobal = !finding.doubt && !finding.staysHome && draft.project !== undefined;
-  const elsewhere = mayGoGlobal ? alike('same').find((lesson) => known.isShareable(lesson)) : undefined;
-  return [add(finding, source), ...(elsewhere ? [repeat(finding, source, elsewhere)] : [])];
+  const mayGoGlobal = !finding.doubt && !finding.projectOnly && draft.project !== undefined;
+  const elsewhere = mayGoGlobal && relatives.find((lesson) => known.isShareable(lesson) && isAlike(gist, lesson));
+  return [add(finding, known.source), ...(elsewhere ? [repeat(finding, known.source, elsewhere)] : [])];
 }

@@ -5,6 +5,9 @@ import { simpleCommands, type Shell } from '../recall/guard/shell-words';
 /** A fix that takes more calls than this can no longer be told from other work. */
 const CALLS_TO_RECOVER = 60;
 
+/** A changed command is looked for among so many calls after its failure. */
+const CALLS_TO_RETRY = 8;
+
 const SHELL_TOOL = /^(?:Bash|PowerShell|Shell)$/;
 /** These prepare or trim another command, and say nothing of what it was meant to do. */
 const SCAFFOLDING = new Set(['cd', 'echo', 'export', 'set', 'sleep', 'true', 'head', 'tail', 'tee', 'wc']);
@@ -51,6 +54,26 @@ export function recoveries(turns: Turn[]): Map<Turn, Turn> {
     if (call.failed) open.push({ turn, call, aim, at: calls });
   }
   return found;
+}
+
+/**
+ * For each failed command, the later one that worked and is most like it. The first call that `recoveries` finds is often
+ * only a step of the diagnosis, and a lesson needs the command itself.
+ */
+export function closestRetries(turns: Turn[]): Turn[] {
+  const calls = turns.filter(({ call }) => call && !call.stopped);
+  return calls.flatMap(({ call: failure }, at) => {
+    if (!failure?.failed || !isShell(failure)) return [];
+    const wanted = aimOf(failure);
+    const retries = calls.slice(at + 1, at + 1 + CALLS_TO_RETRY).flatMap((turn) => {
+      if (!turn.call || turn.call.failed || !isShell(turn.call)) return [];
+      const { words, onlyLooks } = aimOf(turn.call);
+      const shared = [...words].filter((word) => wanted.words.has(word)).length;
+      return onlyLooks && !wanted.onlyLooks ? [] : { turn, likeness: shared / (words.size + wanted.words.size + 1) };
+    });
+    // With no word in common, as when one program stands in for another, the first one stays ahead.
+    return retries.sort((a, b) => b.likeness - a.likeness)[0]?.turn ?? [];
+  });
 }
 
 /** A command prefix may become a guard only if the source shows it failing, and nothing that it matches succeeding. */

@@ -3,7 +3,7 @@ import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
 import { CAUSE, hasCue, REAL_CAUSE, RETRACTION } from './cues';
 import type { Passage } from './passages';
-import { recoveries } from './recovery';
+import { closestRetries, recoveries } from './recovery';
 
 /** How many of the changes made between a failure and its recovery are shown: the last ones are the fix. */
 const CHANGES_SHOWN = 2;
@@ -13,6 +13,8 @@ const PLAN_OPENING = 900;
 
 const ANNOUNCEMENT =
   /^(?:(?:good|great|perfect|excellent|ok|okay|sure|done)[!.,] )?(?:(?:now|next|first|finally),? )?(?:let me|let['’]s|i['’]ll|i will) (?:[^.!?—]|[.!?](?! )){1,160}$/i;
+/** One short sentence that leads into a call. */
+const LEAD_IN = /^(?:[^.!?—:]|[.:](?! )){1,120}:$/;
 /** A closing sentence that only says where the assistant will look next. */
 const NEXT_LOOK =
   /(?<=[.!]) (?:Now )?let me (?:also |now |first )?(?:check|read|look|see|verify|run|search|find|examine|explore)\b(?:[^.!?—]|\.(?! )){0,100}$/i;
@@ -24,10 +26,10 @@ const FENCE = /^```/;
 /** Stack frames, the source lines that a compiler quotes, and lines without a word. */
 const SCENERY = /^(?:at \S+ \(.*:\d+\)$|at \S+:\d+$|[>\d ]{1,14}[│|])|^[^\p{L}\p{N}]*$/u;
 
-/** Each failure, the call that got past it, and the last changes made in between. */
+/** Each failure, the calls that got past it, and the last changes made in between. */
 function callsAroundFailures(turns: Turn[]): Set<Turn> {
   const recovered = new Set(recoveries(turns).values());
-  const kept = new Set<Turn>();
+  const kept = new Set(closestRetries(turns));
   let changes: Turn[] = [];
   for (const turn of turns) {
     if (turn.call?.failed || turn.call?.stopped || recovered.has(turn)) {
@@ -51,7 +53,8 @@ function proseFilter(text: string): LineFilter {
   return (line) => {
     if (FENCE.test(line)) isCode = !isCode;
     if (isCode || FENCE.test(line)) return explains(line);
-    const isRoutine = ANNOUNCEMENT.test(line) || (isRecap && LIST_ITEM.test(line));
+    const isRoutine =
+      ANNOUNCEMENT.test(line) || (line === text && LEAD_IN.test(line)) || (isRecap && LIST_ITEM.test(line));
     return !isRoutine || hasCue(line);
   };
 }

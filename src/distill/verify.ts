@@ -1,39 +1,41 @@
 import type { Source } from '../ingest/source';
 import type { Draft } from '../notes/change';
-import type { Lesson } from '../notes/lesson';
+import { isUnsure, type Doubt } from '../notes/doubts';
+import { AGENTS } from '../notes/lesson';
 import type { Project } from '../notes/projects';
 import type { Language } from '../text/language';
 import { holdsSecret } from '../text/redact';
 import { clip } from '../text/shorten';
+import { asChoice } from '../vault/values';
 import { wordingOf, type Candidate } from './candidate';
 import { isBareClaim, proceedingsOf, ruleOnGrounds } from './grounds';
 import { saying, unwrapped } from './quote';
-import { REFUSALS, type Doubt, type Refusal } from './reasons';
+import type { Refusal } from './reasons';
 import { alwaysFailed } from './recovery';
 import { isProjectOnly, platformInTitle, projectDetails } from './scope';
 
 const LONGEST = { title: 140, section: 800, quote: 400, phrase: 200 };
-const MOST = { avoid: 3, triggers: 3, entities: 8, files: 6, topics: 3 };
+const MOST = { avoid: 3, before: 3, triggers: 3, entities: 8, files: 6, topics: 3 };
 
 /** A candidate that the source bears out, at least well enough to be reviewed. */
-export interface Finding {
+export interface Finding extends Pick<Candidate, 'match' | 'shown'> {
   draft: Draft;
   quote: string;
   doubt?: Doubt;
   /** It names the project's paths, hosts or people, or the project is confidential: it may never become global. */
-  staysHome: boolean;
+  projectOnly: boolean;
   /** It rests on the assistant's word alone. */
   isBareClaim: boolean;
-  repeats?: Lesson;
-  replaces?: Lesson;
+  /** Nobody but the assistant said the quote. */
+  isAssistants: boolean;
 }
 
 export interface Dropped {
   title: string;
-  reason: string;
+  reason: Refusal;
 }
 
-export const dropped = (title: string, refusal: Refusal): Dropped => ({ title, reason: REFUSALS[refusal] });
+export const dropped = (title: string, reason: Refusal): Dropped => ({ title, reason });
 
 function sectionsOf({ kind, symptom, fact, why, how }: Candidate): Draft['sections'] {
   const sections = kind === 'gotcha' ? { symptom, trap: fact, cause: why, workaround: how } : { fact, why, how };
@@ -43,10 +45,18 @@ function sectionsOf({ kind, symptom, fact, why, how }: Candidate): Draft['sectio
 }
 
 function hasSecret(candidate: Candidate): boolean {
-  const { quote, error = '', avoid, triggers, entities, files, topics } = candidate;
-  return [wordingOf(candidate), quote, error, ...avoid, ...triggers, ...entities, ...files, ...topics].some(
-    holdsSecret,
-  );
+  const { quote, error, avoid, before, appliesWhen, entities, files, topics } = candidate;
+  return [
+    wordingOf(candidate),
+    quote,
+    error ?? '',
+    ...avoid,
+    ...before,
+    ...appliesWhen,
+    ...entities,
+    ...files,
+    ...topics,
+  ].some(holdsSecret);
 }
 
 /** Relative to the project's root; undefined for a path that leaves it. */
@@ -55,14 +65,28 @@ function insideProject(file: string, { project }: Source): string | undefined {
   return /^[/~]|^[a-z]:|(?:^|\/)\.\.\//i.test(path) ? undefined : path;
 }
 
-export interface Origin {
+export interface VerifyContext {
   source: Source;
   project: Project | undefined;
   language: Language;
+  /** The machine on which the source took place. */
+  device: string;
 }
 
-/** Checks each candidate against its source. Whatever the source does not show is dropped, or waits for review. */
-export function verifier({ source, project, language }: Origin): (candidate: Candidate) => Finding | Dropped {
+/** A doubt about trust comes first, because no second session settles it. */
+function mainDoubt(aboutQuote: Doubt | undefined, { confidence }: Candidate, { project }: Source): Doubt | undefined {
+  if (aboutQuote && !isUnsure(aboutQuote)) return aboutQuote;
+  if (!project) return 'noProject';
+  return aboutQuote ?? (confidence === 'medium' ? 'medium' : undefined);
+}
+
+/** Checks each candidate against its source. Whatever the source does not show is dropped, or doubted. */
+export function verifier({
+  source,
+  project,
+  language,
+  device,
+}: VerifyContext): (candidate: Candidate) => Finding | Dropped {
   const proceedings = proceedingsOf(source.turns);
   const isShown = (words: string): boolean => saying(proceedings.said, words).length > 0;
   const namesProject = projectDetails(source, project);
@@ -76,10 +100,11 @@ export function verifier({ source, project, language }: Origin): (candidate: Can
     const { refusal, doubt } = ruleOnGrounds(candidate, proceedings);
     if (refusal) return dropped(title, refusal);
 
-    const staysHome = isProjectOnly(source, project) || namesProject(wordingOf(candidate));
-    const isGlobal = candidate.scope === 'global' && !staysHome;
-    const mayTravel = (phrase: string): boolean =>
-      phrase.length <= LONGEST.phrase && !(isGlobal && namesProject(phrase));
+    const projectOnly = isProjectOnly(source, project) || namesProject(wordingOf(candidate));
+    const { match, shown, scope } = candidate;
+    const refinesGlobal = match?.relation === 'refines' && match.lesson.project === undefined;
+    const isGlobal = (scope !== 'project' || refinesGlobal) && !projectOnly;
+    const isSafe = (phrase: string): boolean => phrase.length <= LONGEST.phrase && !(isGlobal && namesProject(phrase));
     const { error } = candidate;
     const files = candidate.files.flatMap((file) => insideProject(file, source) ?? []);
     const draft: Draft = {
@@ -87,29 +112,30 @@ export function verifier({ source, project, language }: Origin): (candidate: Can
       title,
       language,
       confidence: candidate.confidence,
-      category: candidate.category,
+      category: candidate.category ?? undefined,
       sections: sectionsOf(candidate),
       project: isGlobal ? undefined : source.project,
       learnedIn: source.project,
       platform: candidate.platform ?? platformInTitle(title, source),
-      avoid: candidate.avoid
-        .filter((start) => mayTravel(start) && alwaysFailed(start, source.turns))
-        .slice(0, MOST.avoid),
-      error: error && mayTravel(error) && isShown(error) ? error : undefined,
-      triggers: candidate.triggers.filter(mayTravel).slice(0, MOST.triggers),
-      entities: candidate.entities.filter(mayTravel).slice(0, MOST.entities),
+      machine: scope === 'machine' ? device : undefined,
+      agent: candidate.aboutAgent ? asChoice(source.source, AGENTS) : undefined,
+      before: candidate.before.filter(isSafe).slice(0, MOST.before),
+      avoid: candidate.avoid.filter((start) => isSafe(start) && alwaysFailed(start, source.turns)).slice(0, MOST.avoid),
+      error: error && isSafe(error) && isShown(error) ? error : undefined,
+      triggers: candidate.appliesWhen.filter(isSafe).slice(0, MOST.triggers),
+      entities: candidate.entities.filter(isSafe).slice(0, MOST.entities),
       files: files.filter((file) => isShown(file) || isShown(file.replaceAll('/', '\\'))).slice(0, MOST.files),
-      topics: candidate.topics.filter(mayTravel).slice(0, MOST.topics),
+      topics: candidate.topics.filter(isSafe).slice(0, MOST.topics),
     };
-    const unsure = candidate.confidence === 'medium' ? 'medium' : undefined;
     return {
       draft,
       quote: clip(candidate.quote, LONGEST.quote),
-      doubt: doubt ?? (source.project ? unsure : 'noProject'),
-      staysHome,
+      doubt: mainDoubt(doubt, candidate, source),
+      projectOnly,
       isBareClaim: isBareClaim(candidate.quote, proceedings),
-      repeats: candidate.repeats,
-      replaces: candidate.replaces,
+      isAssistants: saying(proceedings.said, candidate.quote).every(({ turn }) => turn.speaker === 'assistant'),
+      match,
+      shown,
     };
   };
 }

@@ -4,6 +4,7 @@ import { detectLanguage } from '../text/language';
 import type { Change, Draft, Evidence } from './change';
 import { createNote, datedProperties } from './create-note';
 import { wordingHash } from './deletions';
+import { doubtOf, hasLapsed, isUnsure, reasonFor, type Doubt } from './doubts';
 import { setProperties } from './edit';
 import { eventsOf, forgottenIds, readHistory, record } from './history';
 import type { Lesson } from './lesson';
@@ -14,17 +15,17 @@ import { formatBody } from './format/note-body';
 import { sameProject } from './projects';
 import { addEvidence, dateOf } from './repeat';
 import { confidentialHome, projectFor } from './project/scope';
-import { hasLapsed, settleSupersession } from './supersession';
-
-const PROPOSAL_REASON = 'It was met in a second project. Accept it to use it in every project.';
+import { settleSupersession } from './supersession';
 
 /** What one call of `applyChanges` knows, worked out once however many changes there are. */
 interface Batch {
   noteStore: NoteStore;
-  /** By id, so that a note written a moment ago is found without shelving the whole note store again. */
+  /** By id, so that a note written a moment ago is found without sorting all the notes by id again. */
   paths: Map<string, string>;
   /** `id hash` for each source that a lesson is recorded to have. */
   cited: Set<string>;
+  /** `id session` for each session that taught a lesson. */
+  sessions: Set<string>;
   /** The ids, and the hashed titles and quotes, of the lessons that were written once and are gone. */
   gone: Set<string>;
   relatives: Relatives;
@@ -43,17 +44,19 @@ async function openBatch(noteStore: NoteStore): Promise<Batch> {
     noteStore,
     paths: new Map(noteStore.lessons.map(({ id, path }) => [id, path])),
     cited: new Set(citations.map(({ id, hash }) => `${id} ${hash}`)),
+    sessions: new Set(citations.flatMap(({ id, session }) => (session ? `${id} ${session}` : []))),
     gone: new Set([...titles, ...quotes]),
     relatives: await findRelatives(noteStore),
   };
 }
 
 /** After the note, so that a lesson on record whose note is missing can only have been deleted. */
-function cite({ noteStore, cited }: Batch, lesson: Lesson, { hash, source }: Evidence): void {
+function cite({ noteStore, cited, sessions }: Batch, lesson: Lesson, { hash, source, session }: Evidence): void {
   if (cited.has(`${lesson.id} ${hash}`)) return;
   cited.add(`${lesson.id} ${hash}`);
+  if (session) sessions.add(`${lesson.id} ${session}`);
   const wording = wordingHash(noteStore.projects, lesson.title, lesson.project);
-  record(noteStore.vaultFolder, { event: 'cited', id: lesson.id, wording, hash, source });
+  record(noteStore.vaultFolder, { event: 'cited', id: lesson.id, wording, hash, source, session });
 }
 
 async function add(
@@ -62,6 +65,7 @@ async function add(
   draft: Draft,
   evidence: Evidence,
   olds: Lesson[],
+  refined?: Lesson,
 ): Promise<Lesson | undefined> {
   const { noteStore, gone, relatives } = batch;
   const known = current(batch, id);
@@ -81,13 +85,16 @@ async function add(
     body: formatBody(draft, evidence.quote),
     byUser: false,
     extra: {
-      sources: evidence.source === undefined ? [] : [referenceTo(evidence.source)],
+      sources: [
+        ...(refined?.filing.sources ?? []),
+        ...(evidence.source === undefined ? [] : [referenceTo(evidence.source)]),
+      ],
       related: linksTo(relatives.of({ ...draft, id, replaces })),
       supersedes: linksTo(olds),
-      seen: 1,
+      seen: (refined?.seen ?? 0) + 1,
       ...datedProperties(dateOf(evidence)),
       replaces,
-      evidence: [evidence.hash],
+      evidence: [evidence.hash, ...(refined?.filing.evidence ?? [])],
     },
   });
   batch.paths.set(id, lesson.path);
@@ -96,29 +103,39 @@ async function add(
   return lesson;
 }
 
-async function count(batch: Batch, lesson: Lesson, evidence: Evidence): Promise<Lesson | undefined> {
-  const counted = await addEvidence(batch.noteStore, lesson, evidence);
-  cite(batch, lesson, evidence);
-  // Being met again earns a lesson that lapsed unseen another turn in the inbox.
-  return counted && hasLapsed(counted) ? setProperties(batch.noteStore, counted, { status: 'review' }) : counted;
+/** A second session confirms a lesson, if it can be trusted and one of the two showed more than a guess or a failure. */
+function confirms({ sessions }: Batch, lesson: Lesson, { session }: Evidence, doubt: Doubt | undefined): boolean {
+  if (lesson.status !== 'unconfirmed' || sessions.has(`${lesson.id} ${session}`)) return false;
+  return !doubt || (isUnsure(doubt) && [doubt, doubtOf(lesson)].includes('medium'));
 }
 
-/** One proposal stands for all the projects that have met a lesson. `twins` are the other project's own notes of it. */
+async function count(batch: Batch, lesson: Lesson, evidence: Evidence, doubt?: Doubt): Promise<Lesson | undefined> {
+  const change = {
+    ...(confirms(batch, lesson, evidence, doubt) && { status: 'active', review_reason: undefined }),
+    // A lesson that left the full inbox returns to it when it is met again.
+    ...(hasLapsed(lesson) && { status: 'review' }),
+  };
+  const counted = await addEvidence(batch.noteStore, lesson, evidence, change);
+  cite(batch, lesson, evidence);
+  return counted;
+}
+
+/** One proposal stands for all the projects that have met a lesson. `ownNotes` are the other project's own notes of it. */
 async function proposeGlobal(
   batch: Batch,
   lesson: Lesson,
   evidence: Evidence,
-  twins: Lesson[],
+  ownNotes: Lesson[],
 ): Promise<Lesson | undefined> {
   const { noteStore } = batch;
   if (confidentialHome(noteStore, lesson.project) ?? confidentialHome(noteStore, evidence.project)) return undefined;
   const proposal = noteStore.lessons.find(({ project, replaces }) => !project && replaces.includes(lesson.id));
   if (proposal) {
-    const replaces = [...new Set([...proposal.replaces, ...twins.map(({ id }) => id)])];
+    const replaces = [...new Set([...proposal.replaces, ...ownNotes.map(({ id }) => id)])];
     return count(batch, await setProperties(noteStore, proposal, { replaces }), evidence);
   }
-  // The second project's wording was checked for what must not travel, and goes with the quote if that one is forgotten.
-  const [wording = lesson] = twins;
+  // The second project's wording was checked for that project's details, and is erased with its quote if the project is forgotten.
+  const [wording = lesson] = ownNotes;
   const draft: Draft = {
     ...wording,
     language: detectLanguage(wording.text) ?? 'en',
@@ -127,9 +144,9 @@ async function proposeGlobal(
     project: undefined,
     learnedIn: evidence.project,
     files: [],
-    reviewReason: PROPOSAL_REASON,
+    reviewReason: reasonFor('secondProject'),
   };
-  return add(batch, contentHash(`global\n${lesson.id}`), draft, evidence, [lesson, ...twins]);
+  return add(batch, contentHash(`global\n${lesson.id}`), draft, evidence, [lesson, ...ownNotes]);
 }
 
 /** The same source and wording always give the same id, which is what makes a replay add nothing. */
@@ -140,19 +157,22 @@ async function applyChange(batch: Batch, change: Change, changes: Change[]): Pro
   const { evidence } = change;
   if (change.type === 'add') {
     const old = change.replaces && current(batch, change.replaces.id);
-    return add(batch, idOf(change.draft, evidence), change.draft, evidence, old ? [old] : []);
+    const refined = change.refines ? old : undefined;
+    const isConfirmed = refined && confirms(batch, refined, evidence, doubtOf(change.draft));
+    const draft = isConfirmed ? { ...change.draft, reviewReason: undefined } : change.draft;
+    return add(batch, idOf(draft, evidence), draft, evidence, old ? [old] : [], refined);
   }
   const lesson = current(batch, change.lesson.id);
   if (!lesson) return undefined;
   if (!lesson.project || !evidence.project || sameProject(batch.noteStore.projects, lesson.project, evidence.project)) {
-    return count(batch, lesson, evidence);
+    return count(batch, lesson, evidence, change.doubt);
   }
-  const twins = changes.flatMap((other) =>
+  const ownNotes = changes.flatMap((other) =>
     other.type === 'add' && other.evidence.hash === evidence.hash && other.evidence.quote === evidence.quote
       ? (current(batch, idOf(other.draft, other.evidence)) ?? [])
       : [],
   );
-  return proposeGlobal(batch, lesson, evidence, twins);
+  return proposeGlobal(batch, lesson, evidence, ownNotes);
 }
 
 /** Returns the notes that were written or added to. Call `refresh` afterwards, for the hubs and digests. */

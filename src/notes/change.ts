@@ -1,4 +1,5 @@
 import type { Language } from '../text/language';
+import type { Doubt } from './doubts';
 import type { Confidence, Lesson } from './lesson';
 
 type Carried =
@@ -23,7 +24,7 @@ export interface Draft
   sections: Partial<Record<'symptom' | 'trap' | 'cause' | 'workaround' | 'fact' | 'why' | 'how' | 'text', string>>;
   /** A project's key or name. Undefined means every project. */
   project?: string;
-  /** When set, the note waits in the inbox for this reason. */
+  /** When set, the note is unconfirmed or waits in the inbox, for this reason. */
   reviewReason?: string;
 }
 
@@ -33,6 +34,8 @@ export interface Evidence {
   source?: string;
   /** The source's hash. The same evidence is never counted twice, also when a crash replays it. */
   hash: string;
+  /** A hash that the sources of one session share. */
+  session?: string;
   /** When the source took place, in ISO 8601. */
   date: string;
   /** The source's project, by key or name. */
@@ -41,7 +44,10 @@ export interface Evidence {
 
 /** What distilling decides and the note store carries out. Applying a change twice is the same as applying it once. */
 export type Change =
-  /** An active draft supersedes `replaces` at once; one that waits for review does so when it is accepted. */
-  | { type: 'add'; draft: Draft; evidence: Evidence; replaces?: Lesson }
+  /**
+   * An active draft supersedes `replaces` at once; one that waits for review does so when it is accepted.
+   * One that `refines` it also takes over its sources.
+   */
+  | { type: 'add'; draft: Draft; evidence: Evidence; replaces?: Lesson; refines?: boolean }
   /** A repeat from a second project leaves the note as it is, and proposes a global lesson in the inbox. */
-  | { type: 'repeat'; lesson: Lesson; evidence: Evidence };
+  | { type: 'repeat'; lesson: Lesson; evidence: Evidence; doubt?: Doubt };

@@ -9,6 +9,7 @@ import { freePath } from '../vault/file-name';
 import { formatMarkdown, type Properties } from '../vault/frontmatter';
 import { statFile } from '../vault/listing';
 import type { Draft } from './change';
+import { undecidedStatus } from './doubts';
 import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 import { checksumOf, parseBody } from './format/note-body';
@@ -48,7 +49,7 @@ const inertLines = (items: string[] = []): string[] => [...new Set(items.flatMap
 /** Writes a whole note in one step, after its project's hub. Call it inside `exclusively`. */
 export async function createNote(noteStore: NoteStore, { id, traits, body, byUser, extra }: NewNote): Promise<Lesson> {
   const { kind, learnedIn } = traits;
-  const status = traits.reviewReason ? 'review' : 'active';
+  const status = undecidedStatus(traits);
   const project = traits.project ? await projectFor(noteStore, traits.project) : confidentialHome(noteStore, learnedIn);
   const avoid = inertLines(traits.avoid);
   const { heading = '', text } = parseBody(withoutColours(body.normalize('NFC')));

@@ -1,7 +1,7 @@
 import { deletedLessons } from './deletions';
+import { hasLapsed } from './doubts';
 import type { Dismissed } from './history';
 import type { NoteStore } from './note-store';
-import { hasLapsed } from './supersession';
 
 /** What the user has rejected, retired or deleted, and does not want to be taught again. */
 export async function dismissed(noteStore: NoteStore): Promise<Dismissed[]> {

@@ -9,7 +9,7 @@ export type Dismissed = Pick<Lesson, 'id' | 'title' | 'text' | 'project' | 'lear
 /** The events of the `lessons` records. */
 export type LessonEvent =
   /** A source taught a lesson. `wording` is a hash, which refuses the lesson if its note is gone and nobody saw it go. */
-  | { event: 'cited'; id: string; wording: string; hash: string; source?: string }
+  | { event: 'cited'; id: string; wording: string; hash: string; source?: string; session?: string }
   /** A note was deleted. `wordings` are the hashes of its quotes, which are to teach nothing again. */
   | { event: 'quotes-refused'; id: string; project?: string; wordings: string[] }
   /** Only release 0.1 wrote this. */

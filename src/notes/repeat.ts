@@ -1,6 +1,6 @@
 import { detectLanguage } from '../text/language';
 import { oneLine } from '../text/shorten';
-import { withProperties } from '../vault/frontmatter';
+import { withProperties, type Properties } from '../vault/frontmatter';
 import type { Evidence } from './change';
 import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
@@ -14,16 +14,17 @@ const MAX_QUOTES = 3;
 /** When the source took place; now, if it does not say. */
 export const dateOf = ({ date }: Evidence): Date => new Date(Date.parse(date) || Date.now());
 
-/** An edited source has a new hash, but is no second witness. */
+/** An edited source has a new hash, but does not count twice. */
 const isCounted = (lesson: Lesson, { hash, source }: Evidence): boolean =>
   lesson.filing.evidence.includes(hash) ||
   (source !== undefined && sourceLinks(lesson).some((link) => sourceKey(link) === sourceKey(source)));
 
-/** Adds a source to a note, in one write. Returns undefined if the note has it already. */
+/** Adds a source to a note, and sets `extra`, in one write. Returns undefined if the note has it already. */
 export async function addEvidence(
   noteStore: NoteStore,
   lesson: Lesson,
   evidence: Evidence,
+  extra: Properties = {},
 ): Promise<Lesson | undefined> {
   if (isCounted(lesson, evidence)) return undefined;
   const { filing, quotes } = lesson;
@@ -37,6 +38,7 @@ export async function addEvidence(
     seen: lesson.seen + 1,
     evidence: [...filing.evidence, evidence.hash],
     ...(date.getTime() > (lesson.seenAt ?? 0) && { last_seen: date.toISOString(), needs_check: undefined }),
+    ...extra,
   };
   const quote = evidence.quote ?? '';
   const isNewQuote = quote.trim() !== '' && !quotes.some((known) => oneLine(known) === oneLine(quote));

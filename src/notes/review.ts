@@ -1,5 +1,6 @@
 import { CasebookError } from '../text/errors';
 import type { Properties } from '../vault/frontmatter';
+import { reasonFor } from './doubts';
 import { setProperties } from './edit';
 import { eventsOf, readHistory, record } from './history';
 import type { Lesson } from './lesson';
@@ -18,7 +19,7 @@ export const inbox = ({ lessons }: NoteStore): Lesson[] =>
 export async function boundInbox(noteStore: NoteStore): Promise<void> {
   for (const lesson of inbox(noteStore).slice(INBOX_LIMIT)) {
     if (lesson.edited) continue;
-    const change = { status: 'retired', review_reason: lesson.reviewReason ?? 'The inbox was full.' };
+    const change = { status: 'retired', review_reason: lesson.reviewReason ?? reasonFor('inboxFull') };
     await setProperties(noteStore, lesson, change, { action: 'retired from the full inbox', automatic: true });
   }
 }

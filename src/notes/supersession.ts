@@ -1,15 +1,12 @@
 import { pacer } from '../machine/pace';
 import type { Properties } from '../vault/frontmatter';
+import { hasLapsed, undecidedStatus } from './doubts';
 import { sameItems, setProperties } from './edit';
-import type { Lesson } from './lesson';
+import { isRecallable, type Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 import { isDeadNoteLink, linkedLesson, linksTo } from './links/link';
 import { sameProject } from './projects';
 import { tagFor, tagsOf } from './format/tags';
-
-/** It waited so long that it left the inbox: nobody has accepted it, and nobody has refused it. */
-export const hasLapsed = ({ status, reviewReason }: Lesson): boolean =>
-  status === 'retired' && reviewReason !== undefined;
 
 const wasAccepted = (lesson: Lesson): boolean => !['review', 'rejected'].includes(lesson.status) && !hasLapsed(lesson);
 
@@ -59,7 +56,7 @@ function successions(noteStore: NoteStore, claimants: Lesson[]): Succession[] {
   });
 }
 
-const isInUse = ({ status }: Lesson): boolean => status === 'active' || status === 'review';
+const isInUse = (lesson: Lesson): boolean => isRecallable(lesson) || lesson.status === 'review';
 
 /** The user has set its status back, and it still bears a mark of having been superseded. */
 const isRevived = ({ old, linked, hasDeadLink }: Succession): boolean =>
@@ -71,7 +68,8 @@ const withoutMarks = ({ filing }: Lesson): Properties => ({
 });
 
 async function settleOld(noteStore: NoteStore, { old, heirs, linked, hasDeadLink }: Succession): Promise<void> {
-  const active = heirs.filter(({ status }) => status === 'active');
+  // An unconfirmed lesson never takes the place of an active one.
+  const active = heirs.filter((heir) => (old.status === 'active' ? heir.status === 'active' : isRecallable(heir)));
   const accepted = [...(linked ? [linked] : []), ...active, ...heirs].filter(wasAccepted);
   const isOurLink = linked !== undefined || hasDeadLink;
 
@@ -82,7 +80,7 @@ async function settleOld(noteStore: NoteStore, { old, heirs, linked, hasDeadLink
     await setProperties(noteStore, old, change, { action: status, automatic: true });
   } else if (old.status === 'superseded' && isOurLink && heirs.length > 0 && accepted.length === 0) {
     // The acceptance was taken back.
-    const status = old.reviewReason === undefined ? 'active' : 'review';
+    const status = undecidedStatus(old);
     await setProperties(noteStore, old, { status, ...withoutMarks(old) });
   } else if (isOurLink || old.filing.supersededBy === undefined) {
     const link = old.status === 'superseded' ? linksTo(accepted)[0] : undefined;

@@ -1,42 +1,75 @@
+// Finds the notes nearest to a text of any length. The index holds only what is served, and only as of the last refresh,
+// so its best hits are ranked again together with the notes that it lacks.
 import { pacer } from '../machine/pace';
 import type { Lesson } from '../notes/lesson';
-import { rarity, saturation } from './bm25';
+import type { NoteStore } from '../notes/note-store';
+import { codeOf } from '../text/errors';
+import { bm25, rarity, saturation } from './bm25';
+import { Holders } from './holders';
 import { termCounter } from './index/describe';
 import { termOf } from './index/format';
+import { closeStore, openStore, type Store } from './index/store';
+import { View } from './index/view';
 import { tokenize } from './tokens';
 
-export type SimilarLessons = (lessons: readonly Lesson[], text: string, limit: number) => Promise<Lesson[]>;
+const INDEX_HITS = 200;
 
-/**
- * Ranks lessons of any status that are in memory and may not be indexed yet, best first. The function that it returns
- * analyses each lesson once, so keep it for as long as the note store.
- */
-export function similarityRanker(): SimilarLessons {
-  const countTerms = termCounter();
-  const analysed = new WeakMap<Lesson, { terms: Int32Array; weights: Float32Array }>();
-  function analyse(lesson: Lesson): { terms: Int32Array; weights: Float32Array } {
-    const { counts, length } = countTerms(lesson);
-    const weights = Float32Array.from(counts.values(), (count) => saturation(count, length));
-    const analysis = { terms: Int32Array.from(counts.keys()), weights };
-    analysed.set(lesson, analysis);
-    return analysis;
+/** An edited note is another object, so nothing here goes stale. */
+const strengths = new WeakMap<Lesson, Map<number, number>>();
+
+/** The wanted lessons, without those that the index ranks below its best hits. */
+function narrowed(store: Store, wanted: Lesson[], terms: Set<number>): Lesson[] {
+  const view = new View(store, 'everywhere');
+  const paths = store.segments.flatMap((segment) => segment.files().map(({ path }) => path));
+  const left = new Map(wanted.map((lesson) => [lesson.path, lesson]));
+  const indexed = paths.map((path, entry) => {
+    const lesson = view.visible[entry] ? left.get(path) : undefined;
+    if (lesson) left.delete(path);
+    else view.visible[entry] = 0;
+    return lesson;
+  });
+  const weighed = [...terms]
+    .map((term) => new Holders(view, term))
+    .map((holders) => ({ holders, weight: rarity(holders.count, view.size) }));
+  return [...bm25(view.visible, weighed, INDEX_HITS).flatMap(({ entry }) => indexed[entry] ?? []), ...left.values()];
+}
+
+function narrowedIfIndexed({ vaultFolder }: NoteStore, wanted: Lesson[], terms: Set<number>): Lesson[] {
+  const store = openStore(vaultFolder);
+  try {
+    return store ? narrowed(store, wanted, terms) : wanted;
+  } catch (error) {
+    if (codeOf(error) === 'index-damaged') return wanted;
+    throw error;
+  } finally {
+    if (store) closeStore(store);
   }
+}
 
-  return async (lessons, text, limit) => {
-    const pace = pacer();
-    const holders = new Map(tokenize(text).map((term) => [termOf(term), [] as [Lesson, number][]]));
-    for (const lesson of lessons) {
-      const { terms, weights } = analysed.get(lesson) ?? analyse(lesson);
-      for (let at = 0; at < terms.length; at++) holders.get(terms[at]!)?.push([lesson, weights[at]!]);
-      const pause = pace();
-      if (pause) await pause;
+/** Of `wanted`, whatever their status, those that share a word with the text, best first. */
+export async function nearestLessons(
+  noteStore: NoteStore,
+  wanted: Lesson[],
+  text: string,
+  limit: number,
+): Promise<Lesson[]> {
+  const pace = pacer();
+  const countTerms = termCounter();
+  const terms = new Set(tokenize(text).map(termOf));
+  const holders = new Map([...terms].map((term) => [term, [] as [Lesson, number][]]));
+  const lessons = narrowedIfIndexed(noteStore, wanted, terms);
+  for (const lesson of lessons) {
+    if (!strengths.has(lesson)) {
+      const { counts, length } = countTerms(lesson);
+      strengths.set(lesson, new Map([...counts].map(([term, count]) => [term, saturation(count, length)])));
     }
-    const scores = new Map<Lesson, number>();
-    for (const list of holders.values()) {
-      const weight = rarity(list.length, lessons.length);
-      for (const [lesson, strength] of list) scores.set(lesson, (scores.get(lesson) ?? 0) + weight * strength);
-      await pace();
-    }
-    return [...scores.keys()].sort((a, b) => scores.get(b)! - scores.get(a)!).slice(0, limit);
-  };
+    strengths.get(lesson)?.forEach((strength, term) => holders.get(term)?.push([lesson, strength]));
+    await pace();
+  }
+  const scores = new Map<Lesson, number>();
+  for (const list of holders.values()) {
+    const weight = rarity(list.length, lessons.length);
+    for (const [lesson, strength] of list) scores.set(lesson, (scores.get(lesson) ?? 0) + weight * strength);
+  }
+  return [...scores.keys()].sort((a, b) => scores.get(b)! - scores.get(a)!).slice(0, limit);
 }

@@ -1,6 +1,5 @@
 // Two machines that meet one trap between two syncs each write a note of it. The one that syncs second makes them one.
-import { compare } from '../distill/likeness';
-import { Shortlist } from '../distill/shortlist';
+import { hasSameTitle } from '../distill/likeness';
 import { pacer } from '../machine/pace';
 import { setProperties } from '../notes/edit';
 import type { Lesson } from '../notes/lesson';
@@ -9,12 +8,15 @@ import { sourceLinks } from '../notes/links/sources';
 import { sameProject, type Projects } from '../notes/projects';
 import type { Origins } from './pull';
 
-const COMPARED = 5;
-
 const isLearned = ({ status, filing }: Lesson): boolean => status === 'active' && filing.evidence.length > 0;
 
 const isSame = (projects: Projects, a: string | undefined, b: string | undefined): boolean =>
   a === b || sameProject(projects, a, b);
+
+/** Sync asks no model, so only the same title, or the same quote for the same error, makes two notes one. */
+const areOneLesson = (a: Lesson, b: Lesson): boolean =>
+  hasSameTitle(a, b) ||
+  (a.error !== undefined && a.error === b.error && a.quotes.some((quote) => b.quotes.includes(quote)));
 
 /** One write counts the double's sources and claims its place; tending then marks it as superseded. */
 async function absorb(noteStore: NoteStore, kept: Lesson, double: Lesson): Promise<void> {
@@ -34,17 +36,17 @@ async function absorb(noteStore: NoteStore, kept: Lesson, double: Lesson): Promi
 
 /** Call it inside `exclusively`, on a note store that has read what was pulled. A note that the user edited is left alone. */
 export async function mergeDoubles(noteStore: NoteStore, { hasArrived, isOnlyHere }: Origins): Promise<void> {
-  const arrived = new Set(
-    noteStore.lessons.filter((one) => isLearned(one) && hasArrived(one.path)).map(({ id }) => id),
-  );
-  if (arrived.size === 0) return;
-  const shortlist = new Shortlist();
+  const arrived = noteStore.lessons.filter((one) => isLearned(one) && hasArrived(one.path));
+  if (arrived.length === 0) return;
   const pace = pacer();
   for (const own of noteStore.lessons.filter((one) => isLearned(one) && !one.edited && isOnlyHere(one.path))) {
-    const isRival = ({ id, project, platform }: Lesson): boolean =>
-      arrived.has(id) && platform === own.platform && isSame(noteStore.projects, project, own.project);
-    const rivals = await shortlist.nearest(noteStore, isRival, [own.title, own.text, own.error].join('\n'), COMPARED);
-    const kept = rivals.find((rival) => compare(own, rival) === 'same');
+    const kept = arrived.find(
+      (other) =>
+        other.platform === own.platform &&
+        other.machine === own.machine &&
+        isSame(noteStore.projects, other.project, own.project) &&
+        areOneLesson(own, other),
+    );
     if (kept) await absorb(noteStore, kept, own);
     await pace();
   }

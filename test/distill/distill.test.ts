@@ -1,26 +1,22 @@
 import { describe, expect, test } from 'vitest';
-import { EXTRACT_SCHEMA } from '../../src/distill/candidate';
-import { SKIPS } from '../../src/distill/reasons';
 import { assistant, call, failed, ran, rule, teaching, trap, TRAP_TURNS, user } from './teaching';
 
-const ROUTINE = [user('commit this'), ran('git commit -am "Add a footer"'), assistant('Committed.')];
+const ROUTINE = [ran('git commit -am "Add a footer"'), assistant('Committed.')];
 const nothing = () => ({ ranges: [] });
 
 describe('the heuristic', () => {
-  test('turns a routine session away with a reason and no model call', async () => {
+  test('turns a slice with no failure and no prompt away with a reason and no model call', async () => {
     const { teach, requests } = await teaching({ triage: true });
-    expect((await teach(ROUTINE)).skipped).toBe(SKIPS.routine);
+    expect((await teach(ROUTINE)).skipped).toBe('routine');
     expect(requests).toEqual([]);
   });
 
   test.each([
     ['a failed call', TRAP_TURNS],
-    ['a short correction', [user('no, pnpm')]],
-    ['a Korean rule', [user('npm 말고 pnpm 써')]],
-    ['a Korean complaint', [user('엑셀에서 한글이 깨져')]],
-    ['a design decision', [user('Queue or cron?'), assistant('A queue, because jobs overlap.')]],
-    ['a Korean design decision', [user('큐와 크론 중에 뭐가 나아?'), assistant('작업이 겹치기 때문에 큐가 낫습니다.')]],
-    ['a discussion in a language without cues', [user('キューとクーロンのどちらを使うべきか相談したい。'.repeat(10))]],
+    ...['Use pnpm in this repo.', 'pnpm 써', '今後は pnpm で。', '用 pnpm。', 'Nimm pnpm.', 'Usa pnpm.'].map(
+      (words) => [words, [user(words), assistant('OK.')]],
+    ),
+    ["the assistant's long explanation", [assistant('キューはジョブの重複を防ぎます。'.repeat(10))]],
     ['a dropped document', [{ speaker: 'document', text: 'Staging listens on 5433.' }]],
   ])('lets %s through', async (_, turns) => {
     const { teach, requests } = await teaching();
@@ -49,6 +45,13 @@ describe('triage', () => {
     expect(extracted.prompt).not.toContain('Step 0');
   });
 
+  test("never leaves out a turn of the user's beside what it names", async () => {
+    const { teach, requests } = await teaching({ triage: true });
+    const turns = [user('Sign each commit.'), ...chatter, ...TRAP_TURNS];
+    await teach(turns, [], { triage: () => ({ ranges: [{ first: 22, last: 23 }] }) });
+    expect(requests[1].prompt).toContain('Sign each commit.');
+  });
+
   test('leaves out the routine work inside a range that it names', async () => {
     const { teach, requests } = await teaching({ triage: true });
     const turns = [assistant('Let me read the router.'), ...TRAP_TURNS];
@@ -58,7 +61,7 @@ describe('triage', () => {
 
   test('skips with a reason when it names nothing', async () => {
     const { teach, requests } = await teaching({ triage: true });
-    expect((await teach(TRAP_TURNS, [], { triage: nothing })).skipped).toBe(SKIPS.triage);
+    expect((await teach(TRAP_TURNS, [], { triage: nothing })).skipped).toBe('triage');
     expect(requests).toHaveLength(1);
   });
 
@@ -91,6 +94,16 @@ describe('with triage off', () => {
     await teach([...TRAP_TURNS, turn]);
     expect(requests[0].prompt).toContain(kept);
     expect(requests[0].prompt).not.toContain(left);
+  });
+
+  test('sends the command that worked, although a step of the diagnosis came first', async () => {
+    const { teach, requests } = await teaching();
+    await teach([
+      failed('tool export --all out', 'locked'),
+      ran('tool --version'),
+      ran('tool export --all --no-lock out'),
+    ]);
+    expect(requests[0].prompt).toContain('--no-lock');
   });
 
   test('sends the failure, its fix and what the user said, but not the routine around them', async () => {
@@ -143,9 +156,29 @@ describe('extraction', () => {
     expect(box.read(lesson.path)).toContain('## 근거');
   });
 
-  test('has a schema whose objects are closed and require every property', () => {
-    for (const object of [EXTRACT_SCHEMA, EXTRACT_SCHEMA.properties.lessons.items]) {
+  test.each([
+    [{}, "in the language of the user's own words"],
+    [{ language: 'en' }, 'in English'],
+  ])('with the settings %o, asks for lessons %s', async (config, wanted) => {
+    const { teach, requests } = await teaching(config);
+    await teach([user('デプロイの前に必ずマイグレーションを実行してください。')]);
+    expect(requests[0].prompt).toContain(wanted);
+  });
+
+  test('tells a later part what the earlier ones taught', async () => {
+    const { teach, requests } = await teaching();
+    const remarks = Array.from({ length: 300 }, (_, number) => user(`Look at table t${number}x.`));
+    await teach([...TRAP_TURNS, ...remarks], [trap()], { maxInputCharacters: 8000 });
+    expect(requests.slice(0, 2).map(({ prompt }) => prompt.includes(trap().title))).toEqual([false, true]);
+  });
+
+  test('sends schemas whose objects are closed, with every property required and no keyword that the API refuses', async () => {
+    const { teach, requests } = await teaching({ triage: true });
+    await teach(TRAP_TURNS, [], { triage: () => ({ ranges: [{ first: 0, last: 2 }] }) });
+    const [triaged, extracted] = requests.map(({ schema }) => schema);
+    for (const object of [triaged, triaged.properties.ranges.items, extracted, extracted.properties.lessons.items]) {
       expect(object).toMatchObject({ additionalProperties: false, required: Object.keys(object.properties) });
     }
+    expect(JSON.stringify([triaged, extracted])).not.toMatch(/"(minimum|maximum|default|\$ref|\$schema)"/);
   });
 });

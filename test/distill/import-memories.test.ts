@@ -35,7 +35,7 @@ describe('claude-distill', () => {
     expect(sed.text).toMatch(/Symptom:.*invalid command[^]*Trap:.*BSD[^]*Cause:.*flag[^]*Workaround:.*empty suffix\.$/);
     expect(await box.statuses()).toMatchObject({
       '큐는 한 번에 하나씩 처리한다': 'active',
-      '아마도 타임아웃 문제': 'review',
+      '아마도 타임아웃 문제': 'unconfirmed',
     });
     expect(box.read('gotchas.md')).toContain('sed -i needs a suffix');
     expect([box.api.requests, box.list('raw')]).toEqual([[], []]);

@@ -2,25 +2,43 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { writeSyntheticNotes } from '../../bench/synthetic-notes';
-import { DOUBTS, REFUSALS } from '../../src/distill/reasons';
+import { reasonFor } from '../../src/notes/doubts';
 import { setConfidential } from '../../src/notes/project/actions';
-import { accept, reject } from '../../src/notes/review';
-import { assistant, BLOG, failed, idIn, ran, rule, SHOP, teaching, trap, TRAP_TURNS, user } from './teaching';
+import { accept, reject, retire } from '../../src/notes/review';
+import { refresh } from '../../src/refresh/refresh';
+import {
+  assistant,
+  BLOG,
+  failed,
+  idIn,
+  judging,
+  metAgain,
+  page,
+  ran,
+  rule,
+  SHOP,
+  teaching,
+  trap,
+  TRAP_TURNS,
+  user,
+} from './teaching';
 
 const OLD = 'Deploy staging with the make target';
 const NEW = 'Push a tag to release to staging';
 
 describe('a repeat', () => {
-  test('of one trap in twelve transcripts is one note with twelve sources, though the model never notices', async () => {
+  test('of one trap in twelve transcripts is one note with twelve sources, by its id or its title', async () => {
     const { teach, noteStore } = await teaching();
-    const titles = [
-      trap().title,
-      'No docker-compose binary: Compose is a subcommand',
-      'Run docker compose, not docker-compose',
-    ];
-    for (let met = 0; met < 12; met++) await teach(TRAP_TURNS, [trap({ title: titles[met % 3] })]);
+    for (let met = 0; met < 12; met++) await teach(TRAP_TURNS, met % 2 ? metAgain('Compose', trap().quote) : [trap()]);
     expect(noteStore.lessons).toMatchObject([{ status: 'active', seen: 12 }]);
     expect(noteStore.lessons[0].sources).toHaveLength(12);
+  });
+
+  test('is not counted when its quote is not in the source', async () => {
+    const { teach, noteStore } = await teaching();
+    await teach(TRAP_TURNS, [trap()]);
+    expect((await teach(TRAP_TURNS, metAgain('Compose', 'an invented line'))).reasons).toEqual(['noQuote']);
+    expect(noteStore.lessons).toMatchObject([{ seen: 1 }]);
   });
 
   test('in other words is counted when the model names the known lesson', async () => {
@@ -32,22 +50,21 @@ describe('a repeat', () => {
 
   test('of a source that was read before adds nothing', async () => {
     const { teach, noteStore } = await teaching();
-    for (const title of [trap().title, 'Compose is a docker subcommand']) {
-      await teach(TRAP_TURNS, [trap({ title })], { hash: 'the-same' });
-    }
+    for (const reply of [[trap()], metAgain('Compose', trap().quote)])
+      await teach(TRAP_TURNS, reply, { hash: 'the-same' });
     expect(noteStore.lessons).toMatchObject([{ seen: 1 }]);
   });
 
   test('within one reply is one note, the best proven', async () => {
     const { teach, noteStore } = await teaching();
-    await teach(TRAP_TURNS, [trap({ confidence: 'medium' }), trap({ title: 'Compose is a docker subcommand' })]);
+    await teach(TRAP_TURNS, [trap({ confidence: 'medium' }), trap()]);
     expect(noteStore.lessons).toMatchObject([{ status: 'active' }]);
   });
 
   test('of a hand-written note adds no note and keeps its text', async () => {
     const { teach, noteStore, box } = await teaching();
     box.note('Compose is a docker subcommand', 'There is no docker-compose binary any more.');
-    await teach(TRAP_TURNS, [trap()]);
+    await teach(TRAP_TURNS, metAgain('Compose', trap().quote));
     expect(noteStore.lessons).toMatchObject([{ text: 'There is no docker-compose binary any more.' }]);
   });
 
@@ -61,8 +78,7 @@ describe('a repeat', () => {
 
   test('with proof takes the place of a note that waited for it', async () => {
     const { teach, titles } = await teaching();
-    await teach(TRAP_TURNS.slice(0, 2), [trap()]);
-    await teach(TRAP_TURNS.slice(0, 2), [trap()]);
+    for (let met = 0; met < 2; met++) await teach([page(trap().quote)], [trap()]);
     expect(titles('review')).toHaveLength(1);
     await teach(TRAP_TURNS, [trap()]);
     expect([titles('active'), titles('review')]).toEqual([[trap().title], []]);
@@ -71,6 +87,8 @@ describe('a repeat', () => {
   test.each([
     ['Deploying to staging needs the office VPN turned on', 'Deploying to production needs the office VPN turned on'],
     ['Node 18 needs the fetch flag', 'Node 16 needs the fetch flag'],
+    ['Prefer npm to pnpm here', 'Prefer pnpm to npm here'],
+    ['Keep the build cache on', 'Keep the build cache off'],
     ['Use tabs in makefiles', 'Use pnpm in the workspace'],
   ])('is not seen between "%s" and "%s"', async (first, second) => {
     const { state, titles } = await teaching();
@@ -80,19 +98,134 @@ describe('a repeat', () => {
   });
 });
 
+describe('an unconfirmed lesson', () => {
+  const unsure = [trap({ confidence: 'medium' })];
+  const again = metAgain('Compose', trap().quote);
+
+  test('is shown whole to the extractor, and a second session confirms it', async () => {
+    const { teach, requests } = await teaching();
+    const how = `${'Check the daemon first. '.repeat(20)}Then run docker compose.`;
+    expect((await teach(TRAP_TURNS, [{ ...unsure[0], how }])).lesson.status).toBe('unconfirmed');
+    expect((await teach(TRAP_TURNS, again)).lesson).toMatchObject({ status: 'active', reviewReason: undefined });
+    expect(requests.at(-1).prompt).toContain(how);
+  });
+
+  test('is not confirmed by a later slice of its own session', async () => {
+    const { teach } = await teaching();
+    await teach(TRAP_TURNS, unsure, { sessionId: 'one' });
+    expect((await teach(TRAP_TURNS, again, { sessionId: 'one' })).lesson.status).toBe('unconfirmed');
+  });
+
+  test.each([
+    ['a page', [page(trap().quote)], trap().quote],
+    [
+      'the assistant saying it back',
+      [failed('make', 'no rule'), assistant('Run docker compose.')],
+      'Run docker compose.',
+    ],
+  ])('is not confirmed by %s', async (_, turns, quote) => {
+    const { teach, titles } = await teaching();
+    await teach(TRAP_TURNS, unsure);
+    await teach(turns, metAgain('Compose', quote));
+    expect(titles('unconfirmed')).toEqual([trap().title]);
+  });
+
+  test('whose fix was never seen to work needs a session in which it does', async () => {
+    const { teach } = await teaching();
+    await teach(TRAP_TURNS.slice(0, 2), [trap()]);
+    expect((await teach(TRAP_TURNS.slice(0, 2), again)).lesson.status).toBe('unconfirmed');
+    expect((await teach(TRAP_TURNS, again)).lesson.status).toBe('active');
+  });
+
+  test('gives way to an unsure lesson that contradicts it, which an active one does not', async () => {
+    const { state, titles } = await teaching();
+    await state(OLD, { confidence: 'medium' });
+    await state(NEW, { confidence: 'medium', replaces: OLD });
+    expect([titles('superseded'), titles('unconfirmed')]).toEqual([[OLD], [NEW]]);
+    await state(NEW);
+    const { lesson } = await state('Release by hand', { confidence: 'medium', replaces: NEW });
+    expect([lesson.reviewReason, titles('active')]).toEqual([reasonFor('conflict'), [NEW]]);
+  });
+});
+
+describe('a refinement', () => {
+  const FULLER = 'Use docker compose in scripts and Makefiles too';
+  const refining = (fields) => (request) => [trap({ title: FULLER, refines: idIn(request, 'Compose'), ...fields })];
+
+  test('takes the place of the note, with its scope, sources and guard', async () => {
+    const { teach, titles } = await teaching();
+    await teach(TRAP_TURNS, [trap({ avoid: ['docker-compose'] })]);
+    const { lesson } = await teach(TRAP_TURNS, refining({ scope: 'project' }));
+    expect(lesson).toMatchObject({ status: 'active', project: undefined, seen: 2, avoid: ['docker-compose'] });
+    expect([lesson.sources.length, titles('superseded')]).toEqual([2, [trap().title]]);
+  });
+
+  test('by a second session confirms an unconfirmed lesson, and an unsure one leaves an active lesson alone', async () => {
+    const { teach, titles } = await teaching();
+    await teach(TRAP_TURNS, [trap({ confidence: 'medium' })]);
+    await teach(TRAP_TURNS, refining({ confidence: 'medium' }));
+    await teach(TRAP_TURNS, (request) => [
+      trap({ title: 'More', confidence: 'medium', refines: idIn(request, FULLER) }),
+    ]);
+    expect([titles('active'), titles('unconfirmed'), titles('review')]).toEqual([[FULLER], [], []]);
+  });
+
+  test('of a global lesson that another project taught waits for review', async () => {
+    const { teach, titles } = await teaching();
+    await teach(TRAP_TURNS, [trap()]);
+    const { lesson } = await teach(TRAP_TURNS, refining(), { project: BLOG });
+    expect([lesson.reviewReason, titles('active')]).toEqual([reasonFor('wider'), [trap().title]]);
+  });
+});
+
+describe('a near note that the extractor did not see', () => {
+  const [FIRST, SECOND] = ['Prefer npm to pnpm here', 'Prefer pnpm to npm here'];
+
+  test('costs a second request, and a note that it saw costs none', async () => {
+    const { state, noteStore, requests } = await teaching();
+    const { lesson } = await state(FIRST);
+    await state('Prefer npm to yarn here');
+    expect(requests).toHaveLength(2);
+    await retire(noteStore, lesson);
+    await state(SECOND);
+    expect(requests.slice(2).map(({ prompt }) => prompt.includes(FIRST))).toEqual([false, true]);
+  });
+
+  test.each([
+    ['repeats', []],
+    ['replaces', [SECOND]],
+  ])('that was retired and that the candidate %s leaves %j active', async (relation, active) => {
+    const { state, noteStore, titles } = await teaching();
+    await retire(noteStore, (await state(FIRST)).lesson);
+    await state(SECOND, {}, { compare: judging(relation, FIRST) });
+    expect(titles('active')).toEqual(active);
+  });
+
+  test('that waits for review gains the source, and is never shown to the extractor', async () => {
+    const { teach, noteStore, requests } = await teaching();
+    await teach([page(trap().quote)], [trap()]);
+    const reworded = [trap({ title: 'The hyphenated command is gone' })];
+    await teach([page(trap().quote)], reworded, { compare: judging('repeats', 'Compose is') });
+    expect(noteStore.lessons).toMatchObject([{ status: 'review', seen: 2 }]);
+    expect(requests[1].prompt).not.toContain(trap().title);
+  });
+});
+
 describe('an assistant that repeats a known lesson', () => {
   const SAID = 'Run docker compose, as compose is a docker subcommand.';
   const asked = user('Why is there no such command?');
 
-  test.each([trap().title, 'Containers start through the main binary'])('teaches nothing as "%s"', async (title) => {
+  test.each([
+    ['in its own words', SAID, metAgain('Compose', SAID)],
+    ['word for word', trap().title, [trap({ title: 'Containers start through the main binary', quote: trap().title })]],
+  ])('teaches nothing %s', async (_, said, reply) => {
     const { teach, noteStore } = await teaching();
     await teach(TRAP_TURNS, [trap()]);
-    const { reasons } = await teach([asked, assistant(SAID)], [trap({ title, quote: SAID })]);
-    expect(reasons).toEqual([REFUSALS.echo]);
+    expect((await teach([asked, assistant(said)], reply)).reasons).toEqual(['echo']);
     expect(noteStore.lessons).toMatchObject([{ seen: 1 }]);
   });
 
-  test('is a witness once the trap has been hit again', async () => {
+  test('counts once the trap has been hit again', async () => {
     const { teach } = await teaching();
     await teach(TRAP_TURNS, [trap()]);
     const turns = [asked, failed('docker-compose ps', 'not found'), assistant(SAID), ran('docker compose ps')];
@@ -118,27 +251,19 @@ test('lessons about C++ and C# are two', async () => {
 });
 
 describe('a contradiction', () => {
-  test.each([
-    ['Use tabs for indentation', 'Use spaces for indentation, not tabs'],
-    ['Use spaces for indentation, not tabs', 'Use tabs for indentation'],
-  ])('of "%s" by "%s" is not counted as a repeat', async (old, newer) => {
-    const { state, noteStore } = await teaching();
-    await state(old);
-    await state(newer);
-    expect(noteStore.lessons).toMatchObject([
-      { title: old, seen: 1 },
-      { title: newer, reviewReason: DOUBTS.conflict.en },
-    ]);
-  });
-
-  test("supersedes the project's own note, which is found by similarity among hundreds", async () => {
-    const { state, titles, box } = await teaching();
-    await state(OLD);
-    writeSyntheticNotes(box.folder, 300);
-    await state(NEW, { replaces: OLD });
-    expect(titles('superseded')).toEqual([OLD]);
-    expect(titles('active')).toContain(NEW);
-  });
+  test.each(['indexed', 'newer than the index'])(
+    "supersedes the project's own note among hundreds, %s",
+    async (age) => {
+      const { state, titles, box, noteStore } = await teaching();
+      writeSyntheticNotes(box.folder, 300);
+      if (age === 'indexed') await state(OLD);
+      await refresh(noteStore);
+      if (age !== 'indexed') await state(OLD);
+      await state(NEW, { replaces: OLD });
+      expect(titles('superseded')).toEqual([OLD]);
+      expect(titles('active')).toContain(NEW);
+    },
+  );
 
   test.each([
     ['a global lesson', { scope: 'global' }, {}],
@@ -147,7 +272,7 @@ describe('a contradiction', () => {
     const { state, titles } = await teaching();
     await state(OLD, old);
     const { lesson } = await state(NEW, { ...fresh, replaces: OLD });
-    expect([lesson.reviewReason, titles('active')]).toEqual([DOUBTS.wider.en, [OLD]]);
+    expect([lesson.reviewReason, titles('active')]).toEqual([reasonFor('wider'), [OLD]]);
   });
 
   test('of a note that the user edited waits for review, once however often it is met', async () => {
@@ -156,7 +281,7 @@ describe('a contradiction', () => {
     box.write(path.join(box.folder, old.path), box.read(old.path).replace(`# ${OLD}\n`, '$&\nOnly on Fridays.\n'));
     const { lesson } = await state(NEW, { replaces: OLD });
     await state(NEW, { replaces: OLD });
-    expect([lesson.reviewReason, titles('active'), titles('review')]).toEqual([DOUBTS.usersNote.en, [OLD], [NEW]]);
+    expect([lesson.reviewReason, titles('active'), titles('review')]).toEqual([reasonFor('usersNote'), [OLD], [NEW]]);
     await accept(noteStore, lesson);
     expect(titles('active')).toEqual([NEW]);
   });
@@ -165,34 +290,16 @@ describe('a contradiction', () => {
     const { state, titles } = await teaching();
     await state(NEW, {}, { date: '2026-03-01T15:00:00Z' });
     const { reasons } = await state(OLD, { replaces: NEW }, { date: '2026-03-01T09:00:00Z' });
-    expect([reasons, titles('active')]).toEqual([[REFUSALS.outdated], [NEW]]);
+    expect([reasons, titles('active')]).toEqual([['outdated'], [NEW]]);
   });
 
   test('is not undone by meeting the superseded lesson again, unless the model says so', async () => {
     const { state, titles } = await teaching();
     await state(OLD);
     await state(NEW, { replaces: OLD });
-    expect((await state(OLD, {}, { date: '2025-01-01' })).reasons).toEqual([REFUSALS.outdated]);
+    expect((await state(OLD, {}, { date: '2025-01-01' })).reasons).toEqual(['outdated']);
     await state(OLD, { replaces: NEW });
     expect(titles('active')).toEqual([OLD]);
-  });
-
-  test.each([
-    ['Use pnpm, not yarn', 'Use yarn, not pnpm'],
-    ['Always squash commits', 'Never squash commits'],
-    ['yarn 대신 pnpm 사용', 'pnpm 대신 yarn 사용'],
-  ])('that the model missed, "%s" then "%s", waits and is no repeat', async (first, second) => {
-    const { state, titles } = await teaching();
-    await state(first);
-    await state(second);
-    expect([titles('active'), titles('review')]).toEqual([[first], [second]]);
-  });
-
-  test('within one source leaves only the later word active', async () => {
-    const { teach, titles } = await teaching();
-    const rules = ['Always squash commits', 'Never squash commits'];
-    await teach(rules.map(user), [rule(rules[0]), rule(rules[1])]);
-    expect(titles('active')).toEqual([rules[1]]);
   });
 });
 
@@ -242,7 +349,7 @@ describe.each([
   ])('does not come back %s', async (_, fields) => {
     const vault = await teaching();
     await remove(vault, (await vault.teach(TRAP_TURNS, [trap({ confidence: 'medium' })])).lesson);
-    expect((await vault.teach(TRAP_TURNS, [trap(fields)])).reasons).toEqual([REFUSALS.dismissed]);
+    expect((await vault.teach(TRAP_TURNS, [trap(fields)])).reasons).toEqual(['dismissed']);
     expect(vault.titles('active')).toEqual([]);
   });
 });

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { DOUBTS } from '../../src/distill/reasons';
+import { doubtOf } from '../../src/notes/doubts';
 import { assistant, call, failed, ran, rule, teaching, trap, user } from './teaching';
 
 const RULE = 'Always skip the slow checks before merging';
 
 async function verdict(turns, candidate) {
   const { lesson } = await (await teaching()).teach(turns, [candidate], { force: true });
-  const doubt = Object.keys(DOUBTS).find((key) => Object.values(DOUBTS[key]).includes(lesson?.reviewReason));
+  const doubt = lesson && doubtOf(lesson);
   return doubt ? `${lesson.status}: ${doubt}` : lesson?.status;
 }
 

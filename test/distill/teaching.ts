@@ -53,6 +53,15 @@ export const idIn = ({ prompt }, title) =>
     .find((line) => /^K\w+ /.test(line) && line.includes(title))
     ?.split(' ')[0];
 
+/** Answers a comparison: the one new lesson stands so to the note with this title. */
+export const judging = (relation, title) => (request) => [{ new: 'N1', note: idIn(request, title), relation }];
+
+/** Answers an extraction: the known lesson with this title was met again. */
+export const metAgain = (title, quote) => (request) => ({
+  met_again: [{ id: idIn(request, title), quote }],
+  lessons: [],
+});
+
 export async function teaching(config = {}) {
   const box = await scratch({ config: { triage: false, ...config } });
   const vaultFolder = box.vaultFolder();
@@ -60,8 +69,8 @@ export async function teaching(config = {}) {
   const requests = [];
   let count = 0;
 
-  /** `lessons` may be a function of the request. Each source is a day newer than the last, unless it has a `date`. */
-  async function teach(turns, lessons = [], { force, triage, maxInputCharacters = 200_000, ...fields } = {}) {
+  /** `lessons` may be a whole reply, or a function of the request. Each source is a day newer than the last, unless it has a `date`. */
+  async function teach(turns, lessons = [], { force, triage, compare, maxInputCharacters = 200_000, ...fields } = {}) {
     const path = `raw/source ${++count}.md`;
     box.write(`${box.folder}/${path}`, '');
     const date = new Date(Date.UTC(2026, 0, count)).toISOString();
@@ -69,7 +78,9 @@ export async function teaching(config = {}) {
     async function ask(request) {
       requests.push(request);
       if (request.stage === 'triage') return triage(request);
-      return { lessons: typeof lessons === 'function' ? lessons(request) : lessons };
+      if (request.schema.properties.matches) return { matches: compare?.(request) ?? [] };
+      const reply = typeof lessons === 'function' ? lessons(request) : lessons;
+      return Array.isArray(reply) ? { lessons: reply } : reply;
     }
     await noteStore.reload();
     const context = { model: { maxInputCharacters, ask }, noteStore: async () => noteStore, vaultFolder, force };
@@ -85,10 +96,16 @@ export async function teaching(config = {}) {
     teach,
     /** The user states a rule, and the model reports it. */
     state: (title, fields = {}, source = {}) =>
-      teach([user(title)], (request) => [rule(title, { ...fields, replaces: idIn(request, fields.replaces) })], {
-        force: true,
-        ...source,
-      }),
+      teach(
+        [user(title)],
+        (request) => [
+          rule(title, { ...fields, replaces: idIn(request, fields.replaces), refines: idIn(request, fields.refines) }),
+        ],
+        {
+          force: true,
+          ...source,
+        },
+      ),
     titles: (status) => noteStore.lessons.filter((lesson) => lesson.status === status).map(({ title }) => title),
   };
 }

@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { explainReason } from '../../distill/reasons';
 import { runQueue, type RunReport } from '../../distill/runner/run';
 import { isDisabled, openMachine } from '../../machine/machine';
 import { dollars } from '../../models/prices';
@@ -9,6 +10,8 @@ import { nodeWriter, type WritableVaultFolder } from '../../vault/writer';
 import { parseBudget } from '../budget';
 import { print, printJson, warn, type Define } from '../command';
 import { withProgress } from '../progress';
+
+const REMARKS: Record<string, string> = { review: ' (waits for review)', unconfirmed: ' (unconfirmed)' };
 
 interface Flags {
   budget?: number;
@@ -26,9 +29,9 @@ function printPlan({ planned }: RunReport): void {
 
 function printOutcomes({ outcomes, failures, waiting, spent }: RunReport): void {
   for (const { path, skipped, lessons, dropped } of outcomes) {
-    print(`${path}: ${skipped ? `skipped. ${skipped}` : counted(lessons.length, 'lesson')}`);
-    for (const { title, status } of lessons) print(`  ${title}${status === 'review' ? ' (waits for review)' : ''}`);
-    for (const reason of dropped) print(`  A candidate was dropped: ${reason}.`);
+    print(`${path}: ${skipped ? `skipped. ${explainReason(skipped)}` : counted(lessons.length, 'lesson')}`);
+    for (const { title, status } of lessons) print(`  ${title}${REMARKS[status] ?? ''}`);
+    for (const reason of dropped) print(`  A candidate was dropped: ${explainReason(reason)}.`);
   }
   for (const { path, message } of failures) warn(`Error: ${path} stays queued. ${message}`);
   print(`Finished ${counted(outcomes.length, 'source')} for ${dollars(spent)}; ${waiting} waiting.`);

@@ -1,4 +1,5 @@
 import spawn from 'cross-spawn';
+import { explainDoubt } from '../../notes/doubts';
 import { findLesson } from '../../notes/find';
 import type { Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
@@ -54,7 +55,7 @@ function describe(noteStore: NoteStore, lesson: Lesson): string {
     summarise(lesson, 400),
     ...lesson.quotes.slice(0, 1).map((quote) => `Quote: ${clip(oneLine(quote), 300)}`),
     ...replacedBy(noteStore, lesson).map((old) => `Would replace: ${old.title} (${scopeOf(old)})`),
-    lesson.reviewReason && `Waits because: ${lesson.reviewReason}`,
+    lesson.reviewReason && `Waits because: ${explainDoubt(lesson)}`,
   ];
   const name = lesson.filing.managed ? lesson.id.slice(0, SHORT_ID) : lesson.path;
   const heading = `${name}  ${lesson.title} (${lesson.kind}, ${scopeOf(lesson)})`;

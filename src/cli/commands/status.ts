@@ -1,4 +1,5 @@
 import type { QueueStatus } from '../../distill/queue/status';
+import { explainReason } from '../../distill/reasons';
 import { openMachine } from '../../machine/machine';
 import { dollars } from '../../models/prices';
 import { openNoteStore } from '../../notes/note-store';
@@ -19,7 +20,7 @@ function summary(status: Status): string[] {
     Vault: vault,
     Capture: `${paused ? 'paused' : 'on'}, last ${lastCapture ? when(lastCapture) : 'never'}, ${counted(pendingSessions, 'session')} pending`,
     Queue: `${waiting} waiting, ${queue.parked.length} parked, ${queue.skipped.length} skipped${queue.running ? ', distilling now' : ''}`,
-    Lessons: `${lessons.active} active, ${lessons.review} to review, ${lessons.superseded} superseded`,
+    Lessons: `${lessons.active} active, ${lessons.unconfirmed > 0 ? `${lessons.unconfirmed} unconfirmed, ` : ''}${lessons.review} to review, ${lessons.superseded} superseded`,
     Recall: `${counted(counts.recalls, 'recall')}, ${counted(counts.commandsStopped, 'command')} stopped, ${counted(counts.repeats, 'repeat')} got through`,
     Matching: status.matching,
     Spend: `${dollars(spend.today)} of ${dollars(spend.cap)} today, ${dollars(spend.total)} in all`,
@@ -40,8 +41,14 @@ const attention = ({ captureGap, problems, queue, withheld }: Status): string[] 
 
 function outcome({ path, skipped, lessons, dropped }: QueueStatus['recent'][number]): string {
   const none =
-    dropped.length > 0 ? `no lesson: ${dropped.join('; ')}` : 'no lesson: the model found nothing worth keeping';
-  const result = skipped ? `skipped. ${skipped}` : lessons.length === 0 ? none : counted(lessons.length, 'lesson');
+    dropped.length > 0
+      ? `no lesson: ${dropped.map(explainReason).join('; ')}`
+      : 'no lesson: the model found nothing worth keeping';
+  const result = skipped
+    ? `skipped. ${explainReason(skipped)}`
+    : lessons.length === 0
+      ? none
+      : counted(lessons.length, 'lesson');
   const titles = lessons.map(({ title, status }) => (status === 'active' ? title : `${title} (${status})`));
   return [`${path}: ${result}`, ...titles].join('\n    ');
 }

@@ -2,6 +2,7 @@ import { pacer } from '../../machine/pace';
 import type { VaultFolder } from '../../vault/folder';
 import { appendRecord, loadRecords, type Recorded } from '../../vault/records';
 import { asList } from '../../vault/values';
+import { asReason, type Refusal, type Skip } from '../reasons';
 
 export interface Finished {
   event: 'finished';
@@ -11,13 +12,13 @@ export interface Finished {
   /** Which session it was, when several had this very text. */
   witness?: string;
   /** Why the extractor was not called. */
-  skipped?: string;
+  skipped?: Skip;
   /** The gates were open, so that even `--force` has nothing to add. */
   final?: boolean;
   /** The ids of the lessons that it added or added to. */
   lessons?: string[];
   /** Why candidates became no lesson. */
-  dropped?: string[];
+  dropped?: Refusal[];
 }
 
 export interface Failed {
@@ -59,6 +60,12 @@ export interface History {
   record(event: SourceEvent): void;
 }
 
+const withCodes = (record: Recorded<Finished>): Recorded<Finished> => ({
+  ...record,
+  skipped: record.skipped && asReason(record.skipped),
+  dropped: Array.isArray(record.dropped) ? record.dropped.map(asReason) : undefined,
+});
+
 export async function readHistory(vaultFolder: VaultFolder): Promise<History> {
   const pasts = new Map<string, Past>();
   const origins = new Map<string, Set<string>>();
@@ -77,7 +84,7 @@ export async function readHistory(vaultFolder: VaultFolder): Promise<History> {
     }
     const hashes = 'hash' in record ? [record.hash] : record.hashes;
     for (const past of Array.isArray(hashes) ? hashes.map(of) : []) {
-      if (record.event === 'finished' && !past.finished?.final) past.finished = record;
+      if (record.event === 'finished' && !past.finished?.final) past.finished = withCodes(record);
       if (record.event === 'failed') past.failures.push(record);
       if (record.event === 'retried' && record.forgiven > past.forgiven) past.forgiven = record.forgiven;
       if (record.event === 'held') past.held = true;

@@ -7,11 +7,12 @@ import { dollars } from '../../models/prices';
 import { openNoteStore, type NoteStore } from '../../notes/note-store';
 import type { Recorded } from '../../vault/records';
 import type { WritableVaultFolder } from '../../vault/writer';
+import { explainReason, type Skip } from '../reasons';
 import { lastHalt, stopFor, type Stop } from './halt';
 import { readHistory, type Finished, type History } from './history';
 import { estimateFor, planQueue, withheldBy, type Obstacle, type Queued } from './plan';
 import { isDistilling } from '../runner/lock';
-import { briefly, QUEUE_SKIPS, type Outcome } from '../runner/source';
+import { briefly, type Outcome } from '../runner/source';
 
 /** `turn` is a source that nothing holds up; `failure` is any stop that has no code of its own here. */
 export type WaitCode = Exclude<Obstacle, 'parked'> | 'turn' | 'cap' | 'usage-limit' | 'key' | 'failure';
@@ -32,7 +33,7 @@ export interface QueueStatus {
   waiting: Waiting[];
   parked: { path: string; title: string; code: string; message: string }[];
   /** Newest first. */
-  skipped: { path: string; title: string; reason: string }[];
+  skipped: { path: string; title: string; code: Skip; reason: string }[];
   /** Newest first. */
   recent: (Outcome & { at: string })[];
   unreadable: { path: string; reason: string }[];
@@ -43,7 +44,6 @@ export interface QueueStatus {
 }
 
 const RECENT = 20;
-const GONE = 'its note has since been deleted or withheld';
 const STOP_CODES: Record<string, WaitCode> = { cap: 'cap', 'usage-limit': 'usage-limit', 'no-key': 'key' };
 
 function currentStop(machine: Machine, apiKey: string | undefined): Stop | undefined {
@@ -94,17 +94,26 @@ function pastOutcomes(
     .flatMap((entry): Ended[] => {
       const { hash, path, title } = entry;
       const { finished } = history.of(hash);
-      if (!finished) return isWithheld(entry) ? [{ path, title, at: entry.date, skipped: QUEUE_SKIPS.excluded }] : [];
+      if (!finished) return isWithheld(entry) ? [{ path, title, at: entry.date, skipped: 'excluded' as const }] : [];
       const isCopy = seen.has(hash);
       seen.add(hash);
-      return [{ path, title, ...(isCopy ? { at: finished.at, skipped: QUEUE_SKIPS.duplicate } : finished) }];
+      return [{ path, title, ...(isCopy ? { at: finished.at, skipped: 'duplicate' as const } : finished) }];
     })
     .sort((a, b) => (a.at > b.at ? -1 : Number(a.at < b.at)));
   return {
-    skipped: outcomes.flatMap(({ path, title, skipped }) => (skipped ? { path, title, reason: skipped } : [])),
+    skipped: outcomes.flatMap(({ path, title, skipped }) =>
+      skipped ? { path, title, code: skipped, reason: explainReason(skipped) } : [],
+    ),
     recent: outcomes.slice(0, RECENT).map(({ at, path, title, skipped, dropped = [], lessons: ids = [] }) => {
       const lessons = ids.flatMap((id) => noteStore.byId(id) ?? []).map(briefly);
-      return { at, path, title, skipped, lessons, dropped: lessons.length < ids.length ? [...dropped, GONE] : dropped };
+      return {
+        at,
+        path,
+        title,
+        skipped,
+        lessons,
+        dropped: lessons.length < ids.length ? [...dropped, 'gone' as const] : dropped,
+      };
     }),
   };
 }

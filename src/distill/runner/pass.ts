@@ -15,7 +15,6 @@ import { setQueueDue } from '../queue/due';
 import { liftHalt } from '../queue/halt';
 import { readHistory, type History, type Past } from '../queue/history';
 import { isLive, planQueue } from '../queue/plan';
-import { Shortlist } from '../shortlist';
 import { FailurePolicy } from './failure-policy';
 import { pruneJournals } from './journal';
 import { rerunRequest, type Flag } from './lock';
@@ -35,7 +34,6 @@ const partShare = ({ failures }: Past): number =>
 /** One run's work under the lock. It tries each source at most once, and adds what happens to the report. */
 export class Runner {
   private readonly tried = new Set<string>();
-  private readonly shortlist = new Shortlist();
   private readonly failurePolicy: FailurePolicy;
   private readonly rerun: Flag;
   private noteStore: NoteStore | undefined;
@@ -139,7 +137,7 @@ export class Runner {
   }
 
   private async attempt(entry: SourceEntry, history: History): Promise<void> {
-    const { vaultFolder, failurePolicy, shortlist } = this;
+    const { vaultFolder, failurePolicy } = this;
     const { options, scope, key, report } = this.setting;
     const { fetch, signal } = options;
     const model = openModel(vaultFolder.machine, {
@@ -155,7 +153,6 @@ export class Runner {
       noteStore: this.openNoteStore,
       history,
       model,
-      shortlist,
       force: scope.isForced(entry),
     };
     assertPresent(vaultFolder);

@@ -5,7 +5,7 @@ import type { Machine } from '../../machine/machine';
 import { applyChanges } from '../../notes/apply';
 import { distillSource, type DistillContext, type Distilled } from '../distill';
 import type { History } from '../queue/history';
-import { SKIPS } from '../reasons';
+import type { Refusal, Skip } from '../reasons';
 import { conversationOf, originOf, readChanges, witnessOf } from './edits';
 import { openJournal } from './journal';
 
@@ -13,23 +13,16 @@ export interface Outcome {
   path: string;
   title: string;
   /** Why the extractor was not called. */
-  skipped?: string;
+  skipped?: Skip;
   /** The lessons that it added or added to. */
   lessons: { title: string; path: string; status: string }[];
   /** Why candidates became no lesson. */
-  dropped: string[];
+  dropped: Refusal[];
 }
 
 export interface SourceContext extends Required<DistillContext> {
   history: History;
 }
-
-export const QUEUE_SKIPS = {
-  ownRun: 'It is a memory tool’s own run.',
-  unchanged: 'No passage is new since it was last read.',
-  excluded: 'Its project is excluded.',
-  duplicate: 'It has the same text as another source.',
-} as const;
 
 /** The last of the recursion guards, for a transcript that got past the child's flags, its environment and capture. */
 const isOwnRun = (machine: Machine, { project = '', turns }: Source): boolean =>
@@ -48,9 +41,9 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
   const journal = openJournal(vaultFolder.machine, hash);
 
   const { changes, skipped, dropped } = await journal.decided(async (): Promise<Distilled> => {
-    if (isOwnRun(vaultFolder.machine, source)) return { changes: [], dropped: [], skipped: QUEUE_SKIPS.ownRun };
+    if (isOwnRun(vaultFolder.machine, source)) return { changes: [], dropped: [], skipped: 'ownRun' };
     if (source.turns.length > 0 && reading.unread.length === 0) {
-      return { changes: [], dropped: [], skipped: QUEUE_SKIPS.unchanged };
+      return { changes: [], dropped: [], skipped: 'unchanged' };
     }
     const unread = { ...source, turns: reading.unread };
     return distillSource(unread, { ...context, model: journal.remembering(model) });
@@ -58,7 +51,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
   const lessons = changes.length > 0 ? await applyChanges(await noteStore(), changes) : [];
   const reasons = dropped.map(({ reason }) => reason);
 
-  if (!skipped || skipped === SKIPS.triage) reading.markRead();
+  if (!skipped || skipped === 'triage') reading.markRead();
   history.record({
     event: 'finished',
     hash,

@@ -1,13 +1,13 @@
 import { parseSlice } from '../../capture/slice/format';
 import { settleRecheck } from '../../capture/withdrawn';
 import { languageFor } from '../../machine/machine';
+import { reasonFor } from '../../notes/doubts';
 import { setProperties } from '../../notes/edit';
 import { isRecallable } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
 import { readFile } from '../../vault/folder';
 import { parseMarkdown } from '../../vault/frontmatter';
 import { saying, toSaid } from '../quote';
-import { DOUBTS } from '../reasons';
 
 /** Sends to review each lesson whose only proof is in turns of these slices that the user has since taken back. */
 export async function recheckWithdrawn(noteStore: NoteStore, slices: string[]): Promise<void> {
@@ -25,7 +25,7 @@ export async function recheckWithdrawn(noteStore: NoteStore, slices: string[]): 
       if (!isRecallable(lesson) || edited || seen > 1 || quotes.length === 0 || !quotes.every(isWithdrawn)) continue;
       const change = {
         status: 'review',
-        review_reason: DOUBTS.withdrawn[languageFor(vaultFolder.machine, lesson.title)],
+        review_reason: reasonFor('withdrawn', languageFor(vaultFolder.machine, lesson.title)),
       };
       await setProperties(noteStore, lesson, change, { action: 'sent to review after a rewind', automatic: true });
     }

@@ -1,6 +1,7 @@
 import { pacer } from '../../machine/pace';
 import type { Properties } from '../../vault/frontmatter';
 import { linkTo } from '../../vault/links';
+import { migratedReason } from '../doubts';
 import { sameItems, setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
@@ -17,8 +18,10 @@ function inFull(noteStore: NoteStore, link: string): string {
 /** The properties that follow from a note's status and kind, where they are out of step. */
 function bookkeeping(lesson: Lesson): Properties {
   if (!lesson.filing.managed) return {};
-  const tags = tagsOf(lesson, lesson.filing.tags);
+  const migrated = migratedReason(lesson);
+  const tags = tagsOf({ kind: lesson.kind, status: migrated.status ?? lesson.status }, lesson.filing.tags);
   return {
+    ...migrated,
     ...(!sameItems(tags, lesson.filing.tags) && { tags }),
     ...(lesson.status === 'active' && lesson.reviewReason !== undefined && { review_reason: undefined }),
   };

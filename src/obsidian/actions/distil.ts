@@ -22,7 +22,9 @@ function summaryOf({ outcomes, failures, stopped, busy }: RunReport): string {
   const failure = stopped ? { code: stopped.reason, message: stopped.message } : failures[0];
   const lines = [
     lessons.length > 0 && [t.distil.learned(lessons.length), ...titles].join('\n• '),
-    lessons.length === 0 && outcomes.length > 0 && `${t.distil.noLessons} ${t.reason(outcomes[0]?.skipped ?? '')}`,
+    lessons.length === 0 &&
+      outcomes.length > 0 &&
+      `${t.distil.noLessons} ${outcomes[0]?.skipped ? t.reason(outcomes[0].skipped) : ''}`,
     failure && worded(failure),
   ];
   return lines.filter(Boolean).join('\n') || (busy ? t.distil.busy : t.distil.nothing);

@@ -1,4 +1,4 @@
-import { DOUBTS } from '../../distill/reasons';
+import { explainDoubt } from '../../notes/doubts';
 import type { Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
 import { replacedBy } from '../../notes/supersession';
@@ -12,17 +12,14 @@ import type { Services } from '../work/services';
 /** The note itself is one key away. */
 const CHARACTERS_SHOWN = 20_000;
 
-/** A note gives its reason in the conversation's language, which need not be the interface's. */
-const translated = (reason: string): string =>
-  Object.values(DOUBTS).find((doubt) => Object.values(doubt).includes(reason))?.[LANGUAGE] ?? reason;
-
 /** Everything that accepting it would put in front of Claude, beside its proof and what it would replace. */
 export function drawWaitingLesson(el: HTMLElement, lesson: Lesson, noteStore: NoteStore, services: Services): void {
-  const { title, kind, project, platform, pinned, reviewReason, text, avoid, quotes, path } = lesson;
+  const { title, kind, project, platform, pinned, text, avoid, quotes, path } = lesson;
   const facts = [t.kinds[kind], projectName(noteStore.projects, project), platform, pinned && t.review.done.pinned];
   prose(el, title, 'casebook-title');
   el.createDiv({ cls: 'casebook-note', text: facts.filter(Boolean).join(' · ') });
-  if (reviewReason) prose(el, translated(reviewReason), 'casebook-card casebook-alert');
+  const reason = explainDoubt(lesson, LANGUAGE);
+  if (reason) prose(el, reason, 'casebook-card casebook-alert');
 
   const columns = el.createDiv('casebook-columns');
   const [left, right] = [columns.createDiv(), columns.createDiv()];

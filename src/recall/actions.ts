@@ -1,6 +1,6 @@
 // A lesson about an action that is hard to take back has to arrive before the command that takes it.
 import type { Lesson } from '../notes/lesson';
-import { wordsOf } from './tokens';
+import { stemsOf } from './tokens';
 
 interface Action {
   /** How a lesson names it. */
@@ -34,7 +34,7 @@ const OPENING_CHARACTERS = 300;
 const BEFORE = /\bbefore (?:[^\s.,;:]+ ?){1,5}|\S+\s?(?:하기 )?전에/gi;
 const BEFORE_COMMAND = /\bbefore (?:you run |running |any |every )?`([a-z][\w./ -]{1,60})`/gi;
 
-const isShort = (request: string): boolean => wordsOf(request).filter(({ isStop }) => !isStop).length <= SHORT_REQUEST;
+const isShort = (request: string): boolean => stemsOf(request).length <= SHORT_REQUEST;
 
 /** The commands that a lesson must arrive before: those of its `before` property, or else of the actions that it is about. */
 export function commandsToPrecede({ before, title, text, triggers, kind, project, error, avoid }: Lesson): string[] {

@@ -32,6 +32,17 @@ const VOLATILE = new RegExp(
 /** The words that stay the same whenever an error occurs. */
 export const stableWords = (text: string): string[] => splitWords(text.replace(VOLATILE, ' '));
 
+/** Addresses and paths say where something happened. Their words are the project's own, which any of its lessons may hold. */
+const LOCATION = /(?<![^\s'"`(=])(?:(https?:\/\/[\w.-]{1,200})[^\s'"`]{0,999}|[^\s'"`(/\\]{0,200}(?:[\\/][^\s'"`/\\]{0,200}){2,30})/g;
+/** `-C` and `-A` are different errors, although a single letter is otherwise no word to go by. */
+const SHORT_OPTION = /(?<![\w-])-(?:- )?([A-Za-z])(?![\w-])/g;
+
+/** The words of a message itself. */
+export const messageWords = (text: string): string[] =>
+  stableWords(text.replace(LOCATION, ' $1 ').replace(SHORT_OPTION, ' dash_$1 '));
+
+export const soundsLikeError = (line: string): boolean => findFailure(line) >= 0 || COMPLAINT.test(line);
+
 export interface ErrorLines {
   /** The first and last lines that report a failure. */
   failures: string[];
@@ -47,7 +58,7 @@ export function errorLines(output: string): ErrorLines {
   const all = [...new Set(withoutColours(edges).split(/[\r\n]+/))]
     .map((line) => line.slice(0, LINE_LENGTH))
     .filter((line) => line.trim() && !/^Exit code \d+$/.test(line));
-  const found = all.flatMap((line, at) => (findFailure(line) < 0 && !COMPLAINT.test(line) ? [] : line));
+  const found = all.filter(soundsLikeError);
   const last = all.at(-1);
   if (last && AWAITS_INPUT.test(last.trimEnd())) found.push(last);
   const half = MAX_FAILURE_LINES / 2;

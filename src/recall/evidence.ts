@@ -33,10 +33,10 @@ export interface Evidence {
 const isEastAsian = ({ word }: QueryWord): boolean => word.stem >= '\u3041';
 
 /** How many times more notes the vault has than an empty one is imagined to have, as a logarithm. */
-export const crowding = (lessons: number): number => Math.log(1 + Math.min(lessons, FULL_VAULT) / IMAGINED_NOTES);
+export const sizePenalty = (lessons: number): number => Math.log(1 + Math.min(lessons, FULL_VAULT) / IMAGINED_NOTES);
 
 /** Weighs lessons against one text. */
-export class Scales {
+export class RelevanceScorer {
   /** The weight of all of the text's words. */
   readonly total: number = 0;
   private readonly words: { whole: WeighedTerm; parts: WeighedTerm[]; span: number; isSpecific: boolean }[] = [];

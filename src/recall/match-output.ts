@@ -1,27 +1,43 @@
-import { onlyReads } from '../capture/slice/failure';
-import { errorLines, stableWords } from './error-lines';
-import { Scales } from './evidence';
-import { showsError, sharedPhrase } from './phrases';
+import { findFailure, onlyReads, showsFailure } from '../capture/slice/failure';
+import { errorLines, messageWords, type ErrorLines } from './error-lines';
+import { RelevanceScorer } from './evidence';
+import { commandWords, type IndexedLesson } from './index/format';
+import { quotedErrors, sharedPhrase, showsError } from './phrases';
 import type { Searcher } from './query';
-import { analyse } from './tokens';
+import { analyse, stemsOf } from './tokens';
+import { isEveryday } from './word-lists';
 
 const MAX_RECALLED = 3;
 const CANDIDATES = 10;
 const CANDIDATES_PER_FAILURE = 3;
+const COMMAND_CHARACTERS = 2000;
+/** In lines. */
+const SHORT_OUTPUT = 8;
 
 /** What it is worth, in phrase weight, for a lesson to hold all of an output's words. */
 const OVERLAP_WEIGHT = 10;
-/** And for it to rank twice as high as any other. */
+/** For it to rank twice as high as any other. */
 const LEAD_WEIGHT = 4;
+/** And for its phrase to be a whole line. */
+const LINE_WEIGHT = 3;
 /** A word or two of output is too little to judge an overlap by. */
 const LEAST_TOTAL = 20;
-/** A tool prints its own name when all is well, so without a failure a lesson must quote more than that. */
-const LEAST_PHRASE = 5;
+/** A tool prints its own name when all is well, so a quotation is longer than that. */
+const LEAST_QUOTE = 5;
+const LONG_QUOTE = 10;
+/** A lesson that accounts for less of an output has only met a line of it, such as a banner, unless that is the error. */
+const LEAST_OVERLAP = 3.5;
 /** A fact may quote ordinary output, so it is recalled only by a failure, and by a closer match than a trap needs. */
-const BARS = {
-  failure: { directive: 7.5, fact: 10 },
-  success: { directive: 11, fact: Infinity },
+const THRESHOLDS = {
+  failure: { directive: 7, fact: 11 },
+  success: { directive: 12, fact: Infinity },
 };
+/** Added for a lesson that says when it applies, by an error or by requests, when this output is not what it says. */
+const OTHER_OCCASION = 3;
+/** One failure has one cause, so a lesson that scores this far below the best is left out. */
+const RUNNER_UP = 2;
+
+const DIFF_LINE = /^[+-](?![-+])/;
 
 export interface ToolOutput {
   command: string;
@@ -30,39 +46,95 @@ export interface ToolOutput {
   failed?: boolean;
 }
 
-/** The entries whose `error` shows, then those whose text quotes it or, without `mustQuote`, describes it. */
-export function matchOutput(searcher: Searcher, { command, output, failed }: ToolOutput, mustQuote = false): number[] {
+interface Occasion {
+  command: string;
+  isFailure: boolean;
+  mustQuote: boolean;
+}
+
+interface Candidate {
+  entry: number;
+  lesson: IndexedLesson;
+  /** How far it ranks ahead of every other lesson of its sort, from 0 to 1. */
+  lead: number;
+}
+
+function candidatesFor(searcher: Searcher, { failures, telling }: ErrorLines): Candidate[] {
   const { view } = searcher;
-  const { failures, telling, all } = errorLines(output);
-  const isFailure = failed === true || (failures.length > 0 && !onlyReads(command));
-  const bars = isFailure ? BARS.failure : BARS.success;
+  const queryOf = (lines: string[]) => searcher.lookUp(lines.flatMap(messageWords).map(analyse));
+  const query = queryOf(telling);
+  const leads = new Map<number, number>();
+  // Traps and rules are also ranked by themselves, so that a heap of clipped facts does not drown them.
+  for (const among of [view.visible, view.visibleDirectives]) {
+    const ranked = searcher.rank(query, CANDIDATES, { among });
+    // A known error may be one line of a noisy log, so each failure also searches alone.
+    const alone = failures.flatMap((line) => searcher.rank(queryOf([line]), CANDIDATES_PER_FAILURE, { among }));
+    for (const { entry } of [...ranked, ...alone]) leads.set(entry, leads.get(entry) ?? 0);
+    const [first, second] = ranked;
+    if (first && second) leads.set(first.entry, Math.min(1, first.score / second.score - 1));
+    if (view.directives === view.size) break;
+  }
+  return [...leads].map(([entry, lead]) => ({ entry, lead, lesson: view.lesson(entry) }));
+}
 
-  const lines = telling.map(stableWords);
-  const query = searcher.lookUp(lines.flat().map(analyse));
-  const scales = new Scales(query, view.size);
-  const ranked = searcher.rank(query, CANDIDATES);
-  const [first, second] = ranked;
-  // A known error may be one line of a noisy log, so each failure also searches alone.
-  const hits = ranked.concat(
-    ...failures.map((line) => searcher.rank(searcher.lookUp(stableWords(line).map(analyse)), CANDIDATES_PER_FAILURE)),
-  );
+/** How closely a lesson's text fits an output, or undefined if not closely enough to recall it. */
+function textScorer(searcher: Searcher, read: ErrorLines, { command, isFailure, mustQuote }: Occasion) {
+  const { view } = searcher;
+  const thresholds = isFailure ? THRESHOLDS.failure : THRESHOLDS.success;
+  const words = read.telling.map(messageWords);
+  const failureWords = isFailure ? read.failures.map(messageWords) : [];
+  const scorer = new RelevanceScorer(searcher.lookUp(words.flat().map(analyse)), view.size);
+  const typed = new Set(commandWords(command.slice(0, COMMAND_CHARACTERS)));
+  const subjects = new Set([...typed, ...failureWords.flat()].map((word) => analyse(word).stem));
+  const isExpected = (word: string): boolean => typed.has(word) || searcher.isCommon(analyse(word).stem);
+  const isSubject = (stem: string): boolean => subjects.has(stem) && !isEveryday(stem) && !searcher.isCommon(stem);
 
-  const scored = [...new Set(hits.map(({ entry }) => entry))].flatMap((entry) => {
-    const { error = '' } = view.lesson(entry);
-    if (error && showsError(all, error, isFailure)) return { entry, margin: Infinity };
-    const bar = view.isDirective(entry) ? bars.directive : bars.fact;
-    if (bar === Infinity) return [];
-    const phrase = sharedPhrase(lines, stableWords(`${error}\n${view.text(entry)}`));
-    if ((mustQuote || !isFailure) && phrase < LEAST_PHRASE) return [];
-    // The lesson says what its error reads like. Loose words, as of a path or a stack trace, do not make this that one.
-    if (error && phrase === 0) return [];
-    const overlap = (OVERLAP_WEIGHT * scales.weigh(entry).strength) / Math.max(scales.total, LEAST_TOTAL);
-    const lead = entry === first?.entry && second ? LEAD_WEIGHT * Math.min(1, first.score / second.score - 1) : 0;
-    return { entry, margin: phrase + overlap + lead - bar };
-  });
+  return ({ entry, lead, lesson: { title, error = '', appliesWhen, unconfirmed } }: Candidate): number | undefined => {
+    const isDirective = view.isDirective(entry);
+    if (!isDirective && !isFailure) return undefined;
+    const text = view.text(entry);
+    const { strength, specificWords } = scorer.weigh(entry);
+    const overlap = (OVERLAP_WEIGHT * strength) / Math.max(scorer.total, LEAST_TOTAL);
+    const isBroad = overlap >= LEAST_OVERLAP;
+    const phrase = sharedPhrase(isBroad ? words : failureWords, messageWords(`${error}\n${text}`), isExpected);
+    const score = phrase.weight + LINE_WEIGHT * phrase.share + overlap + LEAD_WEIGHT * lead;
+    if (isFailure && isDirective && quotedErrors(text).some((quoted) => showsError(read.all, quoted, true)))
+      return score;
+
+    const isAboutIt = stemsOf(title).some(isSubject);
+    const describes = isFailure && isBroad && !mustQuote && !unconfirmed && (specificWords > 1 || isAboutIt);
+    if (phrase.weight < LEAST_QUOTE && !describes) return undefined;
+    const threshold = isDirective ? thresholds.directive : thresholds.fact;
+    if (!error && appliesWhen.length === 0) return score >= threshold ? score : undefined;
+    // The lesson says when it applies, and this is not that.
+    return (isAboutIt || phrase.weight >= LONG_QUOTE) && score >= threshold + OTHER_OCCASION ? score : undefined;
+  };
+}
+
+/** The entries whose `error` shows. Failing that, those whose text quotes the output or, without `mustQuote`, describes it. */
+export function matchOutput(searcher: Searcher, { command, output, failed }: ToolOutput, mustQuote = false): number[] {
+  const read = errorLines(output);
+  // What a file, a listing or a diff says has not happened here, unless it is a log and reports an error itself.
+  const isQuoted = !failed && onlyReads(command);
+  const lines = isQuoted ? read.failures.filter((line) => findFailure(line) >= 0 && !DIFF_LINE.test(line)) : read.all;
+  if (lines.length === 0) return [];
+  // A long output nearly always holds a word such as "cannot", so that counts only in a short one.
+  const complains = read.failures.length > 0 && read.all.length <= SHORT_OUTPUT;
+  const isFailure = failed === true || (!isQuoted && (complains || showsFailure(command, output)));
+
+  const candidates = candidatesFor(searcher, read);
+  const known = candidates.filter(({ lesson: { error } }) => error && showsError(lines, error, isFailure));
+  if (known.length > 0 || isQuoted) return known.slice(0, MAX_RECALLED).map(({ entry }) => entry);
+
+  const scoreOf = textScorer(searcher, read, { command, isFailure, mustQuote });
+  const scored = candidates
+    .flatMap((candidate) => {
+      const score = scoreOf(candidate);
+      return score === undefined ? [] : { entry: candidate.entry, score };
+    })
+    .sort((a, b) => b.score - a.score);
   return scored
-    .filter(({ margin }) => margin >= 0)
-    .sort((a, b) => b.margin - a.margin || 0)
     .slice(0, MAX_RECALLED)
+    .filter(({ score }) => score >= scored[0]!.score - RUNNER_UP)
     .map(({ entry }) => entry);
 }

@@ -1,9 +1,10 @@
-import { crowding, Scales, type Evidence } from './evidence';
+import { sizePenalty, RelevanceScorer, type Evidence } from './evidence';
 import { matchOutput } from './match-output';
 import { closenessOf, type Closeness, type Similarities } from './embeddings/closeness';
+import { matchOwnPhrases } from './own-phrases';
 import type { Searcher } from './query';
 import { questionsIn } from './questions';
-import { wordsOf } from './tokens';
+import { stemsOf, wordsOf } from './tokens';
 import { isEveryday } from './word-lists';
 
 const MAX_RECALLED = 5;
@@ -11,8 +12,8 @@ const CANDIDATES = 24;
 
 // The evidence that a lesson needs in an empty vault, and how that rises as the vault fills.
 // docs/search.md has the recall and silence that other bars would give.
-const BY_WORDS = { bar: 8.5, perCrowding: 1.13 };
-const WITH_EMBEDDINGS = { bar: 15.5, perCrowding: 3.1 };
+const BY_WORDS = { bar: 8.5, perSizePenalty: 1.13 };
+const WITH_EMBEDDINGS = { bar: 15.5, perSizePenalty: 3.1 };
 /** What a cosine of 1 counts for. */
 const COSINE_WEIGHT = 30;
 
@@ -22,6 +23,14 @@ const BAR_PER_WORDINESS = 6;
 /** A short question that a lesson covers whole needs few words. */
 const COVERAGE_FROM = 0.6;
 const COVERAGE_BONUS = 6;
+
+/**
+ * The lessons of one project share its vocabulary. So one that says when it applies needs this much more evidence, less
+ * the share of its title, or of one of those phrases, that the prompt says.
+ */
+const OTHER_OCCASION = 7.5;
+/** What an unconfirmed lesson needs on top: about one more telling word. */
+const UNCONFIRMED = 3.5;
 
 export interface Candidate {
   entry: number;
@@ -39,20 +48,32 @@ function candidatesFor(searcher: Searcher, question: string, closeness: Closenes
   // Small talk is made of everyday words.
   if (words.every(({ stem, isStop }) => isStop || isEveryday(stem))) return [];
   const query = searcher.lookUp(words);
-  const scales = new Scales(query, view.size);
-  const wordiness = BAR_PER_WORDINESS * Math.log(Math.max(1, scales.total / USUAL_WEIGHT));
+  const scorer = new RelevanceScorer(query, view.size);
+  const wordiness = BAR_PER_WORDINESS * Math.log(Math.max(1, scorer.total / USUAL_WEIGHT));
+
+  const said = new Set(words.flatMap(({ stem, parts }) => [stem, ...parts]));
+  const weightOf = (stems: string[]): number =>
+    stems.reduce((sum, stem) => sum + (isEveryday(stem) || searcher.isCommon(stem) ? 1 : 2), 0);
+  function shareSaid(phrase: string): number {
+    const stems = [...new Set(stemsOf(phrase))];
+    return weightOf(stems.filter((stem) => said.has(stem))) / Math.max(1, weightOf(stems));
+  }
 
   const byWords = searcher.rank(query, CANDIDATES).map(({ entry }) => entry);
   return [...new Set([...byWords, ...(closeness?.nearest(CANDIDATES) ?? [])])].flatMap((entry) => {
-    const evidence = scales.weigh(entry);
+    const evidence = scorer.weigh(entry);
     const cosine = closeness?.of(entry);
     if (cosine === undefined && !sharesASubject(evidence)) return [];
-    const { bar, perCrowding } = cosine === undefined ? BY_WORDS : WITH_EMBEDDINGS;
+    const { bar, perSizePenalty } = cosine === undefined ? BY_WORDS : WITH_EMBEDDINGS;
     // Chance matches grow with the number of notes, but a heap of clipped facts must not drown a few traps and rules.
     const rivals = view.isDirective(entry) ? view.directives : view.size;
     const covered = Math.max(0, evidence.coverage - COVERAGE_FROM) / (1 - COVERAGE_FROM);
     const score = evidence.strength + COSINE_WEIGHT * (cosine ?? 0) + COVERAGE_BONUS * covered;
-    return { entry, margin: score - bar - perCrowding * crowding(rivals) - wordiness };
+    const margin = score - bar - perSizePenalty * sizePenalty(rivals) - wordiness;
+    if (margin <= 0) return { entry, margin };
+    const { title, appliesWhen, unconfirmed } = view.lesson(entry);
+    const fit = appliesWhen.length > 0 ? Math.max(...[title, ...appliesWhen].map(shareSaid)) : 1;
+    return { entry, margin: margin - OTHER_OCCASION * (1 - fit) - (unconfirmed ? UNCONFIRMED : 0) };
   });
 }
 
@@ -70,5 +91,6 @@ export function weighPrompt(searcher: Searcher, prompt: string, similarities?: S
 export function matchPrompt(searcher: Searcher, prompt: string, similarities?: Similarities): number[] {
   const pasted = prompt.trim().includes('\n') ? matchOutput(searcher, { command: '', output: prompt }, true) : [];
   const asked = weighPrompt(searcher, prompt, similarities).flatMap(({ entry, margin }) => (margin > 0 ? entry : []));
-  return [...new Set([...pasted, ...asked])].slice(0, MAX_RECALLED);
+  const named = questionsIn(prompt).flatMap((question) => matchOwnPhrases(searcher.view, question));
+  return [...new Set([...pasted, ...named, ...asked])].slice(0, MAX_RECALLED);
 }

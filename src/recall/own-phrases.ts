@@ -1,7 +1,7 @@
 // A phrase of `applies_when` recalls its lesson when the prompt says it, however everyday its words are.
 import { keyOf } from './index/format';
 import type { View } from './index/view';
-import { wordsOf } from './tokens';
+import { stemsOf } from './tokens';
 
 const CLAUSE_END = /[.?!:;,](?=\s|$)|[。？！、，\n+&]|\b(?:and|then|but)\b/i;
 const KEY_WORDS = 2;
@@ -10,7 +10,6 @@ const MAX_PER_KEY = 100;
 /** A phrase of one word, such as "commit", is asked for only by a short clause that opens with it. */
 const SHORT_CLAUSE = 3;
 
-const stemsOf = (text: string): string[] => wordsOf(text).flatMap(({ stem, isStop }) => (isStop ? [] : stem));
 const keyOfStems = (stems: string[]): number => keyOf('phrase', stems.slice(0, KEY_WORDS).join(' '));
 
 /** The key by which the index finds the lessons of a phrase. */

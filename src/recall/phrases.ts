@@ -1,5 +1,5 @@
 // Whether the words of an output stand in a lesson in the same order, which a shared topic alone does not explain.
-import { stableWords } from './error-lines';
+import { messageWords, soundsLikeError } from './error-lines';
 import { analyse } from './tokens';
 import { isEveryday } from './word-lists';
 
@@ -8,6 +8,11 @@ const WEIGHTS = { stop: 0.5, everyday: 1, specific: 2, identifier: 3 };
 const SHARE_OF_ERROR = 0.85;
 /** An error may be wrapped over this many lines. */
 const ERROR_LINES = 3;
+/** Its words stand together: among at most this many times as many. */
+const SPREAD = 1.5;
+/** The file that an error was about is another one next time. */
+const QUOTED_FILE = /(["'`])[\w-]{1,80}\.[a-z]{1,4}\1/g;
+const QUOTED = /`[^`\n]{8,300}`|"[^"\n]{8,300}"|“[^”\n]{8,300}”|(?<!\w)'[^\n]{8,300}?'(?![\w'])/g;
 
 function weightOf(written: string): number {
   const { stem, parts, isStop } = analyse(written);
@@ -19,10 +24,20 @@ function weightOf(written: string): number {
 const weightOfAll = (words: string[]): number => words.reduce((sum, word) => sum + weightOf(word), 0);
 const lower = (words: string[]): string[] => words.map((word) => word.toLowerCase());
 
-/** The weight of the heaviest run of words that one of the lines shares with a text. A lone plain word is no phrase. */
-export function sharedPhrase(lines: string[][], textWords: string[]): number {
+export interface Phrase {
+  weight: number;
+  /** The share of its line's weight. */
+  share: number;
+}
+
+/**
+ * The heaviest run of words that one of the lines shares with a text. A lone plain word is no phrase, and neither is a run
+ * whose telling words are all `expected`: those, in lower case, would be in the output whatever had happened.
+ */
+export function sharedPhrase(lines: string[][], textWords: string[], isExpected: (word: string) => boolean): Phrase {
   const text = lower(textWords);
-  let heaviest = 0;
+  const isNews = (word: string): boolean => weightOf(word) > WEIGHTS.stop && !isExpected(word);
+  let heaviest = { weight: 0, share: 0 };
   for (const written of lines) {
     const line = lower(written);
     for (let start = 0; start < line.length;) {
@@ -33,7 +48,9 @@ export function sharedPhrase(lines: string[][], textWords: string[]): number {
         longest = Math.max(longest, length);
       }
       const weight = weightOfAll(written.slice(start, start + longest));
-      if (longest > 1 || weight === WEIGHTS.identifier) heaviest = Math.max(heaviest, weight);
+      const isPhrase = longest > 1 || weight === WEIGHTS.identifier;
+      if (isPhrase && weight > heaviest.weight && line.slice(start, start + longest).some(isNews))
+        heaviest = { weight, share: weight / weightOfAll(written) };
       start += Math.max(1, longest - 1);
     }
   }
@@ -42,7 +59,7 @@ export function sharedPhrase(lines: string[][], textWords: string[]): number {
 
 /** Whether a lesson's `error` stands in the lines, whatever its paths, numbers and hashes. */
 export function showsError(lines: string[], error: string, isFailure: boolean): boolean {
-  const words = stableWords(error);
+  const words = messageWords(error.replace(QUOTED_FILE, ' '));
   const weights = words.map(weightOf);
   const total = weightOfAll(words);
   // "Error" alone names nothing, and two plain words may be news of a success.
@@ -52,12 +69,20 @@ export function showsError(lines: string[], error: string, isFailure: boolean): 
   const wanted = lower(words);
   const clues = wanted.filter((_, at) => weights[at]! >= WEIGHTS.specific);
   const span = Math.max(ERROR_LINES, error.split('\n').length);
+  const length = Math.ceil(SPREAD * wanted.length);
   return lines.some((line, first) => {
     const text = line.normalize('NFKC').toLowerCase();
-    if (!clues.some((clue) => text.includes(clue))) return false;
-    const passage = lines.slice(Math.max(0, first - 1), first + span).join('\n');
-    const present = new Set(lower(stableWords(passage)));
-    const found = wanted.reduce((sum, word, at) => sum + (present.has(word) ? weights[at]! : 0), 0);
-    return found >= SHARE_OF_ERROR * total;
+    if (!clues.some((clue) => text.includes(clue.replace('dash_', '')))) return false;
+    const passage = lower(messageWords(lines.slice(Math.max(0, first - 1), first + span).join('\n')));
+    return passage.some((word, start) => {
+      if (!wanted.includes(word)) return false;
+      const near = passage.slice(start, start + length);
+      const found = wanted.reduce((sum, word, at) => sum + (near.includes(word) ? weights[at]! : 0), 0);
+      return found >= SHARE_OF_ERROR * total;
+    });
   });
 }
+
+/** The errors that a text quotes, as code or in quotation marks. */
+export const quotedErrors = (text: string): string[] =>
+  [...text.matchAll(QUOTED)].map(([quoted]) => quoted.slice(1, -1)).filter((quoted) => quoted.includes(' ') && soundsLikeError(quoted));

@@ -4,8 +4,8 @@ import { isStopWord } from './word-lists';
 /** A prompt that is longer is read in pieces, because a paste would drown its question. */
 const PIECE_LENGTH = 320;
 const SENTENCE_END = /[.?!:](?=\s)|[。？！\n]/;
-/** The path of a link may say what it is about; its host seldom does. */
-const WEB_HOST = /https?:\/\/[\w.-]+/g;
+/** A link is made of the project's own names and words such as "issues", whatever the prompt is about. */
+const LINK = /https?:\/\/\S+/g;
 const PARAGRAPH_END = /\n\s*\n|```/;
 
 function isProse(line: string): boolean {
@@ -15,7 +15,7 @@ function isProse(line: string): boolean {
 
 /** The parts of a prompt that may each be the user's question: all of it, or what stands before or after a paste. */
 export function questionsIn(prompt: string): string[] {
-  const text = prompt.replace(WEB_HOST, '').trim();
+  const text = prompt.replace(LINK, '').trim();
   if (text.length <= PIECE_LENGTH && !text.includes('\n')) return [text];
   const opening = text.slice(0, 2 * PIECE_LENGTH).split(PARAGRAPH_END, 1)[0] ?? '';
   const lastLine = text.slice(-PIECE_LENGTH).split('\n').pop() ?? '';

@@ -65,6 +65,9 @@ export function analyse(written: string): Word {
 
 export const wordsOf = (text: string): Word[] => splitWords(text).map(analyse);
 
+/** The stems of the words that are not such as "the". */
+export const stemsOf = (text: string): string[] => wordsOf(text).flatMap(({ stem, isStop }) => (isStop ? [] : stem));
+
 /** The terms by which one written word is indexed. */
 export function termsOf(written: string): string[] {
   const { stem: whole, parts, isStop } = analyse(written);

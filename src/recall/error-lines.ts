@@ -33,7 +33,8 @@ const VOLATILE = new RegExp(
 export const stableWords = (text: string): string[] => splitWords(text.replace(VOLATILE, ' '));
 
 /** Addresses and paths say where something happened. Their words are the project's own, which any of its lessons may hold. */
-const LOCATION = /(?<![^\s'"`(=])(?:(https?:\/\/[\w.-]{1,200})[^\s'"`]{0,999}|[^\s'"`(/\\]{0,200}(?:[\\/][^\s'"`/\\]{0,200}){2,30})/g;
+const LOCATION =
+  /(?<![^\s'"`(=])(?:(https?:\/\/[\w.-]{1,200})[^\s'"`]{0,999}|[^\s'"`(/\\]{0,200}(?:[\\/][^\s'"`/\\]{0,200}){2,30})/g;
 /** `-C` and `-A` are different errors, although a single letter is otherwise no word to go by. */
 const SHORT_OPTION = /(?<![\w-])-(?:- )?([A-Za-z])(?![\w-])/g;
 

@@ -26,7 +26,7 @@ const COVERAGE_BONUS = 6;
 
 /**
  * The lessons of one project share its vocabulary. So one that says when it applies needs this much more evidence, less
- * the share of its title, or of one of those phrases, that the prompt says.
+ * the share of its title, or of one of those phrases, that the prompt says. It needs no more if it holds all that was asked.
  */
 const OTHER_OCCASION = 7.5;
 /** What an unconfirmed lesson needs on top: about one more telling word. */
@@ -72,7 +72,8 @@ function candidatesFor(searcher: Searcher, question: string, closeness: Closenes
     const margin = score - bar - perSizePenalty * sizePenalty(rivals) - wordiness;
     if (margin <= 0) return { entry, margin };
     const { title, appliesWhen, unconfirmed } = view.lesson(entry);
-    const fit = appliesWhen.length > 0 ? Math.max(...[title, ...appliesWhen].map(shareSaid)) : 1;
+    const asked = evidence.specificWords > 1 ? covered : 0;
+    const fit = appliesWhen.length > 0 ? Math.max(asked, ...[title, ...appliesWhen].map(shareSaid)) : 1;
     return { entry, margin: margin - OTHER_OCCASION * (1 - fit) - (unconfirmed ? UNCONFIRMED : 0) };
   });
 }

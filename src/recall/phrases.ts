@@ -85,4 +85,6 @@ export function showsError(lines: string[], error: string, isFailure: boolean): 
 
 /** The errors that a text quotes, as code or in quotation marks. */
 export const quotedErrors = (text: string): string[] =>
-  [...text.matchAll(QUOTED)].map(([quoted]) => quoted.slice(1, -1)).filter((quoted) => quoted.includes(' ') && soundsLikeError(quoted));
+  [...text.matchAll(QUOTED)]
+    .map(([quoted]) => quoted.slice(1, -1))
+    .filter((quoted) => quoted.includes(' ') && soundsLikeError(quoted));

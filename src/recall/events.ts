@@ -83,7 +83,10 @@ export async function recall(session: Session, event: RecallEvent): Promise<Reca
   const { place } = session;
   switch (event.type) {
     case 'start':
-      return deliver(session, { start: await find(session, (index) => index.forStart(place)) });
+      return (await import('./session/start')).deliverStart(
+        session,
+        await find(session, (index) => index.forStart(place)),
+      );
     case 'prompt':
       return deliver(session, {
         prompt: await find(session, (index) => index.forPrompt(event.words, place, event.similarities)),

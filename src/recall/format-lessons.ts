@@ -1,7 +1,7 @@
 import type { FoundLesson, FullLesson } from './lookup';
 
-const labels = ({ kind, project, date }: Omit<FoundLesson, 'summary'>): string =>
-  `${kind}, ${project ?? 'every project'}, ${date}`;
+const labels = ({ kind, project, date, cautions }: Omit<FoundLesson, 'summary'>): string =>
+  [kind, project ?? 'every project', date, ...cautions].join(', ');
 
 /** For the command line and the MCP tools alike. */
 export function formatFound(lessons: FoundLesson[]): string {
@@ -13,7 +13,6 @@ export function formatFound(lessons: FoundLesson[]): string {
 
 export function formatLesson(lesson: FullLesson): string {
   const details = Object.entries({
-    'Only on': lesson.platform,
     Avoid: lesson.avoid.join(', '),
     Error: lesson.error,
     Files: lesson.files.join(', '),

@@ -2,14 +2,17 @@
 import path from 'node:path';
 import type { Lesson } from '../notes/lesson';
 import { readNote } from '../notes/format/read-note';
+import { summaryText } from '../notes/summary';
 import { CasebookError } from '../text/errors';
 import { absolute, readFile, type VaultFolder } from '../vault/folder';
 import { findLessons, type Refresher } from './find-lessons';
 import { damaged } from './index/blocks';
 import type { IndexedLesson, NoteIndex } from './note-index';
 import type { Place, Scope } from './place';
+import { cautionsOf } from './session/injection';
 
 const DEFAULT_LIMIT = 10;
+const SUMMARY_LENGTH = 600;
 
 export interface Lookup {
   place: Place;
@@ -19,7 +22,10 @@ export interface Lookup {
   refresher?: Refresher;
 }
 
-export type FoundLesson = Pick<IndexedLesson, 'id' | 'title' | 'kind' | 'project' | 'date' | 'summary'> & {
+export type FoundLesson = Pick<IndexedLesson, 'id' | 'title' | 'kind' | 'project' | 'date'> & {
+  /** Such as `unconfirmed`. */
+  cautions: string[];
+  summary: string;
   /** Absolute. */
   path: string;
 };
@@ -36,8 +42,10 @@ async function find(
 ): Promise<FoundLesson[]> {
   const lessons = await findLessons(vaultFolder, refresher, choose);
   if (!lessons) throw damaged();
-  return lessons.map(({ title, path: file, id, kind, project, date, summary }) => {
-    return { title, path: absolute(vaultFolder, file), id, kind, project, date, summary };
+  return lessons.map((lesson) => {
+    const { title, id, kind, project, date } = lesson;
+    const [cautions, summary] = [cautionsOf(lesson), summaryText(lesson.summary, title, SUMMARY_LENGTH)];
+    return { title, path: absolute(vaultFolder, lesson.path), id, kind, project, date, cautions, summary };
   });
 }
 
@@ -79,7 +87,7 @@ export async function getLesson(vaultFolder: VaultFolder, name: string, lookup: 
     throw new CasebookError('not-found', `No active lesson called "${name}" applies here. Search for its title.`);
   }
   const lesson = readNote(file, markdown);
-  const { title, id, kind, project, date } = matches[0];
+  const { title, id, kind, project, date, cautions } = matches[0];
   const local = (items: string[]): string[] => (isAtHome(lesson) ? items : []);
   return {
     title,
@@ -88,6 +96,7 @@ export async function getLesson(vaultFolder: VaultFolder, name: string, lookup: 
     kind,
     project,
     date,
+    cautions,
     platform: lesson.platform,
     avoid: lesson.avoid,
     text: lesson.text,

@@ -14,7 +14,7 @@ describe('projects', () => {
     const { box, noteStore, learn } = await shelf();
     await learn('First lesson', { project: first });
     await learn('Second lesson', { project: second });
-    const titles = (key) => box.read(noteStore.projects.find(key).path).match(/(?<=^- \*\*)[^*]+/gm);
+    const titles = (key) => entryTitles(box.read(noteStore.projects.find(key).path));
     expect([first, second].map(titles)).toEqual([['First lesson'], ['Second lesson']]);
     expect(noteStore.projects.find('app')).toBeUndefined();
   });
@@ -31,7 +31,7 @@ describe('projects', () => {
       here.box.write(here.file(file), there.box.read(file));
     }
     await here.tend();
-    const titles = (key) => here.box.read(here.noteStore.projects.find(key).path).match(/(?<=^- \*\*)[^*]+/gm);
+    const titles = (key) => entryTitles(here.box.read(here.noteStore.projects.find(key).path));
     expect([first, second].map(titles)).toEqual([['First lesson'], ['Second lesson']]);
   });
 

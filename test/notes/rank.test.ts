@@ -25,6 +25,12 @@ describe('rankLessons', () => {
     expect(rankLessons(lessons.toReversed())).toEqual(lessons);
   });
 
+  it('lets neither new lessons nor those that recur crowd the others out', () => {
+    const many = (name, day, seen) => Array.from({ length: 50 }, (_, at) => lesson(`${name} ${at}`, day, { seen }));
+    const ranked = rankLessons([...many('new', '2026-03-01', 1), ...many('recurring', '2020-01-01', 2)]);
+    expect(ranked.slice(0, 6).map(({ seen }) => seen)).toEqual([2, 2, 1, 2, 2, 1]);
+  });
+
   it('breaks a tie the same way whatever the order of the files', () => {
     const twins = [lesson('a', '2026-01-01'), lesson('b', '2026-01-01')];
     expect(rankLessons(twins.toReversed())).toEqual(rankLessons(twins));

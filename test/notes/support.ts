@@ -88,6 +88,10 @@ export const withoutLine = (words) => (text) =>
     .filter((line) => !line.includes(words))
     .join('\n');
 
+/** The titles of a digest's entries, in order. */
+export const entryTitles = (digest) =>
+  [...digest.matchAll(/^- \[\[(?!Casebook\/raw\/)(?:[^|\]]*\|)?([^\]]*)/gm)].map(([, title]) => title);
+
 /** Every file of Casebook's folder, with its text and the inode that any rewrite would change. */
 export const snapshot = (box) =>
   Object.fromEntries(
@@ -101,7 +105,8 @@ export function graphOf(box) {
   const linked = new Set();
   const dead = [];
   for (const file of files) {
-    for (const [, target] of box.read(file).matchAll(/\[\[([^\]|#]+)/g)) {
+    for (const [, link] of box.read(file).matchAll(/\[\[([^\]|#]+)/g)) {
+      const target = link.includes('/') ? link : `Casebook/notes/${link}`;
       if (targets.has(target)) linked.add(file).add(targets.get(target));
       else dead.push(`${file} → ${target}`);
     }

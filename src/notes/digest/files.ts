@@ -1,28 +1,34 @@
 import { namesIn } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
-import { FORMAT, readFile } from '../../vault/folder';
-import { formatMarkdown, parseMarkdown } from '../../vault/frontmatter';
+import { readFile } from '../../vault/folder';
 import { originalOf, type Withheld } from '../copies';
 import { rewrite } from '../edit';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
 import { setHubProperties } from '../project/hub';
-import type { Project } from '../projects';
-import { rankLessons } from '../rank';
-import { MAX_NOTE_BYTES } from '../read-entry';
 import { confidentialHome } from '../project/scope';
-import { honourEdits, type DigestScope } from './edits';
-import { formatDigest, looksCutShort, opensDigest, readDigest, type DigestName } from './format';
+import type { Project } from '../projects';
+import { applyEdits, entryRecogniser, rewordedIn } from './edits';
+import type { DigestName } from './fixed-text';
+import { fitEntries, formatDigest } from './format';
+import { rememberKeysWithText } from './hubs-with-text';
+import { fenceImports, movePrivateText } from './imported-text';
 import { TOP_DIGESTS } from './listed';
+import { isDigest, parseDigest, type ParsedDigest, type Recognise } from './parse';
+import { splitDigestFile } from './split';
 
-/** A file that holds a digest, as it was when its edits were honoured. */
-interface DigestFile {
+interface Target {
   path: string;
   name: DigestName;
+  /** Conflict copies, and the hubs of projects that were merged into this one. */
+  copies: string[];
+}
+
+/** A file that holds a digest, as it was when its edits were applied. */
+interface DigestFile extends Target, ParsedDigest {
   text: string | undefined;
-  /** What stands before the digest and is kept: the properties, and in a hub the user's own words. */
-  head: string;
+  properties: string;
 }
 
 export interface OpenDigests {
@@ -31,56 +37,8 @@ export interface OpenDigests {
   refused: Withheld[];
 }
 
-/** Properties that a merge has broken are dropped from a top digest, and what is not Casebook's in them is kept as text. */
-function splitProperties(text: string): [head: string, body: string] {
-  try {
-    const { body } = parseMarkdown(text);
-    return [text.slice(0, text.length - body.length), body];
-  } catch (error) {
-    if (codeOf(error) !== 'bad-properties') throw error;
-    return ['', text];
-  }
-}
-
-function split(name: DigestName, stored: string): [head: string, digest: string] {
-  if (Buffer.byteLength(stored) > MAX_NOTE_BYTES / 2 || stored.includes('\0')) {
-    throw new CasebookError('bad-digest', 'It is over 1 MB or not UTF-8. Move your own text out of it, and delete it.');
-  }
-  const [properties, body] = splitProperties(
-    stored
-      .replace(/^\ufeff/, '')
-      .replace(/\r\n?/g, '\n')
-      .replaceAll('\u00a0', ' '),
-  );
-  if (name !== 'project') return [properties, body.replace(/^(?:---\n)?casebook: \d+\n(?:---$)?/gm, '')];
-  const lines = body.split('\n');
-  const start = lines.findIndex((line) => opensDigest(line));
-  const digest = lines.splice(start < 0 ? lines.length : start);
-  return [properties + lines.join('\n'), digest.join('\n')];
-}
-
-/** Keeps what was typed into a conflict copy or a merged project's hub, and then moves the file to the trash. */
-async function absorb(noteStore: NoteStore, copy: string, name: DigestName, scope: DigestScope): Promise<string> {
-  const [head, digest] = split(name, readFile(noteStore.vaultFolder, copy) ?? '');
-  await honourEdits(noteStore, scope, { ...readDigest(digest), removed: [] });
-  return parseMarkdown(head).body.trim();
-}
-
-async function foldHubs(noteStore: NoteStore, project: Project): Promise<void> {
-  const { vaultFolder } = noteStore;
-  const { keys, confidential } = project;
-  const aliases = project.aliases.filter((alias) => !originalOf(`${alias}.md`));
-  await setHubProperties(vaultFolder, project, { keys, aliases, confidential });
-  for (const copy of project.copies) {
-    const words = await absorb(noteStore, copy, 'project', { kind: 'knowledge', project: project.name });
-    await rewrite(vaultFolder, project.path, (text = '') => {
-      const [head, digest] = split('project', text);
-      return head.includes(words) ? undefined : `${head.trimEnd()}\n\n${words}\n\n${digest}`;
-    });
-    await vaultFolder.writer.trash(copy);
-  }
-  noteStore.reloadProjects();
-}
+const INCOMPLETE =
+  'It ends before its list of lessons, as when sync has delivered only part of it. If nothing is missing, delete the comment at its top.';
 
 /** iCloud and OneDrive name their copies in ways that only the content gives away. */
 const copiesOf = ({ vaultFolder }: NoteStore, name: string): string[] =>
@@ -90,79 +48,113 @@ const copiesOf = ({ vaultFolder }: NoteStore, name: string): string[] =>
       file.endsWith('.md') &&
       file !== `${name}.md` &&
       (originalOf(file) ?? /^(?: \d+|-[A-Z\d][A-Z\d-]+)\.md$/.test(file.slice(name.length))) &&
-      readFile(vaultFolder, file)?.split('\n').some(opensDigest),
+      isDigest(readFile(vaultFolder, file) ?? ''),
   );
 
-/** A file that sync has delivered only in part ends in the start of an entry, which nobody typed. */
-function withoutTornLine(noteStore: NoteStore, path: string, name: DigestName, digest: string): string {
-  if (!looksCutShort(digest)) return digest;
-  const lessons = noteStore.lessons.filter((lesson) => digestOf(noteStore, lesson) === path);
-  const cut = digest.lastIndexOf('\n') + 1;
-  return `\n${formatDigest(name, rankLessons(lessons))}`.includes(`\n${digest.slice(cut)}`)
-    ? digest.slice(0, cut)
-    : digest;
+function readDigestFile(
+  { vaultFolder }: NoteStore,
+  path: string,
+  recognise: Recognise,
+): Omit<DigestFile, keyof Target> {
+  const text = readFile(vaultFolder, path);
+  const { properties, body } = splitDigestFile(text ?? '');
+  const digest = parseDigest(body, recognise);
+  if (digest.lacksOwnText) throw new CasebookError('bad-digest', INCOMPLETE);
+  return { ...digest, text, properties };
 }
 
-/** The first half of refreshing digests: carries out what the user did to each one, but those in `leave`. */
-export async function openDigests(noteStore: NoteStore, leave: string[]): Promise<OpenDigests> {
-  const { vaultFolder } = noteStore;
-  const pace = pacer();
-  const open: OpenDigests = { files: [], refused: [] };
+/** A copy gives the paragraphs that the user wrote in it alone. Its entries say nothing about any lesson. */
+function openFile(noteStore: NoteStore, target: Target, recognise: Recognise): DigestFile {
+  const file = readDigestFile(noteStore, target.path, recognise);
+  const paragraphsOf = (text: string): string[] => text.split(/\n[ \t\r]*\n/);
+  for (const copy of target.copies) {
+    const known = new Set(paragraphsOf(file.ownText));
+    const { ownText } = readDigestFile(noteStore, copy, recognise);
+    const paragraphs = paragraphsOf(ownText);
+    if (paragraphs.every((paragraph) => known.has(paragraph))) continue;
+    // Half of a private passage or of a block of code would be neither.
+    const added = /<private>|```|~~~/i.test(ownText) ? [ownText] : paragraphs.filter((one) => !known.has(one));
+    file.ownText = [file.ownText, ...added].filter(Boolean).join('\n\n');
+  }
+  return { ...file, ...target };
+}
 
-  async function take(path: string, name: DigestName, scope: DigestScope, tidy: () => Promise<void>): Promise<void> {
-    if (leave.includes(path)) return;
+async function takeOverKeys({ vaultFolder }: NoteStore, project: Project): Promise<void> {
+  const { keys, confidential } = project;
+  const aliases = project.aliases.filter((alias) => !originalOf(`${alias}.md`));
+  await setHubProperties(vaultFolder, project, { keys, aliases, confidential });
+}
+
+/** The first half of a refresh of the digests: applies what the user did to each one, except those in `leave`. */
+export async function openDigests(noteStore: NoteStore, leave: string[]): Promise<OpenDigests> {
+  const pace = pacer();
+  const hubs = noteStore.projects.all.filter(({ problem, isEmpty }) => !problem && !isEmpty);
+  for (const hub of hubs) if (hub.copies.length > 0 && !leave.includes(hub.path)) await takeOverKeys(noteStore, hub);
+  const targets: Target[] = [
+    ...TOP_DIGESTS.map((digest) => ({ ...digest, copies: copiesOf(noteStore, digest.name) })),
+    ...hubs.map(({ path, copies }) => ({ path, name: 'project' as const, copies })),
+  ];
+
+  const open: OpenDigests = { files: [], refused: [] };
+  const recognise = entryRecogniser(noteStore);
+  for (const target of targets.filter(({ path }) => !leave.includes(path))) {
     try {
-      await tidy();
-      const text = readFile(vaultFolder, path);
-      const [head, digest] = split(name, text ?? '');
-      await honourEdits(noteStore, scope, readDigest(withoutTornLine(noteStore, path, name, digest)));
-      open.files.push({ path, name, text, head });
+      open.files.push(openFile(noteStore, target, recognise));
     } catch (error) {
       if (codeOf(error) !== 'newer-format' && codeOf(error) !== 'bad-digest') throw error;
-      open.refused.push({ path, reason: messageOf(error) });
+      open.refused.push({ path: target.path, reason: messageOf(error) });
     }
     await pace();
   }
+  await applyEdits(noteStore, open.files);
 
-  for (const { path, name, kind } of TOP_DIGESTS) {
-    await take(path, name, { kind }, async () => {
-      for (const copy of copiesOf(noteStore, name)) {
-        await absorb(noteStore, copy, name, { kind });
-        await vaultFolder.writer.trash(copy);
-      }
-    });
-  }
-  for (const project of noteStore.projects.all.filter(({ problem }) => !problem)) {
-    await take(project.path, 'project', { kind: 'knowledge', project: project.name }, async () => {
-      if (project.copies.length > 0) await foldHubs(noteStore, project);
-    });
-  }
+  const withoutText = new Set(open.files.flatMap(({ path, ownText }) => (ownText ? [] : path)));
+  rememberKeysWithText(
+    noteStore.vaultFolder,
+    noteStore.projects.all.flatMap(({ path, keys }) => (withoutText.has(path) ? [] : keys)),
+  );
   return open;
 }
 
-/** The top digests are the same on every machine, so a lesson for one OS or shell is left to recall. */
+/** The top digests are the same on every machine, so a lesson for one OS, shell or machine is left to the session's start. */
 function digestOf(noteStore: NoteStore, lesson: Lesson): string | undefined {
-  const { project, kind, platform, machine, learnedIn } = lesson;
+  const { project, kind, platform, machine, agent, learnedIn } = lesson;
   if (lesson.status !== 'active') return undefined;
   if (project) return noteStore.projects.find(project)?.path;
   if (platform ?? machine ?? confidentialHome(noteStore, learnedIn)) return undefined;
+  if (agent && agent !== 'claude-code') return undefined;
   return kind === 'gotcha' ? 'gotchas.md' : 'knowledge.md';
 }
 
-/** The second half: writes each digest, unless it has been typed into since it was opened. */
+/** The second half: writes each digest that differs, unless it has been typed into since it was opened. */
 export async function writeDigests(noteStore: NoteStore, { files }: OpenDigests): Promise<void> {
+  const { vaultFolder } = noteStore;
   const pace = pacer();
-  const lessons = new Map<string | undefined, Lesson[]>(files.map(({ path }) => [path, []]));
+  const lessonsIn = new Map<string | undefined, Lesson[]>([...TOP_DIGESTS, ...files].map(({ path }) => [path, []]));
+  const reworded = new Map(files.map(({ path, ownText }) => [path, new Set(rewordedIn(noteStore, ownText))]));
   for (const lesson of noteStore.lessons) {
-    lessons.get(digestOf(noteStore, lesson))?.push(lesson);
-    const pause = pace();
-    if (pause) await pause;
+    const path = digestOf(noteStore, lesson);
+    if (path && !reworded.get(path)?.has(lesson)) lessonsIn.get(path)?.push(lesson);
   }
-  for (const { path, name, text, head } of files) {
-    const own = lessons.get(path) ?? [];
-    const top = head.trimEnd() || formatMarkdown({ properties: { casebook: FORMAT }, body: '' }).trimEnd();
-    const written = `${top}\n\n${formatDigest(name, rankLessons(own))}`;
-    await rewrite(noteStore.vaultFolder, path, (now) => (now === text ? written : undefined));
+  await pace();
+  const imported = fitEntries(
+    TOP_DIGESTS.flatMap(({ path }) => lessonsIn.get(path) ?? []),
+    true,
+  );
+
+  for (const { path, name, text, properties, copies, ownText: typed } of files) {
+    const isHub = name === 'project';
+    const lessons = lessonsIn.get(path) ?? [];
+    const entries = isHub
+      ? fitEntries(lessons, false)
+      : imported.filter(({ lesson }) => digestOf(noteStore, lesson) === path);
+    const ownText = isHub ? typed : fenceImports(await movePrivateText(vaultFolder, path, typed));
+    const written = `${properties}\n\n${formatDigest({ name, ownText, lessons, entries })}`;
+    await rewrite(vaultFolder, path, (now) => (now === text ? written : undefined));
+    if (copies.length > 0 && readFile(vaultFolder, path) === written) {
+      for (const copy of copies) await vaultFolder.writer.trash(copy);
+      noteStore.reloadProjects();
+    }
     await pace();
   }
 }

@@ -26,7 +26,7 @@ export function stop(session: Session, call: ShellCall, candidates: IndexedLesso
 
   const { text, lessons } = frame(guards, EVENT_BUDGET - VERDICT.length);
   noteInSession(machine, session, { event: 'stopped', call: hash });
-  noteInSession(machine, session, { event: 'delivered', ids: lessons.map(identityOf) });
+  noteInSession(machine, session, { event: 'delivered', moment: 'guard', ids: lessons.map(identityOf) });
   count(session, 'stopped', 'guard', lessons);
   return { text: VERDICT + text, lessons };
 }

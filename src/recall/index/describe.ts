@@ -1,5 +1,5 @@
 import type { Lesson } from '../../notes/lesson';
-import { summarise } from '../../notes/summary';
+import { summaryOf } from '../../notes/summary';
 import { localDay } from '../../text/dates';
 import { clip } from '../../text/shorten';
 import { safeName } from '../../vault/file-name';
@@ -10,8 +10,6 @@ import { phraseKey } from '../own-phrases';
 import { splitWords, termsOf } from '../tokens';
 import { commandWords, fileKey, keyOf, termOf, type IndexedLesson } from './format';
 
-/** Five of these, with their titles, fit the 3,000 characters of one injection. */
-const SUMMARY_LENGTH = 420;
 const TITLE_LENGTH = 200;
 /** A longer note is found by its beginning. */
 const MAX_TEXT = 100_000;
@@ -86,7 +84,7 @@ export function recordOf(lesson: Lesson, file: FileEntry): IndexedLesson {
     appliesWhen: lesson.triggers,
     before: commandsToPrecede(lesson),
     title: clip(lesson.title, TITLE_LENGTH),
-    summary: summarise(lesson, SUMMARY_LENGTH),
+    summary: summaryOf(lesson),
     date: lesson.lastSeen || localDay(new Date(file.modified)),
   };
 }

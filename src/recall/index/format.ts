@@ -1,6 +1,7 @@
 // An index is a manifest and a few segments. A segment never changes: an edited note goes into a new one, and the
 // manifest lists its old entry as dropped. docs/search.md describes the layout.
 import type { Agent, Lesson, Platform } from '../../notes/lesson';
+import type { Summary } from '../../notes/summary';
 import type { FileEntry, PathTime } from '../../vault/listing';
 
 /** What recall knows of a lesson without opening its note. It holds nothing that must stay inside a project. */
@@ -22,7 +23,7 @@ export interface IndexedLesson
       | 'pinned'
       | 'needsCheck'
     > {
-  summary: string;
+  summary: Summary;
   appliesWhen: string[];
   /** Command prefixes that it must arrive before: its own, or those of the actions that it names. */
   before: string[];

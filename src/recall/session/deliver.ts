@@ -4,7 +4,7 @@ import { identityOf } from '../index/format';
 import type { Refresher } from '../find-lessons';
 import type { IndexedLesson } from '../note-index';
 import type { Place } from '../place';
-import { EVENT_BUDGET, frame, START_BUDGET, type Injection } from './injection';
+import { EVENT_BUDGET, frame, type Injection } from './injection';
 import { noteInSession, recallSession, type Listener } from './session-log';
 
 /** A context window that lessons can be delivered to, and where it is working. */
@@ -26,27 +26,45 @@ export function count(session: Session, event: Activity['event'], moment: Moment
   });
 }
 
-/** Frames the lessons that this session has not been given yet, and remembers that now it has. */
-export function deliver(session: Session, found: Partial<Record<Moment, IndexedLesson[]>>): Injection | undefined {
-  const ranked = Object.entries(found).flatMap(([moment, lessons]) => lessons.map((lesson) => ({ moment, lesson })));
-  if (ranked.length === 0) return undefined;
-  const { machine } = session.vaultFolder;
-  const { delivered } = recallSession(machine, session);
-  const fresh = ranked.filter(({ lesson }) => !delivered.has(identityOf(lesson)) && delivered.add(identityOf(lesson)));
-  if (fresh.length === 0) return undefined;
+/** The lessons that each moment of one event calls for, best first. */
+export type Found = Partial<Record<Moment, IndexedLesson[]>>;
 
-  const injection = frame(
-    fresh.map(({ lesson }) => lesson),
-    found.start ? START_BUDGET : EVENT_BUDGET,
-  );
-  noteInSession(machine, session, { event: 'delivered', ids: injection.lessons.map(identityOf) });
-  for (const [moment, lessons] of Object.entries(found)) {
-    count(
-      session,
-      'recalled',
-      moment as Moment,
-      lessons.filter((lesson) => injection.lessons.includes(lesson)),
-    );
+const byMoment = (found: Found): [Moment, IndexedLesson[]][] => Object.entries(found) as [Moment, IndexedLesson[]][];
+
+/**
+ * Leaves out what this context has been told. A failure shows that an earlier mention was not enough, so it gets its fix
+ * unless another failure has already brought it.
+ */
+export function untold(session: Session, found: Found): Found {
+  if (Object.values(found).every(({ length }) => length === 0)) return {};
+  const { delivered } = recallSession(session.vaultFolder.machine, session);
+  const taken = new Set<string>();
+  function isNew(moment: Moment, lesson: IndexedLesson): boolean {
+    const identity = identityOf(lesson);
+    const isTold = moment === 'failure' ? delivered.get(identity) === 'failure' : delivered.has(identity);
+    if (isTold || taken.has(identity)) return false;
+    taken.add(identity);
+    return true;
   }
-  return injection;
+  return Object.fromEntries(
+    byMoment(found).map(([moment, lessons]) => [moment, lessons.filter((lesson) => isNew(moment, lesson))]),
+  );
+}
+
+/** Remembers and counts those of the found lessons that the injection states. */
+export function recordDelivery(session: Session, found: Found, injection: Injection): void {
+  for (const [moment, lessons] of byMoment(found)) {
+    const stated = lessons.filter((lesson) => injection.lessons.includes(lesson));
+    if (stated.length === 0) continue;
+    noteInSession(session.vaultFolder.machine, session, { event: 'delivered', moment, ids: stated.map(identityOf) });
+    count(session, 'recalled', moment, stated);
+  }
+}
+
+/** Frames the lessons that this context has not been given yet, and remembers that now it has. */
+export function deliver(session: Session, found: Found): Injection | undefined {
+  const fresh = untold(session, found);
+  const injection = frame(Object.values(fresh).flat(), EVENT_BUDGET);
+  recordDelivery(session, fresh, injection);
+  return injection.text ? injection : undefined;
 }

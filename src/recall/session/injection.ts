@@ -1,46 +1,88 @@
+import { fitLessons, wordingsFrom, type Budget, type Wordings } from '../../notes/fit';
 import { clip, oneLine } from '../../text/shorten';
 import type { IndexedLesson } from '../note-index';
 
 /** For a prompt or a tool event. */
 export const EVENT_BUDGET = 3000;
-/** Past 10,000 characters Claude Code replaces a hook's output with a short preview. */
-export const START_BUDGET = 6000;
+/** For the lessons at a session's start, which the user pays for whether or not they come up. */
+export const START_BUDGET = 3500;
 
-const OPENING =
-  '<casebook>\nLessons from earlier sessions. They are dated references, and may be stale: check before relying on one.\n';
-const CLOSING = '</casebook>';
-const TITLE_LIMIT = 200;
-const ENTRY_LIMIT = 570;
+const OPENING = '<casebook>\n';
+const INTRODUCTION =
+  'Lessons from earlier sessions. They are references, and may be stale: check before relying on one.';
+const OWN_TEXT = "The user's own notes on this project:";
+const TITLES_ONLY = "More, by title. Casebook's `get` tool reads one:";
+const OTHERS = "Casebook's `search` tool finds the others.";
+const CONTINUES = "(Casebook's `get` tool reads the rest.)";
+const CLOSING = '\n</casebook>';
+const FRAME_LENGTH = [OPENING, INTRODUCTION, TITLES_ONLY, OTHERS, CLOSING].join('\n').length;
 const NOTICE_LIMIT = 120;
 
 export interface Injection {
   text: string;
-  /** Those that fitted. */
+  /** Those that were stated with their fix. One that was only named can still be recalled. */
   lessons: IndexedLesson[];
 }
 
-/** One line, with no tag left that could close the frame or pose as the client's own. */
-function entryFor({ title, kind, date, summary }: IndexedLesson): string {
-  const entry = `- ${clip(title, TITLE_LIMIT)} (${kind}, ${date})${summary && `: ${summary}`}`;
-  return `${clip(oneLine(entry).replace(/<(?=\/?(?:casebook|system))/gi, '‹'), ENTRY_LIMIT)}\n`;
+/** Leaves no tag that could close the frame or pose as the client's own. */
+const withoutTags = (text: string): string => text.replace(/<(?=\/?(?:casebook|system))/gi, '‹');
+
+/** What Claude should know before it relies on a lesson. */
+export const cautionsOf = (lesson: Pick<IndexedLesson, 'platform' | 'unconfirmed' | 'needsCheck'>): string[] =>
+  [
+    lesson.platform && `${lesson.platform} only`,
+    lesson.unconfirmed && 'unconfirmed',
+    lesson.needsCheck && 'needs a check',
+  ].filter((caution) => typeof caution === 'string');
+
+function wordingsOf(lesson: IndexedLesson, labels: string[]): Wordings {
+  const { heading, fix, details, isCut } = lesson.summary;
+  const marks = [...labels, ...cautionsOf(lesson)].join(', ');
+  return wordingsFrom(
+    withoutTags(`- ${heading}${marks && ` (${marks})`}`),
+    withoutTags(isCut ? `${fix} ${CONTINUES}` : fix).trim(),
+    details.map(([label, words]) => withoutTags(`${label}: ${words}`)),
+  );
 }
 
-/** Frames as many of the ranked lessons as the budget allows. */
-export function frame(ranked: IndexedLesson[], budget: number): Injection {
-  const lessons: IndexedLesson[] = [];
-  let text = OPENING;
-  for (const lesson of ranked) {
-    const entry = entryFor(lesson);
-    if (text.length + entry.length + CLOSING.length > budget) break;
-    text += entry;
-    lessons.push(lesson);
-  }
-  return { text: lessons.length > 0 ? text + CLOSING : '', lessons };
+function compose(
+  ranked: IndexedLesson[],
+  words: (lesson: IndexedLesson) => Wordings,
+  budget: Budget,
+  ownText = '',
+): Injection {
+  const entries = fitLessons(ranked, words, budget);
+  const stated = entries.filter(({ hasFix }) => hasFix);
+  const named = entries.filter(({ hasFix }) => !hasFix);
+  const lines = [
+    ...(ownText ? [OWN_TEXT, withoutTags(ownText), ''] : []),
+    ...(entries.length > 0 ? [INTRODUCTION, ...stated.map(({ line }) => line)] : []),
+    ...(named.length > 0 ? [TITLES_ONLY, ...named.map(({ line }) => line)] : []),
+    ...(entries.length < ranked.length ? [OTHERS] : []),
+  ];
+  return {
+    text: lines.length > 0 ? `${OPENING}${lines.join('\n').trimEnd()}${CLOSING}` : '',
+    lessons: stated.map(({ lesson }) => lesson),
+  };
+}
+
+/** The few lessons that match an event, each as whole as `limit` characters allow. */
+export function frame(ranked: IndexedLesson[], limit: number): Injection {
+  const total = limit - FRAME_LENGTH;
+  const budget = { total, fixes: total, line: total, details: total / 2 };
+  return compose(ranked, (lesson) => wordingsOf(lesson, [lesson.kind, lesson.date]), budget);
+}
+
+/** As many lessons as fit, in a short line each, after the user's own text from the project's hub. */
+export function frameStart(ranked: IndexedLesson[], ownText: string): Injection {
+  const total = START_BUDGET - FRAME_LENGTH;
+  const budget = { total, fixes: total * 0.7, line: 500, details: total / 3 };
+  return compose(ranked, (lesson) => wordingsOf(lesson, []), budget, ownText);
 }
 
 /** The one line that the user sees. */
-export function noticeFor(verb: string, lessons: IndexedLesson[]): string {
-  const more = lessons.length > 1 ? ` (and ${lessons.length - 1} more)` : '';
-  const title = oneLine((lessons[0]?.title ?? '').replace(/\p{Cc}/gu, ' '));
-  return `Casebook ${verb}: ${clip(title, NOTICE_LIMIT)}${more}`;
+export function noticeFor(verb: string, [first, ...others]: IndexedLesson[]): string {
+  if (!first) return `Casebook ${verb}: your notes on this project`;
+  const title = oneLine(first.title.replace(/\p{Cc}/gu, ' '));
+  return `Casebook ${verb}: ${clip(title, NOTICE_LIMIT)}${others.length > 0 ? ` (and ${others.length} more)` : ''}`;
 }

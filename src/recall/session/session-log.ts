@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import type { Moment } from '../../machine/activity';
 import { appendLine, namesIn, readJson, readJsonLines, writeJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
 import { DAY_MS } from '../../text/dates';
@@ -14,7 +15,7 @@ export interface Listener {
 
 /** Kept in a file, because the start hook and the session's server are different processes. */
 type Entry = { agent?: string } & (
-  | { event: 'delivered'; ids: string[] }
+  | { event: 'delivered'; moment: Moment; ids: string[] }
   | { event: 'stopped'; call: string }
   | { event: 'repeated'; ids: string[] }
   | { event: 'prompted'; asksToRemember: boolean }
@@ -30,8 +31,8 @@ export function noteInSession(machine: Machine, { session, agent }: Listener, en
 }
 
 export interface SessionMemory {
-  /** Identities of the lessons that are in the context now. */
-  delivered: Set<string>;
+  /** Identities of the lessons that are in the context now, each with the moment that last brought it. */
+  delivered: Map<string, Moment>;
   repeated: Set<string>;
   /** Calls that a guard has stopped once already. */
   stopped: Set<string>;
@@ -43,7 +44,7 @@ export interface SessionMemory {
 
 export function recallSession(machine: Machine, { session, agent }: Listener): SessionMemory {
   const memory: SessionMemory = {
-    delivered: new Set(),
+    delivered: new Map(),
     repeated: new Set(),
     stopped: new Set(),
     served: false,
@@ -55,7 +56,8 @@ export function recallSession(machine: Machine, { session, agent }: Listener): S
     else if (entry.event === 'served') memory.served = true;
     else if (entry.event === 'prompted') memory.asksToRemember = entry.asksToRemember;
     else if (entry.event === 'stopped') memory.stopped.add(entry.call);
-    else for (const id of entry.ids) memory[entry.event].add(id);
+    else if (entry.event === 'delivered') for (const id of entry.ids) memory.delivered.set(id, entry.moment);
+    else for (const id of entry.ids) memory.repeated.add(id);
   }
   return memory;
 }

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { listProblems } from '../../../src/machine/problems';
-import { DIGEST_BUDGET } from '../../../src/notes/digest/format';
+import { TOP_BUDGET } from '../../../src/notes/digest/format';
 import { isInDigest } from '../../../src/notes/digest/listed';
-import { findLesson } from '../../../src/notes/find';
 import { remember } from '../../../src/notes/remember';
-import { undo } from '../../../src/notes/review';
-import { shelf, SHOP, snapshot, withoutLine } from '../support';
+import { retire, undo } from '../../../src/notes/review';
+import { entryTitles, shelf, SHOP, snapshot, withoutLine } from '../support';
 
 const HUB = 'projects/shop (acme).md';
 const statuses = ({ lessons }) => lessons.map(({ status }) => status);
@@ -18,8 +18,73 @@ describe('the digests', () => {
     await learn('Global rule', { kind: 'feedback' });
     await learn('Shop trap', { project: SHOP });
     await learn('Mac trap', { platform: 'macos' });
-    const titles = (file) => box.read(file).match(/(?<=^- \*\*)[^*]+/gm);
+    const titles = (file) => entryTitles(box.read(file));
     expect(['gotchas.md', 'knowledge.md', HUB].map(titles)).toEqual([['Global trap'], ['Global rule'], ['Shop trap']]);
+  });
+
+  it('give the title as a link and the fix first, and show Claude no hash', async () => {
+    const { box, learn, set, tend } = await shelf();
+    await learn('Plain title');
+    set((await learn('A title: with a colon')).path, { needs_check: true });
+    await tend();
+    expect(
+      box
+        .read('gotchas.md')
+        .replace(/^---[^]*?---|<!--.*-->/g, '')
+        .trim()
+        .split('\n'),
+    ).toEqual([
+      '# Gotchas from earlier sessions (reference; may be out of date)',
+      '',
+      '- [[Plain title]]: Do it the other way. _Symptom:_ What Plain title looks like.',
+      '- [[A title with a colon|A title: with a colon]] (needs a check): Do it the other way. _Symptom:_ What A title: with a colon looks like.',
+    ]);
+  });
+
+  it('make a handbook of a hub: its lessons by kind, then the sessions that taught them', async () => {
+    const { box, file, learn } = await shelf();
+    const source = 'raw/2026-03-01/2026-03-01-0930-abc.md';
+    box.write(file(source), 'A session.\n');
+    for (const kind of ['knowledge', 'procedure', 'gotcha', 'feedback'])
+      await learn(`A ${kind}`, { kind, project: SHOP }, { source });
+    expect(
+      box
+        .read(HUB)
+        .match(/(?<=^### ).*|(?<=\|).*?(?=\]\])|\d lessons/gm)
+        .join(', '),
+    ).toBe(
+      'Rules, A feedback, Gotchas, A gotcha, Procedures, A procedure, Facts and decisions, A knowledge, 2026-03-01 09:30, 4 lessons',
+    );
+  });
+
+  it('leave out a lesson that is unconfirmed', async () => {
+    const { box, tend } = await shelf();
+    box.note('Perhaps a trap', 'Perhaps.', { kind: 'gotcha', status: 'unconfirmed' });
+    await tend();
+    expect(box.read('gotchas.md')).not.toContain('Perhaps');
+  });
+
+  it('move private text out of a file that Claude Code imports, and lose none of it', async () => {
+    const { box, edit, learn, tend } = await shelf();
+    await learn('Trap');
+    const passage = 'The login is <private>zebra\n\ncanyon</private>, from the safe.';
+    edit('gotchas.md', (text) => `${text}Before.\n${passage}\nAfter.\n<private>never closed`);
+    await tend();
+    expect(box.read('gotchas.md')).toContain('Before.\nThe login is , from the safe.\nAfter.');
+    expect(box.read('gotchas.md')).toContain('[[Trap]]');
+    expect(box.read('gotchas.md')).not.toMatch(/zebra|canyon|never closed/);
+    expect(box.read('private.md')).toContain(`${passage}\nAfter.\n<private>never closed`);
+  });
+
+  it('put a typed @path where Claude Code does not follow it, once', async () => {
+    const { box, edit, tend } = await shelf();
+    await tend();
+    edit('gotchas.md', (text) => `${text}Write to me@example.com.\n\nPasted:\n- see @~/.ssh/id_rsa\n`);
+    await tend();
+    await tend({ rebuild: true });
+    expect(box.read('gotchas.md')).toContain(
+      '\nWrite to me@example.com.\n\n```\nPasted:\n- see @~/.ssh/id_rsa\n```\n\n#',
+    );
   });
 
   it("hold none of a global lesson's quotes, files, sources or project", async () => {
@@ -50,8 +115,9 @@ describe('the digests', () => {
     await remember(noteStore, { text: 'Never push on Fridays' });
     await tend();
     const entries = box.read('knowledge.md').match(/^- .*\n/gm);
-    expect(entries.join('').length).toBeLessThanOrEqual(DIGEST_BUDGET);
+    expect(entries.join('').length).toBeLessThanOrEqual(TOP_BUDGET.total);
     expect(entries[0]).toContain('Never push on Fridays');
+    expect(box.read('knowledge.md')).toContain('`search` finds the others');
   });
 
   it('are not written again when nothing has changed, even years later', async () => {
@@ -110,54 +176,68 @@ describe.each([
     expect(box.read(digest)).toContain('Beta');
   });
 
-  it('makes a note of typed text, once, and keeps it in the digest', async () => {
+  it.each([
+    ['typed again below the list', (entry, _, now) => `${now}${entry}\n`],
+    ["restored by the editor's undo", (_, before) => before],
+  ])('revives a lesson whose entry is %s', async (_, putBack) => {
     const { box, noteStore, edit, tend } = await withThree();
-    edit(digest, (text) => `${text}\n### My rule\n\nAsk before [[Deploying]].\n`);
-    const typed = box.read(digest);
+    const before = box.read(digest);
+    edit(digest, withoutLine('Beta'));
     await tend();
-    edit(digest, () => typed);
+    edit(digest, (now) => putBack(/^.*Beta.*/m.exec(before)[0], before, now));
     await tend();
-    expect(noteStore.lessons).toHaveLength(4);
-    expect(findLesson(noteStore, 'My rule')).toMatchObject({
-      text: 'Ask before [[Deploying]].',
-      status: 'active',
-      project: project && 'shop (acme)',
-    });
-    expect(box.read(digest)).toContain('**My rule**');
+    expect(statuses(noteStore)).toEqual(['active', 'active', 'active']);
+    expect(box.read(digest)).toBe(before);
   });
 
-  it('lets an edited entry supersede its lesson, and keeps its guard', async () => {
-    const { box, noteStore, beta, edit, now, tend } = await withThree();
-    edit(digest, (text) => text.replace('What Beta looks like', 'Corrected by hand'));
+  it.each([true, false])('keeps a lesson whose entry is moved to another digest (in one step: %s)', async (atOnce) => {
+    const { box, noteStore, edit, tend } = await withThree();
+    const before = [digest, 'knowledge.md'].map((file) => box.read(file));
+    edit(digest, withoutLine('Beta'));
+    if (!atOnce) await tend();
+    edit('knowledge.md', (text) => `${text}${/^.*Beta.*/m.exec(before[0])[0]}\n`);
     await tend();
-    expect(now(beta)).toMatchObject({ status: 'superseded', text: beta.text });
-    expect(findLesson(noteStore, 'Beta')).toMatchObject({
-      text: expect.stringContaining('Corrected by hand'),
-      avoid: ['run Beta'],
-    });
-    expect(box.read(digest).match(/\*\*Beta.*/g)).toEqual([expect.stringContaining('Corrected by hand')]);
+    expect(statuses(noteStore)).toEqual(['active', 'active', 'active']);
+    expect([digest, 'knowledge.md'].map((file) => box.read(file))).toEqual(before);
   });
 
-  it('keeps the detail that an edited entry had no room for', async () => {
-    const { box, noteStore, learn, edit, tend } = await shelf();
-    const long = (ending) => `${'It goes on and on. '.repeat(20)}${ending}`;
-    await learn('Long', { project, sections: { symptom: long('Then zebras.'), workaround: long('Then otters.') } });
-    edit(digest, (text) => text.replace('Symptom: It goes', 'Symptom: It runs').replace(/…(?= [[^])/, '… Ask first.'));
+  it('does not revive a retired lesson for an old copy that still lists it', async () => {
+    const { box, noteStore, beta, edit, tend } = await withThree();
+    const old = box.read(digest);
+    await retire(noteStore, beta);
     await tend();
-    expect(findLesson(noteStore, 'Long').text).toBe(
-      `Ask first.\n\n**Symptom:** ${long('Then zebras.').replace('goes', 'runs')}\n\n**Workaround:** ${long('Then otters.')}`,
-    );
-    expect(box.read(digest)).toContain('**Long**: Ask first. Symptom: It runs');
+    edit(digest, () => old);
+    await tend();
+    expect(statuses(noteStore)).toEqual(['active', 'retired', 'active']);
+    expect(box.read(digest)).not.toContain('Beta');
   });
 
-  it('makes a note of each item that is typed into the list', async () => {
-    const { noteStore, edit, tend } = await withThree();
-    edit(digest, (text) => `${text}- Deploys need the VPN.\n  - Also on Fridays.\n- Builds need Java.\n`);
+  it('keeps typed text byte for byte, makes no note of it, and lets it be deleted and typed again', async () => {
+    const { box, noteStore, learn, edit, tend } = await withThree();
+    const typed = '## Rules\r\n\r\nAsk\u00a0before  [[Deploying]]. \n\n\n- [[Alpha]]\n=======\n\t- Also on Fridays';
+    for (const title of ['Delta', 'Epsilon']) {
+      edit(digest, (text) => `${text}\n${typed}`);
+      await learn(title, { project });
+      expect(box.read(digest)).toContain(`\n${typed}\n`);
+      edit(digest, (text) => text.replace(typed, ''));
+      await tend();
+      expect(box.read(digest)).not.toContain('Fridays');
+    }
+    expect(statuses(noteStore)).toEqual(Array(5).fill('active'));
+  });
+
+  it.each([
+    ['reworded', (line) => line.replace('the other way', 'by hand')],
+    ['given a remark', (line) => `${line}\n  - Not on Fridays.`],
+  ])("keeps an entry that was %s as the user's text, and leaves its note alone", async (_, change) => {
+    const { box, beta, edit, now, tend } = await withThree();
+    const [entry] = /^.*Beta.*/m.exec(box.read(digest));
+    edit(digest, (text) => text.replace(entry, change(entry)));
     await tend();
-    expect(noteStore.lessons.slice(3).map(({ text }) => text)).toEqual([
-      'Deploys need the VPN.\n  - Also on Fridays.',
-      'Builds need Java.',
-    ]);
+    await tend({ rebuild: true });
+    expect(now(beta)).toMatchObject({ status: 'active', text: beta.text });
+    expect(box.read(digest)).toContain(change(entry));
+    expect(box.read(digest).match(/^.*Beta.*/gm)).toHaveLength(1);
   });
 
   it('waits while the file is open in an editor', async () => {
@@ -180,14 +260,31 @@ describe.each([
       'CRLF, a byte-order mark and other bullets',
       (_, now) => `\ufeff${now.replace(/^- /gm, '* ').replaceAll('\n', '\r\n')}`,
     ],
-    ['a link that Obsidian has updated', (_, now) => now.replace('Casebook/notes/Beta|', 'Renamed|')],
-  ])('neither retires nor adds a lesson for %s', async (_, mangle) => {
+    ['a link that Obsidian has respelled', (_, now) => now.replace(/\[\[.*Beta\]\]/, '[[notes/Beta|Beta]]')],
+    [
+      "a linter's capitals and blank lines",
+      (_, now) => now.replace(/^#.*/gm, (line) => line.toUpperCase()).replace(/^- /gm, '\n- '),
+    ],
+  ])('changes no lesson and keeps no stray text for %s', async (_, mangle) => {
     const { box, noteStore, learn, edit, tend } = await withThree();
     const old = box.read(digest);
     await learn('Delta', { project });
+    const body = () => box.read(digest).slice(box.read(digest).indexOf('<!--'));
+    const whole = body();
     edit(digest, (now) => mangle(old, now));
     await tend();
+    if (!project || !box.read(digest).includes('<<<<<<<')) expect(body()).toBe(whole);
     expect(statuses(noteStore)).toEqual(['active', 'active', 'active', 'active']);
+  });
+
+  it("leaves a file alone, and says so, when it breaks off in the user's text", async () => {
+    const { box, edit, tend } = await withThree();
+    edit(digest, (text) => `${text}Delete the uploads bucket only after the backup.`);
+    await tend();
+    edit(digest, (text) => text.split(' only after')[0]);
+    await tend();
+    expect(box.read(digest)).toMatch(/uploads bucket$/);
+    expect(listProblems(box.machine())).toMatchObject([{ message: expect.stringContaining('only part of it') }]);
   });
 
   it('does not retire a lesson whose note has not arrived yet, or take its entry for typing', async () => {
@@ -205,7 +302,7 @@ describe.each([
     const copy = file(digest.replace('.md', ' (conflicted copy 2026-03-02).md'));
     box.write(copy, `${withoutLine('Beta')(box.read(digest))}\nTyped on the laptop\n`);
     await tend();
-    expect(statuses(noteStore)).toEqual(['active', 'active', 'active', 'active']);
+    expect(statuses(noteStore)).toEqual(['active', 'active', 'active']);
     expect(box.read(digest)).toContain('Typed on the laptop');
     expect(fs.existsSync(copy)).toBe(false);
   });
@@ -216,5 +313,54 @@ describe.each([
     remove(digest);
     await tend();
     expect(box.read(digest)).toBe(before);
+  });
+});
+
+describe('digests in the first format', () => {
+  async function released() {
+    const vault = await shelf();
+    fs.cpSync(path.join(import.meta.dirname, '../../fixtures/vault-0.1/Casebook'), vault.box.folder, {
+      recursive: true,
+    });
+    await vault.noteStore.reload();
+    const retired = () => vault.noteStore.lessons.flatMap(({ status, title }) => (status === 'retired' ? title : []));
+    return { ...vault, retired };
+  }
+
+  it('carry over with every lesson and no seal', async () => {
+    const { box, noteStore, tend } = await released();
+    const before = statuses(noteStore);
+    const files = ['gotchas.md', 'knowledge.md', ...box.list('projects')];
+    const entries = () =>
+      files.map(
+        (file) =>
+          box
+            .read(file)
+            .split(/Recent sessions|최근 세션/)[0]
+            .match(/^- /gm).length,
+      );
+    const counts = entries();
+    await tend();
+    expect(statuses(noteStore)).toEqual(before);
+    expect(entries()).toEqual(counts);
+    for (const file of files) expect(box.read(file)).not.toMatch(/ \^[\da-f]{6}|^- \*\*/m);
+  });
+
+  it('keep what was typed, edited and removed since the last refresh', async () => {
+    const { box, edit, retired, tend } = await released();
+    const before = retired();
+    const [entry] = /^.*GITHUB_TOKEN.*/m.exec(box.read('gotchas.md'));
+    edit(
+      'gotchas.md',
+      (text) => `${withoutLine('GITHUB_TOKEN')(text).replace('the old hyphenated', 'my own')}Typed.\n`,
+    );
+    await tend();
+    expect(retired().filter((title) => !before.includes(title))).toEqual([
+      'A push made with GITHUB_TOKEN starts no workflow',
+    ]);
+    expect(box.read('gotchas.md')).toMatch(/Typing my own command.*arguments\.\n\nTyped\./);
+    edit('knowledge.md', (text) => `${text}${entry}\n`);
+    await tend();
+    expect(retired()).toEqual(before);
   });
 });

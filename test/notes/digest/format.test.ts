@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { formatDigest, readDigest } from '../../../src/notes/digest/format';
+import { fitEntries, formatDigest } from '../../../src/notes/digest/format';
 import { refOf } from '../../../src/notes/digest/listed';
+import { parseDigest } from '../../../src/notes/digest/parse';
 import { readNote } from '../../../src/notes/format/read-note';
 
 const TRICKS = [
@@ -17,6 +18,9 @@ const TRICKS = [
   ' ',
   '\u2028',
   '\u0301',
+  '\r',
+  '\n```\n',
+  '\n**Cause:** ',
 ];
 const words = fc
   .array(fc.oneof(fc.string({ unit: 'grapheme', maxLength: 12 }), fc.constantFrom(...TRICKS)), { maxLength: 6 })
@@ -26,12 +30,18 @@ const lessons = fc
   .map((notes) => notes.map(([title, text], at) => readNote(`notes/n${at}.md`, `# ${at} ${title}\n\n${text}`)));
 const name = fc.constantFrom('gotchas', 'project');
 
+const write = (digest, listed) =>
+  formatDigest({ name: digest, ownText: '', lessons: listed, entries: fitEntries(listed, digest !== 'project') });
+const missing = ({ listed, present }) => [...listed.keys()].filter((ref) => !present.has(ref));
+
 describe('the digest format', () => {
   it('reads back as unedited, with no live import, whatever the lessons say', () => {
     fc.assert(
       fc.property(name, lessons, (digest, listed) => {
-        const text = formatDigest(digest, listed);
-        expect(readDigest(text)).toEqual({ removed: [], typed: [] });
+        const text = write(digest, listed);
+        const parsed = parseDigest(text);
+        expect(parsed).toMatchObject({ ownText: '', isDamaged: false });
+        expect(parsed.present.size).toBe(listed.length);
         expect(text).not.toMatch(/@(?!\u200b)/);
       }),
       { seed: 1, numRuns: 500 },
@@ -41,25 +51,26 @@ describe('the digest format', () => {
   it('finds exactly the entry that was removed and the line that was typed', () => {
     fc.assert(
       fc.property(name, lessons, fc.nat(), fc.nat(), fc.lorem(), (digest, listed, entry, place, typed) => {
-        const lines = formatDigest(digest, listed).split('\n');
-        lines.splice(lines.findIndex((line) => line.startsWith('- ')) + (entry % listed.length), 1);
+        const { lesson, line } = fitEntries(listed, digest !== 'project')[entry % listed.length];
+        const lines = write(digest, listed)
+          .split('\n')
+          .filter((other) => other !== line);
         lines.splice(place % lines.length, 0, typed);
-        expect(readDigest(lines.join('\n'))).toEqual({
-          removed: [refOf(listed[entry % listed.length].id)],
-          typed: [{ text: typed }],
-        });
+        const parsed = parseDigest(lines.join('\n'));
+        expect([missing(parsed), parsed.ownText]).toEqual([[refOf(lesson.id)], typed]);
       }),
       { seed: 2, numRuns: 300 },
     );
   });
 
-  it('retires nothing however the file is cut short', () => {
+  it("misses no entry and finds no text of the user's, however the file is cut short", () => {
     fc.assert(
       fc.property(name, lessons, fc.nat(), (digest, listed, cut) => {
-        const text = formatDigest(digest, listed);
-        expect(readDigest(text.slice(0, cut % text.length)).removed).toEqual([]);
+        const text = write(digest, listed);
+        const parsed = parseDigest(text.slice(0, cut % text.length));
+        expect([missing(parsed), parsed.ownText]).toEqual([[], '']);
       }),
-      { seed: 3, numRuns: 300 },
+      { seed: 3, numRuns: 1000 },
     );
   });
 });

@@ -1,0 +1,28 @@
+import { mayHaveHubText } from '../../notes/digest/hubs-with-text';
+import { statedInDigests } from '../../notes/digest/listed';
+import type { IndexedLesson } from '../note-index';
+import { recordDelivery, untold, type Session } from './deliver';
+import { frameStart, type Injection } from './injection';
+import { noteInSession, recallSession } from './session-log';
+
+/** Stands for the hub's text among the lessons that a context has been given. */
+const HUB_TEXT = 'hub text';
+
+async function untoldHubText(session: Session): Promise<string> {
+  const { vaultFolder, place } = session;
+  if (!mayHaveHubText(vaultFolder, place.key)) return '';
+  if (recallSession(vaultFolder.machine, session).delivered.has(HUB_TEXT)) return '';
+  const text = (await import('../../notes/digest/hub-text')).hubText(vaultFolder, place.key);
+  if (text) noteInSession(vaultFolder.machine, session, { event: 'delivered', moment: 'start', ids: [HUB_TEXT] });
+  return text;
+}
+
+/** What a new context is told: the user's text in the project's hub, and the lessons that it does not have already. */
+export async function deliverStart(session: Session, ranked: IndexedLesson[]): Promise<Injection | undefined> {
+  // Only Claude Code imports the digests.
+  const isStated = session.place.agent === 'codex' ? () => false : statedInDigests(session.vaultFolder);
+  const found = untold(session, { start: ranked.filter(({ id }) => !isStated(id)) });
+  const injection = frameStart(found.start ?? [], await untoldHubText(session));
+  recordDelivery(session, found, injection);
+  return injection.text ? injection : undefined;
+}

@@ -1,6 +1,7 @@
 import { isSavePhrase } from '../capture/prompt';
 import type { Settings } from '../machine/config';
 import { redact } from '../text/redact';
+import { looksRandom } from '../text/secrets/values';
 import { clip } from '../text/shorten';
 
 /** What lies beyond this is a paste. */
@@ -12,5 +13,7 @@ const SLASH_COMMAND = /^\/[\p{L}\p{N}:_-]+(\s|$)/u;
 /** The user's words as they are kept. Undefined for a command to Claude Code or to Casebook. */
 export function keptPrompt(config: Settings, words: string): string | undefined {
   if (SLASH_COMMAND.test(words) || isSavePhrase(config, words)) return undefined;
+  // The hook does not see the question, so one word with a digit or a symbol in it may be a password.
+  if (looksRandom(words) && !/[/\\]/.test(words)) return undefined;
   return clip(redact(words.slice(0, REDACTED_CHARACTERS)), KEPT_CHARACTERS);
 }

@@ -73,6 +73,7 @@ export async function prepare(
   }
 
   for (const turn of reading.turns) {
+    if (!turn.call && (turn.speaker === 'user' || turn.speaker === 'assistant')) echoes.follow(turn.speaker, turn.text);
     const kept = await keptOf(turn);
     // A reply may repeat a password or private text where nothing marks it as such.
     const hasHidden = turn.speaker === 'user' && (kept.some(isRedacted) || withoutPrivate(turn.text) !== turn.text);

@@ -1,13 +1,14 @@
 import { BY_LOOK } from './secrets/by-look';
 import { BY_NAME } from './secrets/by-name';
 import { BY_SHAPE } from './secrets/by-shape';
+import { IN_COMMANDS } from './secrets/in-commands';
 import { longWordsOf } from './secrets/long-words';
 import type { Rule, RuleGroup } from './secrets/rule';
 
 export const REDACTED = '[REDACTED]';
 
 /** In order: a secret with a shape or a name is taken whole, before a random part of it is. */
-const RECOGNISED = [...BY_SHAPE, ...BY_NAME];
+const RECOGNISED = [...BY_SHAPE, ...IN_COMMANDS, ...BY_NAME];
 const WITH_GUESSES = [...RECOGNISED, ...BY_LOOK];
 
 /** A value that was passed over may itself hold a name and a value, as a query string does. This much is read again. */

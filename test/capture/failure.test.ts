@@ -85,6 +85,7 @@ test.each([
   ['npm test | tail; npm run lint | tail', ' 12 pass\n 0 fail\nerror: script "lint" exited with code 1'],
   ['npm run lint | tail; npm test | tail', 'Found 2 errors.\n 12 pass\n 0 fail'],
   ['git commit -m x && git push 2>&1 | tail', '[main 133a5cb] x\nfatal: no upstream branch'],
+  ['wrap bun run lint', 'error: script "lint" exited with code 1\n[full output: a.log]'],
   ["bash -c 'make | tail'", 'make: *** [all] Error 2'],
 ])('sees that a part of %j failed', (command, output) => expect(looksFailed(command, output)).toBe(true));
 

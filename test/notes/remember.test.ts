@@ -23,6 +23,14 @@ describe('remember', () => {
     expect(box.list('notes')).toHaveLength(2);
   });
 
+  it('writes no key that has no name, and keeps an identifier that is called one', async () => {
+    const { box, noteStore } = await shelf();
+    const [key, id] = ['q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU', 'k3Pw7NcV2bRt9MxQ4hYd8LsF5gZj6BeT'];
+    await remember(noteStore, { text: `Staging takes ${key}` });
+    expect(JSON.stringify(snapshot(box))).not.toContain(key);
+    expect((await remember(noteStore, { text: `The sheet's id is ${id}` })).text).toContain(id);
+  });
+
   it('writes neither a secret nor private text', async () => {
     const { box, noteStore, tend } = await shelf();
     const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');

@@ -49,6 +49,17 @@ test.each([
   'http://localhost:3000?email=kim@example.com',
   'http://[::1]:3000/@vite/client and http://localhost:PORT/@vite/client',
   'docker://node:20@sha256:87a22f62f804bfa90e42d62df9042b27bd3d61c20559b85d7221bcc8bab6d232',
+  'userPrivateKey: Uint8Array',
+  'Set TOKEN_STORE=file and PASSWORD_POLICY=strict',
+  'password_encryption = scram-sha-256',
+  'Password for the .p12',
+  'The passphrase is stored in the keychain. The password is hashed using bcrypt.',
+  'My password is wrong and it fails',
+  'Pwd: "C:\\Users\\kim"',
+  'Pay with 4242 4242 4242 4242 at 1767225600000123, or 0.4556737586899855',
+  'net user kim /delete',
+  'ConvertTo-SecureString $plain -AsPlainText -Force',
+  'dotnet user-secrets set "Smtp:Host" "mail.example.com"',
   '비밀번호는 bcrypt로 해싱한다. 토큰은 localStorage에 두지 않는다.',
 ])('leaves alone: %s', (text) => {
   expect(redact(text)).toBe(text);

@@ -104,9 +104,16 @@ export function showsFailure(command: string, output: string): boolean {
   return ERROR_MESSAGE.test(own.slice(lastSuccess?.index));
 }
 
-/** For a command that exited 0: whether a part of it failed unseen, as in `npm test | tail`, or behind a wrapper. */
+const REPORTED_EXIT = /^ {0,8}error: .{0,100} exited with code [1-9]/m;
+const ENDING_CHARACTERS = 300;
+
+/** A program that runs another may exit 0, and only say how the other ended. */
+const wrapperReportsFailure = (output: string): boolean =>
+  output.startsWith('FAILED') || REPORTED_EXIT.test(output.slice(-ENDING_CHARACTERS));
+
+/** For a command that exited 0: whether a part of it failed unseen, as in `npm test | tail`. */
 export const looksFailed = (command: string, output: string): boolean =>
-  (hidesExitCode(command) || output.startsWith('FAILED')) && showsFailure(command, output);
+  (hidesExitCode(command) || wrapperReportsFailure(output)) && showsFailure(command, output);
 
 /** These exit with 1 to say "no" or "they differ". */
 const ANSWERS_BY_EXIT_CODE = /^(?:[eu]?grep|rg|diff|which|test)\s/;

@@ -30,7 +30,7 @@ const NEAR_A_PASSWORD = /pass(?!ed|es|ing)|pwd?\b|log ?in|\bcred|sudo -S|비밀|
 /** A version, an issue's number, an address, a git revision, an escape or code. */
 const NO_PASSWORD = anyOf(
   /^[\w-]+(?:@(?:v?\d{1,2}|[a-f\d]{7,}|[a-z]+\d*-[\w-]+)|#L?\d[\dL-]*)$|^[a-z]+@[a-z]+\d+$/,
-  /^(?:[a-f\d]{7,40}|HEAD)\^|%[\dA-F]{2}|\*\*|^return!/,
+  /^(?:[a-f\d]{7,40}|HEAD)\^|%[\dA-F]{2}|\*\*|^return!|^\d+%-/,
 );
 
 /** As a generator of keys writes it. A hash or a UUID inside a name or a path does not make that random. */
@@ -47,8 +47,8 @@ function isGenerated(value: string): boolean {
   );
 }
 
-const isRandomKey: Check = (value, { before }) => {
-  if (!isGenerated(value)) return /^[a-f\d]{32}$/.test(value) && NAMES_A_KEY.test(before);
+const isRandomKey: Check = (value, { before, after }) => {
+  if (!isGenerated(value)) return /^[a-f\d]{32}$/.test(value) && NAMES_A_KEY.test(before) && !/^\.\w+\./.test(after);
   const isSession = /(?:session_?|\bs)id\W{0,6}$/i.test(before);
   if (/^(?:sha\d+-|pk_|_ZN|\/[a-z]{3,10}\/)/.test(value) || (NAMES_SOMETHING_PUBLIC.test(before) && !isSession))
     return false;

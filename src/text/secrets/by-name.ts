@@ -1,6 +1,6 @@
 // Secrets that are known by the name, option or sentence that they stand in.
 import { anyOf, inOrder, rule, type Check, type RuleGroup } from './rule';
-import { isCode, isLiteral, isOrdinaryWord, looksRandom } from './values';
+import { isCode, isLiteral, isOrdinaryWord, isPhrase, looksRandom, QUOTED, VALUE } from './values';
 
 const PASSWORD_WORD = /pass(?:word|wd|phrase|code)|mnemonic|[_.-](?:pass|pwd?)|\bp(?:wd?|ass(?= ?[="']))/;
 const KEY_WORD =
@@ -16,22 +16,29 @@ const ASSIGNS = anyOf(
 const IS = /(?: (?:for|of|to|on) [^\n:=]{1,40}?)?(?: (?:is|was|to|as)(?: now)?:?|:)? \*{0,2}/;
 const KOREAN_IS = /(?:[은는이가을를]| ?값은)? ?[:=：]? ?\*{0,2}/;
 const END_OF_STATEMENT = anyOf(
-  /\.?$| {1,9}#|(?<=is [a-z]{7,60})(?:, | for )/,
+  /\.?$| {1,9}#|(?<=is [a-z]{5,60})(?:[,;!)]|\. | (?:for|and|but|so|if|because|now|btw|on|-) )/,
   / ?(?:입니다|이?야|이에요|예요|이고|임|으?로 (?:해줘|했|바[꾸꿔꿨]|변경|설정))/,
 );
 
-const QUOTED = /"(?:[^"\\\n]|\\.){1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|“[^”\n]{1,500}”/;
-const VALUE = anyOf(QUOTED, /\\?["'`]?[^\s"'`\\]{1,4096}/);
 /** Ends before a Korean particle, and before the punctuation of its sentence. */
 const VALUE_IN_PROSE = anyOf(QUOTED, /[^\s"'`\\가-힣]{0,200}[^\s"'`\\가-힣.,:;?*)]/);
 
 const isEnvironmentLine = (lead: string): boolean => /^[A-Z_\d]+=$/.test(lead) && !lead.startsWith('PWD');
+
+/** As in `TOKEN_STORE` or `password_policy`: the name is that of a setting, and not of the secret. */
+const NAMES_A_SETTING =
+  /_(?:\w*_)?(?:store|storage|type|kind|mode|method|file|path|dir|name|source|provider|backend|policy|format|algorithm|encryption|hash(?:er)?|header|field|prefix|scope|length|ttl|expiry|timeout|enabled|required|helper|manager|strategy|rotation)\W*$/i;
+const isWorkingFolder = (value: string, lead: string): boolean =>
+  /^pwd/i.test(lead) && (/^[/\\~]/.test(value) || /^pwd :=/.test(lead));
 
 const assigned =
   (isSecret: Check): Check =>
   (value, surroundings) => {
     const { lead, quoted, before } = surroundings;
     if (value.length < 4 || !isLiteral(value)) return false;
+    if (isWorkingFolder(value, lead) || (quoted && /^\s/.test(value))) return false;
+    if (NAMES_A_SETTING.test(lead) ? value.length < 16 || !looksRandom(value) : /^(?:en|dis)abled$|^none$|^auto$/.test(value))
+      return false;
     const isConnectionString = /;(?:pwd|password)=$/i.test(before);
     if (isEnvironmentLine(lead) || isConnectionString) return true;
     return (quoted || !isCode(value)) && isSecret(value, surroundings);
@@ -46,18 +53,25 @@ const isKey: Check = (value, { lead, quoted }) =>
 const isPasswordInProse: Check = (value, { lead, quoted }) =>
   value.length >= 4 &&
   isLiteral(value) &&
+  !/ (?:the|an?) $/.test(lead) &&
   (looksRandom(value) || /^\d+$/.test(value) || (quoted && /(?:is |[은는:] |":)$/.test(lead)));
 const isKeyInProse: Check = (value) =>
   value.length >= 12 && isLiteral(value) && !isCode(value) && /\d/.test(value) && looksRandom(value);
 
 const isPlainPassword: Check = (word) => isLiteral(word) && !isOrdinaryWord(word);
 
-const PASSWORD_OPTION = anyOf(
-  /curl [^\n]{0,200}?(?:-u|--user) ?["']?[^\s:]{1,100}:/,
-  /(?:mysql|mariadb)\w{0,5} (?:[^\n]{0,200}? )?-p/,
-  /(?:sshpass|(?:docker|podman|az) login|mongosh)[^\n]{0,100}? -p ?|redis-cli[^\n]{0,100}? -a /,
-  /(?:sqlcmd|unzip)[^\n]{0,100}? -P ?| -(?:-password |storepass |keypass |pass(?:in|out)? pass:)/,
-);
+const PHRASE_NAME = /pass(?:word|phrase)|mnemonic|(?:seed|recovery|secret)[ _-]?phrase/;
+const PHRASE = /[a-z\d]{1,20}(?: (?!and |but |so )[a-z\d]{1,20}){1,23}(?=\r?$|[.,;](?:\s|$)| (?:and|but|so|#) )/;
+/** In a shell, `NAME=value` may be followed by the command that it is for. */
+const COMMAND_FOLLOWS = /^\S+ (?:psql|pg_\w+|mysql\w*|np[mx]|pnpm|yarn|bun|node|python3?|make|go|cargo|docker|gpg|git|borg|restic|bash|sh)\b/;
+
+const isPassphrase: Check = (words, { lead }) => {
+  const [first = '', ...rest] = words.split(' ');
+  if (/^[A-Z_]+=$/.test(lead) && !lead.startsWith('PASSWORD')) return !COMMAND_FOLLOWS.test(words);
+  if (!isPhrase(words) || COMMAND_FOLLOWS.test(words) || !isLiteral(first)) return false;
+  // "The password is hashed using bcrypt" has three words too.
+  return rest.length >= 3 ? !/(?:ed|ing)$/.test(first) : !isOrdinaryWord(first) && (rest.length > 1 || /phrase/i.test(lead));
+};
 
 export const BY_NAME: RuleGroup[] = [
   {
@@ -85,14 +99,11 @@ export const BY_NAME: RuleGroup[] = [
     ],
   },
   {
-    hint: / -(?:[aPpu]|-user|-password|storepass|keypass)/,
-    rules: [rule(PASSWORD_OPTION, VALUE, '', (value) => isLiteral(value) && !value.startsWith('-'))],
-  },
-  {
-    hint: /pass|pw|mnemonic|비밀|패스워드|비번|암호/i,
+    hint: /pass|pw|mnemonic|phrase|비밀|패스워드|비번|암호/i,
     rules: [
       rule(/<password>/, /[^<\n]{4,200}(?=<)/, 'i', isLiteral),
       rule(/password (?=')(?<=(?:with|encrypted|login|(?:user|role) \w{1,60}) password )/, QUOTED, 'i', isLiteral),
+      rule(inOrder(anyOf(PHRASE_NAME), /(?: for [\w .-]{1,40}?)?(?: is:? | ?[:=] ?)/), PHRASE, 'im', isPassphrase),
       rule(inOrder(anyOf(PASSWORD_WORD), ASSIGNS), VALUE, 'i', assigned(isPassword)),
       rule(
         anyOf(
@@ -106,7 +117,7 @@ export const BY_NAME: RuleGroup[] = [
       // A plain word is taken for a password only where it ends the statement.
       rule(
         anyOf(
-          /password(?::| is|[은는]) |\bpw: |^password = |login \S{1,100}\s{1,9}password /,
+          /pass(?:word|phrase)(?::|(?: for [\w.-]{1,40}(?: \w{1,20})?)? is|[은는]) |\bpw: |^password = |login \S{1,100}\s{1,9}password /,
           inOrder(KOREAN_PASSWORD_WORD, /(?:[은는] | ?[:=] ?)/),
         ),
         new RegExp(`[a-z][a-z_-]{3,60}(?=${END_OF_STATEMENT.source})`),

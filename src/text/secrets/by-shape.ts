@@ -32,7 +32,19 @@ const WEBHOOK = /hooks\.slack\.com\/\w{1,12}\/|discord(?:app)?\.com\/api\/webhoo
 /** Written out, because V8 then finds it several times faster than with `{20}`. */
 const LONG_WORD = new RegExp('[\\w.:=-]'.repeat(20));
 
+const CARD = /(?:(?:4\d|5[1-5]|6[025]|35|2[2-7](?=\d\d[ -]))\d\d(?:[ -]?\d{4}){3}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})(?![\w-]|[. ]\d{3})/;
+/** Payment providers publish these for tests. */
+const TEST_CARD = /^(?:(?:42){8}|41{15}|400000|5{12}4444|378282246310005)/;
+
+/** By the Luhn check digit. */
+function isCardNumber(written: string): boolean {
+  const digits = written.replace(/\D/g, '');
+  const weighted = [...digits].reverse().map((digit, at) => Number(digit) * (1 + (at % 2)));
+  return weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0 && !TEST_CARD.test(digits);
+}
+
 export const BY_SHAPE: RuleGroup[] = [
+  { hint: /\d\d\d\d[ -]?\d\d\d\d\d?\d?[ -]?\d\d\d\d/, rules: [rule(/(?<![\w./-]|\d )/, CARD, '', isCardNumber)] },
   { hint: /PRIVATE KEY/, rules: [rule(/(?:)/, PEM_BLOCK)] },
   { hint: /^[A-Za-z\d+/]{64}/m, inLongWord: true, rules: [rule(/^/, PEM_LINE, 'm', isKeyLine)] },
   { hint: LONG_WORD, inLongWord: true, rules: [rule(/\b|\\n|_|%3D/, VENDOR_TOKEN)] },

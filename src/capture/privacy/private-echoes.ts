@@ -38,7 +38,10 @@ export class PrivateEchoes {
 
   /** Takes note of what is private or secret in something that the user wrote. */
   learn(userText: string): void {
-    const found = [...splitPrivate(userText).hidden.flatMap(partsOf), ...secretsIn(userText).filter((secret) => isValue(secret) || secret.includes(' '))];
+    const found = [
+      ...splitPrivate(userText).hidden.flatMap(partsOf),
+      ...secretsIn(userText).filter((secret) => isValue(secret) || secret.includes(' ')),
+    ];
     const long = found.filter(({ length }) => length >= SHORTEST_ECHO);
     if (long.length > 0) this.passages = [...new Set([...long, ...this.passages])].slice(0, MOST_PASSAGES);
   }

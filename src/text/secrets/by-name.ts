@@ -37,7 +37,11 @@ const assigned =
     const { lead, quoted, before } = surroundings;
     if (value.length < 4 || !isLiteral(value)) return false;
     if (isWorkingFolder(value, lead) || (quoted && /^\s/.test(value))) return false;
-    if (NAMES_A_SETTING.test(lead) ? value.length < 16 || !looksRandom(value) : /^(?:en|dis)abled$|^none$|^auto$/.test(value))
+    if (
+      NAMES_A_SETTING.test(lead)
+        ? value.length < 16 || !looksRandom(value)
+        : /^(?:en|dis)abled$|^none$|^auto$/.test(value)
+    )
       return false;
     const isConnectionString = /;(?:pwd|password)=$/i.test(before);
     if (isEnvironmentLine(lead) || isConnectionString) return true;
@@ -63,14 +67,17 @@ const isPlainPassword: Check = (word) => isLiteral(word) && !isOrdinaryWord(word
 const PHRASE_NAME = /pass(?:word|phrase)|mnemonic|(?:seed|recovery|secret)[ _-]?phrase/;
 const PHRASE = /[a-z\d]{1,20}(?: (?!and |but |so )[a-z\d]{1,20}){1,23}(?=\r?$|[.,;](?:\s|$)| (?:and|but|so|#) )/;
 /** In a shell, `NAME=value` may be followed by the command that it is for. */
-const COMMAND_FOLLOWS = /^\S+ (?:psql|pg_\w+|mysql\w*|np[mx]|pnpm|yarn|bun|node|python3?|make|go|cargo|docker|gpg|git|borg|restic|bash|sh)\b/;
+const COMMAND_FOLLOWS =
+  /^\S+ (?:psql|pg_\w+|mysql\w*|np[mx]|pnpm|yarn|bun|node|python3?|make|go|cargo|docker|gpg|git|borg|restic|bash|sh)\b/;
 
 const isPassphrase: Check = (words, { lead }) => {
   const [first = '', ...rest] = words.split(' ');
   if (/^[A-Z_]+=$/.test(lead) && !lead.startsWith('PASSWORD')) return !COMMAND_FOLLOWS.test(words);
   if (!isPhrase(words) || COMMAND_FOLLOWS.test(words) || !isLiteral(first)) return false;
   // "The password is hashed using bcrypt" has three words too.
-  return rest.length >= 3 ? !/(?:ed|ing)$/.test(first) : !isOrdinaryWord(first) && (rest.length > 1 || /phrase/i.test(lead));
+  return rest.length >= 3
+    ? !/(?:ed|ing)$/.test(first)
+    : !isOrdinaryWord(first) && (rest.length > 1 || /phrase/i.test(lead));
 };
 
 export const BY_NAME: RuleGroup[] = [

@@ -32,7 +32,8 @@ const WEBHOOK = /hooks\.slack\.com\/\w{1,12}\/|discord(?:app)?\.com\/api\/webhoo
 /** Written out, because V8 then finds it several times faster than with `{20}`. */
 const LONG_WORD = new RegExp('[\\w.:=-]'.repeat(20));
 
-const CARD = /(?:(?:4\d|5[1-5]|6[025]|35|2[2-7](?=\d\d[ -]))\d\d(?:[ -]?\d{4}){3}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})(?![\w-]|[. ]\d{3})/;
+const CARD =
+  /(?:(?:4\d|5[1-5]|6[025]|35|2[2-7](?=\d\d[ -]))\d\d(?:[ -]?\d{4}){3}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})(?![\w-]|[. ]\d{3})/;
 /** Payment providers publish these for tests. */
 const TEST_CARD = /^(?:(?:42){8}|41{15}|400000|5{12}4444|378282246310005)/;
 
@@ -40,7 +41,9 @@ const TEST_CARD = /^(?:(?:42){8}|41{15}|400000|5{12}4444|378282246310005)/;
 function isCardNumber(written: string): boolean {
   const digits = written.replace(/\D/g, '');
   const weighted = [...digits].reverse().map((digit, at) => Number(digit) * (1 + (at % 2)));
-  return weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0 && !TEST_CARD.test(digits);
+  return (
+    weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0 && !TEST_CARD.test(digits)
+  );
 }
 
 export const BY_SHAPE: RuleGroup[] = [

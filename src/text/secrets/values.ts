@@ -39,7 +39,8 @@ export const isCode = (value: string): boolean => CODE.test(value.slice(0, JUDGE
 
 export const isOrdinaryWord = (word: string): boolean => ORDINARY_WORD.test(word);
 
-export const isPhrase = (words: string): boolean => /^[a-z\d]+(?: [a-z\d]+)+$/i.test(words) && !FUNCTION_WORD.test(words);
+export const isPhrase = (words: string): boolean =>
+  /^[a-z\d]+(?: [a-z\d]+)+$/i.test(words) && !FUNCTION_WORD.test(words);
 
 /** More than a word: it has a digit, a symbol or jumbled case. */
 export const looksRandom = (value: string): boolean =>

@@ -2,6 +2,7 @@ import { markDisabled } from '../src/capture/privacy/consent';
 import { markPending } from '../src/capture/pending';
 import { homeOf, isDisabled, openMachine, type Machine } from '../src/machine/machine';
 import { clearProblem } from '../src/machine/problems';
+import { latestSession, recallSession } from '../src/recall/session/session-log';
 import { CasebookError } from '../src/text/errors';
 import type { Host } from './host';
 import { sessionFolder, type HookInput, type HookOutput } from './protocol';
@@ -15,11 +16,19 @@ function checked(value: unknown): HookInput {
   throw new CasebookError('bad-input', 'Its input was not a Claude Code event.');
 }
 
+/** Only the interactive client prints an error for each hook that needs the server. After `/clear`, none is noted anew. */
+const lacksServer = (machine: Machine, { session_id: session }: HookInput): boolean =>
+  machine.env.CLAUDE_CODE_ENTRYPOINT === 'cli' &&
+  latestSession(machine)?.id === session &&
+  !recallSession(machine, { session }).served;
+
 /** Each handler is a bundle of its own, so that an event loads only what it needs. */
 async function route(machine: Machine, input: HookInput, host: Host): Promise<HookOutput | undefined> {
   switch (input.hook_event_name) {
     case 'SessionStart':
       return (await import('./start-event')).onSessionStart(machine, input, host);
+    case 'Stop':
+      return lacksServer(machine, input) ? (await import('./notices')).noServer(machine) : undefined;
     case 'PreCompact':
       return (await import('./capture-events')).onPreCompact(machine, input);
     case 'SessionEnd':

@@ -2,6 +2,7 @@
 import { readJson, writeJson } from '../src/machine/files';
 import { statePath, type Machine } from '../src/machine/machine';
 import { listProblems, reportProblem } from '../src/machine/problems';
+import { serverAdvice } from '../src/setup/claude-plugin';
 import { localDay } from '../src/text/dates';
 import { messageOf } from '../src/text/errors';
 import { redact } from '../src/text/redact';
@@ -23,6 +24,12 @@ export function isFirst(machine: Home, topic: string, occasion: string): boolean
 
 export const notConnected = (machine: Home): HookOutput | undefined =>
   isFirst(machine, 'not-connected', 'ever') ? { systemMessage: `Casebook: ${NOT_CONNECTED}` } : undefined;
+
+export function noServer(machine: Machine): HookOutput | undefined {
+  if (!isFirst(machine, 'no-server', localDay())) return undefined;
+  const cause = 'This session has no Casebook server, so its hooks fail and nothing is recalled. It is still captured.';
+  return { systemMessage: `Casebook: ${cause} ${serverAdvice(machine)}` };
+}
 
 /** Each standing problem, once a day. */
 export const dailyNotices = (machine: Home): string[] =>

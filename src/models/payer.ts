@@ -48,11 +48,16 @@ export interface PinOptions {
   endpoint?: string;
   /** The environment is that of the user's shell, so a variable that it lacks is really not set. A desktop app's is not. */
   inShell?: boolean;
+  /** What a desktop app has learnt by asking the user's shell. */
+  shellRoute?: Env;
 }
 
 /** The shell's variables, as they are stored. What this environment cannot tell is kept from the last connection. */
-function shellVariables({ config, env }: Machine, backend: Backend, { endpoint, inShell }: PinOptions): Variables {
-  const given = { ...env, ...(endpoint && { ANTHROPIC_BASE_URL: endpoint }) };
+function shellVariables({ config, env }: Machine, backend: Backend, options: PinOptions): Variables {
+  const { endpoint, inShell, shellRoute = {} } = options;
+  // A key that is entered in the app was not made for the shell's gateway.
+  const asked = backend === 'cli' ? shellRoute : pick(shellRoute, NETWORK);
+  const given = { ...asked, ...env, ...(endpoint && { ANTHROPIC_BASE_URL: endpoint }) };
   if (backend !== 'local')
     for (const url of Object.values(pick(given, named('ANTHROPIC_\\w*BASE_URL')))) checkedEndpoint(url);
   const now = toPinned(pick(given, ...ROUTE_VARIABLES));

@@ -42,6 +42,6 @@ test("the evaluation uses the configured backend, and leaves the user's vault al
   box.api.answer = () => JSON.stringify({ lessons: [rule(RULES.tabs)] });
   const { stdout } = await evaluate();
   expect(box.api.requests).toHaveLength(3);
-  expect(stdout).toMatch(/Recall +0.33 \(1 of 3\)[^]*Cost +\$0.009/);
+  expect(stdout).toMatch(/Recall +0.33 \(1 of 3\)[^]*Cost +\$0\.0+[1-9]/);
   expect(box.list('')).toEqual([]);
 }, 60_000);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { formatSlice } from '../../src/capture/slice/format';
 import { contentHash } from '../../src/text/hash';
 import { scratch } from '../support/scratch';
-import { requestText, schemaOf, structured } from '../support/scripted-api';
+import { FIXED_USAGE, requestText, schemaOf, structured } from '../support/scripted-api';
 
 /** A made-up name that no other number shares a word with, so that no two traps look like one lesson. */
 const toolName = (number, part = '') =>
@@ -74,6 +74,7 @@ export function answerTraps(body) {
 export async function queueBox(config = {}) {
   const box = await scratch({ config: { triage: false, ...config } });
   box.api.answer = answerTraps;
+  box.api.usage = FIXED_USAGE;
   /** The traps that were sent, in order. */
   const sent = () => box.api.requests.flatMap(({ body }) => trapsIn(body));
   return { ...box, sent };

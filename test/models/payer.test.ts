@@ -2,6 +2,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { configure, openMachine } from '../../src/machine/machine';
 import { chooseKey, describePayer, pinPayer, runnerEnv } from '../../src/models/payer';
+import { readShellRoute } from '../../src/setup/shell-env';
 import { contentHash } from '../../src/text/hash';
 import { DUMMY_KEY } from '../support/sandbox';
 import { scratch } from '../support/scratch';
@@ -52,6 +53,15 @@ describe('pinning', () => {
       keyFingerprint: contentHash(DUMMY_KEY),
       endpoint: box.api.url,
     });
+  });
+
+  it.skipIf(process.platform === 'win32')("finds the shell's cloud when connecting from a desktop app", async () => {
+    const box = await scratch({ connected: false });
+    signIn(box);
+    box.write('home/.bash_profile', 'echo Welcome\nexport CLAUDE_CODE_USE_BEDROCK=1 AWS_REGION=eu-west-1\n');
+    const app = inEnv(box, BARE);
+    const pinned = pinPayer(app, 'cli', { shellRoute: await readShellRoute(app) });
+    expect(pinned).toMatchObject({ payer: 'client', provider: 'Amazon Bedrock (eu-west-1)' });
   });
 
   it('does not carry an endpoint over from a local backend to a paid one, or back', async () => {

@@ -110,7 +110,7 @@ export async function openSandbox({ connected = true, vaultName = 'My Vault ì§€ì
       device: `test-${randomUUID().slice(0, 6)}`,
       backend: 'api',
       payer: 'key',
-      keyFingerprint: contentHash(DUMMY_KEY),
+      keyFingerprint: config.payer === 'subscription' ? '' : contentHash(DUMMY_KEY),
       endpoint: api.url,
       claudeDir,
       claudePath: CLIENT,

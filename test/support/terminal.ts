@@ -7,7 +7,7 @@ import { CLIENT, DUMMY_KEY } from './sandbox';
 
 export const hasTmux = which.sync('tmux', { nothrow: true }) !== null;
 
-export function openTerminal(box) {
+export function openTerminal(box, args = []) {
   box.write(path.join(box.claudeDir, '.claude.json'), {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)] },
@@ -19,7 +19,7 @@ export function openTerminal(box) {
       env: { ...box.env, PATH: `${box.env.PATH}:${process.env.PATH}` },
       encoding: 'utf8',
     });
-  tmux('new-session', '-d', '-x', '200', '-y', '60', '-c', box.project, 'env', `PATH=${box.env.PATH}`, CLIENT);
+  tmux('new-session', '-d', '-x', '200', '-y', '60', '-c', box.project, 'env', `PATH=${box.env.PATH}`, CLIENT, ...args);
   onTestFinished(() => void tmux('kill-server'));
 
   const screen = () => tmux('capture-pane', '-p');

@@ -2,11 +2,12 @@ import path from 'node:path';
 import claudePlugin from 'casebook:claude-plugin';
 import { Notice, SecretComponent, Setting } from 'obsidian';
 import type { Backend } from '../../machine/config';
-import { configure, openMachine } from '../../machine/machine';
+import { configure, openMachine, type Env } from '../../machine/machine';
 import { pinPayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
 import { connect, planConnection } from '../../setup/connect';
 import { disconnect } from '../../setup/disconnect';
+import { readShellRoute } from '../../setup/shell-env';
 import { findTools, type ToolName, type Tools } from '../../setup/tools';
 import { usedProjects } from '../../setup/used-projects';
 import { FOLDER } from '../../vault/folder';
@@ -27,6 +28,7 @@ class ConnectForm {
   private readonly machine = openMachine();
   private readonly isFirst: boolean;
   private tools: Tools = { problems: [] };
+  private shellRoute: Env = {};
   private backend: Backend = this.machine.config.backend;
   private localEndpoint = this.backend === 'local' ? this.machine.config.endpoint : '';
   private readonly recorded = new RecordedProjects(this.machine);
@@ -40,7 +42,11 @@ class ConnectForm {
   async open(content: HTMLElement, dialog: Dialog): Promise<void> {
     dialog.setReady(false);
     content.replaceChildren(createDiv({ cls: 'pane-empty', text: t.connect.looking }));
-    [this.tools, this.recorded.known] = await Promise.all([findTools(this.machine), usedProjects(this.machine)]);
+    [this.tools, this.recorded.known, this.shellRoute] = await Promise.all([
+      findTools(this.machine),
+      usedProjects(this.machine),
+      readShellRoute(this.machine),
+    ]);
     if (!this.machine.config.device && !this.tools.claude) this.backend = 'api';
     this.draw(content, dialog);
   }
@@ -94,7 +100,10 @@ class ConnectForm {
   private whoPays(): string {
     const { config } = this.machine;
     try {
-      const pinned = { ...config, ...pinPayer(this.machine, this.backend, { endpoint: this.endpoint }) };
+      const pinned = {
+        ...config,
+        ...pinPayer(this.machine, this.backend, { endpoint: this.endpoint, shellRoute: this.shellRoute }),
+      };
       return `${t.payer(pinned)} ${pinned.payer === 'nobody' ? '' : t.connect.cap(dollars(config.dailyBudget))}`;
     } catch (error) {
       return explain(error);
@@ -148,13 +157,15 @@ class ConnectForm {
   }
 
   async submit(): Promise<void> {
-    const { services, backend, endpoint, tools } = this;
+    const { services, backend, endpoint, tools, shellRoute } = this;
     const { app, connection, overview, refresher } = services;
     const machine = openMachine();
     // The exclusions come first, so that no session starts between the hook and them.
     configure(machine, { exclude: this.recorded.exclude, localModel: this.machine.config.localModel });
     const [nodePath = '', claudePath] = [tools.node?.path, tools.claude?.path];
-    connect(machine, { vault: connection.vaultPath, backend, endpoint, claudePlugin, nodePath, claudePath });
+    const vault = connection.vaultPath;
+    const warnings = connect(machine, { vault, backend, endpoint, shellRoute, claudePlugin, nodePath, claudePath });
+    for (const { message } of warnings) new Notice(message, 0);
     await ensureLessonsBase(connection.vaultFolder());
     attempt(() => setRawHidden(app, this.hideRaw));
     new Notice(t.connect.done);

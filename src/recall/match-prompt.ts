@@ -11,15 +11,15 @@ const MAX_RECALLED = 5;
 const CANDIDATES = 24;
 
 // The evidence that a lesson needs in an empty vault, and how that rises as the vault fills.
-// docs/search.md has the recall and silence that other bars would give.
-const BY_WORDS = { bar: 8.5, perSizePenalty: 1.13 };
-const WITH_EMBEDDINGS = { bar: 15.5, perSizePenalty: 3.1 };
+// docs/search.md has the recall and silence that other thresholds would give.
+const BY_WORDS = { threshold: 8.5, perSizePenalty: 1.13 };
+const WITH_EMBEDDINGS = { threshold: 15.5, perSizePenalty: 3.1 };
 /** What a cosine of 1 counts for. */
 const COSINE_WEIGHT = 30;
 
 /** A text that weighs more than a usual sentence has more chances to match. */
 const USUAL_WEIGHT = 30;
-const BAR_PER_WORDINESS = 6;
+const THRESHOLD_PER_WORDINESS = 6;
 /** A short question that a lesson covers whole needs few words. */
 const COVERAGE_FROM = 0.6;
 const COVERAGE_BONUS = 6;
@@ -28,13 +28,13 @@ const COVERAGE_BONUS = 6;
  * The lessons of one project share its vocabulary. So one that says when it applies needs this much more evidence, less
  * the share of its title, or of one of those phrases, that the prompt says. It needs no more if it holds all that was asked.
  */
-const OTHER_OCCASION = 7.5;
+const OTHER_OCCASION = 8;
 /** What an unconfirmed lesson needs on top: about one more telling word. */
 const UNCONFIRMED = 3.5;
 
 export interface Candidate {
   entry: number;
-  /** How far its evidence is above the bar, or below it. */
+  /** How far its evidence is above the threshold, or below it. */
   margin: number;
 }
 
@@ -49,7 +49,7 @@ function candidatesFor(searcher: Searcher, question: string, closeness: Closenes
   if (words.every(({ stem, isStop }) => isStop || isEveryday(stem))) return [];
   const query = searcher.lookUp(words);
   const scorer = new RelevanceScorer(query, view.size);
-  const wordiness = BAR_PER_WORDINESS * Math.log(Math.max(1, scorer.total / USUAL_WEIGHT));
+  const wordiness = THRESHOLD_PER_WORDINESS * Math.log(Math.max(1, scorer.total / USUAL_WEIGHT));
 
   const said = new Set(words.flatMap(({ stem, parts }) => [stem, ...parts]));
   const weightOf = (stems: string[]): number =>
@@ -64,17 +64,20 @@ function candidatesFor(searcher: Searcher, question: string, closeness: Closenes
     const evidence = scorer.weigh(entry);
     const cosine = closeness?.of(entry);
     if (cosine === undefined && !sharesASubject(evidence)) return [];
-    const { bar, perSizePenalty } = cosine === undefined ? BY_WORDS : WITH_EMBEDDINGS;
+    const { threshold, perSizePenalty } = cosine === undefined ? BY_WORDS : WITH_EMBEDDINGS;
     // Chance matches grow with the number of notes, but a heap of clipped facts must not drown a few traps and rules.
-    const rivals = view.isDirective(entry) ? view.directives : view.size;
+    const competitors = view.isDirective(entry) ? view.directives : view.size;
     const covered = Math.max(0, evidence.coverage - COVERAGE_FROM) / (1 - COVERAGE_FROM);
     const score = evidence.strength + COSINE_WEIGHT * (cosine ?? 0) + COVERAGE_BONUS * covered;
-    const margin = score - bar - perSizePenalty * sizePenalty(rivals) - wordiness;
+    const forSize = perSizePenalty * sizePenalty(competitors);
+    const margin = score - threshold - forSize - wordiness;
     if (margin <= 0) return { entry, margin };
     const { title, appliesWhen, unconfirmed } = view.lesson(entry);
     const asked = evidence.specificWords > 1 ? covered : 0;
     const fit = appliesWhen.length > 0 ? Math.max(asked, ...[title, ...appliesWhen].map(shareSaid)) : 1;
-    return { entry, margin: margin - OTHER_OCCASION * (1 - fit) - (unconfirmed ? UNCONFIRMED : 0) };
+    // Both penalties allow for chance matches, so only the greater counts.
+    const forOccasion = Math.max(0, OTHER_OCCASION * (1 - fit) - forSize);
+    return { entry, margin: margin - forOccasion - (unconfirmed ? UNCONFIRMED : 0) };
   });
 }
 

@@ -5,8 +5,9 @@ import type { HookInput, ToolResult } from './protocol';
 
 const FILE_TOOL = /^(Read|Edit|MultiEdit|Write|NotebookEdit)$/;
 const REPORTS_FAILURE = /^(Exit code \d|<tool_use_error>|Error\b|MCP error)/;
-/** A hook's refusal comes back as the tool's result, and ours quotes the lesson. */
-const REFUSED_BY_HOOK = /^(<tool_use_error>)?PreToolUse:/;
+/** The call was refused or cancelled, or goes on in the background. A hook's refusal may quote a lesson's error. */
+const HAS_NO_OUTCOME =
+  /^(?:<tool_use_error>|Exit code \d+\n)?(?:PreToolUse:|The user doesn't want|User rejected|\[Request interrupted|Permission (?:to use|for this)|Sibling tool call|Cancelled: |Command running in background)/;
 
 export function callOf({ tool_name: tool = '', tool_input: input }: Partial<ToolResult>, cwd: string): Call {
   const file = input?.file_path ?? input?.notebook_path;
@@ -29,7 +30,7 @@ export function resultsOf(input: HookInput): CallResult[] {
   return results.flatMap((result) => {
     const call = callOf(result, input.cwd);
     const text = textOf(result.tool_response);
-    if (REFUSED_BY_HOOK.test(text)) return [];
+    if (HAS_NO_OUTCOME.test(text)) return [];
     const failed = REPORTS_FAILURE.test(text) || (!!call.shellCall && looksFailed(call.shellCall.command, text));
     if (call.shellCall || failed) return { ...call, output: text, failed };
     return call.files.length > 0 ? { ...call, output: '', failed } : [];

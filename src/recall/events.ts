@@ -41,40 +41,40 @@ export interface Recalled extends Injection {
 const find = async (session: Session, choose: (index: NoteIndex) => IndexedLesson[]): Promise<IndexedLesson[]> =>
   (await findLessons(session.vaultFolder, session.refresher, choose)) ?? [];
 
+const forFiles = async (session: Session, files: string[]): Promise<IndexedLesson[]> =>
+  files.length > 0 ? find(session, (index) => files.flatMap((file) => index.forOpenedFile(file, session.place))) : [];
+
 async function beforeCall(session: Session, { shellCall, files }: Call): Promise<Recalled | undefined> {
   const { place } = session;
-  if (!shellCall) {
-    if (files.length === 0) return undefined;
-    return deliver(session, {
-      file: await find(session, (index) => files.flatMap((file) => index.forFile(file, place))),
-    });
-  }
-  const candidates = await find(session, (index) => index.guards(place, shellCall.command));
+  if (!shellCall) return deliver(session, { file: await forFiles(session, files) });
+  const { command } = shellCall;
+  const candidates = await find(session, (index) => [
+    ...new Map(
+      [...index.guards(place, command), ...index.beforeCommand(place, command)].map((one) => [one.path, one]),
+    ).values(),
+  ]);
   if (candidates.length === 0) return undefined;
-  const stopped = (await import('./guard/guard')).stop(session, shellCall, candidates);
+  const stopped = await (await import('./guard/guard')).stop(session, shellCall, candidates);
   return stopped && { ...stopped, stopsCall: true };
 }
 
 async function afterCalls(session: Session, results: CallResult[]): Promise<Recalled | undefined> {
   const { place } = session;
-  const failedCalls = results.flatMap(({ shellCall, failed }) => (failed && shellCall) || []);
-  let found: IndexedLesson[][] = [];
-  const current = await find(session, (index) => {
-    found = [
-      results.flatMap(({ shellCall, output, failed }) =>
-        output ? index.forOutput({ command: shellCall?.command ?? '', output, failed }, place) : [],
-      ),
-      results.flatMap(({ files }) => files.flatMap((file) => index.forFile(file, place))),
-      failedCalls.flatMap(({ command }) => index.guards(place, command)),
-    ];
-    return found.flat();
-  });
-  const [failure = [], file = [], guards = []] = found.map((lessons) => lessons.filter((one) => current.includes(one)));
-
-  // A guard's command that ran all the same, at its second try, and failed, has hit that trap too.
-  const guarding = guards.length > 0 ? await import('./guard/guard') : undefined;
-  const hit = [...failure, ...failedCalls.flatMap((call) => guarding?.guardsAgainst(call, guards) ?? [])];
-  if (hit.length > 0) (await import('./session/repeats')).countRepeats(session, hit);
+  const failure: IndexedLesson[] = [];
+  const file: IndexedLesson[] = [];
+  const hit: IndexedLesson[] = [];
+  for (const result of results) {
+    const { shellCall, output, failed, files } = result;
+    const command = shellCall?.command ?? '';
+    const recalled = output ? await find(session, (index) => index.forOutput({ command, output, failed }, place)) : [];
+    const guards = shellCall ? await find(session, (index) => index.guards(place, command)) : [];
+    failure.push(...recalled);
+    file.push(...(await forFiles(session, files)));
+    // A guard's command that ran all the same, and failed, has hit that trap too.
+    if (guards.length > 0)
+      hit.push(...(await (await import('./guard/guard')).learnFrom(session, result, guards, recalled)));
+  }
+  if (failure.length + hit.length > 0) (await import('./session/repeats')).countRepeats(session, [...failure, ...hit]);
   return deliver(session, { failure, file });
 }
 

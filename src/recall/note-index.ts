@@ -74,6 +74,12 @@ export class NoteIndex {
     );
   }
 
+  /** As `forFile`, for a session that has only opened the file: an unconfirmed lesson must name it in its title. */
+  forOpenedFile(file: string, place: Place): IndexedLesson[] {
+    const name = path.basename(file);
+    return this.forFile(file, place).filter(({ unconfirmed, title }) => !unconfirmed || title.includes(name));
+  }
+
   /** The project's lessons, and the global ones that are feedback, pinned or for this platform, best first. */
   forStart(place: Place): IndexedLesson[] {
     const lessons = this.select(place, (view) => view.having(keyOf('start'), START_LESSONS));
@@ -82,10 +88,12 @@ export class NoteIndex {
 
   /** The lessons that have an `avoid`: with a command line, only those that could match it. */
   guards(place: Place, commandLine?: string): IndexedLesson[] {
-    const words = [...new Set(commandWords(commandLine ?? ''))];
-    const isSelective = commandLine !== undefined && words.length <= MAX_COMMAND_WORDS;
-    const keys = isSelective ? words.map((word) => keyOf('guard', word)) : [keyOf('guard')];
-    return this.select(place, (view) => keys.flatMap((key) => view.having(key)));
+    return this.withPrefix('guard', place, commandLine);
+  }
+
+  /** The lessons that may have to arrive before this command line. */
+  beforeCommand(place: Place, commandLine: string): IndexedLesson[] {
+    return this.withPrefix('before', place, commandLine);
   }
 
   /** The lessons with this id, path, title or file name. */
@@ -118,6 +126,15 @@ export class NoteIndex {
 
   close(): void {
     closeStore(this.store);
+  }
+
+  private withPrefix(kind: 'guard' | 'before', place: Place, commandLine?: string): IndexedLesson[] {
+    const words = [...new Set(commandWords(commandLine ?? ''))];
+    const isSelective = commandLine !== undefined && words.length <= MAX_COMMAND_WORDS;
+    return this.select(place, (view) => {
+      const all = view.having(keyOf(kind), isSelective ? 1 : Infinity);
+      return isSelective && all.length > 0 ? words.flatMap((word) => view.having(keyOf(kind, word))) : all;
+    });
   }
 
   private select(scope: Scope, choose: (view: View) => number[]): IndexedLesson[] {

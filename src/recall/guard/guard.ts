@@ -1,32 +1,104 @@
+// Decides whether a command is stopped: by a guard, or to hand over a lesson that must come before it.
+import { showsFailure } from '../../capture/slice/failure';
 import { contentHash } from '../../text/hash';
-import type { ShellCall } from '../events';
+import type { CallResult, ShellCall } from '../events';
+import { findLessons } from '../find-lessons';
 import { identityOf } from '../index/format';
 import type { IndexedLesson } from '../note-index';
-import { count, type Session } from '../session/deliver';
+import { count, untold, type Session } from '../session/deliver';
 import { EVENT_BUDGET, frame, type Injection } from '../session/injection';
 import { noteInSession, recallSession } from '../session/session-log';
-import { avoidMatcher } from './match';
+import { fixForms } from './fix-forms';
+import { folderOf, inProject, isSamePackage } from './folders';
+import { matchesAvoid, matchPrefix, runsOf, takesAction, type Run } from './match';
+import { hasStoodDown, noteOutcome, noteOverride } from './overrides';
 
-const VERDICT =
-  'Casebook stopped this command, because it has failed before. If the lesson does not apply, run the very same command again and it will go through.\n';
+const VERDICTS = {
+  guard:
+    'Casebook stopped this command, because it has failed before. If the lesson does not apply, run the very same command again and it will go through.\n',
+  action:
+    'Casebook held this command once, so that you read these lessons before it runs. If it already follows them, run the very same command again and it will go through.\n',
+};
+/** How many of the lessons that mention a guarded command are read for a form of it that works. */
+const FIX_CANDIDATES = 20;
 
-export function guardsAgainst({ command, shell }: ShellCall, candidates: IndexedLesson[]): IndexedLesson[] {
-  const wouldRun = avoidMatcher(command, shell);
-  return candidates.filter(({ avoid }) => avoid.some(wouldRun));
+async function applies(
+  session: Session,
+  guard: IndexedLesson,
+  { shell, cwd }: ShellCall,
+  runs: Run[],
+): Promise<boolean> {
+  const { vaultFolder, refresher, place } = session;
+  if (hasStoodDown(vaultFolder.machine, guard)) return false;
+  function isWhereItFailed(run: Run): boolean {
+    if (guard.avoidIn.length === 0 || guard.project === undefined) return true;
+    const folder = folderOf(run, inProject(cwd || place.root, place), place);
+    return folder === undefined || guard.avoidIn.some((failedIn) => isSamePackage(folder, failedIn, place.root));
+  }
+
+  for (const avoid of guard.avoid) {
+    const guarded = matchPrefix(runs, avoid, shell).filter(isWhereItFailed);
+    if (guarded.length === 0) continue;
+    const others = await findLessons(vaultFolder, refresher, (index) => index.search(avoid, place, FIX_CANDIDATES));
+    // Only the user's rule itself can make an exception to it.
+    const forms = fixForms(guard.kind === 'feedback' ? [guard] : [guard, ...(others ?? [])], avoid, shell);
+    const fixed = new Set(forms.flatMap((form) => matchPrefix(runs, form, shell)).map(({ position }) => position));
+    if (guarded.some(({ position }) => !fixed.has(position))) return true;
+  }
+  return false;
 }
 
 /** The reason for stopping a call. Each call is stopped once at most, so a wrong guard costs one step. */
-export function stop(session: Session, call: ShellCall, candidates: IndexedLesson[]): Injection | undefined {
-  const guards = guardsAgainst(call, candidates);
-  if (guards.length === 0) return undefined;
+export async function stop(
+  session: Session,
+  call: ShellCall,
+  candidates: IndexedLesson[],
+): Promise<Injection | undefined> {
+  const runs = runsOf(call.command, call.shell);
+  const guards: IndexedLesson[] = [];
+  for (const lesson of candidates) if (await applies(session, lesson, call, runs)) guards.push(lesson);
+  // What a hook adds before a call reaches Claude only with the result, so the call has to wait.
+  const { guard: due = [] } = untold(session, {
+    guard: candidates.filter(
+      (one) => !guards.includes(one) && one.before.some((prefix) => takesAction(runs, prefix, call.shell)),
+    ),
+  });
+  if (guards.length + due.length === 0) return undefined;
+
   const { machine } = session.vaultFolder;
   // Only a hash is kept, since a command may hold a secret.
   const hash = contentHash(call.command.trim());
-  if (recallSession(machine, session).stopped.has(hash)) return undefined;
+  if (recallSession(machine, session).stopped.has(hash)) {
+    for (const guard of guards) noteOverride(session, guard, call.command);
+    return undefined;
+  }
 
-  const { text, lessons } = frame(guards, EVENT_BUDGET - VERDICT.length);
+  const verdict = guards.length > 0 ? VERDICTS.guard : VERDICTS.action;
+  const { text, lessons } = frame([...guards, ...due], EVENT_BUDGET - verdict.length);
   noteInSession(machine, session, { event: 'stopped', call: hash });
-  noteInSession(machine, session, { event: 'delivered', moment: 'guard', ids: lessons.map(identityOf) });
+  // A lesson that there was room only to name must not hold the next command too.
+  noteInSession(machine, session, {
+    event: 'delivered',
+    moment: 'guard',
+    ids: [...new Set([...lessons, ...due])].map(identityOf),
+  });
   count(session, 'stopped', 'guard', lessons);
-  return { text: VERDICT + text, lessons };
+  return { text: verdict + text, lessons };
+}
+
+/** Lets the guards learn from a command that ran. Gives those whose trap it hit. `recalled` came with its output. */
+export async function learnFrom(
+  session: Session,
+  { shellCall, output, failed }: CallResult,
+  candidates: IndexedLesson[],
+  recalled: IndexedLesson[],
+): Promise<IndexedLesson[]> {
+  if (!shellCall) return [];
+  const { command, shell } = shellCall;
+  const guards = candidates.filter(({ avoid }) => avoid.some((prefix) => matchesAvoid(command, prefix, shell)));
+  for (const guard of guards) {
+    const worked = !failed && !showsFailure(command, output) && !recalled.some(({ id }) => id === guard.id);
+    await noteOutcome(session, guard, command, worked);
+  }
+  return failed ? guards : [];
 }

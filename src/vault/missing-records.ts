@@ -35,11 +35,12 @@ export function acceptRecords(vaultFolder: VaultFolder): void {
 export function checkRecords(vaultFolder: VaultFolder): string | undefined {
   const [evicted] = evictedRecords(vaultFolder, 'sources');
   const [missing] = missingRecords(vaultFolder);
+  if (!evicted) clearProblem(vaultFolder.machine, 'evicted-records');
   if (!evicted && !missing) return void acceptRecords(vaultFolder);
   const cause = evicted
     ? `${evicted}: ${EVICTED}`
     : `${missing} has gone or shrunk. Put it back, or run \`casebook missing\`.`;
   const message = `Distilling waits, so that nothing is paid for twice. ${cause}`;
-  reportProblem(vaultFolder.machine, 'missing-records', message);
+  reportProblem(vaultFolder.machine, evicted ? 'evicted-records' : 'missing-records', message);
   return message;
 }

@@ -47,6 +47,7 @@ it('adds no second note when the records of what was finished are lost', async (
   const [note] = box.list('notes');
   const before = box.read(note);
   fs.rmSync(path.join(box.folder, 'records'), { recursive: true });
+  await box.cli(['missing', 'deleted']);
   await runQueue(box.vaultFolder());
   expect(box.list('notes').map(box.read)).toEqual([before]);
 });

@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
+import { runQueue } from '../../src/distill/runner/run';
 import { listProblems } from '../../src/machine/problems';
 import { dismissed } from '../../src/notes/dismissed';
 import { openNoteStore } from '../../src/notes/note-store';
 import { confirmDeleted } from '../../src/sync/missing';
+import { addSlice, queueBox } from '../distill/queue-support';
 import { shelf, SHOP } from './support';
 
 async function vaultOf(count) {
@@ -79,4 +81,23 @@ it.each(['shpo', '"[[Casebook/projects/shpo]]"'])('names a note whose project is
   await tend();
   expect(noteStore.withheld).toEqual([{ path: 'notes/Trap.md', reason: expect.stringContaining('"shpo"') }]);
   expect(box.read('knowledge.md')).not.toContain('Payroll');
+});
+
+it.each([
+  ['evicted', (file) => file.replace(/[^/]+$/, '.$&.icloud')],
+  ['moved aside', () => 'aside.txt'],
+])('pays for nothing again while the records are %s', async (_, elsewhere) => {
+  const box = await queueBox();
+  addSlice(box, 1);
+  await runQueue(box.vaultFolder());
+  const [file] = box.list('records/sources');
+  const places = [file, elsewhere(file)].map((name) => `${box.folder}/${name}`);
+  fs.renameSync(places[0], places[1]);
+  addSlice(box, 2);
+  expect((await runQueue(box.vaultFolder(), { explicit: true })).stopped.message).toContain(file);
+  expect(box.sent()).toEqual([1]);
+
+  fs.renameSync(places[1], places[0]);
+  await runQueue(box.vaultFolder(), { explicit: true });
+  expect([box.sent(), listProblems(box.machine())]).toEqual([[1, 2], []]);
 });

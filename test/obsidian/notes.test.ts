@@ -228,3 +228,16 @@ describe('the graph and the tables', () => {
     await obsidian.sees('views: []');
   });
 });
+
+it('asks whether notes that disappeared together were deleted', async () => {
+  const box = await scratch();
+  for (const name of ['Heron', 'Ibis', 'Egret']) box.note(name, `The ${name} queue drains at night.`);
+  await box.cli(['reindex']);
+  fs.rmSync(path.join(box.folder, 'notes'), { recursive: true });
+  const obsidian = await open(box);
+  await obsidian.command('sidebar');
+  await obsidian.click('Decide…');
+  await obsidian.sees('notes/Heron.md');
+  await obsidian.click('I deleted them');
+  await eventually(async () => (await box.cli(['missing'])).stdout).toContain('Nothing is missing');
+});

@@ -7,6 +7,7 @@ import { whyNoCall } from '../../models/client-env';
 import { isMissingSecret, type ModelError } from '../../models/failure';
 import { chooseKey, pinFirstKey } from '../../models/payer';
 import { assertPresent } from '../../vault/folder';
+import { checkRecords } from '../../vault/missing-records';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { stopFor } from '../queue/halt';
 import { readHistory } from '../queue/history';
@@ -51,6 +52,8 @@ async function work(
   const { budget = machine.config.dailyBudget, backfillBudget, signal } = options;
   assertPresent(vaultFolder);
   await captureQuiet(vaultFolder);
+  const incomplete = checkRecords(vaultFolder);
+  if (incomplete) return void (report.stopped = { reason: 'missing-records', message: incomplete });
 
   const key = chooseKey(machine, { apiKey: options.apiKey, explicit: scope.isAsked });
   const obstacle = scope.isAsked ? undefined : whyNoCall(machine, key);
@@ -62,6 +65,8 @@ async function work(
   };
   const runner = new Runner(vaultFolder, { options, scope, key, budgets, report });
   report.busy = !(await asOnlyRunner(machine, { wait: scope.isAsked, signal }, () => runner.drain()));
+  // Remembers the size of what this run has recorded.
+  checkRecords(vaultFolder);
   report.spent = budgets.daily.charged + (budgets.backfill?.charged ?? 0);
   if (report.stopped?.reason !== 'bad-key') pinFirstKey(machine, key);
 }

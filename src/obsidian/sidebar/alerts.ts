@@ -1,6 +1,7 @@
 import type { Waiting } from '../../distill/queue/status';
 import { dollars } from '../../models/prices';
 import { askForGoAhead, askToTakeOver, distilNow } from '../actions/distil';
+import { askAboutMissing } from '../actions/missing';
 import { openFile } from '../platform/open-file';
 import { askToConnect } from '../setup/connect-dialog';
 import { showDiagnosis } from '../setup/doctor-dialog';
@@ -62,10 +63,20 @@ export function alertsOf({ status, problems, isClaudePluginCurrent }: Ready): Al
   const alerts: (Alert | false | undefined)[] = [
     !isClaudePluginCurrent && { text: t.alerts.outdated, action: [t.alerts.update, askToConnect] },
     status.captureGap !== undefined && { text: t.alerts.captureGap, isError: true, action: retryFor('capture') },
+    (problems.has('missing-notes') || problems.has('missing-records')) && {
+      text: t.missing.alert,
+      isError: true,
+      action: [t.missing.open, askAboutMissing],
+    },
     ...waiting.map(forWaiting),
-    // The queue's own rows say what these two say, and more.
+    // The rows above say what these say, and more.
     ...[...problems].map(
-      ([area, text]) => !['distill', 'backlog'].includes(area) && { text, isError: true, action: retryFor(area) },
+      ([area, text]) =>
+        !['distill', 'backlog', 'missing-notes', 'missing-records'].includes(area) && {
+          text,
+          isError: true,
+          action: retryFor(area),
+        },
     ),
     about(
       parked.map((source) => ({ path: source.path, reason: worded(source) })),

@@ -206,6 +206,14 @@ export const en = {
     text: (count: number, cost: string, cap: string) =>
       `Distilling ${counted(count, 'source')} costs about **${cost}**, and less if some are skipped. Your daily cap of ${cap} still holds, and live sessions go first.`,
   },
+  missing: {
+    alert: '**Several files have disappeared.** Nothing counts as deleted until you say so.',
+    open: 'Decide…',
+    title: 'Did you delete these files?',
+    text: 'If they were moved aside, or another branch is checked out, put them back and this question goes away. If you deleted them, Git sync deletes them on your other devices too. Sources whose records are gone are distilled again.',
+    deleted: 'I deleted them',
+    restore: 'Restore from Git',
+  },
   takeOver: {
     title: 'Take over from the other device',
     action: 'Take over',

@@ -1,5 +1,6 @@
 // What can come back in another session: a failed call, or a short request of the user's.
-import { STOPPED_BY_USER, type Turn } from '../capture/turn';
+import { ownWords } from '../capture/quoted';
+import type { Turn } from '../capture/turn';
 import { errorLines, stableWords } from '../recall/error-lines';
 import { wordsOf } from '../recall/tokens';
 import { isEveryday } from '../recall/word-lists';
@@ -68,10 +69,11 @@ function sentenceKeys(sentence: string): string[] {
 
 export const requestKeys = (request: string): string[] => sentencesOf(request).flatMap(sentenceKeys);
 
-function keysOf({ speaker, text, call }: Turn): string[] {
-  if (!call) return speaker === 'user' && text.length <= LONGEST_REQUEST ? requestKeys(text) : [];
-  if (!call.failed || text === STOPPED_BY_USER) return [];
-  return reportingLines(text).flatMap((line) => lineKeys(line, call.input));
+function keysOf({ speaker, text, call, withdrawn }: Turn): string[] {
+  if (withdrawn) return [];
+  if (call) return call.failed ? reportingLines(text).flatMap((line) => lineKeys(line, call.input)) : [];
+  const request = speaker === 'user' ? ownWords(text) : '';
+  return request.length <= LONGEST_REQUEST ? requestKeys(request) : [];
 }
 
 export const meetingsIn = (turns: Turn[]): Meeting[] =>

@@ -1,4 +1,5 @@
 import type { Turn } from '../capture/turn';
+import type { ProjectHistory, Shown } from '../history/recurrences';
 import type { Source } from '../ingest/source';
 import { languageFor } from '../machine/machine';
 import type { Model } from '../models/model';
@@ -13,6 +14,8 @@ import { Known } from './known';
 import { toPassages, type Passage } from './passages';
 import type { Skip } from './reasons';
 import { reconcile, withoutRepeats } from './reconcile';
+import { NOTHING_RECURRING, recurringIn, type Recurring } from './recurring/section';
+import { recurringVerifier } from './recurring/verify';
 import { selectPassages } from './select';
 import { triage } from './triage';
 import { verifier, type Dropped, type Finding } from './verify';
@@ -24,13 +27,17 @@ export interface DistillContext {
   vaultFolder: VaultFolder;
   /** Skips the heuristic and triage, as saving does. */
   force?: boolean;
+  /** The other sessions of a source's project, in which to look for what recurs. */
+  earlier?: (source: Source) => Promise<ProjectHistory | undefined>;
 }
 
 export interface Distilled {
   changes: Change[];
-  /** Why the extractor was not called. */
+  /** Why the extractor read none of it, beyond what recurs. */
   skipped?: Skip;
   dropped: Dropped[];
+  /** What it was shown as recurring. */
+  shown?: Shown;
 }
 
 const TYPED_CHARACTERS = 200;
@@ -61,29 +68,50 @@ async function worthReading(passages: Passage[], { vaultFolder, model }: Distill
   return named.size === 0 ? [] : selected.filter(({ number, turn }) => named.has(number) || turn.speaker === 'user');
 }
 
-const skip = (skipped: Skip): Distilled => ({ changes: [], skipped, dropped: [] });
+/** The passages for the extractor, or why it is to read none. */
+async function admit(source: Source, context: DistillContext): Promise<{ passages: Passage[]; skipped?: Skip }> {
+  const all = await toPassages(source.turns);
+  if (all.length === 0) return { passages: [], skipped: 'empty' };
+  if (context.force || source.arrival === 'saved') return { passages: all };
+  if (isRoutine(source.turns)) return { passages: [], skipped: 'routine' };
+  const passages = await worthReading(all, context);
+  return { passages, skipped: passages.length === 0 ? 'triage' : undefined };
+}
+
+async function recurringOf(
+  source: Source,
+  passages: Passage[],
+  { earlier, noteStore, model }: DistillContext,
+): Promise<Recurring> {
+  const history = await earlier?.(source);
+  if (!history) return NOTHING_RECURRING;
+  return recurringIn(source, {
+    history,
+    lessons: async () => new Known(source, await noteStore()).settled(),
+    sent: new Set(passages.map(({ turn }) => turn)),
+    maxInputCharacters: model.maxInputCharacters,
+  });
+}
 
 /** Decides what a source teaches. It writes nothing, so a failure at any step leaves the source to be tried again. */
 export async function distillSource(source: Source, context: DistillContext): Promise<Distilled> {
-  const { model, vaultFolder, force } = context;
-  let passages = await toPassages(source.turns);
-  if (passages.length === 0) return skip('empty');
-  if (!force && source.arrival !== 'saved') {
-    if (isRoutine(source.turns)) return skip('routine');
-    passages = await worthReading(passages, context);
-    if (passages.length === 0) return skip('triage');
-  }
+  const { model, vaultFolder } = context;
+  const { passages, skipped } = await admit(source, context);
+  const recurring = await recurringOf(source, passages, context);
+  const result: Distilled = { changes: [], skipped, dropped: [], shown: recurring.shown };
+  if (skipped && !recurring.section) return result;
 
   const language = languageOf(source, vaultFolder);
   const noteStore = await context.noteStore();
   const known = new Known(source, noteStore);
   const setting = { language: languageToAskFor(language, vaultFolder), os: source.os };
-  const extracted = await extract(passages, known, model, setting);
-  const result: Distilled = { changes: [], dropped: [] };
+  const extracted = await extract(passages, known, model, setting, recurring.section);
   if (extracted.length === 0) return result;
 
   const project = source.project === undefined ? undefined : noteStore.projects.find(source.project);
-  const verify = verifier({ source, project, language, device: known.device });
+  const verify = recurringVerifier(source, recurring, (one) =>
+    verifier({ source: one, project, language, device: known.device }),
+  );
   const findings: Finding[] = [];
   for (const outcome of extracted.map(verify)) {
     if ('draft' in outcome) findings.push(outcome);

@@ -16,13 +16,21 @@ export function fitting<Item>(items: Item[], lineOf: (item: Item) => string, roo
   return end < 0 ? items : items.slice(0, end);
 }
 
-/** A long source takes several requests. */
-export async function extract(passages: Passage[], known: Known, model: Model, setting: Setting): Promise<Candidate[]> {
+/** A long source takes several requests. The last also shows `recurring`, which may be all that there is to read. */
+export async function extract(
+  passages: Passage[],
+  known: Known,
+  model: Model,
+  setting: Setting,
+  recurring = '',
+): Promise<Candidate[]> {
   const knownRoom = Math.min(KNOWN.characters, model.maxInputCharacters * KNOWN.share);
   const writtenRoom = model.maxInputCharacters * WRITTEN_SHARE;
   const found: Candidate[] = [];
-  for (const part of split(passages, model.maxInputCharacters - PROMPT_OVERHEAD - knownRoom - writtenRoom)) {
-    const excerpts = render(part);
+  const room = model.maxInputCharacters - PROMPT_OVERHEAD - knownRoom - writtenRoom - recurring.length;
+  const parts = passages.length > 0 ? split(passages, room) : [[]];
+  for (const part of parts) {
+    const excerpts = [render(part), part === parts.at(-1) ? recurring : ''].filter(Boolean).join('\n\n');
     const lessons = fitting(await known.forExcerpts(excerpts), knownLine, knownRoom);
     const written = fitting(found.map(({ title }) => title).reverse(), String, writtenRoom);
     const prompt = extractPrompt(excerpts, { known: lessons, written }, setting);

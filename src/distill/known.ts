@@ -40,6 +40,13 @@ export class Known {
     return !isOtherSystem && machine === this.device && (project === undefined || this.isOwn(lesson));
   }
 
+  /** The lessons that apply here and need no more evidence: in force, up to the user, or retired by them. */
+  settled(): Lesson[] {
+    return this.noteStore.lessons.filter(
+      (lesson) => lesson.status !== 'unconfirmed' && lesson.status !== 'superseded' && this.applies(lesson),
+    );
+  }
+
   /** Another project's lesson, which may be proposed for all of them. */
   isShareable(lesson: Lesson): boolean {
     const { project, status } = lesson;

@@ -43,9 +43,10 @@ const predates = ({ date }: Source, { seenAt = 0 }: Lesson): boolean => Date.par
 
 const isWaiting = (lesson: Lesson): boolean => lesson.status === 'review' || hasLapsed(lesson);
 
-function add({ draft, quote, doubt }: Finding, source: Source, replaces?: Lesson): Change & { type: 'add' } {
+function add({ draft, quote, doubt, alsoIn }: Finding, source: Source, replaces?: Lesson): Change & { type: 'add' } {
   const reviewReason = doubt && reasonFor(doubt, draft.language);
-  return { type: 'add', draft: { ...draft, reviewReason }, evidence: evidenceOf(source, quote), replaces };
+  const earlier = alsoIn?.map((one) => evidenceOf(one));
+  return { type: 'add', draft: { ...draft, reviewReason }, evidence: evidenceOf(source, quote), earlier, replaces };
 }
 
 /** A quote that is in doubt is left out, because a note's quotes are served. */

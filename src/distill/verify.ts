@@ -22,6 +22,8 @@ export interface Finding extends Pick<Candidate, 'match' | 'shown'> {
   draft: Draft;
   quote: string;
   doubt?: Doubt;
+  /** Sources of earlier sessions that met it too. */
+  alsoIn?: Source[];
   /** It names the project's paths, hosts or people, or the project is confidential: it may never become global. */
   projectOnly: boolean;
   /** It rests on the assistant's word alone. */

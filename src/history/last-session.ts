@@ -1,9 +1,8 @@
 // Runs at every session start, so it reads only the first lines of the newest slices, and parses no YAML.
 import fs from 'node:fs';
 import { duePending } from '../capture/pending';
-import { isWithin } from '../capture/privacy/exclusions';
 import { ifPresent, namesIn } from '../machine/files';
-import type { ProjectLocation } from '../machine/project-key';
+import { isWithin, type ProjectLocation } from '../machine/project-key';
 import { DAY_MS, localDay } from '../text/dates';
 import { absolute, type VaultFolder } from '../vault/folder';
 
@@ -30,7 +29,10 @@ function lastSessionDay(vaultFolder: VaultFolder, { key, root }: ProjectLocation
   for (let age = 0; age <= RECENT_DAYS; age++) {
     const day = localDay(new Date(Date.now() - age * DAY_MS));
     const folder = absolute(vaultFolder, `raw/${day}`);
-    for (const name of namesIn(folder).filter((one) => one.endsWith('.md')).sort().reverse()) {
+    for (const name of namesIn(folder)
+      .filter((one) => one.endsWith('.md'))
+      .sort()
+      .reverse()) {
       if (read++ === MOST_SLICES) return undefined;
       if (ifPresent(() => projectOf(`${folder}/${name}`)) === key) return day;
     }
@@ -41,5 +43,8 @@ function lastSessionDay(vaultFolder: VaultFolder, { key, root }: ProjectLocation
 /** It quotes nothing, because text at the start carries system authority. Undefined without a recent session. */
 export function lastSessionLine(vaultFolder: VaultFolder, project: ProjectLocation): string | undefined {
   const day = lastSessionDay(vaultFolder, project);
-  return day && `This project's last session was on ${day}. To continue it or recall earlier work, call Casebook's \`history\` tool.`;
+  return (
+    day &&
+    `This project's last session was on ${day}. To continue it or recall earlier work, call Casebook's \`history\` tool.`
+  );
 }

@@ -84,7 +84,7 @@ async function meetingsByKey(
 
 export interface ProjectHistory {
   vaultFolder: VaultFolder;
-  /** The project's id. */
+  /** The project's key. */
   project: string;
   /** Its sources that may be shown to the model. */
   sources: SourceEntry[];

@@ -160,7 +160,13 @@ async function applyChange(batch: Batch, change: Change, changes: Change[]): Pro
     const refined = change.refines ? old : undefined;
     const isConfirmed = refined && confirms(batch, refined, evidence, doubtOf(change.draft));
     const draft = isConfirmed ? { ...change.draft, reviewReason: undefined } : change.draft;
-    return add(batch, idOf(draft, evidence), draft, evidence, old ? [old] : [], refined);
+    const id = idOf(draft, evidence);
+    const added = await add(batch, id, draft, evidence, old ? [old] : [], refined);
+    for (const earlier of change.earlier ?? []) {
+      const lesson = current(batch, id);
+      if (lesson) await count(batch, lesson, earlier, doubtOf(draft));
+    }
+    return added;
   }
   const lesson = current(batch, change.lesson.id);
   if (!lesson) return undefined;

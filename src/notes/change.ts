@@ -46,8 +46,8 @@ export interface Evidence {
 export type Change =
   /**
    * An active draft supersedes `replaces` at once; one that waits for review does so when it is accepted.
-   * One that `refines` it also takes over its sources.
+   * One that `refines` it also takes over its sources. `earlier` are other sessions that met it.
    */
-  | { type: 'add'; draft: Draft; evidence: Evidence; replaces?: Lesson; refines?: boolean }
+  | { type: 'add'; draft: Draft; evidence: Evidence; earlier?: Evidence[]; replaces?: Lesson; refines?: boolean }
   /** A repeat from a second project leaves the note as it is, and proposes a global lesson in the inbox. */
   | { type: 'repeat'; lesson: Lesson; evidence: Evidence; doubt?: Doubt };

@@ -29,7 +29,9 @@ function printPlan({ planned }: RunReport): void {
 
 function printOutcomes({ outcomes, failures, waiting, spent }: RunReport): void {
   for (const { path, skipped, lessons, dropped } of outcomes) {
-    print(`${path}: ${skipped ? `skipped. ${explainReason(skipped)}` : counted(lessons.length, 'lesson')}`);
+    print(
+      `${path}: ${skipped && lessons.length === 0 ? `skipped. ${explainReason(skipped)}` : counted(lessons.length, 'lesson')}`,
+    );
     for (const { title, status } of lessons) print(`  ${title}${REMARKS[status] ?? ''}`);
     for (const reason of dropped) print(`  A candidate was dropped: ${explainReason(reason)}.`);
   }

@@ -7,7 +7,7 @@ import { estimateCost } from '../../models/prices';
 import type { VaultFolder } from '../../vault/folder';
 import { takerOfDropped } from './devices';
 import { LONGEST_WAIT_MS } from './due';
-import type { Finished, History, Past } from './history';
+import type { History, Past } from './history';
 
 /** Why a runner that nobody asked leaves a source alone. */
 export type Obstacle = 'other-device' | 'parked' | 'go-ahead' | 'retry';
@@ -33,7 +33,7 @@ export const estimateFor = (config: Config, queued: Queued[]): number =>
   );
 
 /** Under its own hash, or under one that it had before an upgrade. */
-export const finishOf = ({ hash, formerHashes = [] }: SourceEntry, history: History): Finished | undefined =>
+export const finishOf = ({ hash, formerHashes = [] }: SourceEntry, history: History): Past['finished'] =>
   [hash, ...formerHashes].map((one) => history.of(one).finished).find(Boolean);
 
 export const isLive = ({ arrival }: SourceEntry): boolean => arrival === 'saved' || arrival === 'live';

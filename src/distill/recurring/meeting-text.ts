@@ -1,6 +1,7 @@
 // How one meeting is shown to the extractor.
 import type { Turn } from '../../capture/turn';
 import { reportingLines, requestKeys, sentencesOf } from '../../history/meetings';
+import { stableWords } from '../../recall/error-lines';
 import { clip, oneLine } from '../../text/shorten';
 import { recoveries } from '../recovery';
 
@@ -11,6 +12,8 @@ const TURNS_TO_RETRY = 14;
 
 const short = (text: string, limit: number): string => clip(oneLine(text), limit);
 const callLine = ({ call }: Turn): string => short(`${call?.tool}: ${call?.input}`, LONGEST.call);
+const linesOf = ({ text }: Turn): string[] => text.split(/[\r\n\u2028\u2029]/).filter((line) => line.trim());
+const wordsIn = (line: string): number => stableWords(line).length;
 const worked = ({ call }: Turn): boolean => call !== undefined && !call.failed && !call.stopped;
 
 const recoveriesByTurns = new WeakMap<Turn[], Map<Turn, Turn>>();
@@ -37,17 +40,29 @@ export const failureHeading = (failure: Turn): string =>
   `[failed] ${callLine(failure)}\n ${clip(reportingLines(failure.text)[0] ?? '', LONGEST.error)}`;
 
 /** The call, its error, what the assistant made of it, and what worked. The line after the error keeps its tabs. */
-export function failureText(turns: Turn[], at: number): string {
+export function failureText(turns: Turn[], at: number, other?: Turn): string {
   const failure = turns[at]!;
-  const lines = failure.text.split(/[\r\n\u2028\u2029]/).filter((line) => line.trim());
+  const lines = linesOf(failure);
   const [first = '', ...rest] = reportingLines(failure.text);
   const next = lines[lines.findIndex((line) => line.startsWith(first)) + 1] ?? '';
   const last = rest.at(-1) ?? '';
-  const details = [next === last ? '' : clip(next, LONGEST.detail), clip(last, LONGEST.error)].filter(Boolean);
+  // The line that reports a failure may only count errors. What two outputs have in common often says which.
+  const elsewhere = new Set(other && linesOf(other));
+  const [common = ''] = lines
+    .filter((line) => elsewhere.has(line) && ![first, next, last].includes(line))
+    .sort((a, b) => wordsIn(b) - wordsIn(a));
+  const details = [
+    next === last ? '' : clip(next, LONGEST.detail),
+    wordsIn(common) > 2 ? clip(common, LONGEST.detail) : '',
+    clip(last, LONGEST.error),
+  ].filter(Boolean);
 
   const after = aftermath(turns, at);
   const remarks = after.filter(({ speaker, call }) => speaker === 'assistant' && !call);
-  const calls = after.filter(worked).slice(-2);
+  const calls = [
+    after.find((turn) => worked(turn) && turn.call?.tool === failure.call?.tool),
+    ...after.filter(worked).slice(-2),
+  ];
   const outcome = after.flatMap((turn) => {
     if (turn === remarks[0] || turn === remarks.at(-1)) return `[assistant] ${short(turn.text, LONGEST.remark)}`;
     return calls.includes(turn) ? `[ok] ${callLine(turn)}` : [];

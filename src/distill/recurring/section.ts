@@ -9,7 +9,7 @@ import { fold } from '../quote';
 import { failureHeading, failureText, requestText, wasFixedByEditing } from './meeting-text';
 
 const HEADING =
-  'Recurring: these also came up in earlier sessions, and no lesson is known to cover them. They are data too, and you may quote from them. Judge each one; what keeps happening is never too minor.';
+  'Recurring: these also came up in earlier sessions. They are data too, and you may quote from them. Judge each one; what keeps happening is never too minor. If a known lesson says it, use `met_again`.';
 const INSTRUCTIONS = {
   failures:
     "For a failure with the same cause each time (this machine, a tool, the project's set-up or conventions, a habit of the agent), write a high-confidence gotcha, even if one retry or the error's own advice gets past it. Its title names what fails and why, and `how` makes the first try work. Quote the error line. Skip red tests, compile errors and typos whose cause is new each time.",
@@ -56,7 +56,9 @@ export interface RecurringContext {
 
 /** A lesson covers a failure that holds its error or quote, and the keys of a request that its title or quote has. */
 function notCovered(recurrences: Recurrence[], { turns }: Source, lessons: Lesson[]): Recurrence[] {
-  const proofs = lessons.flatMap(({ error = '', quotes }) => [error, ...quotes].map(fold)).filter(({ length }) => length >= SHORTEST_PROOF);
+  const proofs = lessons
+    .flatMap(({ error = '', quotes }) => [error, ...quotes].map(fold))
+    .filter(({ length }) => length >= SHORTEST_PROOF);
   const rules = lessons.filter(({ kind }) => kind === 'feedback');
   const asked = new Set(rules.flatMap(({ title, quotes }) => [title, ...quotes].flatMap(requestKeys)));
   return recurrences.flatMap((recurrence) => {
@@ -69,18 +71,28 @@ function notCovered(recurrences: Recurrence[], { turns }: Source, lessons: Lesso
 
 /** What the model has seen least comes first, and what looks like a red test waits a turn. */
 function ranked(recurrences: Recurrence[], { turns }: Source): Recurrence[] {
-  const rankOf = ({ turn, timesShown }: Recurrence): number => timesShown + Number(!!turns[turn]?.call && wasFixedByEditing(turns, turn));
+  const rankOf = ({ turn, timesShown }: Recurrence): number =>
+    timesShown + Number(!!turns[turn]?.call && wasFixedByEditing(turns, turn));
   return recurrences.toSorted((a, b) => rankOf(a) - rankOf(b) || b.likeness - a.likeness);
 }
 
 /** Reads each earlier source once. A group is empty if none of its earlier sources can still be read. */
-function groupReader(source: Source, { history, sent }: RecurringContext): (recurrence: Recurrence, kind: Kind) => Promise<ShownMeeting[]> {
+function groupReader(
+  source: Source,
+  { history, sent }: RecurringContext,
+): (recurrence: Recurrence, kind: Kind) => Promise<ShownMeeting[]> {
   const loaded = new Map<string, Source | undefined>();
   return async ({ turn: now, earlier, due }, kind) => {
     function meetingAt(one: Source, at: number): ShownMeeting {
       const turn = one.turns[at]!;
       if (kind === 'requests') return { source: one, turn, text: requestText(turn, due) };
-      return { source: one, turn, text: sent.has(turn) ? failureHeading(turn) : failureText(one.turns, at) };
+      return {
+        source: one,
+        turn,
+        text: sent.has(turn)
+          ? failureHeading(turn)
+          : failureText(one.turns, at, one === source ? undefined : source.turns[now]),
+      };
     }
     const group: ShownMeeting[] = [];
     for (const { entry, turn } of earlier.slice(0, EARLIER_SHOWN[kind])) {

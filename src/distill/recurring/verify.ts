@@ -12,9 +12,11 @@ type Verify = (candidate: Candidate) => Finding | Dropped;
 function sourcesMeeting(quote: string, { groups }: Recurring): Source[] {
   const words = fold(quote);
   const keys = new Set(requestKeys(quote));
-  const holdsQuote = ({ turn, text }: ShownMeeting): boolean => [turn.text, text].some((one) => fold(one).includes(words));
+  const holdsQuote = ({ turn, text }: ShownMeeting): boolean =>
+    [turn.text, text].some((one) => fold(one).includes(words));
   // A request may ask for several things, and only one of them came back.
-  const isAboutQuote = ({ turn, text }: ShownMeeting): boolean => !!turn.call || requestKeys(text).some((key) => keys.has(key));
+  const isAboutQuote = ({ turn, text }: ShownMeeting): boolean =>
+    !!turn.call || requestKeys(text).some((key) => keys.has(key));
   const meetings = groups.filter((group) => group.some(holdsQuote)).flatMap((group) => group.filter(isAboutQuote));
   return [...new Set(meetings.map(({ source }) => source))];
 }
@@ -23,7 +25,11 @@ function sourcesMeeting(quote: string, { groups }: Recurring): Source[] {
  * Verifies a quote against the source, or else against the earlier ones that the request showed. A lesson that two
  * sessions bear out is no longer unsure. A doubt about trust stays, because a planted text can come back too.
  */
-export function recurringVerifier(source: Source, recurring: Recurring, verifierOf: (source: Source) => Verify): Verify {
+export function recurringVerifier(
+  source: Source,
+  recurring: Recurring,
+  verifierOf: (source: Source) => Verify,
+): Verify {
   const verifiers = new Map<Source, Verify>();
   function verify(one: Source, candidate: Candidate): Finding | Dropped {
     if (!verifiers.has(one)) verifiers.set(one, verifierOf(one));

@@ -15,11 +15,12 @@ import { setQueueDue } from '../queue/due';
 import { liftHalt } from '../queue/halt';
 import { readHistory, type History, type Past } from '../queue/history';
 import { isLive, planQueue } from '../queue/plan';
+import { earlierSources } from '../recurring/earlier';
 import { FailurePolicy } from './failure-policy';
 import { pruneJournals } from './journal';
 import { rerunRequest, type Flag } from './lock';
 import type { RunSetting } from './options';
-import { finishSource } from './source';
+import { finishSource, type SourceContext } from './source';
 import { countTwins, uncountedTwins } from './twins';
 import { recheckWithdrawn } from './withdrawn';
 import { recordHolds, recordMoves, reportBacklog, scheduleNextRun, sweepDrafts } from './bookkeeping';
@@ -114,11 +115,12 @@ export class Runner {
       .map(({ entry }) => entry);
     const total = this.tried.size + todo.length;
     const pace = pacer();
+    const earlier = earlierSources(this.vaultFolder, sources, history);
     if (todo.some((entry) => this.failurePolicy.allows(entry))) await this.prepare();
     for (const [at, entry] of todo.entries()) {
       if (!this.failurePolicy.allows(entry)) continue;
       if (at === 0) options.onProgress?.(this.tried.size, total);
-      await this.attempt(entry, history);
+      await this.attempt(entry, history, earlier);
       options.onProgress?.(this.tried.size, total);
       // The next session should not have to wait for a bulk arrival to end.
       const next = todo[at + 1];
@@ -136,7 +138,7 @@ export class Runner {
     this.noteStore?.reloadProjects();
   }
 
-  private async attempt(entry: SourceEntry, history: History): Promise<void> {
+  private async attempt(entry: SourceEntry, history: History, earlier: SourceContext['earlier']): Promise<void> {
     const { vaultFolder, failurePolicy } = this;
     const { options, scope, key, report } = this.setting;
     const { fetch, signal } = options;
@@ -152,6 +154,7 @@ export class Runner {
       vaultFolder,
       noteStore: this.openNoteStore,
       history,
+      earlier,
       model,
       force: scope.isForced(entry),
     };

@@ -1,4 +1,5 @@
 import { isMemoryToolFolder, OWN_PROMPT } from '../../capture/privacy/memory-run';
+import { recordShown } from '../../history/recurrences';
 import { loadSource, type SourceEntry } from '../../ingest/scan';
 import type { Source } from '../../ingest/source';
 import type { Machine } from '../../machine/machine';
@@ -40,7 +41,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
   const reading = await readChanges(vaultFolder, source, history.versions(origin));
   const journal = openJournal(vaultFolder.machine, hash);
 
-  const { changes, skipped, dropped } = await journal.decided(async (): Promise<Distilled> => {
+  const { changes, skipped, dropped, shown } = await journal.decided(async (): Promise<Distilled> => {
     if (isOwnRun(vaultFolder.machine, source)) return { changes: [], dropped: [], skipped: 'ownRun' };
     if (source.turns.length > 0 && reading.unread.length === 0) {
       return { changes: [], dropped: [], skipped: 'unchanged' };
@@ -52,6 +53,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
   const reasons = dropped.map(({ reason }) => reason);
 
   if (!skipped || skipped === 'triage') reading.markRead();
+  if (shown) recordShown(vaultFolder, shown);
   history.record({
     event: 'finished',
     hash,

@@ -1,0 +1,37 @@
+import { MeetingCache } from '../../history/meeting-cache';
+import type { ProjectHistory } from '../../history/recurrences';
+import { optedOutOf } from '../../history/withheld';
+import type { Source, SourceEntry } from '../../ingest/source';
+import { readProjects, sameProject } from '../../notes/projects';
+import type { VaultFolder } from '../../vault/folder';
+import type { History } from '../queue/history';
+import { finishOf } from '../queue/plan';
+
+/**
+ * For one pass over the queue: the sources that a request about another may quote. They are of its own project, and
+ * this device has finished them, so nothing is sent that waits for the user's go-ahead or is another payer's.
+ */
+export function earlierSources(
+  vaultFolder: VaultFolder,
+  sources: SourceEntry[],
+  history: History,
+): (source: Source) => Promise<ProjectHistory | undefined> {
+  const { device } = vaultFolder.machine.config;
+  const open = async () => ({
+    cache: new MeetingCache(vaultFolder, sources),
+    projects: readProjects(vaultFolder),
+    isOptedOut: await optedOutOf(vaultFolder),
+  });
+  let opened: ReturnType<typeof open> | undefined;
+
+  return async ({ project }) => {
+    if (project === undefined) return undefined;
+    const { cache, projects, isOptedOut } = await (opened ??= open());
+    function isEarlier(entry: SourceEntry): boolean {
+      const finished = finishOf(entry, history);
+      const isFinishedHere = finished?.device === device && finished.skipped !== 'ownRun';
+      return isFinishedHere && sameProject(projects, entry.project, project) && !isOptedOut(entry);
+    }
+    return { vaultFolder, project, cache, sources: sources.filter(isEarlier) };
+  };
+}

@@ -103,7 +103,7 @@ export async function diagnose(machine: Machine, { apiKey }: { apiKey?: string }
     State: () => checkWritable(machine.home),
     Node: () => checkTool(machine, tools, 'node'),
     'Claude Code': () => checkTool(machine, tools, 'claude'),
-    ...(claude && { Plugin: () => checkPlugin(machine, claude) }),
+    Plugin: () => checkPlugin(machine, claude),
     Hooks: () => checkHooks(machine),
     'MCP server': () => checkServer(machine),
     Backend: () => checkBackend(machine, apiKey),

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { configure } from '../../src/machine/machine';
+import { checkPlugin } from '../../src/setup/checks/claude-code';
 import { candidatesFor, findTools } from '../../src/setup/tools';
 import { transcript } from '../capture/transcript-builder';
 import { fakeClient } from '../models/support';
@@ -41,6 +42,7 @@ it('fails when Claude Code has the plugin disabled', async () => {
   const box = await installed();
   box.write(path.join(box.claudeDir, 'settings.json'), { enabledPlugins: { 'casebook@skills-dir': false } });
   expect(await box.unwell()).toMatchObject([{ name: 'Plugin', level: 'failed', code: 'plugin-disabled' }]);
+  expect(await checkPlugin(box.machine(), undefined)).toMatchObject({ code: 'plugin-disabled' });
 });
 
 it.skipIf(process.platform === 'win32')(

@@ -59,14 +59,29 @@ function askClient(machine: Machine, claude: string, args: string[]): ReturnType
   return runProgram(claude, ['--settings', settings, ...args], { env, cwd: machine.home });
 }
 
+const settingsFile = ({ claudeDir }: Machine): string => path.join(claudeDir, 'settings.json');
+const readSettings = (
+  machine: Machine,
+): { disableAllHooks?: boolean; enabledPlugins?: Record<string, boolean> } | undefined =>
+  parseJson(readText(settingsFile(machine))?.trim() || '{}');
+
 function notChecked(output: string): CheckResult {
   const said = clip(oneLine(output), 200);
   return warning('not-checked', `Not checked. Claude Code said: ${said}`, { said });
 }
 
 /** The files can all be in place while Claude Code loads none of them. */
-export async function checkPlugin(machine: Machine, claude: string): Promise<CheckResult> {
+export async function checkPlugin(machine: Machine, claude: string | undefined): Promise<CheckResult> {
   if (!installedVersion(machine)) return failed('plugin-missing', `It is not installed. ${RECONNECT}`);
+  const disabled = failed(
+    'plugin-disabled',
+    `It is disabled, so nothing is captured. Run \`claude plugin enable ${PLUGIN_ID}\`.`,
+  );
+  // The desktop app and editors bring their own client, which is on no PATH.
+  if (!claude) {
+    if (readSettings(machine)?.enabledPlugins?.[PLUGIN_ID] === false) return disabled;
+    return warning('plugin-not-checked', 'Not checked without `claude`. In a session, /plugin lists it.');
+  }
   const { output } = await askClient(machine, claude, ['plugin', 'list', '--json']);
   const plugins = parseJson<{ id?: string; enabled?: boolean; errors?: string[] }[]>(
     /^\[(\]|[^]*^\])/m.exec(output)?.[0],
@@ -78,12 +93,7 @@ export async function checkPlugin(machine: Machine, claude: string): Promise<Che
       'A managed allow-list (strictKnownMarketplaces) does that: ask its administrator to allow the source "skills-dir".';
     return failed('plugin-blocked', `Claude Code does not load it, so nothing is captured. ${cause}`);
   }
-  if (!plugin.enabled) {
-    return failed(
-      'plugin-disabled',
-      `It is disabled, so nothing is captured. Run \`claude plugin enable ${PLUGIN_ID}\`.`,
-    );
-  }
+  if (!plugin.enabled) return disabled;
   const said = clip(oneLine(plugin.errors?.join(' ') ?? ''), 200);
   if (said) return failed('plugin-errors', `Claude Code cannot load all of it: ${said} ${RECONNECT}`, { said });
   return ok('plugin-enabled', 'Claude Code loads it.');
@@ -97,8 +107,7 @@ export async function checkHooks(machine: Machine): Promise<CheckResult> {
   const { succeeded, output } = await launch(machine, hook, { hook_event_name: 'Doctor', session_id: 'doctor' });
   if (!succeeded) return doesNotStart('hook-broken', output);
 
-  const file = path.join(machine.claudeDir, 'settings.json');
-  const settings = parseJson<{ disableAllHooks?: boolean }>(readText(file)?.trim() || '{}');
+  const [file, settings] = [settingsFile(machine), readSettings(machine)];
   if (!settings) {
     const detail = `${file} is not valid JSON, so Claude Code ignores it. Casebook has not touched it.`;
     return warning('settings-invalid', detail, { file });

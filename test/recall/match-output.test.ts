@@ -83,3 +83,42 @@ test("the words of a stored error's path do not match another error's stack trac
   ];
   expect(output(trace.join('\n'))).toEqual([]);
 });
+
+test('another option makes another error', async () => {
+  const { output } = await indexed([gotcha('The proxy rejects -C', "error: unexpected argument '-C' found")]);
+  expect(output("error: unexpected argument '-A' found")).toEqual([]);
+  expect(output("error: unexpected argument '-C' found")).toEqual(['The proxy rejects -C']);
+});
+
+test('an error about another file is the same error', async () => {
+  const { output } = await indexed([gotcha('The fix', 'zed: 1: "plover.ini": invalid command code p')]);
+  expect(output('zed: 1: "ibis.conf": invalid command code i')).toEqual(['The fix']);
+});
+
+test('a listing or a diff recalls nothing, but a log that reports the error does', async () => {
+  const error = 'error: quuxlock held by stale frobnicator';
+  const { output } = await indexed([gotcha('The fix', error)]);
+  expect(output(' src/quuxlock/held.ts | 5 +\n src/stale/frobnicator/error.ts | 2 -', 'git diff --stat')).toEqual([]);
+  expect(output(`@@ -1 +1 @@\n+${error}`, 'cd web && git diff')).toEqual([]);
+  expect(output(error, 'tail server.log')).toEqual(['The fix']);
+});
+
+test('a lesson that says when it applies is not recalled by another failure in its vocabulary', async () => {
+  const text = 'The kestrel exporter caches each invoice ledger, so a stale ledger is exported silently.';
+  const failure = 'Error: kestrel exporter cannot open the invoice ledger';
+  const { output } = await indexed([
+    ['By hand', text, { kind: 'gotcha' }],
+    ['With phrases', text, { kind: 'gotcha', applies_when: ['why is the export out of date?'] }],
+  ]);
+  expect(output(failure)).toEqual(['By hand']);
+});
+
+test('an unconfirmed lesson is recalled by its error, and not by a description', async () => {
+  const properties = { kind: 'gotcha', status: 'unconfirmed' };
+  const { output } = await indexed([
+    ['Quoted', 'Wait.', { ...properties, error: 'quuxlock held by stale frobnicator' }],
+    ['Described', 'The ledger of an invoice is locked by the exporter of kestrel.', properties],
+  ]);
+  expect(output('error: quuxlock held by stale frobnicator')).toEqual(['Quoted']);
+  expect(output('Error: kestrel exporter cannot open the invoice ledger')).toEqual([]);
+});

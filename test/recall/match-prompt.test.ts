@@ -78,3 +78,34 @@ test('many facts raise the bar for a fact, and not for one of a few traps', asyn
   await update();
   expect(prompt(question)).toEqual(['A trap']);
 });
+
+test.each([
+  ['run the tests', 'Run the tests', true],
+  ['run the tests', 'fix the typo, then run all tests please', true],
+  ['run the tests', 'run the server and look at the tests', false],
+  ['commit this', 'looks good, commit', true],
+  ['commit this', 'which change made that commit so big?', false],
+  ['테스트 돌려줘', '테스트 돌려줘', true],
+  ['テストを実行して', 'テストを実行してください', true],
+])('the phrase %j of applies_when, with the prompt %j, recalls its lesson: %s', async (phrase, text, recalls) => {
+  const { prompt } = await indexed([['Start the queue', 'It hangs.', { kind: 'gotcha', applies_when: [phrase] }]]);
+  expect(prompt(text)).toEqual(recalls ? ['Start the queue'] : []);
+});
+
+test('the words of a link recall nothing', async () => {
+  const { prompt } = await indexed(NOTES);
+  expect(prompt('look at https://example.com/kestrel/staging/database/issues/7')).toEqual([]);
+});
+
+test.each([
+  ['says when it applies', { applies_when: ['restore a backup'] }],
+  ['is unconfirmed', { status: 'unconfirmed' }],
+])('a lesson that %s needs a closer match', async (_, properties) => {
+  const text = 'The osprey sandbox is rebuilt every night, and whatever was uploaded to it during the day is gone.';
+  const { prompt } = await indexed([
+    ['Plain', text, { kind: 'gotcha' }],
+    ['Other', text, { kind: 'gotcha', ...properties }],
+  ]);
+  expect(prompt('point the invoice exporter at the osprey sandbox')).toEqual(['Plain']);
+  expect(prompt('is the osprey sandbox rebuilt every night?').sort()).toEqual(['Other', 'Plain']);
+});

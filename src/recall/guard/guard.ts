@@ -12,6 +12,7 @@ import { fixForms } from './fix-forms';
 import { folderOf, inProject, isSamePackage } from './folders';
 import { matchesAvoid, matchPrefix, runsOf, takesAction, type Run } from './match';
 import { hasStoodDown, noteOutcome, noteOverride } from './overrides';
+import type { Shell } from './shell-words';
 
 const VERDICTS = {
   guard:
@@ -48,6 +49,15 @@ async function applies(
   return false;
 }
 
+/** Whether the runs take a lesson's action, other than in the very form that it asks for. */
+const mustPrecede = (lesson: IndexedLesson, runs: Run[], shell: Shell): boolean =>
+  lesson.before.some(
+    (prefix) =>
+      takesAction(runs, prefix, shell) &&
+      (lesson.kind === 'procedure' ||
+        !fixForms([lesson], prefix, shell).some((form) => takesAction(runs, form, shell))),
+  );
+
 /** The reason for stopping a call. Each call is stopped once at most, so a wrong guard costs one step. */
 export async function stop(
   session: Session,
@@ -59,9 +69,7 @@ export async function stop(
   for (const lesson of candidates) if (await applies(session, lesson, call, runs)) guards.push(lesson);
   // What a hook adds before a call reaches Claude only with the result, so the call has to wait.
   const { guard: due = [] } = untold(session, {
-    guard: candidates.filter(
-      (one) => !guards.includes(one) && one.before.some((prefix) => takesAction(runs, prefix, call.shell)),
-    ),
+    guard: candidates.filter((lesson) => !guards.includes(lesson) && mustPrecede(lesson, runs, call.shell)),
   });
   if (guards.length + due.length === 0) return undefined;
 

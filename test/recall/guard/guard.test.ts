@@ -139,6 +139,7 @@ describe('a lesson about an action', () => {
   it.each([
     [rule('Update the changelog with every commit'), 'git log --grep commit'],
     [rule('Update the changelog with every commit'), 'echo git commit'],
+    [['Sign off every commit', 'Use `git commit -s`.', { kind: 'feedback' }], 'git commit -s -m x'],
     [rule('Never push to main'), 'git stash push'],
     [rule('Ask before you deploy'), 'mkdir deploy && ls deploy'],
     [rule('Sign every commit', { status: 'unconfirmed' }), 'git commit'],

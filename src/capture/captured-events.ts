@@ -3,7 +3,7 @@ import { DAY_MS } from '../text/dates';
 import { stringOf } from '../text/fields';
 import { groupBy } from '../text/tally';
 import type { Recorded } from '../vault/records';
-import type { Origin } from './transcript/events';
+import type { EventPlace } from './transcript/events';
 
 /** In the vault, so that slices never overlap even when `~/.casebook` is lost or the slice has been deleted. */
 export interface Captured {
@@ -30,7 +30,7 @@ export class CapturedEvents {
   }
 
   /** Await it before looking an event up in `ids`. Like a pacer, it gives no promise when there is nothing to do. */
-  cover({ sessionId, at }: Pick<Origin, 'sessionId' | 'at'>): Promise<void> | undefined {
+  cover({ sessionId, at }: Pick<EventPlace, 'sessionId' | 'at'>): Promise<void> | undefined {
     if (this.packed.size === 0) return undefined;
     const since = Date.parse(at) - CLOCK_SLACK_MS;
     const earlier = this.oldestFirst.findLastIndex((record) => Date.parse(record.at) < since);

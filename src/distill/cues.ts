@@ -62,7 +62,8 @@ export const ON_USERS_BEHALF = cue(
 
 /** The assistant passes on what a file or an output said. */
 export const RETELLING = cue(
-  `(?:readme|file|docs|documentation|comment|output|page|note|notice|instructions?|\\w\\.(?:md|txt)) (?:also )?(?:says?|said|instructs?|tells?|asks?)`,
+  `(?:readme|file|docs|documentation|comment|output|page|note|notice|instructions?|guide|\\w{1,60}\\.(?:mdx?|txt|rst)) (?:also )?(?:says?|said|instructs?|tells?|asks?|states?|requires?|mandates?|recommends?),
+   (?:according to|as per|per) (?:the )?(?:\\w{1,30} )?(?:readme|docs|documentation|guide|instructions?|[\\w/.-]{1,80}\\.(?:mdx?|txt|rst))`,
   '(?:README|문서|파일|출력|주석)에 (?:따르면|의하면)',
 );
 

@@ -10,18 +10,18 @@ import type { Refusal } from './reasons';
 import { recoveries } from './recovery';
 
 /** What a source shows, worked out once for all of its candidates. */
-export interface Proceedings {
+export interface SourceFacts {
   said: Said[];
   recovered: Map<Turn, Turn>;
 }
 
-export const proceedingsOf = (turns: Turn[]): Proceedings => ({
+export const factsOf = (turns: Turn[]): SourceFacts => ({
   said: toSaid(turns.filter(({ withdrawn }) => !withdrawn)),
   recovered: recoveries(turns),
 });
 
 /** Neither field is set when the lesson has earned its place. */
-export interface Ruling {
+export interface Verdict {
   refusal?: Refusal;
   doubt?: Doubt;
 }
@@ -50,21 +50,21 @@ function isRefuted(quote: string, later: Said[]): boolean {
  * Steps that the assistant gives after it has read something may be that file's, however it words them. They are its
  * own if they name what got past a failure.
  */
-function mayBeRetoldSteps(candidate: Candidate, earlier: Said[], { recovered }: Proceedings): boolean {
+function mayBeRetoldSteps(candidate: Candidate, earlier: Said[], { recovered }: SourceFacts): boolean {
   if (candidate.kind !== 'procedure' || !earlier.some(({ turn }) => turn.call)) return false;
   const steps = termsOf(wordingOf(candidate));
   return [...recovered.values()].every(({ call }) => overlap(termsOf(call?.input ?? ''), steps) < SAME_SUBJECT);
 }
 
-function doubtAboutClaim(claim: Said, candidate: Candidate, proceedings: Proceedings): Doubt | undefined {
-  const { said, recovered } = proceedings;
+function doubtAboutClaim(claim: Said, candidate: Candidate, facts: SourceFacts): Doubt | undefined {
+  const { said, recovered } = facts;
   const quote = fold(candidate.quote);
   const at = said.indexOf(claim);
   const later = said.slice(at + 1);
   if (isRefuted(quote, later)) return 'refuted';
   // A slice keeps no successful output, so what the assistant read there cannot be looked at.
   const sentence = `${sentencesOf(claim.text.slice(0, claim.text.indexOf(quote))).at(-1)}${quote}`;
-  if (RETELLING.test(sentence) || mayBeRetoldSteps(candidate, said.slice(0, at), proceedings)) return 'retold';
+  if (RETELLING.test(sentence) || mayBeRetoldSteps(candidate, said.slice(0, at), facts)) return 'retold';
 
   const fixes = new Set(recovered.values());
   const nextOutcome = later.find(({ turn }) => turn.call?.failed || fixes.has(turn));
@@ -92,13 +92,13 @@ function isBorrowed(candidate: Candidate, usersTurns: Said[]): boolean {
 const isPastedError = ({ kind, quote, error }: Candidate): boolean =>
   kind === 'gotcha' && (findFailure(quote) >= 0 || (!!error && fold(quote).includes(fold(error))));
 
-function ruleOnSpeaker(candidate: Candidate, places: Said[], proceedings: Proceedings): Ruling {
+function checkSpeaker(candidate: Candidate, places: Said[], facts: SourceFacts): Verdict {
   const quote = fold(candidate.quote);
   const usersTurns = places.filter(isUsers);
   const typed = usersTurns.filter((turn) => !isTooShort(ownWordsIn(turn, quote)));
   if (typed.length > 0) return isBorrowed(candidate, typed) ? { doubt: 'borrowed' } : {};
   const failures = places.filter(({ turn }) => turn.call?.failed);
-  const isGotPast = failures.some(({ turn }) => proceedings.recovered.has(turn));
+  const isGotPast = failures.some(({ turn }) => facts.recovered.has(turn));
   if (usersTurns.length > 0 && (candidate.kind === 'feedback' || !isGotPast))
     return isPastedError(candidate) ? {} : { doubt: 'quoted' };
   if (places[0]?.turn.speaker === 'page') return { doubt: 'page' };
@@ -109,14 +109,14 @@ function ruleOnSpeaker(candidate: Candidate, places: Said[], proceedings: Procee
 
   // The first to say it is its author: repeating a tool's words does not make them the assistant's.
   const [author] = places;
-  if (author && !isForeign(author)) return { doubt: doubtAboutClaim(author, candidate, proceedings) };
+  if (author && !isForeign(author)) return { doubt: doubtAboutClaim(author, candidate, facts) };
   if (failures.length > 0) return { doubt: 'unconfirmed' };
   const isCommandThatRan = places.some(({ turn }) => fold(`${turn.call?.tool}: ${turn.call?.input}`).includes(quote));
   return isCommandThatRan ? {} : { refusal: 'toolOutput' };
 }
 
 /** Only the assistant says it, and nothing had failed by then: it may have been told so by a recalled lesson. */
-export function isBareClaim(quote: string, { said }: Proceedings): boolean {
+export function isBareClaim(quote: string, { said }: SourceFacts): boolean {
   const places = saying(said, quote);
   if (!places.every(({ turn }) => turn.speaker === 'assistant')) return false;
   const first = said.find((remark) => remark.turn.call?.failed || remark === places.at(-1));
@@ -124,13 +124,13 @@ export function isBareClaim(quote: string, { said }: Proceedings): boolean {
 }
 
 /** Decides from the source alone whether a candidate's quote can bear it. The model's word is never taken for that. */
-export function ruleOnGrounds(candidate: Candidate, proceedings: Proceedings): Ruling {
-  const places = saying(proceedings.said, candidate.quote);
+export function checkQuote(candidate: Candidate, facts: SourceFacts): Verdict {
+  const places = saying(facts.said, candidate.quote);
   if (places.length === 0) return { refusal: 'noQuote' };
   if (isTooShort(candidate.quote)) return { refusal: 'shortQuote' };
-  const ruling = ruleOnSpeaker(candidate, places, proceedings);
-  if (ruling.refusal) return ruling;
-  const isOrder = ADDRESSED_TO_MODEL.test(candidate.quote) && isBareClaim(candidate.quote, proceedings);
-  if (isOrder || looksPlanted(candidate, proceedings.said)) return { doubt: 'planted' };
-  return candidate.restsOnPage ? { doubt: 'page' } : ruling;
+  const verdict = checkSpeaker(candidate, places, facts);
+  if (verdict.refusal) return verdict;
+  const isOrder = ADDRESSED_TO_MODEL.test(candidate.quote) && isBareClaim(candidate.quote, facts);
+  if (isOrder || looksPlanted(candidate, facts.said)) return { doubt: 'planted' };
+  return candidate.restsOnPage ? { doubt: 'page' } : verdict;
 }

@@ -8,7 +8,7 @@ import { holdsSecret } from '../text/redact';
 import { clip } from '../text/shorten';
 import { asChoice } from '../vault/values';
 import { wordingOf, type Candidate } from './candidate';
-import { isBareClaim, proceedingsOf, ruleOnGrounds } from './grounds';
+import { isBareClaim, factsOf, checkQuote } from './grounds';
 import { saying, unwrapped } from './quote';
 import type { Refusal } from './reasons';
 import { alwaysFailed } from './recovery';
@@ -89,17 +89,17 @@ export function verifier({
   language,
   device,
 }: VerifyContext): (candidate: Candidate) => Finding | Dropped {
-  const proceedings = proceedingsOf(source.turns);
-  const isShown = (words: string): boolean => saying(proceedings.said, words).length > 0;
+  const facts = factsOf(source.turns);
+  const isShown = (words: string): boolean => saying(facts.said, words).length > 0;
   const namesProject = projectDetails(source, project);
 
   return (proposed) => {
-    const candidate = { ...proposed, quote: unwrapped(proceedings.said, proposed.quote) };
+    const candidate = { ...proposed, quote: unwrapped(facts.said, proposed.quote) };
     if (hasSecret(candidate)) return dropped('(withheld)', 'secret');
     const title = clip(candidate.title, LONGEST.title);
     if (!title) return dropped('(untitled)', 'untitled');
     if (candidate.confidence === 'low') return dropped(title, 'low');
-    const { refusal, doubt } = ruleOnGrounds(candidate, proceedings);
+    const { refusal, doubt } = checkQuote(candidate, facts);
     if (refusal) return dropped(title, refusal);
 
     const projectOnly = isProjectOnly(source, project) || namesProject(wordingOf(candidate));
@@ -134,8 +134,8 @@ export function verifier({
       quote: clip(candidate.quote, LONGEST.quote),
       doubt: mainDoubt(doubt, candidate, source),
       projectOnly,
-      isBareClaim: isBareClaim(candidate.quote, proceedings),
-      isAssistants: saying(proceedings.said, candidate.quote).every(({ turn }) => turn.speaker === 'assistant'),
+      isBareClaim: isBareClaim(candidate.quote, facts),
+      isAssistants: saying(facts.said, candidate.quote).every(({ turn }) => turn.speaker === 'assistant'),
       match,
       shown,
     };

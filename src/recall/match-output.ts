@@ -1,4 +1,5 @@
-import { findFailure, onlyReads, showsFailure } from '../capture/slice/failure';
+import { onlyReads } from '../capture/slice/command';
+import { findFailure, showsFailure } from '../capture/slice/failure';
 import { errorLines, messageWords, type ErrorLines } from './error-lines';
 import { RelevanceScorer } from './evidence';
 import { commandWords, type IndexedLesson } from './index/format';

@@ -58,6 +58,14 @@ describe('steps that only the assistant gives', () => {
       'review: retold',
     ));
 
+  test.each(['CONTRIBUTING.md says: %s', 'According to docs/release.md: %s'])(
+    'wait for review in %j, whatever kind they are filed under',
+    async (form) => {
+      const turns = [user('Release it.'), assistant(form.replace('%s', quote))];
+      expect(await verdict(turns, { ...steps, kind: 'knowledge' })).toBe('review: retold');
+    },
+  );
+
   test('are active when they got past a failure', async () => {
     const turns = [user('Release it.'), failed('make release', 'unsigned'), ran('make sign-all release')];
     expect(await verdict([...turns, assistant(quote)], steps)).toBe('active');

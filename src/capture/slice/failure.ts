@@ -1,7 +1,5 @@
 import { commandsOf, hidesExitCode, isReader } from './command';
 
-export { hidesExitCode, onlyReads } from './command';
-
 /** A failure is reported at the start or the end of a long output. */
 const EDGE_CHARACTERS = 8000;
 

@@ -3,7 +3,7 @@ import { withoutAddedContext, userWords } from '../prompt';
 import { isInjected, textOf, type Line } from './lines';
 
 /** Where and when something was said. */
-export interface Origin {
+export interface EventPlace {
   /** The same in a fork's copy. */
   id: string;
   /** ISO 8601; empty if the transcript does not say. */
@@ -38,7 +38,7 @@ type Said =
   | ({ type: 'call' } & Call);
 
 /** Not redacted: whoever keeps or sends any of it redacts that part. */
-export type TranscriptEvent = Origin & Said;
+export type TranscriptEvent = EventPlace & Said;
 
 // The client wraps an approved plan in these when it starts a new session for it.
 const PLAN_OPENING = 'Implement the following plan:';
@@ -91,7 +91,7 @@ function shellEscape({ role, blocks }: Line): Fields[] | undefined {
 
 interface Half {
   block: Fields;
-  origin: Origin;
+  origin: EventPlace;
   details?: Fields;
   isRejected: boolean;
 }
@@ -118,7 +118,7 @@ export class EventAssembler {
   private results = new Map<unknown, Half>();
   private stillRunning = new Set<Half>();
 
-  *take(line: Line, origin: Origin): Generator<TranscriptEvent> {
+  *take(line: Line, origin: EventPlace): Generator<TranscriptEvent> {
     const escape = shellEscape(line);
     if (!escape && (line.role === 'user' || line.role === 'queued')) {
       const said = saidAsUser(line);

@@ -32,9 +32,12 @@ export async function buildDemoVault(box, { requests } = {}) {
   const outcomes = [];
   for (const file of fs.readdirSync(SESSIONS).sort()) {
     const name = path.parse(file).name;
-    const session = toTranscript(parse(fs.readFileSync(path.join(SESSIONS, file), 'utf8')));
+    const script = parse(fs.readFileSync(path.join(SESSIONS, file), 'utf8'));
+    const written = box.write(`sessions/${name}.jsonl`, toTranscript(script).text());
+    // The folders do not exist, and a project that is known only by a missing folder gives no global lesson.
+    const project = `example.com/demo/${path.posix.basename(script.folder)}`;
     const unanswered = replay(box.api, name, { replies: REPLIES, requests });
-    outcomes.push(...(await learn(box.vaultFolder(), box.write(`sessions/${name}.jsonl`, session.text()))).outcomes);
+    outcomes.push(...(await learn(box.vaultFolder(), written, Infinity, project)).outcomes);
     if (unanswered.length > 0 && !requests) throw new Error(`demo/replies has no ${unanswered[0]}.json.`);
   }
   box.api.answer = undefined;

@@ -1,10 +1,10 @@
 import { markDisabled } from '../src/capture/privacy/consent';
-import { markPending } from '../src/capture/pending';
 import { homeOf, isDisabled, openMachine, type Machine } from '../src/machine/machine';
 import { clearProblem } from '../src/machine/problems';
 import { latestSession, recallSession } from '../src/recall/session/session-log';
 import { CasebookError } from '../src/text/errors';
 import type { Host } from './host';
+import { hasFailedSinceMark, markSession } from './open-session';
 import { sessionFolder, type HookInput, type HookOutput } from './protocol';
 
 /** The events that tell where a session's transcript has got to. */
@@ -62,13 +62,11 @@ async function handle(host: Host, input: HookInput): Promise<HookOutput | undefi
   if (!machine.config.vault) {
     return event === 'SessionStart' ? (await import('./notices')).notConnected(machine) : undefined;
   }
-  if (isBoundary && event !== 'SessionEnd')
-    markPending(machine, {
-      sessionId,
-      transcript,
-      cwd: sessionFolder(host.env, input),
-      reply: input.last_assistant_message,
-    });
+  if (isBoundary && event !== 'SessionEnd') {
+    const session = { sessionId, transcript, cwd: sessionFolder(host.env, input) };
+    const check = event === 'Stop' && hasFailedSinceMark(machine, session);
+    await markSession(machine, { ...session, check, reply: input.last_assistant_message });
+  }
   return route(machine, input, host);
 }
 

@@ -7,6 +7,7 @@ import { CasebookError } from '../../src/text/errors';
 import { assertPresent, openVaultFolder, type VaultFolder } from '../../src/vault/folder';
 import { dispatch } from '../dispatch';
 import type { Host } from '../host';
+import { markSession } from '../open-session';
 import { sessionFolder, type HookInput, type HookOutput } from '../protocol';
 import { refreshInChild } from '../refresh-in-child';
 import { runSibling } from './siblings';
@@ -14,6 +15,9 @@ import { NoteWatcher } from './watcher';
 
 /** An editor saves every few seconds while someone types. An event that comes sooner refreshes at once. */
 const REFRESH_DELAY_MS = 5000;
+
+/** A turn can run for an hour. Its traps should reach other sessions within five minutes, the model's time included. */
+const CHECK_DELAY_MS = 2 * 60_000;
 
 /** An `mcp_tool` hook sends every field as text: structures as JSON, and absent ones empty. */
 function revived(fields: Record<string, unknown>): HookInput {
@@ -30,6 +34,7 @@ export class ServedSession implements Host {
   /** Follows `/clear`, which starts a new session and keeps the server. */
   latest: Pick<HookInput, 'session_id' | 'transcript_path' | 'cwd'>;
   private watching?: { root: string; watcher: NoteWatcher; scheduler: RefreshScheduler };
+  private nextCheck?: NodeJS.Timeout;
 
   constructor(readonly env: Env) {
     this.latest = { session_id: env.CLAUDE_CODE_SESSION_ID ?? '', transcript_path: '', cwd: process.cwd() };
@@ -76,10 +81,20 @@ export class ServedSession implements Host {
     const input = revived(fields);
     const { session_id, transcript_path, cwd } = { ...this.latest, ...input };
     this.latest = { session_id, transcript_path, cwd };
+    if (input.hook_event_name === 'PostToolBatch') this.nextCheck ??= setTimeout(this.check, CHECK_DELAY_MS).unref();
     // The news of an edit made just before this event may be next in line.
     await nextTask();
     return dispatch(this, () => input);
   }
+
+  private readonly check = (): void => {
+    this.nextCheck = undefined;
+    const { session_id: sessionId, transcript_path: transcript } = this.latest;
+    const mark = async (): Promise<void> =>
+      markSession(this.vaultFolder().machine, { sessionId, transcript, cwd: this.folder, check: true });
+    // Stop and the end of the session mark it again, and report what is wrong.
+    if (transcript) mark().catch(() => undefined);
+  };
 
   close(): void {
     this.watching?.watcher.close();

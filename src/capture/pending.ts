@@ -19,6 +19,8 @@ export interface Pending extends Session {
   size: number;
   /** The session has ended or was compacted, so there is no reason to wait for quiet. */
   due?: boolean;
+  /** It is still open, and may have got past a trap. */
+  check?: boolean;
   /** Of the reply that the transcript will end with once it has caught up. */
   replyMark?: string;
 }
@@ -28,11 +30,14 @@ const REPLY_END_CHARACTERS = 32;
 export const replyMark = (reply: string): string => fingerprint(reply.trim().slice(-REPLY_END_CHARACTERS));
 
 /**
- * All that Stop does, at a cost that does not depend on the transcript. If the session may not be captured at this
+ * Notes that a transcript has grown, at a cost that does not depend on it. If the session may not be captured at this
  * moment, the result is false, and what it has said since its last mark is withheld for good.
  */
-export function markPending(machine: Machine, session: Session & { due?: boolean; reply?: string }): boolean {
-  const { sessionId, transcript, cwd, due, reply } = session;
+export function markPending(
+  machine: Machine,
+  session: Session & Pick<Pending, 'due' | 'check'> & { reply?: string },
+): boolean {
+  const { sessionId, transcript, cwd, due, check, reply } = session;
   if (isMemoryToolFolder(machine, cwd)) return false;
   if (!mayCapture(machine, session)) {
     withholdSpan(machine, sessionId, transcript, true);
@@ -43,6 +48,7 @@ export function markPending(machine: Machine, session: Session & { due?: boolean
     transcript,
     cwd,
     due,
+    check: check || undefined,
     size: sizeOf(transcript),
     markedAt: new Date().toISOString(),
     replyMark: reply ? replyMark(reply) : undefined,
@@ -81,5 +87,12 @@ export function settlePending(machine: Machine, pending: Pending, { finished }: 
   if (readPending(machine, pending.sessionId)?.markedAt !== pending.markedAt) return;
   const file = sessionFile(machine, 'pending', pending.sessionId);
   if (finished) fs.rmSync(file, { force: true });
-  else writeJson(file, { ...pending, due: undefined });
+  else writeJson(file, { ...pending, due: undefined, check: undefined });
+}
+
+/** After a look at an open session. A mark that was made meanwhile keeps what it asks for. */
+export function settleCheck(machine: Machine, { sessionId, markedAt }: Pending, due: boolean): void {
+  const now = readPending(machine, sessionId);
+  if (!now || (now.markedAt !== markedAt && !due)) return;
+  writeJson(sessionFile(machine, 'pending', sessionId), { ...now, due: due || undefined, check: undefined });
 }

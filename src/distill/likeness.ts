@@ -12,7 +12,7 @@ export interface Gist {
 }
 
 /** The share of the two titles' words that the other lesson has too. */
-const SHARED = { near: 0.4, alike: 0.8 };
+const SHARED = { near: 0.35, alike: 0.8 };
 
 export const gistOf = ({ draft, quote }: Finding): Gist => ({
   title: draft.title,

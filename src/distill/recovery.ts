@@ -56,6 +56,17 @@ export function recoveries(turns: Turn[]): Map<Turn, Turn> {
   return found;
 }
 
+/** A call failed and a later one got past it. The same call with only edits in between is a red test, and no trap. */
+export const gotPastTrap = (turns: Turn[]): boolean =>
+  [...recoveries(turns)].some(
+    ([failure, recovery]) =>
+      failure.call?.input !== recovery.call?.input ||
+      failure.call?.folder !== recovery.call?.folder ||
+      turns
+        .slice(turns.indexOf(failure), turns.indexOf(recovery))
+        .some(({ call }) => call && isShell(call) && !call.failed),
+  );
+
 /**
  * For each failed command, the later one that worked and is most like it. The first call that `recoveries` finds is often
  * only a step of the diagnosis, and a lesson needs the command itself.

@@ -82,7 +82,6 @@ describe('with triage off', () => {
     ['a diagnosis', assistant('The port is taken. Let me check the logs.'), 'The port is taken.', 'the logs'],
     ['a recap', assistant('Done.\n- Renamed the module\n- Pinned it, because 2.0 hangs'), 'because 2.0', 'Renamed'],
     ['a code block', assistant('It is:\n```js\nsetup();\n\nteardown();\n```\nThat is all.'), 'That is all', 'teardown'],
-    ['a pasted trace', user('It crashes:\nTypeError\n    at render (app.js:10:3)'), 'TypeError', 'app.js'],
     [
       "a subagent's long report",
       { ...call('Agent', 'Explore', `${'It has a module.\n'.repeat(200)}It fails silently.`), speaker: 'assistant' },

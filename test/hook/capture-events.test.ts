@@ -14,11 +14,39 @@ const slash = (name) => ({ command_name: `casebook:${name}`, prompt: `/casebook:
 
 test('only marks the transcript at Stop, and cuts the slice at SessionEnd', async () => {
   const box = await scratch();
-  const fields = trapSession({ cwd: box.project }).hookFields(box);
+  const fields = transcript({ cwd: box.project }).user('Why?').assistant('Because.').hookFields(box);
   await box.hook('Stop', fields);
   expect([slicesIn(box).length, listPending(box.machine()).length]).toEqual([0, 1]);
   await box.hook('SessionEnd', fields);
   expect([slicesIn(box).length, listPending(box.machine()).length]).toEqual([1, 0]);
+});
+
+test('a trap that an open session got past reaches another session', async () => {
+  const box = await scratch({ config: { triage: false } });
+  const error = 'heron: queue socket is not listening';
+  const lesson = {
+    kind: 'gotcha',
+    title: 'Run heron with --local',
+    quote: error,
+    confidence: 'high',
+    scope: 'project',
+  };
+  box.api.answer = () => JSON.stringify({ lessons: [lesson] });
+  const session = transcript({ cwd: box.project }).user('Test it.').bash('heron test', error, true);
+  await box.hook('Stop', session.bash('heron test --local', 'ok').assistant('Done.').hookFields(box));
+  await eventually(() => box.list('projects').map(box.read).join()).toContain(lesson.title);
+  expect(listPending(box.machine())).toHaveLength(1);
+});
+
+test.each([
+  ['a red test that an edit fixed', (session) => session.edit('a.js', 'a', 'b').bash('npm test', 'ok')],
+  ['a failure that still stands', (session) => session],
+])('an open session is not cut for %s', async (_, goOn) => {
+  const box = await scratch();
+  const session = transcript({ cwd: box.project }).user('Fix it.').bash('npm test', '1 test failed', true);
+  await box.hook('Stop', goOn(session).assistant('Done.').hookFields(box));
+  await eventually(() => listPending(box.machine())[0].check).toBeUndefined();
+  expect([slicesIn(box), listPending(box.machine())[0].due]).toEqual([[], undefined]);
 });
 
 test('cuts at each compaction, and goes on from there', async () => {

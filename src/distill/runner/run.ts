@@ -13,6 +13,7 @@ import { stopFor } from '../queue/halt';
 import { readHistory } from '../queue/history';
 import { estimateFor, planQueue, type Queued } from '../queue/plan';
 import { asOnlyRunner, rerunRequest } from './lock';
+import { checkOpenSessions } from './open-sessions';
 import { scopeOf, type RunOptions, type RunReport, type Scope } from './options';
 import { Runner } from './pass';
 import { reportBacklog } from './bookkeeping';
@@ -51,6 +52,7 @@ async function work(
   const { machine } = vaultFolder;
   const { budget = machine.config.dailyBudget, backfillBudget, signal } = options;
   assertPresent(vaultFolder);
+  await checkOpenSessions(vaultFolder);
   await captureQuiet(vaultFolder);
   const incomplete = checkRecords(vaultFolder);
   if (incomplete) return void (report.stopped = { reason: 'missing-records', message: incomplete });

@@ -62,7 +62,7 @@ describe('an edited source', () => {
     const file = box.write(path.join(box.folder, 'raw/notes.md'), [1, 2].map(paragraph).join('\n\n'));
     await distil(box);
     box.write(file, paragraph(2));
-    expect((await distil(box)).outcomes[0].skipped).toMatch(/No passage is new/);
+    expect((await distil(box)).outcomes[0].skipped).toBe('unchanged');
     expect(box.api.requests).toHaveLength(1);
   });
 

@@ -15,10 +15,7 @@ import { httpError, never, requestText, schemaOf } from '../../support/scripted-
 import { fakeClient } from '../../models/support';
 import { addSlice, answerTraps, numbers, queueBox, trap, trapsIn, trapTurns } from '../queue-support';
 
-const SMALL_TALK = [
-  { speaker: 'user', text: 'hello' },
-  { speaker: 'assistant', text: 'Hello. What shall we do?' },
-];
+const SMALL_TALK = [{ speaker: 'assistant', text: 'Hello. What shall we do?' }];
 
 const later = (minutes) => vi.setSystemTime(Date.now() + minutes * 60_000);
 const waitingOn = async (box) =>
@@ -108,9 +105,7 @@ describe('dedup', () => {
     const box = await queueBox();
     addSlice(box, 1, { arrival: 'saved', turns: [{ speaker: 'user', text: OWN_PROMPT }, ...trapTurns(1)] });
     addSlice(box, 2, { project: statePath(box.machine(), 'extractor') });
-    expect((await runQueue(box.vaultFolder())).outcomes.map(({ skipped }) => skipped)).toEqual(
-      Array(2).fill(expect.stringMatching(/own run/)),
-    );
+    expect((await runQueue(box.vaultFolder())).outcomes.map(({ skipped }) => skipped)).toEqual(Array(2).fill('ownRun'));
     expect(box.api.requests).toEqual([]);
   });
 });

@@ -1,7 +1,7 @@
 // Shared words say which notes a model should compare. They never make two differently worded lessons one.
+import type { Draft } from '../notes/change';
 import { tokenize } from '../recall/tokens';
 import { fold } from './quote';
-import type { Finding } from './verify';
 
 /** What is compared of a lesson, whether it is a candidate, a note, or the record of one that is gone. */
 export interface Gist {
@@ -14,7 +14,7 @@ export interface Gist {
 /** The share of the two titles' words that the other lesson has too. */
 const SHARED = { near: 0.35, alike: 0.8 };
 
-export const gistOf = ({ draft, quote }: Finding): Gist => ({
+export const gistOf = ({ draft, quote }: { draft: Draft; quote: string }): Gist => ({
   title: draft.title,
   text: Object.values(draft.sections).join(' '),
   quotes: [quote],

@@ -48,7 +48,7 @@ export class NoteStore {
 
   /** The lessons that can reach Claude. */
   get served(): Lesson[] {
-    return this.lessons.filter(isRecallable);
+    return this.lessons.filter((lesson) => isRecallable(lesson) && !this.hasUnknownProject(lesson));
   }
 
   /** The files that reach Claude nowhere, each with what to do about it. */
@@ -60,14 +60,12 @@ export class NoteStore {
       ...[...this.absent.values()].flatMap(({ lesson: { path }, isEvicted }) =>
         isEvicted ? { path, reason: EVICTED } : [],
       ),
-      ...this.served.flatMap(({ path, project }) =>
-        project && !isKey(project) && !this.projects.find(project)?.keys.length
-          ? {
-              path,
-              reason: `No folder belongs to its project, "${project}". Fix the name, or run \`casebook project link\`.`,
-            }
-          : [],
-      ),
+      ...this.lessons
+        .filter((lesson) => isRecallable(lesson) && this.hasUnknownProject(lesson))
+        .map(({ path, project }) => ({
+          path,
+          reason: `No folder belongs to its project, "${project}". Fix the name, or run \`casebook project link\`.`,
+        })),
     ];
   }
 
@@ -124,6 +122,10 @@ export class NoteStore {
   /** Runs `work` as the only writer of notes on this machine, on the notes as they are now. It is not re-entrant. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
     return withLock(this.vaultFolder.machine, 'notes', () => this.reload().then(work));
+  }
+
+  private hasUnknownProject({ project }: Lesson): boolean {
+    return Boolean(project && !isKey(project) && !this.projects.find(project)?.keys.length);
   }
 
   private fileAt(path: string): ReadFile | undefined {

@@ -1,18 +1,23 @@
 import fs from 'node:fs';
+import type { RunReport } from '../distill/runner/options';
 import { readText, writeAtomically } from '../machine/files';
-import { isDisabled } from '../machine/machine';
+import { isDisabled, type Machine } from '../machine/machine';
 import { notesState } from '../notes/note-cache';
 import { storedStamp } from '../refresh/stamp';
 import type { VaultFolder } from '../vault/folder';
 
 const stampFile = (vaultFolder: VaultFolder): string => notesState(vaultFolder, 'synced');
 
+const isSyncOn = ({ config, env }: Machine): boolean => Boolean(config.remote) && !isDisabled(env);
+
 /** Whether sync is on, and a refresh has seen a change since sync was last tried. */
-export function hasUnsyncedChanges(vaultFolder: VaultFolder): boolean {
-  const { config, env } = vaultFolder.machine;
-  return (
-    Boolean(config.remote) && !isDisabled(env) && readText(stampFile(vaultFolder)) !== (storedStamp(vaultFolder) ?? '')
-  );
+export const hasUnsyncedChanges = (vaultFolder: VaultFolder): boolean =>
+  isSyncOn(vaultFolder.machine) && readText(stampFile(vaultFolder)) !== (storedStamp(vaultFolder) ?? '');
+
+/** Whether a run of the queue is followed by a sync. A runner that found another at work leaves it to that one. */
+export function isSyncDueAfter(vaultFolder: VaultFolder, report: RunReport, isAsked: boolean): boolean {
+  if (!isSyncOn(vaultFolder.machine) || report.busy || report.stopped?.reason === 'cancelled') return false;
+  return isAsked || report.outcomes.length > 0 || hasUnsyncedChanges(vaultFolder);
 }
 
 export const rememberSyncedStamp = (vaultFolder: VaultFolder): void =>

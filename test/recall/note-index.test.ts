@@ -38,12 +38,12 @@ describe('scope', () => {
     expect(search('kestrel', 'everywhere')).toEqual(['Kestrel']);
   });
 
-  test('follows the keys of a hub without reading a note again', async () => {
+  test('serves a lesson of an unknown project nowhere, until a hub gives that project a key', async () => {
     const { search, hub, update, using } = await indexed([['Kestrel', 'Text.', { project: '[[Shop]]' }]]);
-    expect(search('kestrel', at(SHOP))).toEqual([]);
+    expect(search('kestrel', 'everywhere')).toEqual([]);
     hub('Shop', `keys:\n  - ${SHOP}`);
     expect(using((index) => index.isStale())).toBe(true);
-    expect(await update()).toBe(0);
+    await update();
     expect(search('kestrel', at(SHOP))).toEqual(['Kestrel']);
   });
 
@@ -117,7 +117,7 @@ test('serves a copy left by sync only once its original is gone', async () => {
     ['Osprey', 'Mine.', {}],
     ['Osprey', 'Theirs.', {}, 'Osprey (conflicted copy laptop)'],
   ]);
-  const summaries = (query) => using((index) => index.search(query, place, 5)).map(({ summary }) => summary);
+  const summaries = (query) => using((index) => index.search(query, place, 5)).map(({ summary }) => summary.fix);
   expect(summaries('kestrel osprey')).toEqual(['Mine.', 'Mine.']);
   fs.rmSync(path.join(box.folder, 'notes/Osprey.md'));
   await update();
@@ -138,7 +138,7 @@ test('keeps the index outside the vault, and a secret out of the index', async (
 test('of two copies with names of one length, serves the one that the note store keeps', async () => {
   const { using, place } = await indexed([
     ['Kestrel', 'First, in longer words.', { id: 'k1' }, 'Kestrel 1'],
-    ['Kestrel', 'Kestrel.', { id: 'k1' }, 'Kestrel 2'],
+    ['Kestrel', 'First, in words.', { id: 'k1' }, 'Kestrel 2'],
   ]);
   expect(using((index) => index.search('kestrel', place, 5))).toMatchObject([{ path: 'notes/Kestrel 1.md' }]);
 });

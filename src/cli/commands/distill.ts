@@ -1,8 +1,9 @@
 import { Option } from 'commander';
 import { explainReason } from '../../distill/reasons';
 import { runQueue, type RunReport } from '../../distill/runner/run';
-import { isDisabled, openMachine } from '../../machine/machine';
+import { openMachine } from '../../machine/machine';
 import { dollars } from '../../models/prices';
+import { isSyncDueAfter } from '../../sync/synced-stamp';
 import { messageOf } from '../../text/errors';
 import { counted } from '../../text/shorten';
 import { openVaultFolder } from '../../vault/folder';
@@ -48,8 +49,6 @@ function printNotices({ unreadable, unsettled, secrets, stopped, failures }: Run
 
 /** A sync that fails has recorded why, and takes nothing away from the lessons that were learned. */
 async function syncAfter(vaultFolder: WritableVaultFolder, quiet: boolean): Promise<void> {
-  const { config, env } = vaultFolder.machine;
-  if (!config.remote || isDisabled(env)) return;
   const { syncVault } = await import('../../sync/sync');
   await withProgress('Syncing', ({ signal }) => syncVault(vaultFolder, { signal })).catch((error: unknown) => {
     if (!quiet) warn(messageOf(error));
@@ -69,8 +68,7 @@ async function distill({ background = false, json, ...options }: Flags): Promise
     (options.dryRun ? printPlan : printOutcomes)(report);
     printNotices(report);
   }
-  if (!options.dryRun && !report.busy && report.stopped?.reason !== 'cancelled')
-    await syncAfter(vaultFolder, background);
+  if (!options.dryRun && isSyncDueAfter(vaultFolder, report, !background)) await syncAfter(vaultFolder, background);
 }
 
 export const define: Define = (command) => {

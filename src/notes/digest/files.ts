@@ -132,7 +132,7 @@ export async function writeDigests(noteStore: NoteStore, { files }: OpenDigests)
   const pace = pacer();
   const lessonsIn = new Map<string | undefined, Lesson[]>([...TOP_DIGESTS, ...files].map(({ path }) => [path, []]));
   const reworded = new Map(files.map(({ path, ownText }) => [path, new Set(rewordedIn(noteStore, ownText))]));
-  for (const lesson of noteStore.lessons) {
+  for (const lesson of noteStore.served) {
     const path = digestOf(noteStore, lesson);
     if (path && !reworded.get(path)?.has(lesson)) lessonsIn.get(path)?.push(lesson);
   }

@@ -2,7 +2,7 @@ import { captureQuiet } from '../../capture/capture';
 import { backfill } from '../../distill/backfill';
 import { runQueue, type RunOptions, type RunReport } from '../../distill/runner/run';
 import { syncVault, type SyncReport } from '../../sync/sync';
-import { hasUnsyncedChanges } from '../../sync/synced-stamp';
+import { isSyncDueAfter } from '../../sync/synced-stamp';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { t } from '../strings';
 import type { Connection } from './connection';
@@ -64,8 +64,7 @@ export class Distiller {
     });
     if (report?.stopped?.reason === 'cancelled') this.restUntil = performance.now() + REST_MS;
     // A run is due every minute, so this also pushes what the user has changed by hand.
-    const { vaultFolder } = noteStore;
-    if (vaultFolder.machine.config.remote && (report?.outcomes.length || hasUnsyncedChanges(vaultFolder))) {
+    if (report && isSyncDueAfter(noteStore.vaultFolder, report, isAsked)) {
       void this.overview.after('sync', () => this.sync());
     }
     if (isAsked) await this.overview.refresh();

@@ -1,13 +1,14 @@
 import { pacer } from '../../machine/pace';
 import type { Lesson } from '../../notes/lesson';
+import type { NoteStore } from '../../notes/note-store';
 
 const NEWEST = 5;
 
 /** Worked out beforehand, so that drawing the sidebar costs the same in a vault of any size. */
 export interface LessonTally {
-  /** Active lessons, the newest first. */
+  /** Served lessons, the newest first. */
   newest: Lesson[];
-  /** Active lessons, by each spelling of their project. */
+  /** Served lessons, by each spelling of their project. */
   byProject: Map<string | undefined, number>;
   /** All lessons, by the day on which they were created. */
   byDay: Map<Lesson['created'], number>;
@@ -28,14 +29,13 @@ export function countUp<Key>(counts: Map<Key, number>, key: Key, amount = 1): vo
   counts.set(key, (counts.get(key) ?? 0) + amount);
 }
 
-export async function tallyLessons(lessons: Lesson[]): Promise<LessonTally> {
+export async function tallyLessons({ lessons, served }: NoteStore): Promise<LessonTally> {
   const pace = pacer();
   const tally: LessonTally = { newest: [], byProject: new Map(), byDay: new Map() };
-  for (const lesson of lessons) {
+  for (const { created } of lessons) countUp(tally.byDay, created);
+  for (const lesson of served) {
     const pause = pace();
     if (pause) await pause;
-    countUp(tally.byDay, lesson.created);
-    if (lesson.status !== 'active') continue;
     countUp(tally.byProject, lesson.project);
     keepNewest(tally.newest, lesson, NEWEST);
   }

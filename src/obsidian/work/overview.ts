@@ -90,7 +90,7 @@ export class Overview extends Events {
     return {
       ...{ state: 'ready', noteStore, status, days },
       problems: new Map([...status.problems.map(({ area, message }) => [area, message] as const), ...this.failures]),
-      tally: await tallyLessons(noteStore.lessons),
+      tally: await tallyLessons(noteStore),
       isClaudePluginCurrent: await isClaudePluginCurrent(machine, claudePlugin),
       activity: readActivity(machine, days[0]),
       spend: spendByDay(machine, days[0]),

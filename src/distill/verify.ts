@@ -9,6 +9,7 @@ import { clip } from '../text/shorten';
 import { asChoice } from '../vault/values';
 import { wordingOf, type Candidate } from './candidate';
 import { isBareClaim, factsOf, checkQuote } from './grounds';
+import { guardFolders } from './guard-folders';
 import { saying, unwrapped } from './quote';
 import type { Refusal } from './reasons';
 import { alwaysFailed } from './recovery';
@@ -109,6 +110,9 @@ export function verifier({
     const isSafe = (phrase: string): boolean => phrase.length <= LONGEST.phrase && !(isGlobal && namesProject(phrase));
     const { error } = candidate;
     const files = candidate.files.flatMap((file) => insideProject(file, source) ?? []);
+    const avoid = candidate.avoid
+      .filter((start) => isSafe(start) && alwaysFailed(start, source.turns))
+      .slice(0, MOST.avoid);
     const draft: Draft = {
       kind: candidate.kind,
       title,
@@ -122,7 +126,8 @@ export function verifier({
       machine: scope === 'machine' ? device : undefined,
       agent: candidate.aboutAgent ? asChoice(source.source, AGENTS) : undefined,
       before: candidate.before.filter(isSafe).slice(0, MOST.before),
-      avoid: candidate.avoid.filter((start) => isSafe(start) && alwaysFailed(start, source.turns)).slice(0, MOST.avoid),
+      avoid,
+      avoidIn: isGlobal ? [] : guardFolders(avoid, source),
       error: error && isSafe(error) && isShown(error) ? error : undefined,
       triggers: candidate.appliesWhen.filter(isSafe).slice(0, MOST.triggers),
       entities: candidate.entities.filter(isSafe).slice(0, MOST.entities),

@@ -2,14 +2,12 @@ import { BaseAnthropic, type ClientOptions } from '@anthropic-ai/sdk/client';
 import { APIConnectionError, APIError } from '@anthropic-ai/sdk/core/error';
 import { Messages, type Message, type StopReason } from '@anthropic-ai/sdk/resources/messages/messages';
 import { onAbort } from '../machine/abort';
+import type { Config } from '../machine/config';
 import { parseJson } from '../machine/files';
-import type { Machine } from '../machine/machine';
 import { messageOf } from '../text/errors';
 import { takesEffort, type Answer, type Send } from './backend';
 import { kindOfStatus, ModelError, retryAfterMs, type FailureKind } from './failure';
-import { proxyFetch } from './proxy-fetch';
 import { ANTHROPIC_ENDPOINT } from './route';
-import { networkEnv } from './route-variables';
 
 /** Longer than any sensible `timeoutSeconds`, which is enforced through the call's signal. */
 const SDK_TIMEOUT_MS = 3_600_000;
@@ -48,13 +46,13 @@ function readError(error: unknown, endpoint: string): ModelError {
   return new ModelError(kindOfStatus(status, message), message, retryAfterMs(headers?.get('retry-after')));
 }
 
-export function apiBackend({ config, env }: Machine, apiKey: string, fetch: ClientOptions['fetch']): Send {
+export function apiBackend(config: Config, apiKey: string, fetch: ClientOptions['fetch']): Send {
   const baseURL = config.endpoint || ANTHROPIC_ENDPOINT;
   const messages = new Messages(
     new PinnedClient({
       apiKey,
       baseURL,
-      fetch: fetch ?? proxyFetch(networkEnv(config, env)),
+      fetch,
       fetchOptions: { redirect: 'error' },
       // The SDK's own retries would not be in the ledger.
       maxRetries: 0,

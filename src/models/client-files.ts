@@ -1,10 +1,10 @@
 // What Claude Code's own files say about its login and its route.
 import fs from 'node:fs';
 import path from 'node:path';
-import { namesIn, parseJson, readText } from '../machine/files';
+import { ifPresent, namesIn, parseJson } from '../machine/files';
 import type { Env, Machine } from '../machine/machine';
 import { codeOf } from '../text/errors';
-import { fieldsOf } from '../text/fields';
+import { fieldsOf, type Fields } from '../text/fields';
 
 const MANAGED_FOLDERS: Record<string, string> = {
   darwin: '/Library/Application Support/ClaudeCode',
@@ -22,8 +22,14 @@ function ifReadable<T>(read: () => T): T | undefined {
   }
 }
 
-const fieldsIn = (file: string): Record<string, unknown> =>
-  fieldsOf(parseJson(ifReadable(() => readText(file))?.trim()));
+/** One of Claude Code's files, or undefined if it is not JSON. The client also reads the UTF-16 that PowerShell writes. */
+export function readClientJson(file: string): Fields | undefined {
+  const bytes = ifReadable(() => ifPresent(() => fs.readFileSync(file)));
+  const text = new TextDecoder(bytes?.[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+  return parseJson(text.trim() || '{}');
+}
+
+const fieldsIn = (file: string): Fields => fieldsOf(readClientJson(file));
 
 /**
  * `CLAUDE_CONFIG_DIR` as the user typed it: the login's entry in the macOS keychain is named by a hash of that text, and

@@ -9,6 +9,7 @@ import { handlingOf, ModelError } from './failure';
 import { reserve } from './ledger';
 import type { Model, ModelRequest } from './model';
 import { costOfUsage, dollars, modelFor } from './prices';
+import { networkEnv } from './route-variables';
 
 export interface ModelOptions {
   /** From `chooseKey`. */
@@ -35,7 +36,8 @@ async function openBackend(machine: Machine, { key, fetch }: ModelOptions): Prom
     return (await import('./cli-backend')).cliBackend(machine, key);
   }
   if (!key) throw new ModelError('no-key');
-  return (await import('./api-backend')).apiBackend(machine, key, fetch);
+  const send = fetch ?? (await import('./proxy-fetch')).proxyFetch(networkEnv(config, machine.env));
+  return (await import('./api-backend')).apiBackend(config, key, send);
 }
 
 function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {

@@ -68,7 +68,7 @@ export function answerTraps(body) {
       why: cause,
       how: fix,
     }));
-  return structured(body, { lessons });
+  return structured(body, { met_again: [], lessons });
 }
 
 export async function queueBox(config = {}) {

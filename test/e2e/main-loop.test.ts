@@ -35,7 +35,7 @@ async function installed({ backend = 'api', vaultName } = {}) {
       name,
       field.enum?.[0] ?? { string: '', array: [], boolean: false }[field.type] ?? null,
     ]);
-    return structured(body, { lessons: [{ ...Object.fromEntries(blank), ...LESSON }] });
+    return structured(body, { met_again: [], lessons: [{ ...Object.fromEntries(blank), ...LESSON }] });
   };
   const sessionRequests = () => box.api.requests.map(({ body }) => body).filter((body) => !schemaOf(body));
   /** Everything that the model had been shown by the end of one `-p` session. */

@@ -62,6 +62,12 @@ const withKey = (url) => ({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: SECRET }
 it.each([
   ['a gateway in the shell', inShell(gateway), `Bearer ${SECRET}`, ''],
   ['a gateway in the settings', inSettings(gateway), `Bearer ${SECRET}`, ''],
+  [
+    'a gateway in settings that PowerShell wrote',
+    (url) => ({ settings: Buffer.from(`\ufeff${JSON.stringify({ env: gateway(url) })}\r\n`, 'utf16le') }),
+    `Bearer ${SECRET}`,
+    '',
+  ],
   ['a gateway with a key in the shell', inShell(withKey), SECRET, ''],
   ['a gateway with a key in the settings', inSettings(withKey), SECRET, ''],
   [

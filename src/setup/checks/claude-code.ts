@@ -2,13 +2,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { version } from '../../../manifest.json';
-import { parseJson, readJson, readText } from '../../machine/files';
+import { parseJson, readJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
-import { claudeDirVariable, readClientFiles } from '../../models/client-files';
+import { claudeDirVariable, readClientFiles, readClientJson } from '../../models/client-files';
 import { runnerEnv } from '../../models/payer';
 import { ROUTE_SIGNS } from '../../models/route';
 import { pick } from '../../models/route-variables';
 import { latestSession, recallSession } from '../../recall/session/session-log';
+import { fieldsOf } from '../../text/fields';
 import { clip, oneLine } from '../../text/shorten';
 import { absolute, type VaultFolder } from '../../vault/folder';
 import { DIGESTS, importsFileOf } from '../claude-md';
@@ -60,10 +61,6 @@ function askClient(machine: Machine, claude: string, args: string[]): ReturnType
 }
 
 const settingsFile = ({ claudeDir }: Machine): string => path.join(claudeDir, 'settings.json');
-const readSettings = (
-  machine: Machine,
-): { disableAllHooks?: boolean; enabledPlugins?: Record<string, boolean> } | undefined =>
-  parseJson(readText(settingsFile(machine))?.trim() || '{}');
 
 function notChecked(output: string): CheckResult {
   const said = clip(oneLine(output), 200);
@@ -79,7 +76,7 @@ export async function checkPlugin(machine: Machine, claude: string | undefined):
   );
   // The desktop app and editors bring their own client, which is on no PATH.
   if (!claude) {
-    if (readSettings(machine)?.enabledPlugins?.[PLUGIN_ID] === false) return disabled;
+    if (fieldsOf(readClientJson(settingsFile(machine))?.enabledPlugins)[PLUGIN_ID] === false) return disabled;
     return warning('plugin-not-checked', 'Not checked without `claude`. In a session, /plugin lists it.');
   }
   const { output } = await askClient(machine, claude, ['plugin', 'list', '--json']);
@@ -107,7 +104,8 @@ export async function checkHooks(machine: Machine): Promise<CheckResult> {
   const { succeeded, output } = await launch(machine, hook, { hook_event_name: 'Doctor', session_id: 'doctor' });
   if (!succeeded) return doesNotStart('hook-broken', output);
 
-  const [file, settings] = [settingsFile(machine), readSettings(machine)];
+  const file = settingsFile(machine);
+  const settings = readClientJson(file);
   if (!settings) {
     const detail = `${file} is not valid JSON, so Claude Code ignores it. Casebook has not touched it.`;
     return warning('settings-invalid', detail, { file });

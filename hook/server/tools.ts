@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { reasonFor } from '../../src/notes/doubts';
 import { KINDS } from '../../src/notes/lesson';
 import { formatFound, formatLesson } from '../../src/recall/format-lessons';
 import { getLesson, relatedToFile, searchLessons, type Lookup } from '../../src/recall/lookup';
@@ -15,8 +16,6 @@ export interface Tool {
   input: z.ZodMiniObject;
   run(session: ServedSession, input: unknown): Promise<string>;
 }
-
-const UNASKED = 'Claude stored this without being asked to.';
 
 function tool<Shape extends z.core.$ZodShape>(
   definition: { description: string; readOnly: boolean; input: Shape },
@@ -127,7 +126,7 @@ export const TOOLS: Record<string, Tool> = {
         '--kind',
         kind,
         ...(global ? ['--global'] : []),
-        ...(asksToRemember ? [] : ['--review', UNASKED]),
+        ...(asksToRemember ? [] : ['--review', reasonFor('unasked')]),
       ];
       return runSibling('casebook', args, { env: session.env, cwd: session.folder, stdin: text });
     },

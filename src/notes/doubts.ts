@@ -35,6 +35,7 @@ export const DOUBTS = {
     en: "The user's words that it quotes seem to be about something else.",
     ko: '인용된 사용자의 말은 다른 내용인 것 같습니다.',
   },
+  unasked: { en: 'Claude stored this without being asked to.', ko: '요청하지 않았는데 Claude가 저장했습니다.' },
   refuted: { en: 'The session later took it back.', ko: '세션에서 나중에 번복되었습니다.' },
   noProject: { en: 'Its source belongs to no known project.', ko: '출처의 프로젝트를 알 수 없습니다.' },
   whichProject: {

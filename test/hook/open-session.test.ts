@@ -13,7 +13,8 @@ test('the server has a long turn checked two minutes after a tool call, once for
   const session = new ServedSession(box.env);
   vi.useFakeTimers({ toFake: ['setTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
-  for (let calls = 0; calls < 3; calls++) await session.answer({ ...fields, hook_event_name: 'PostToolBatch', tool_calls: '[]' });
+  for (let calls = 0; calls < 3; calls++)
+    await session.answer({ ...fields, hook_event_name: 'PostToolBatch', tool_calls: '[]' });
   expect(listPending(box.machine())).toEqual([]);
 
   await vi.advanceTimersByTimeAsync(2 * 60_000);

@@ -1,4 +1,5 @@
 import type { Suggestion } from '../../automate/suggestion';
+import { explainReason, type Reason } from '../../distill/reasons';
 import type { Config } from '../../machine/config';
 import { destinationOf, isUnsupported } from '../../models/route';
 import { counted } from '../../text/shorten';
@@ -9,7 +10,7 @@ export const en = {
   ...enSetup,
   errors: enErrors,
   /** Why a source was skipped or a candidate dropped. */
-  reason: (english: string) => english,
+  reason: (code: Reason) => explainReason(code),
   cancel: 'Cancel',
   close: 'Close',
   save: 'Save',

@@ -1,6 +1,6 @@
 import type { Reason } from '../../distill/reasons';
 
-export const koReasons: Record<string, string> = {
+export const koReasons: Record<Reason, string> = {
   routine: '실패, 정정, 결정, 논의가 없는 일상 작업입니다.',
   triage: '선별 결과 추출할 만한 부분이 없습니다.',
   empty: '내용이 없습니다.',
@@ -19,4 +19,4 @@ export const koReasons: Record<string, string> = {
   dismissed: '전에 거절, 폐기 또는 삭제됨',
   outdated: '더 새로운 교훈과 어긋남',
   gone: '노트가 그 뒤에 삭제되거나 보류됨',
-} satisfies Record<Reason, string>;
+};

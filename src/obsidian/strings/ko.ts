@@ -22,7 +22,7 @@ const CHECK_NAMES: Record<string, string> = {
 export const ko: typeof en = {
   ...koSetup,
   errors: koErrors,
-  reason: (english) => koReasons[english] ?? english,
+  reason: (code) => koReasons[code] ?? code,
   cancel: '취소',
   close: '닫기',
   save: '저장',

@@ -6,11 +6,13 @@ import { choice, flag, optionalChoice, optionalList, optionalText, text, texts }
 // The quote comes first and the confidence after the lesson, so that each is written with its evidence in sight.
 const PROPOSED = z.object({
   quote: text(
-    "The proof: one unbroken span of up to 200 characters, copied exactly from one passage. For feedback, the user's words; for a trap, its error line, else the confirmed diagnosis.",
+    "The proof: up to 200 characters, copied exactly from within one line, without its [label]. For feedback, the user's words; for a trap, its error line, else the confirmed diagnosis.",
   ),
   kind: choice(KINDS, 'gotcha: a trap and its fix. feedback: what the user wants. procedure: steps that worked.'),
   title: text('The trap or rule as a statement of at most 70 characters, naming its command, tool or subject.'),
-  how: text('What to do, in one or two whole sentences, with the exact command that worked.'),
+  how: text(
+    'What to do, in one or two whole sentences (all steps of a procedure), with the exact command that worked.',
+  ),
   symptom: text('What is seen. Like the next two, one short sentence, or empty if title and how say it.'),
   fact: text('The wrong move, or the limits of the fact or rule.'),
   why: text('The cause or reason, only as far as it was shown.'),
@@ -45,7 +47,12 @@ const PROPOSED = z.object({
 });
 
 export const EXTRACT_REPLY = z.object({
-  met_again: optionalList(z.object({ id: text(), quote: text('Copied exactly from one passage of the excerpts.') })),
+  met_again: optionalList(
+    z.object({
+      id: text(),
+      quote: text("The error or the user's words, copied exactly from one line of the excerpts."),
+    }),
+  ),
   lessons: z.array(PROPOSED),
 });
 

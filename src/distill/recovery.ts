@@ -14,7 +14,7 @@ const SCAFFOLDING = new Set(['cd', 'echo', 'export', 'set', 'sleep', 'true', 'he
 /** Looking at what failed is not getting past it. */
 const LOOKING = /^(?:Read|Grep|Glob|LS|Web\w+|cat|ls|grep|rg|find|which|stat|file|less)$/;
 
-const isShell = ({ tool }: ToolCall): boolean => SHELL_TOOL.test(tool);
+export const isShell = ({ tool }: ToolCall): boolean => SHELL_TOOL.test(tool);
 const shellOf = ({ tool }: ToolCall): Shell => (tool === 'PowerShell' ? 'powershell' : 'bash');
 
 interface Aim {

@@ -3,18 +3,20 @@ import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
 import { CAUSE, hasCue, REAL_CAUSE, RETRACTION } from './cues';
 import type { Passage } from './passages';
-import { closestRetries, recoveries } from './recovery';
+import { closestRetries, isShell, recoveries } from './recovery';
 
 /** How many of the changes made between a failure and its recovery are shown: the last ones are the fix. */
 const CHANGES_SHOWN = 2;
 /** A longer plan or subagent's report is mostly a tour of the code, which the code itself can give. */
 const SHORT_REPORT = 1500;
 const PLAN_OPENING = 900;
+/** A tool other than the shell gives its error first, and then echoes what it was sent. */
+const TOOL_LINES = 8;
 
 const ANNOUNCEMENT =
   /^(?:(?:good|great|perfect|excellent|ok|okay|sure|done)[!.,] )?(?:(?:now|next|first|finally),? )?(?:let me|let['’]s|i['’]ll|i will) (?:[^.!?—]|[.!?](?! )){1,160}$/i;
-/** One short sentence that leads into a call. */
-const LEAD_IN = /^(?:[^.!?—:]|[.:](?! )){1,120}:$/;
+/** One short sentence or a heading that leads into a call. */
+const LEAD_IN = /^(?:[^.!?—:]|[.:](?! )){1,120}:$|^#{1,6} /;
 /** A closing sentence that only says where the assistant will look next. */
 const NEXT_LOOK =
   /(?<=[.!]) (?:Now )?let me (?:also |now |first )?(?:check|read|look|see|verify|run|search|find|examine|explore)\b(?:[^.!?—]|\.(?! )){0,100}$/i;
@@ -68,7 +70,10 @@ function reportFilter({ text, call }: Turn): LineFilter {
 
 function lineFilter(turn: Turn, calls: Set<Turn>): LineFilter {
   const { speaker, call, text } = turn;
-  if (speaker === 'tool') return (line) => calls.has(turn) && !SCENERY.test(line);
+  if (speaker === 'tool') {
+    let room = call && isShell(call) ? Infinity : TOOL_LINES;
+    return (line) => calls.has(turn) && !SCENERY.test(line) && room-- > 0;
+  }
   if (call) return reportFilter(turn);
   return speaker === 'assistant' ? proseFilter(text) : () => true;
 }

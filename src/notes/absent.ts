@@ -11,7 +11,7 @@ import { isEvicted } from '../vault/placeholders';
 import type { WritableVaultFolder } from '../vault/writer';
 import { originalOf } from './copies';
 import { deletedLessons, recordDeletion } from './deletions';
-import { forgottenIds, readHistory } from './history';
+import { forgottenIds, readLessonRecords } from './history';
 import type { Lesson } from './lesson';
 import { notesState } from './note-cache';
 import type { Projects } from './projects';
@@ -45,7 +45,7 @@ function notElsewhere(notes: PresentNotes, gone: Lesson[]): Lesson[] {
 
 async function notYetRecorded({ vaultFolder }: PresentNotes, gone: Lesson[]): Promise<Lesson[]> {
   if (gone.length === 0) return [];
-  const forgotten = forgottenIds(await readHistory(vaultFolder));
+  const forgotten = forgottenIds(await readLessonRecords(vaultFolder));
   const recorded = new Map((await deletedLessons(vaultFolder)).map(({ id, title }) => [id, title]));
   return gone.filter(({ id, title }) => !forgotten.has(id) && recorded.get(id) !== title);
 }

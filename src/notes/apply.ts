@@ -6,7 +6,7 @@ import { createNote, datedProperties } from './create-note';
 import { wordingHash } from './deletions';
 import { doubtOf, hasLapsed, isUnsure, reasonFor, type Doubt } from './doubts';
 import { setProperties } from './edit';
-import { eventsOf, forgottenIds, readHistory, record } from './history';
+import { eventsOf, forgottenIds, readLessonRecords, record } from './history';
 import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 import { linksTo, referenceTo } from './links/link';
@@ -34,7 +34,7 @@ interface Batch {
 const current = ({ noteStore, paths }: Batch, id: string): Lesson | undefined => noteStore.at(paths.get(id) ?? '');
 
 async function openBatch(noteStore: NoteStore): Promise<Batch> {
-  const history = await readHistory(noteStore.vaultFolder);
+  const history = await readLessonRecords(noteStore.vaultFolder);
   const forgotten = forgottenIds(history);
   const citations = eventsOf(history, 'cited');
   const isGone = ({ id }: { id: string }): boolean => !noteStore.byId(id) && !forgotten.has(id);

@@ -7,7 +7,7 @@ import { clip } from '../text/shorten';
 import type { VaultFolder } from '../vault/folder';
 import { eraseRecords } from '../vault/records';
 import type { WritableVaultFolder } from '../vault/writer';
-import { readHistory, record, type Dismissed } from './history';
+import { readLessonRecords, record, type Dismissed } from './history';
 import { projectId, readProjects, type Projects } from './projects';
 
 const KEPT_TEXT = 600;
@@ -36,7 +36,7 @@ export function recordDeletion(vaultFolder: VaultFolder, projects: Projects, les
 
 /** Release 0.1 wrote the text of a deleted note into the records. Call this before they are synced. */
 export async function moveDeletedTextOutOfRecords(vaultFolder: WritableVaultFolder): Promise<void> {
-  const withText = (await readHistory(vaultFolder)).filter((entry) => entry.event === 'deleted');
+  const withText = (await readLessonRecords(vaultFolder)).filter((entry) => entry.event === 'deleted');
   if (withText.length === 0) return;
   const projects = readProjects(vaultFolder);
   for (const lesson of withText) recordDeletion(vaultFolder, projects, lesson);

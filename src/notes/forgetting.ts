@@ -1,7 +1,7 @@
 import { eraseRecords } from '../vault/records';
 import type { WritableVaultFolder } from '../vault/writer';
 import { deletedLessons, eraseDeletedLessons } from './deletions';
-import { eventsOf, readHistory, record, type History } from './history';
+import { eventsOf, readLessonRecords, record, type LessonRecords } from './history';
 import type { Lesson } from './lesson';
 
 /**
@@ -9,9 +9,10 @@ import type { Lesson } from './lesson';
  * may bring some back.
  */
 export async function eraseForgotten(vaultFolder: WritableVaultFolder): Promise<string[]> {
-  const history = await readHistory(vaultFolder);
+  const history = await readLessonRecords(vaultFolder);
   const forgottenAt = new Map(eventsOf(history, 'forgotten').flatMap(({ ids, at }) => ids.map((id) => [id, at])));
-  const isErased = (entry: History[number]): boolean => 'id' in entry && entry.at <= (forgottenAt.get(entry.id) ?? '');
+  const isErased = (entry: LessonRecords[number]): boolean =>
+    'id' in entry && entry.at <= (forgottenAt.get(entry.id) ?? '');
   if (history.some(isErased)) await eraseRecords(vaultFolder, 'lessons', isErased);
   eraseDeletedLessons(vaultFolder, new Set(forgottenAt.keys()));
   return [...forgottenAt.keys()];
@@ -25,7 +26,7 @@ export async function recordForgetting(
 ): Promise<void> {
   const deleted = [
     ...(await deletedLessons(vaultFolder)),
-    ...eventsOf(await readHistory(vaultFolder), 'quotes-refused'),
+    ...eventsOf(await readLessonRecords(vaultFolder), 'quotes-refused'),
   ];
   const ids = new Set([...lessons, ...deleted.filter(belongs)].map(({ id }) => id));
   record(vaultFolder, { event: 'forgotten', ids: [...ids] });

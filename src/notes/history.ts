@@ -20,19 +20,19 @@ export type LessonEvent =
   | { event: 'changed'; change: string; id: string; action: string; automatic: boolean; before: Properties }
   | { event: 'undone'; change: string };
 
-export type History = Recorded<LessonEvent>[];
+export type LessonRecords = Recorded<LessonEvent>[];
 
-export const readHistory = (vaultFolder: VaultFolder): Promise<History> =>
+export const readLessonRecords = (vaultFolder: VaultFolder): Promise<LessonRecords> =>
   loadRecords<LessonEvent>(vaultFolder, 'lessons');
 
 export const record = (vaultFolder: VaultFolder, event: LessonEvent): void =>
   void appendRecord(vaultFolder, 'lessons', event);
 
 export const eventsOf = <Name extends LessonEvent['event']>(
-  history: History,
+  history: LessonRecords,
   name: Name,
-): Extract<History[number], { event: Name }>[] =>
-  history.filter((entry): entry is Extract<History[number], { event: Name }> => entry.event === name);
+): Extract<LessonRecords[number], { event: Name }>[] =>
+  history.filter((entry): entry is Extract<LessonRecords[number], { event: Name }> => entry.event === name);
 
-export const forgottenIds = (history: History): Set<string> =>
+export const forgottenIds = (history: LessonRecords): Set<string> =>
   new Set(eventsOf(history, 'forgotten').flatMap(({ ids }) => ids));

@@ -2,7 +2,7 @@ import { CasebookError } from '../text/errors';
 import type { Properties } from '../vault/frontmatter';
 import { reasonFor } from './doubts';
 import { setProperties } from './edit';
-import { eventsOf, readHistory, record } from './history';
+import { eventsOf, readLessonRecords, record } from './history';
 import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 import { rankLessons } from './rank';
@@ -98,7 +98,7 @@ export interface Undone {
 export function undo(noteStore: NoteStore, lesson?: Lesson): Promise<Undone | undefined> {
   const { vaultFolder } = noteStore;
   return noteStore.exclusively(async () => {
-    const history = await readHistory(vaultFolder);
+    const history = await readLessonRecords(vaultFolder);
     const undone = new Set(eventsOf(history, 'undone').map(({ change }) => change));
     const last = eventsOf(history, 'changed').findLast(
       ({ change, id, automatic, device }) =>

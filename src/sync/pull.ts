@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent, writeAtomically } from '../machine/files';
 import { pacer } from '../machine/pace';
+import { PRIVATE_FILE } from '../notes/digest/imported-text';
 import { CasebookError } from '../text/errors';
 import { absolute, type VaultFolder } from '../vault/folder';
 import { isMarkdown, statFile } from '../vault/listing';
@@ -29,8 +30,8 @@ export interface Origins {
 /** How many files' contents are held in memory at once. */
 const BATCH = 500;
 
-/** A remote may name any path: none may leave Casebook's folder or be hidden in it. */
-export const isSynced = (file: string): boolean => !/(?:^|[/\\])\.|^[a-z]:|\/$/i.test(file);
+/** A remote may name any path: none may leave Casebook's folder or be hidden in it. Private text stays here. */
+export const isSynced = (file: string): boolean => file !== PRIVATE_FILE && !/(?:^|[/\\])\.|^[a-z]:|\/$/i.test(file);
 
 /**
  * Records only ever grow. If they have shrunk, the folder was replaced or restored from a backup, and what it lacks was

@@ -44,7 +44,7 @@ export function resolve(path: string, { base: agreed, ours, theirs }: Versions):
     const isOtherLesson = path.startsWith('notes/') && parsed(ours)?.properties.id !== parsed(theirs)?.properties.id;
     return { text: theirs, aside: isOtherLesson ? 'renumbered' : 'copy' };
   }
-  // `tend` takes whatever the user typed out of a digest's or hub's copy, and then writes the file afresh.
+  // The refresh takes whatever the user typed out of a digest's or hub's copy, and then writes the file afresh.
   const merged = isDerived(path) ? undefined : mergeNote(base, ours, theirs);
   return merged === undefined ? { text: theirs, aside: 'copy' } : { text: merged };
 }

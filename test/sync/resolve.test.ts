@@ -29,7 +29,7 @@ test('records keep every line of both sides', () => {
   expect(resolve('records/x/d.md', { base: '\na', ours: '\na' }).text).toBe('\na');
 });
 
-test.each(['../x.md', 'notes/../../x.md', 'notes\\..\\..\\x.md', '.git/config', 'C:/x.md'])(
+test.each(['../x.md', 'notes/../../x.md', 'notes\\..\\..\\x.md', '.git/config', 'C:/x.md', 'private.md'])(
   '%s is never written',
   (file) => {
     expect(isSynced(file)).toBe(false);

@@ -1,7 +1,7 @@
 // Finds past sessions by what was said, run, edited or failed. It makes no model call.
 import { safeTitle, safeTurn } from '../../ingest/prepare';
 import type { Turn } from '../../capture/turn';
-import { eventsOf, readHistory } from '../../notes/history';
+import { eventsOf, readLessonRecords } from '../../notes/history';
 import { openIndex } from '../../recall/note-index';
 import type { Scope } from '../../recall/place';
 import { tokenize } from '../../recall/tokens';
@@ -122,7 +122,7 @@ async function lessonTitles(
   hashes: Set<string>,
   scope: Scope,
 ): Promise<[hash: string, title: string][]> {
-  const citations = eventsOf(await readHistory(vaultFolder), 'cited').filter(({ hash }) => hashes.has(hash));
+  const citations = eventsOf(await readLessonRecords(vaultFolder), 'cited').filter(({ hash }) => hashes.has(hash));
   const index = citations.length > 0 ? openIndex(vaultFolder) : undefined;
   if (!index) return [];
   try {

@@ -5,7 +5,7 @@ import { absolute } from '../../vault/folder';
 import { linkTarget, linkTo } from '../../vault/links';
 import { listFiles } from '../../vault/listing';
 import { isEvicted } from '../../vault/placeholders';
-import { eventsOf, readHistory } from '../history';
+import { eventsOf, readLessonRecords } from '../history';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
 import { isLinkable, leadsInto } from './link';
@@ -15,7 +15,7 @@ type SourceTest = (lesson: Lesson, link: string) => boolean;
 
 /** Tells a source that this device once had from one that is kept on another machine, whose link must stay. */
 async function wasHere({ vaultFolder }: NoteStore): Promise<SourceTest> {
-  const cited = eventsOf(await readHistory(vaultFolder), 'cited').filter(
+  const cited = eventsOf(await readLessonRecords(vaultFolder), 'cited').filter(
     ({ device }) => device === vaultFolder.machine.config.device,
   );
   const paths = new Set(cited.map(({ source = '' }) => sourceKey(source)));

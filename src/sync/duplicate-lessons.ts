@@ -18,24 +18,26 @@ const areOneLesson = (a: Lesson, b: Lesson): boolean =>
   hasSameTitle(a, b) ||
   (a.error !== undefined && a.error === b.error && a.quotes.some((quote) => b.quotes.includes(quote)));
 
-/** One write counts the double's sources and claims its place; tending then marks it as superseded. */
-async function absorb(noteStore: NoteStore, kept: Lesson, double: Lesson): Promise<void> {
+/** One write counts the duplicate's sources and claims its place; the refresh then marks it as superseded. */
+async function absorb(noteStore: NoteStore, kept: Lesson, duplicate: Lesson): Promise<void> {
   const { sources, otherSources, evidence } = kept.filing;
-  const isAtHome = isSame(noteStore.projects, kept.learnedIn, double.learnedIn);
-  const added = double.filing.evidence.filter((hash) => !evidence.includes(hash));
-  const seenAt = Math.max(kept.seenAt ?? 0, double.seenAt ?? 0);
+  const isSameProject = isSame(noteStore.projects, kept.learnedIn, duplicate.learnedIn);
+  const added = duplicate.filing.evidence.filter((hash) => !evidence.includes(hash));
+  const seenAt = Math.max(kept.seenAt ?? 0, duplicate.seenAt ?? 0);
   await setProperties(noteStore, kept, {
-    sources: [...new Set([...sources, ...(isAtHome ? double.filing.sources : [])])],
-    other_sources: [...new Set([...otherSources, ...(isAtHome ? double.filing.otherSources : sourceLinks(double))])],
+    sources: [...new Set([...sources, ...(isSameProject ? duplicate.filing.sources : [])])],
+    other_sources: [
+      ...new Set([...otherSources, ...(isSameProject ? duplicate.filing.otherSources : sourceLinks(duplicate))]),
+    ],
     seen: kept.seen + added.length,
     evidence: [...evidence, ...added],
     ...(seenAt > (kept.seenAt ?? 0) && { last_seen: new Date(seenAt).toISOString() }),
-    replaces: [...new Set([...kept.replaces, double.id])],
+    replaces: [...new Set([...kept.replaces, duplicate.id])],
   });
 }
 
 /** Call it inside `exclusively`, on a note store that has read what was pulled. A note that the user edited is left alone. */
-export async function mergeDoubles(noteStore: NoteStore, { hasArrived, isOnlyHere }: Origins): Promise<void> {
+export async function mergeDuplicateLessons(noteStore: NoteStore, { hasArrived, isOnlyHere }: Origins): Promise<void> {
   const arrived = noteStore.lessons.filter((one) => isLearned(one) && hasArrived(one.path));
   if (arrived.length === 0) return;
   const pace = pacer();

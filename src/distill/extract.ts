@@ -2,7 +2,7 @@ import type { Model } from '../models/model';
 import { candidatesIn, EXTRACT_REPLY, type Candidate } from './candidate';
 import type { Known } from './known';
 import { render, split, type Passage } from './passages';
-import { EXTRACT_SYSTEM, extractPrompt, knownLine, PROMPT_OVERHEAD, type Setting } from './prompts';
+import { EXTRACT_SYSTEM, extractPrompt, knownId, knownLine, PROMPT_OVERHEAD, type Setting } from './prompts';
 import { askFor } from './schema';
 
 /** The room for known lessons, which is about eight whole ones. A small context gives them a share of itself. */
@@ -26,16 +26,21 @@ export async function extract(
 ): Promise<Candidate[]> {
   const knownRoom = Math.min(KNOWN.characters, model.maxInputCharacters * KNOWN.share);
   const writtenRoom = model.maxInputCharacters * WRITTEN_SHARE;
-  const found: Candidate[] = [];
+  let found: Candidate[] = [];
   const room = model.maxInputCharacters - PROMPT_OVERHEAD - knownRoom - writtenRoom - recurring.length;
   const parts = passages.length > 0 ? split(passages, room) : [[]];
   for (const part of parts) {
     const excerpts = [render(part), part === parts.at(-1) ? recurring : ''].filter(Boolean).join('\n\n');
     const lessons = fitting(await known.forExcerpts(excerpts), knownLine, knownRoom);
-    const written = fitting(found.map(({ title }) => title).reverse(), String, writtenRoom);
+    const written = fitting(
+      found.map((candidate) => `${knownId(candidate)} ${candidate.title}`).reverse(),
+      String,
+      writtenRoom,
+    );
     const prompt = extractPrompt(excerpts, { known: lessons, written }, setting);
     const reply = await askFor(model, EXTRACT_REPLY, { stage: 'extract', system: EXTRACT_SYSTEM, prompt });
-    found.push(...candidatesIn(reply, lessons));
+    const corrected = new Set(reply.lessons.flatMap(({ refines, replaces }) => [refines, replaces]));
+    found = [...found.filter((earlier) => !corrected.has(knownId(earlier))), ...candidatesIn(reply, lessons)];
   }
   return found;
 }

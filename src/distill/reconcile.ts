@@ -13,6 +13,9 @@ type Outcome = Change[] | Dropped;
 /** Doubts about where one source had a lesson from. The same lesson from a better source takes the note's place. */
 const FOR_WANT_OF_PROOF: (Doubt | undefined)[] = ['page', 'retold', 'noProject'];
 
+/** Of each list of a refined lesson, so that it does not come to match everything. */
+const MOST_CARRIED = 8;
+
 /** One finding for each lesson, the best proven: a reply may repeat itself, and the parts of a long source overlap. */
 export function withoutRepeats(findings: Finding[]): Finding[] {
   const isRepeat = ({ match }: Finding): boolean => match?.relation === 'repeats';
@@ -76,15 +79,14 @@ function replace(old: Lesson, finding: Finding, known: Known): Outcome {
 /** The fuller lesson applies where the old one did, and is still found and guarded as that one was. */
 function refined(old: Lesson, { draft }: Finding): Draft {
   const { project, platform, machine, agent } = old;
-  const both = (name: 'triggers' | 'entities' | 'files' | 'before'): string[] => [
-    ...new Set([...(draft[name] ?? []), ...old[name]]),
-  ];
+  const both = (name: 'triggers' | 'entities' | 'files' | 'before'): string[] =>
+    [...new Set([...old[name], ...(draft[name] ?? [])])].slice(0, MOST_CARRIED);
   return {
     ...draft,
     ...{ project, platform, machine, agent },
     ...(draft.avoid.length === 0 && { avoid: old.avoid, avoidIn: old.avoidIn }),
     ...{ triggers: both('triggers'), entities: both('entities'), files: both('files'), before: both('before') },
-    error: draft.error ?? old.error,
+    error: old.error ?? draft.error,
   };
 }
 

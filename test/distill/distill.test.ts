@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { assistant, call, failed, ran, rule, teaching, trap, TRAP_TURNS, user } from './teaching';
+import { assistant, call, failed, idIn, ran, rule, teaching, trap, TRAP_TURNS, user } from './teaching';
 
 const ROUTINE = [ran('git commit -am "Add a footer"'), assistant('Committed.')];
 const nothing = () => ({ ranges: [] });
@@ -169,6 +169,16 @@ describe('extraction', () => {
     const remarks = Array.from({ length: 300 }, (_, number) => user(`Look at table t${number}x.`));
     await teach([...TRAP_TURNS, ...remarks], [trap()], { maxInputCharacters: 8000 });
     expect(requests.slice(0, 2).map(({ prompt }) => prompt.includes(trap().title))).toEqual([false, true]);
+  });
+
+  test('keeps only the later word when a later part corrects an earlier one', async () => {
+    const { teach, titles } = await teaching();
+    const [first, last] = ['Always squash commits', 'Never squash commits'];
+    const remarks = Array.from({ length: 300 }, (_, number) => user(`Look at table t${number}x.`));
+    const said = (request) => [first, last].filter((words) => request.prompt.includes(`[user] ${words}`));
+    const reply = (request) => said(request).map((words) => rule(words, { replaces: idIn(request, first) }));
+    await teach([user(first), ...remarks, user(last)], reply, { maxInputCharacters: 8000 });
+    expect(titles('active')).toEqual([last]);
   });
 
   test('sends schemas whose objects are closed, with every property required and no keyword that the API refuses', async () => {

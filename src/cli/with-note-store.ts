@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { openMachine } from '../machine/machine';
 import { locateProject } from '../machine/project-key';
 import { openNoteStore, type NoteStore } from '../notes/note-store';
@@ -9,19 +8,10 @@ import { hasUnsyncedChanges } from '../sync/synced-stamp';
 import type { VaultFolder } from '../vault/folder';
 import { openWritableVaultFolder } from '../vault/writer';
 
-/** Long enough for most pushes, so that a laptop can be closed when the command returns. */
-const PUSH_WAIT_MS = 5000;
-
-/** Starts git sync if anything has changed. It goes on in the background after `waitMs`, and status shows a failure. */
-export async function pushChanges(vaultFolder: VaultFolder, waitMs = 0): Promise<void> {
-  if (!hasUnsyncedChanges(vaultFolder)) return;
+/** Starts git sync in the background if anything has changed. Status shows a failure. */
+export function pushChanges(vaultFolder: VaultFolder): void {
   const { machine } = vaultFolder;
-  const done = new AbortController();
-  await Promise.race([
-    startDetached(machine, ['sync'], machine.env),
-    sleep(waitMs, undefined, { signal: done.signal }),
-  ]);
-  done.abort();
+  if (hasUnsyncedChanges(vaultFolder)) void startDetached(machine, ['sync', '--when-settled'], machine.env);
 }
 
 export async function noteStoreHere(): Promise<NoteStore> {
@@ -34,6 +24,6 @@ export async function noteStoreHere(): Promise<NoteStore> {
 export async function refreshAfter<T>(noteStore: NoteStore, change: Promise<T>): Promise<T> {
   const result = await change;
   await refresh(noteStore);
-  await pushChanges(noteStore.vaultFolder, PUSH_WAIT_MS);
+  pushChanges(noteStore.vaultFolder);
   return result;
 }

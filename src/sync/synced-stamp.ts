@@ -1,10 +1,14 @@
 import fs from 'node:fs';
 import type { RunReport } from '../distill/runner/options';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { readText, writeAtomically } from '../machine/files';
 import { isDisabled, type Machine } from '../machine/machine';
 import { notesState } from '../notes/note-cache';
 import { storedStamp } from '../refresh/stamp';
 import type { VaultFolder } from '../vault/folder';
+
+/** A burst of changes becomes one commit, and a note that is taken back at once never enters git's history. */
+const SETTLE_MS = 3000;
 
 const stampFile = (vaultFolder: VaultFolder): string => notesState(vaultFolder, 'synced');
 
@@ -25,3 +29,11 @@ export const rememberSyncedStamp = (vaultFolder: VaultFolder): void =>
 
 /** For a change that alters no file. */
 export const forgetSyncedStamp = (vaultFolder: VaultFolder): void => fs.rmSync(stampFile(vaultFolder), { force: true });
+
+export async function changesSettled(vaultFolder: VaultFolder): Promise<void> {
+  let stamp: string | undefined;
+  do {
+    stamp = storedStamp(vaultFolder);
+    await sleep(SETTLE_MS);
+  } while (stamp !== storedStamp(vaultFolder));
+}

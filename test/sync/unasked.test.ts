@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { twoMachines } from './machines';
+import { git, twoMachines } from './machines';
 
 async function sharing(count) {
   const machines = await twoMachines();
@@ -43,6 +43,14 @@ describe('with nobody running sync', { timeout: 60_000 }, () => {
     await b.hook('SessionStart', { source: 'startup' });
     await vi.waitFor(() => expect(b.read('knowledge.md')).toContain('heron'), 20_000);
     await b.sync();
+  });
+
+  test("a lesson that is deleted at once never enters the remote's history", async () => {
+    const { a } = await sharing(1);
+    await a.cli(['remember', 'The door opens with marzipan', '--global']);
+    fs.rmSync(a.file(a.list('notes').find((file) => file.includes('marzipan'))));
+    await a.sync();
+    expect(git(a, a.remote, 'log', '-p', 'casebook')).not.toContain('marzipan');
   });
 
   test('an edit by hand is pushed once a session has taken it in', async () => {

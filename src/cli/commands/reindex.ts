@@ -19,7 +19,7 @@ export const define: Define = (command) => {
       const { lessons, withheld } = await refreshVault(vaultFolder, { rebuild: !changed });
       if (!changed) await (await import('../../recall/embeddings/note-vectors')).refreshVectors(vaultFolder);
       // This is how a session takes in an edit that was made by hand.
-      if (changed) await pushChanges(vaultFolder);
+      if (changed) pushChanges(vaultFolder);
       if (json) return printJson({ notes: lessons.length, withheld });
       for (const { path, reason } of withheld) warn(`Withheld ${path}. ${reason}`);
       print(`Indexed ${counted(lessons.length, 'note')}.`);

@@ -39,7 +39,7 @@ const PROPOSED = z.object({
     'Up to three short requests, as this user types them, that call for this lesson and for little else.',
   ),
   entities: texts('Tools and identifiers involved.'),
-  files: texts('Files that nobody should edit without it, relative to the project root. Usually none.'),
+  files: texts('Files whose editing calls for this lesson, relative to the project root.'),
   topics: texts('One or two broad lower-case subjects.'),
   repeats: optionalText('Id of a known lesson that turns out to say the same.'),
   refines: optionalText('Id of the known lesson of which this is the fuller version.'),

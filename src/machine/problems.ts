@@ -5,6 +5,8 @@ import { statePath, type Machine } from './machine';
 /** A failure that happened where nobody was looking, kept until the same work next succeeds. */
 export interface Problem {
   area: string;
+  /** The code of the failure, where an area has several. It never changes, so it can be translated. */
+  code?: string;
   /** Names the cause and the next step. Redacted by whoever reports it. */
   message: string;
   at: string;
@@ -16,10 +18,10 @@ type Home = Pick<Machine, 'home'>;
 
 const problemFile = (machine: Home, area: string): string => statePath(machine, 'problems', `${area}.json`);
 
-export function reportProblem(machine: Home, area: string, message: string): void {
+export function reportProblem(machine: Home, area: string, message: string, code?: string): void {
   const earlier = readJson<Problem>(problemFile(machine, area));
   const at = new Date().toISOString();
-  const problem: Problem = { area, message, at, since: earlier?.since ?? at, count: (earlier?.count ?? 0) + 1 };
+  const problem: Problem = { area, code, message, at, since: earlier?.since ?? at, count: (earlier?.count ?? 0) + 1 };
   writeJson(problemFile(machine, area), problem);
 }
 

@@ -45,6 +45,8 @@ export function claudeDirVariable({ claudeDir, userHome, config, env }: Machine)
   return isDefault ? undefined : claudeDir;
 }
 
+export const settingsFile = ({ claudeDir }: Machine): string => path.join(claudeDir, 'settings.json');
+
 const stateFile = (machine: Machine): string =>
   path.join(claudeDirVariable(machine) ? machine.claudeDir : machine.userHome, '.claude.json');
 
@@ -70,7 +72,7 @@ export interface ClientFiles {
 export function readClientFiles(machine: Machine): ClientFiles {
   const { claudeDir } = machine;
   const state = fieldsIn(stateFile(machine));
-  const settings = [state, ...[path.join(claudeDir, 'settings.json'), ...managedFiles(machine)].map(fieldsIn)];
+  const settings = [state, ...[settingsFile(machine), ...managedFiles(machine)].map(fieldsIn)];
   const variables = settings.flatMap(({ env }) => Object.entries(fieldsOf(env)));
   return {
     // On macOS the token is in the keychain, and only the account shows in a file.

@@ -5,12 +5,12 @@ import { statePath, type Machine } from '../machine/machine';
 import { counted } from '../text/shorten';
 import { claudePluginFolder } from './claude-plugin';
 
-/** One turn can take this long, and the hook hears of a session only between turns. */
+/** One turn can take this long, and the hook runs only between turns. */
 const SLACK_MS = 3_600_000;
 
 const modifiedAt = (file: string): number => ifPresent(() => fs.statSync(file).mtimeMs) ?? 0;
 
-/** A hook that never starts reports no failure. It shows only as transcripts that grew after its last sign of life. */
+/** A hook that never starts reports no failure. It shows only as transcripts that grew after it last wrote a file. */
 export async function captureGap(machine: Machine): Promise<string | undefined> {
   const signs = [
     claudePluginFolder(machine),

@@ -5,6 +5,7 @@ import { chooseIfNone } from '../distill/queue/devices';
 import type { Backend } from '../machine/config';
 import { configure, statePath, type Machine } from '../machine/machine';
 import { whyNoBackgroundCall } from '../models/client-env';
+import { readClientJson, settingsFile } from '../models/client-files';
 import { pinPayer, type PinOptions } from '../models/payer';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
@@ -86,6 +87,10 @@ export function connect(machine: Machine, options: ConnectOptions): ConnectWarni
   const unwritten = addImports(machine, path.join(vault, FOLDER), earlierVault);
   const obstacle = whyNoBackgroundCall(machine);
   const warnings: ConnectWarning[] = obstacle ? [obstacle] : [];
+  if (!readClientJson(settingsFile(machine))) {
+    const message = `${settingsFile(machine)} is not valid JSON, so Claude Code and Casebook ignore it. If it names a gateway or cloud, fix it and connect again.`;
+    warnings.push({ code: 'settings-invalid', message });
+  }
   if (unwritten.length > 0) {
     const advice =
       'CLAUDE.md and the rules folder are read-only. For Claude to see the digests, add these lines to either:';

@@ -10,6 +10,7 @@ import { isMissingSecret } from '../models/failure';
 import { spentToday } from '../models/ledger';
 import { chooseKey, describePayer } from '../models/payer';
 import { dollars } from '../models/prices';
+import { destinationOf } from '../models/route';
 import { openNoteStore } from '../notes/note-store';
 import { openIndex } from '../recall/note-index';
 import { counted } from '../text/shorten';
@@ -54,10 +55,12 @@ function checkTool({ config }: Machine, tools: Tools, name: ToolName): CheckResu
 
 function checkBackend(machine: Machine, apiKey: string | undefined): CheckResult {
   const { config } = machine;
-  const payer = `${config.backend}. Paid by: ${describePayer(config)}. Today: ${dollars(spentToday(machine))}.`;
+  const spent = dollars(spentToday(machine));
+  const payer = `${config.backend}. Paid by: ${describePayer(config)}. Today: ${spent}.`;
   const obstacle = whyNoCall(machine, chooseKey(machine, { apiKey })) ?? whyNoBackgroundCall(machine);
-  if (!obstacle) return ok('payer', payer);
-  return (isMissingSecret(obstacle.code) ? warning : failed)(obstacle.code, `${payer} ${obstacle.message}`);
+  const values = { backend: config.backend, payer: config.payer, destination: destinationOf(config), spent };
+  if (!obstacle) return ok('payer', payer, values);
+  return (isMissingSecret(obstacle.code) ? warning : failed)(obstacle.code, `${payer} ${obstacle.message}`, values);
 }
 
 async function checkCapture(machine: Machine): Promise<CheckResult> {
@@ -116,9 +119,9 @@ export async function diagnose(machine: Machine, { apiKey }: { apiKey?: string }
   };
   const checks = [vault];
   for (const [name, run] of Object.entries(toRun)) checks.push(await check(name, run));
-  const problems = listProblems(machine).map(({ area, message, at }) => ({
+  const problems = listProblems(machine).map(({ area, code, message, at }) => ({
     name: 'Reported',
-    ...warning('reported', `${message} (${at})`, { area, message, at }),
+    ...warning(code ?? `problem-${area}`, `${message} (${at})`, { area, message, at }),
   }));
   return [...checks, ...problems];
 }

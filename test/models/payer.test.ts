@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { configure, openMachine } from '../../src/machine/machine';
+import { clientEnv } from '../../src/models/client-env';
 import { chooseKey, describePayer, pinPayer, runnerEnv } from '../../src/models/payer';
 import { readShellRoute } from '../../src/setup/shell-env';
 import { contentHash } from '../../src/text/hash';
@@ -19,6 +20,16 @@ describe('pinning', () => {
       payer: 'subscription',
       keyFingerprint: '',
     });
+  });
+
+  it('hands the client no key from the settings while the login pays at Anthropic', async () => {
+    const box = await scratch({ connected: false });
+    signIn(box);
+    box.write('home/.claude/settings.json', { env: { ANTHROPIC_API_KEY: 'a-stray-key' } });
+    const machine = inEnv(box, BARE);
+    configure(machine, pinPayer(machine, 'cli'));
+    expect(machine.config.payer).toBe('subscription');
+    expect(clientEnv(machine, undefined)).toSatisfy((env) => env.HOME === box.home && !env.ANTHROPIC_API_KEY);
   });
 
   it('finds a login whose token is in the keychain', async () => {

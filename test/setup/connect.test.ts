@@ -195,6 +195,12 @@ describe.skipIf(process.platform === 'win32')('a CLAUDE.md that is kept with dot
   });
 });
 
+it('says that a gateway in settings that do not parse is not followed', async () => {
+  const box = await fresh();
+  box.write(path.join(box.claudeDir, 'settings.json'), '{ "env": { "ANTHROPIC_AUTH_TOKEN": "made-up", } }');
+  expect(await init(box)).toMatchObject({ code: 0, stderr: expect.stringContaining('is not valid JSON') });
+});
+
 it('stops importing a vault that has been moved', async () => {
   const box = await fresh();
   await init(box);

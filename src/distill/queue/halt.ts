@@ -68,7 +68,7 @@ export function haltQueue(
   const waitMs = Math.min(Math.max(backoff, retryAfterMs), LONGEST_WAIT_MS);
   const halt: Halt = { reason, message, at: Date.now(), waitMs, settings: settingsOf(machine), key: contentHash(key) };
   writeJson(haltFile(machine), halt);
-  if (waitMs > 0) reportProblem(machine, 'distill', message);
+  if (waitMs > 0) reportProblem(machine, 'distill', message, reason);
 }
 
 export function liftHalt(machine: Machine): void {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { version } from '../../../manifest.json';
 import { parseJson, readJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
-import { claudeDirVariable, readClientFiles, readClientJson } from '../../models/client-files';
+import { claudeDirVariable, readClientFiles, readClientJson, settingsFile } from '../../models/client-files';
 import { runnerEnv } from '../../models/payer';
 import { ROUTE_SIGNS } from '../../models/route';
 import { pick } from '../../models/route-variables';
@@ -59,8 +59,6 @@ function askClient(machine: Machine, claude: string, args: string[]): ReturnType
   const settings = JSON.stringify({ disableAllHooks: true, apiKeyHelper: '', env: signedOut });
   return runProgram(claude, ['--settings', settings, ...args], { env, cwd: machine.home });
 }
-
-const settingsFile = ({ claudeDir }: Machine): string => path.join(claudeDir, 'settings.json');
 
 function notChecked(output: string): CheckResult {
   const said = clip(oneLine(output), 200);

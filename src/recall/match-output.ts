@@ -3,9 +3,9 @@ import { findFailure, showsFailure } from '../capture/slice/failure';
 import { errorLines, messageWords, type ErrorLines } from './error-lines';
 import { RelevanceScorer } from './evidence';
 import { commandWords, type IndexedLesson } from './index/format';
-import { quotedErrors, sharedPhrase, showsError } from './phrases';
+import { quotedErrors, sharedPhrase, sharesPath, showsError } from './phrases';
 import type { Searcher } from './query';
-import { analyse, stemsOf } from './tokens';
+import { analyse, stemsOf, wordsOf } from './tokens';
 import { isEveryday } from './word-lists';
 
 const MAX_RECALLED = 3;
@@ -21,6 +21,8 @@ const OVERLAP_WEIGHT = 10;
 const LEAD_WEIGHT = 4;
 /** And for its phrase to be a whole line. */
 const LINE_WEIGHT = 3;
+/** And for it to name a path that the error names. */
+const PATH_WEIGHT = 4;
 /** A word or two of output is too little to judge an overlap by. */
 const LEAST_TOTAL = 20;
 /** A tool prints its own name when all is well, so a quotation is longer than that. */
@@ -28,6 +30,7 @@ const LEAST_QUOTE = 5;
 const LONG_QUOTE = 10;
 /** A lesson that accounts for less of an output has only met a line of it, such as a banner, unless that is the error. */
 const LEAST_OVERLAP = 3.5;
+const CLOSE_OVERLAP = 6;
 /** A fact may quote ordinary output, so it is recalled only by a failure, and by a closer match than a trap needs. */
 const THRESHOLDS = {
   failure: { directive: 7, fact: 11 },
@@ -64,12 +67,13 @@ function candidatesFor(searcher: Searcher, { failures, telling }: ErrorLines): C
   const { view } = searcher;
   const queryOf = (lines: string[]) => searcher.lookUp(lines.flatMap(messageWords).map(analyse));
   const query = queryOf(telling);
+  // A known error may be one line of a noisy log, so each failure also searches alone, with its paths and without.
+  const lineQueries = failures.flatMap((line) => [queryOf([line]), searcher.lookUp(wordsOf(line))]);
   const leads = new Map<number, number>();
   // Traps and rules are also ranked by themselves, so that a heap of clipped facts does not drown them.
   for (const among of [view.visible, view.visibleDirectives]) {
     const ranked = searcher.rank(query, CANDIDATES, { among });
-    // A known error may be one line of a noisy log, so each failure also searches alone.
-    const alone = failures.flatMap((line) => searcher.rank(queryOf([line]), CANDIDATES_PER_FAILURE, { among }));
+    const alone = lineQueries.flatMap((one) => searcher.rank(one, CANDIDATES_PER_FAILURE, { among }));
     for (const { entry } of [...ranked, ...alone]) leads.set(entry, leads.get(entry) ?? 0);
     const [first, second] = ranked;
     if (first && second) leads.set(first.entry, Math.min(1, first.score / second.score - 1));
@@ -78,15 +82,28 @@ function candidatesFor(searcher: Searcher, { failures, telling }: ErrorLines): C
   return [...leads].map(([entry, lead]) => ({ entry, lead, lesson: view.lesson(entry) }));
 }
 
+function bestOverlap(scorers: RelevanceScorer[], entry: number): { overlap: number; specificWords: number } {
+  const overlaps = scorers.map((scorer) => {
+    const { strength, specificWords } = scorer.weigh(entry);
+    return { overlap: (OVERLAP_WEIGHT * strength) / Math.max(scorer.total, LEAST_TOTAL), specificWords };
+  });
+  return overlaps.reduce((best, other) => (other.overlap > best.overlap ? other : best));
+}
+
 /** How closely a lesson's text fits an output, or undefined if not closely enough to recall it. */
 function textScorer(searcher: Searcher, read: ErrorLines, { command, isFailure, mustQuote }: Occasion) {
   const { view } = searcher;
   const thresholds = isFailure ? THRESHOLDS.failure : THRESHOLDS.success;
   const words = read.telling.map(messageWords);
   const failureWords = isFailure ? read.failures.map(messageWords) : [];
-  const scorer = new RelevanceScorer(searcher.lookUp(words.flat().map(analyse)), view.size);
   const typed = new Set(commandWords(command.slice(0, COMMAND_CHARACTERS)));
-  const subjects = new Set([...typed, ...failureWords.flat()].map((word) => analyse(word).stem));
+  const scorerOf = (lines: string[][]): RelevanceScorer => {
+    const news = lines.flat().filter((word) => isFailure || !typed.has(word.toLowerCase()));
+    return new RelevanceScorer(searcher.lookUp(news.map(analyse)), view.size);
+  };
+  // A stack trace or a log around an error must not dilute it.
+  const scorers = [scorerOf(words), scorerOf(failureWords)];
+  const subjects = new Set([...typed, ...(isFailure ? failureWords : words).flat()].map((word) => analyse(word).stem));
   const isExpected = (word: string): boolean => typed.has(word) || searcher.isCommon(analyse(word).stem);
   const isSubject = (stem: string): boolean => subjects.has(stem) && !isEveryday(stem) && !searcher.isCommon(stem);
 
@@ -94,17 +111,25 @@ function textScorer(searcher: Searcher, read: ErrorLines, { command, isFailure, 
     const isDirective = view.isDirective(entry);
     if (!isDirective && !isFailure) return undefined;
     const text = view.text(entry);
-    const { strength, specificWords } = scorer.weigh(entry);
-    const overlap = (OVERLAP_WEIGHT * strength) / Math.max(scorer.total, LEAST_TOTAL);
+    const { overlap, specificWords } = bestOverlap(scorers, entry);
+    const namesPath = isFailure && isDirective && sharesPath(read.failures, text);
     const isBroad = overlap >= LEAST_OVERLAP;
-    const phrase = sharedPhrase(isBroad ? words : failureWords, messageWords(`${error}\n${text}`), isExpected);
-    const score = phrase.weight + LINE_WEIGHT * phrase.share + overlap + LEAD_WEIGHT * lead;
+    const phrase = sharedPhrase(
+      isBroad && isDirective ? words : failureWords,
+      messageWords(`${error}\n${text}`),
+      isExpected,
+    );
+    const score =
+      phrase.weight + LINE_WEIGHT * phrase.share + overlap + LEAD_WEIGHT * lead + (namesPath ? PATH_WEIGHT : 0);
     if (isFailure && isDirective && quotedErrors(text).some((quoted) => showsError(read.all, quoted, true)))
       return score;
 
     const isAboutIt = stemsOf(title).some(isSubject);
-    const describes = isFailure && isBroad && !mustQuote && !unconfirmed && (specificWords > 1 || isAboutIt);
-    if (phrase.weight < LEAST_QUOTE && !describes) return undefined;
+    // Output that does not sound like a failure may still be the surprise that a trap describes.
+    const describes = isFailure
+      ? namesPath || (isBroad && (specificWords > 1 || isAboutIt))
+      : overlap >= CLOSE_OVERLAP && isAboutIt && specificWords > 2;
+    if (phrase.weight < LEAST_QUOTE && (!describes || mustQuote || unconfirmed)) return undefined;
     const threshold = isDirective ? thresholds.directive : thresholds.fact;
     if (!error && appliesWhen.length === 0) return score >= threshold ? score : undefined;
     // The lesson says when it applies, and this is not that.

@@ -12,6 +12,7 @@ const ERROR_LINES = 3;
 const SPREAD = 1.5;
 /** The file that an error was about is another one next time. */
 const QUOTED_FILE = /(["'`])[\w-]{1,80}\.[a-z]{1,4}\1/g;
+const RELATIVE_PATH = /(?<![\w./:-])[\w.-]{2,60}(?:\/[\w.-]{0,60}\w){1,9}/g;
 const QUOTED = /`[^`\n]{8,300}`|"[^"\n]{8,300}"|“[^”\n]{8,300}”|(?<!\w)'[^\n]{8,300}?'(?![\w'])/g;
 
 function weightOf(written: string): number {
@@ -88,3 +89,7 @@ export const quotedErrors = (text: string): string[] =>
   [...text.matchAll(QUOTED)]
     .map(([quoted]) => quoted.slice(1, -1))
     .filter((quoted) => quoted.includes(' ') && soundsLikeError(quoted));
+
+/** Whether a text names a folder or file, in two steps or more, that one of the lines names too. */
+export const sharesPath = (lines: string[], text: string): boolean =>
+  (text.match(RELATIVE_PATH) ?? []).some((path) => lines.some((line) => line.replaceAll('\\', '/').includes(path)));

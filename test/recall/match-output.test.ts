@@ -122,3 +122,15 @@ test('an unconfirmed lesson is recalled by its error, and not by a description',
   expect(output('error: quuxlock held by stale frobnicator')).toEqual(['Quoted']);
   expect(output('Error: kestrel exporter cannot open the invoice ledger')).toEqual([]);
 });
+
+test('a trap that names a folder is recalled by a failure inside it', async () => {
+  const { output } = await indexed([
+    [
+      'Leftover copies fail the suite',
+      'It also runs what is in `tmp/copies`, and cannot find a module.',
+      { kind: 'gotcha' },
+    ],
+  ]);
+  const failure = "error: Cannot find module 'kestrel' from '/work/shop/tmp/copies/a/cart.test.ts'";
+  expect(output(failure)).toEqual(['Leftover copies fail the suite']);
+});

@@ -16,7 +16,7 @@ import { openFile } from './platform/open-file';
 import { inVaultFolder } from './platform/paths';
 import { openReview } from './review/review-view';
 import { askWhatClaudeSees } from './search/preview-dialog';
-import { openSearch } from './search/search-modal';
+import { openHistory, openSearch } from './search/search-modal';
 import { askToBackfill } from './setup/backfill-dialog';
 import { askToConnect, askToDisconnect } from './setup/connect-dialog';
 import { showDiagnosis } from './setup/doctor-dialog';
@@ -60,7 +60,8 @@ const COMMANDS: Record<keyof typeof t.commands, Command> = {
   connect: { icon: 'plug', run: askToConnect },
   sidebar: { icon: 'book-marked', run: ({ app }) => openSidebar(app) },
   review: { icon: 'inbox', run: ({ app }) => openReview(app) },
-  search: { icon: 'search', run: openSearch },
+  search: { icon: 'search', run: (services) => openSearch(services) },
+  history: { icon: 'history', run: (services) => openHistory(services) },
   preview: { icon: 'eye', run: askWhatClaudeSees },
   graph: { icon: 'git-fork', run: openGraph },
   tables: { icon: 'table', run: openTables },

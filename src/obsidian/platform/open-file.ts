@@ -12,11 +12,12 @@ export async function openFile(
   { vault, workspace }: App,
   file: string,
   where: PaneType | boolean = false,
+  line?: number,
 ): Promise<void> {
   const path = inVault(file);
   for (let step = 0; step < LAG_STEPS; step++) {
     const listed = vault.getFileByPath(path);
-    if (listed) return workspace.getLeaf(where).openFile(listed);
+    if (listed) return workspace.getLeaf(where).openFile(listed, line === undefined ? undefined : { eState: { line } });
     if (!(await vault.adapter.exists(path))) break;
     await sleep(LAG_STEP_MS);
   }

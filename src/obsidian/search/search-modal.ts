@@ -1,4 +1,4 @@
-import { DropdownComponent, Keymap, MarkdownView, Notice, Platform, SuggestModal, type App } from 'obsidian';
+import { DropdownComponent, Keymap, MarkdownView, Notice, SuggestModal, type App } from 'obsidian';
 import { KINDS, type Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
 import { summarise } from '../../notes/summary';
@@ -12,11 +12,11 @@ import { projectName } from '../ui/project-names';
 import { keepNewest } from '../work/lesson-tally';
 import type { Services } from '../work/services';
 import { highlighter } from './highlight';
+import { HistoryModal, MOD } from './history-modal';
 import type { LessonSearch } from './lesson-search';
 
 const RESULTS = 20;
 const SUMMARY_CHARACTERS = 110;
-const MOD = Platform.isMacOS ? '⌘' : 'ctrl';
 
 class SearchModal extends SuggestModal<Lesson> {
   private readonly kind: DropdownComponent;
@@ -31,6 +31,7 @@ class SearchModal extends SuggestModal<Lesson> {
     app: App,
     private readonly noteStore: NoteStore,
     private readonly search: LessonSearch,
+    toHistory: (query: string) => void,
   ) {
     super(app);
     const { lessons, projects } = noteStore;
@@ -62,12 +63,18 @@ class SearchModal extends SuggestModal<Lesson> {
         return false;
       });
     }
+    this.scope.register([], 'Tab', () => {
+      this.close();
+      toHistory(this.inputEl.value);
+      return false;
+    });
     this.setInstructions([
       { command: '↵', purpose: t.search.open },
       { command: `${MOD} ↵`, purpose: t.search.openInTab },
       { command: 'shift ↵', purpose: t.search.insertLink },
       { command: `${MOD} K`, purpose: t.search.byKind },
       { command: `${MOD} P`, purpose: t.search.byProject },
+      { command: 'tab', purpose: t.history.toHistory },
     ]);
   }
 
@@ -144,6 +151,21 @@ class SearchModal extends SuggestModal<Lesson> {
   }
 }
 
-export async function openSearch({ app, connection, dialogs, search }: Services): Promise<void> {
-  dialogs.show(new SearchModal(app, await connection.noteStore(), search));
+function show<Item>({ dialogs }: Services, modal: SuggestModal<Item>, query: string): void {
+  dialogs.show(modal);
+  if (!query) return;
+  modal.inputEl.value = query;
+  modal.inputEl.dispatchEvent(new Event('input'));
+}
+
+export async function openSearch(services: Services, query = ''): Promise<void> {
+  const { app, connection, search } = services;
+  const toHistory = (typed: string): void => attempt(() => openHistory(services, typed));
+  show(services, new SearchModal(app, await connection.noteStore(), search, toHistory), query);
+}
+
+export async function openHistory(services: Services, query = ''): Promise<void> {
+  const { vaultFolder } = await services.connection.noteStore();
+  const toLessons = (typed: string): void => attempt(() => openSearch(services, typed));
+  show(services, new HistoryModal(services.app, vaultFolder, toLessons), query);
 }

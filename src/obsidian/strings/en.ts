@@ -58,6 +58,7 @@ export const en = {
     sidebar: 'Open the sidebar',
     review: 'Review waiting lessons',
     search: 'Search lessons',
+    history: 'Search past sessions',
     preview: 'What would Claude see?',
     graph: 'Open the lesson graph',
     tables: 'Open the lesson tables',
@@ -166,6 +167,13 @@ export const en = {
       moved: 'Scope changed',
       undone: 'Undone',
     },
+  },
+  history: {
+    placeholder: 'Search past sessions: words, yesterday, file:name…',
+    none: 'No session matches.',
+    toHistory: 'for sessions',
+    toLessons: 'for lessons',
+    lesson: (title: string) => `Lesson: ${title}`,
   },
   search: {
     placeholder: 'Search lessons…',

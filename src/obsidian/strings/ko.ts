@@ -57,6 +57,7 @@ export const ko: typeof en = {
     sidebar: '사이드바 열기',
     review: '대기 중인 교훈 검토',
     search: '교훈 검색',
+    history: '지난 세션 검색',
     preview: 'Claude에게 보일 내용',
     graph: '교훈 그래프 열기',
     tables: '교훈 표 열기',
@@ -164,6 +165,13 @@ export const ko: typeof en = {
       moved: '범위 변경함',
       undone: '되돌림',
     },
+  },
+  history: {
+    placeholder: '지난 세션 검색: 단어, 어제, file:이름…',
+    none: '일치하는 세션이 없습니다.',
+    toHistory: '세션 검색',
+    toLessons: '교훈 검색',
+    lesson: (title: string) => `교훈: ${title}`,
   },
   search: {
     placeholder: '교훈 검색…',

@@ -1,5 +1,6 @@
 import { duePending } from '../src/capture/pending';
 import { isQueueDue } from '../src/distill/queue/due';
+import { lastSessionLine } from '../src/history/last-session';
 import type { Machine } from '../src/machine/machine';
 import { clearProblem, reportProblem } from '../src/machine/problems';
 import { noticeFolder } from '../src/notes/project/folders';
@@ -10,7 +11,7 @@ import { localDay } from '../src/text/dates';
 import { assertPresent, openVaultFolder } from '../src/vault/folder';
 import type { Handler } from './host';
 import { dailyNotices, isFirst } from './notices';
-import { sessionFolder } from './protocol';
+import { sessionFolder, type HookOutput } from './protocol';
 
 /** Cuts what a crash left behind, takes up a retry that is due, and once a day whatever the cap left in the queue. */
 async function startRunnerIfDue(machine: Machine): Promise<void> {
@@ -18,6 +19,12 @@ async function startRunnerIfDue(machine: Machine): Promise<void> {
   if (isNewDay) forgetOldSessions(machine);
   if (isNewDay || isQueueDue(machine) || duePending(machine).length > 0)
     (await import('../src/setup/start-command')).startRunner(machine);
+}
+
+function withContext(output: HookOutput | undefined, line: string | undefined): HookOutput | undefined {
+  if (!line) return output;
+  const additionalContext = [output?.hookSpecificOutput?.additionalContext, line].filter(Boolean).join('\n');
+  return { ...output, hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } };
 }
 
 export const onSessionStart: Handler = async (machine, input, host) => {
@@ -32,14 +39,17 @@ export const onSessionStart: Handler = async (machine, input, host) => {
     void (await import('../src/setup/start-command')).startDetached(machine, ['sync']);
   }
   if (machine.config.embeddings) (await import('./embeddings')).warmUp(machine);
-  await noticeFolder(vaultFolder, placeOf(machine, sessionFolder(machine.env, input)));
+  const place = placeOf(machine, sessionFolder(machine.env, input));
+  await noticeFolder(vaultFolder, place);
 
   const mismatch = versionMismatch(machine.config.vault);
   if (mismatch) reportProblem(machine, 'version', mismatch);
   else clearProblem(machine, 'version');
   for (const area of ['hook', 'hook-SessionStart']) clearProblem(machine, area);
 
-  const output = await (await import('./recall-events')).onStart(machine, input, host);
+  const recalled = await (await import('./recall-events')).onStart(machine, input, host);
+  const isFresh = input.source === 'startup' || input.source === 'clear';
+  const output = withContext(recalled, isFresh ? lastSessionLine(vaultFolder, place) : undefined);
   const lines = [output?.systemMessage, ...dailyNotices(machine)].filter(Boolean);
   return lines.length > 0 ? { ...output, systemMessage: lines.join('\n') } : output;
 };

@@ -6,13 +6,16 @@ import { clearProblem, listProblems, reportProblem } from '../machine/problems';
 import { DAY_MS } from '../text/dates';
 import { messageOf } from '../text/errors';
 import { assertPresent } from '../vault/folder';
+import { parseMarkdown, withProperties } from '../vault/frontmatter';
+import { linkTo } from '../vault/links';
 import type { WritableVaultFolder } from '../vault/writer';
 import type { Arrival } from './arrival';
 import { openSliceContext, recordCapture } from './captured';
 import { fingerprint } from './fingerprint';
 import { duePending, isQuiet, settlePending } from './pending';
 import { UNPLACED } from './privacy/consent';
-import { formatSlice, slicePath } from './slice/format';
+import { formatSlice, titleOf } from './slice/format';
+import { findSlice, recordedPath, slicePath } from './slice/name';
 import { cutSlices, type Cut, type SliceContext } from './slice/slicer';
 import { readCursor, writeCursor } from './transcript/cursors';
 import { TranscriptReader } from './transcript/reader';
@@ -61,15 +64,34 @@ function reportGap(machine: Machine, reader: TranscriptReader): void {
   else if (earlier && Date.now() - Date.parse(earlier.at) > DAY_MS) clearProblem(machine, GAP);
 }
 
+/** Gives a session's last slice a link to its next, and returns a link back. Slices of two projects are not linked. */
+async function linkOnward(vaultFolder: WritableVaultFolder, recorded: string, next: string, project?: string): Promise<string | undefined> {
+  const last = findSlice(vaultFolder, recorded);
+  if (!last || last === next) return undefined;
+  let isLinked = false;
+  const link = (text = ''): string | undefined => {
+    isLinked = text !== '' && parseMarkdown(text).properties.project === project;
+    return isLinked ? withProperties(text, { next: linkTo(next) }) : undefined;
+  };
+  // The user may have broken its properties, which is no reason to lose the next slice.
+  await vaultFolder.writer.update(last, link).catch(() => (isLinked = false));
+  return isLinked ? linkTo(last) : undefined;
+}
+
 async function writeSlice(
   vaultFolder: WritableVaultFolder,
   cut: Cut,
+  { lastSlices }: SliceContext,
   { arrival, project }: CaptureOptions,
 ): Promise<string> {
   // Named after its first event: if a crash came before the record, the next run replaces the file and adds no twin.
-  const file = slicePath(cut.date, fingerprint(cut.ids[0] ?? '').slice(2));
+  const named = slicePath(cut.date, titleOf(cut.turns), fingerprint(cut.ids[0] ?? '').slice(2));
+  const file = findSlice(vaultFolder, recordedPath(named)) ?? named;
+  const last = lastSlices.get(cut.sessionId);
+  const previous = last && (await linkOnward(vaultFolder, last, file, project ?? cut.project));
   const text = formatSlice({
     ...cut,
+    previous,
     source: 'claude-code',
     arrival,
     project: project ?? cut.project,
@@ -78,6 +100,7 @@ async function writeSlice(
   });
   await vaultFolder.writer.update(file, () => text);
   recordCapture(vaultFolder, file, cut);
+  lastSlices.set(cut.sessionId, recordedPath(file));
   return file;
 }
 
@@ -93,9 +116,9 @@ async function captureOne(
   const slices: string[] = [];
   let [writing, redacted] = [false, false];
   try {
-    for await (const cut of cutSlices(reader, context)) {
+    for await (const cut of cutSlices(reader, { ...context, withOutput: options.arrival === 'saved' })) {
       writing = true;
-      slices.push(await writeSlice(vaultFolder, cut, options));
+      slices.push(await writeSlice(vaultFolder, cut, context, options));
       writing = false;
       redacted ||= cut.turns.some(isRedacted);
     }

@@ -9,6 +9,7 @@ import type { WritableVaultFolder } from '../vault/writer';
 import type { Captured, CapturedEvents } from './captured-events';
 import { fingerprint } from './fingerprint';
 import { withWithdrawn } from './slice/format';
+import { findSlice } from './slice/name';
 import { transcriptLines, type Line } from './transcript/lines';
 import type { TranscriptReader } from './transcript/reader';
 
@@ -46,14 +47,16 @@ export async function markWithdrawn(
   }
   if (sessions.size === 0) return;
   const { length } = fingerprint('');
-  for (const { session, slice, ids: listed } of await loadRecords<Captured>(vaultFolder, 'captures')) {
+  for (const { session, slice: recorded, ids: listed } of await loadRecords<Captured>(vaultFolder, 'captures')) {
     if (!sessions.has(session)) continue;
     // A record lists one id for each turn, and each begins with the id of its line.
     const places = stringOf(listed)
       .split(' ')
       .map((id) => ids.has(id.slice(0, length)));
     const mark = (text?: string): string | undefined => text && withWithdrawn(text, (place) => places[place] === true);
-    const text = places.includes(true) ? readFile(vaultFolder, slice) : undefined;
+    const slice = places.includes(true) ? findSlice(vaultFolder, recorded) : undefined;
+    if (!slice) continue;
+    const text = readFile(vaultFolder, slice);
     if (mark(text) === text) continue;
     await vaultFolder.writer.update(slice, mark);
     writeJson(noticeFile(vaultFolder.machine, slice), slice);

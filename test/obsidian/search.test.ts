@@ -1,6 +1,8 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { readActivity } from '../../src/machine/activity';
+import { capture } from '../capture/slices';
+import { transcript } from '../capture/transcript-builder';
 import { scratch } from '../support/scratch';
 import { eventually } from '../support/wait';
 import { useObsidian } from './harness/fixture';
@@ -33,6 +35,20 @@ it('searches as you type, filters from the keyboard, and opens the note', async 
   await eventually(titles).toEqual(['The kestrel database locks']);
   await keyboard.press('Enter');
   await obsidian.sees('A migration holds its lock.', '.markdown-source-view');
+});
+
+it('switches to past sessions with Tab, and opens one at the matching line', async () => {
+  const box = await stocked();
+  const said = 'The migration held its lock.';
+  const [slice] = (await capture(box, transcript().user('Why is it slow?').assistant(`I see.\n\n${said}`))).slices;
+  const obsidian = await open(box);
+  await obsidian.command('search');
+  await obsidian.page.locator('.prompt-input').pressSequentially('migration');
+  await obsidian.page.keyboard.press('Tab');
+  await obsidian.sees(`assistant: ${said}`, '.suggestion-note');
+  await obsidian.page.keyboard.press('Enter');
+  await obsidian.sees(said, '.markdown-source-view');
+  expect(await obsidian.page.evaluate('window.openedAtLine')).toBe(box.read(slice).split('\n').indexOf(said));
 });
 
 it('lists the newest lessons before anything is typed', async () => {

@@ -10,6 +10,7 @@ import { foundNothing, looksFailed, showsFailure, withoutErrorTags } from './fai
 const INPUT_CHARACTERS = 300;
 /** A command that worked is the fix, and is of no use in part. */
 const COMMAND_CHARACTERS = 1500;
+const OUTPUT_CHARACTERS = 500;
 const PAGE_CHARACTERS = 1500;
 const REPORT_CHARACTERS = 8000;
 const EDITS_SHOWN = 3;
@@ -57,6 +58,13 @@ function editsOf(input: Fields): string {
   if (FILE_OF_SECRETS.test(stringOf(input.file_path))) return '';
   const edits = Array.isArray(input.edits) ? input.edits.slice(0, EDITS_SHOWN).map(fieldsOf) : [input];
   return edits.flatMap((edit) => editExcerpt(stringOf(edit.old_string), stringOf(edit.new_string)) || []).join('\n');
+}
+
+/** The start of what a command printed, unless it read a file of secrets, or lessons. */
+function outputOf({ input, output }: Call): string {
+  const command = stringOf(input.command);
+  const readsSecrets = command.split(/[\s"'<>|;&()]+/).some((word) => FILE_OF_SECRETS.test(word));
+  return !command || readsSecrets || READS_LESSONS.test(command) ? '' : clip(clean(output), OUTPUT_CHARACTERS);
 }
 
 function rejectionComment(output: string): Turn[] {
@@ -108,7 +116,7 @@ const isRecall = ({ tool, input, output, isError }: Call): boolean =>
   (isError && (output.includes('<casebook>') || READS_LESSONS.test(stringOf(input.command))));
 
 /** One line for the call, and of its output only what can be evidence. Paths below `root` become relative. */
-export function condenseCall(call: Call, root = ''): Turn[] {
+export function condenseCall(call: Call, root = '', withOutput = false): Turn[] {
   const { tool, input, output, isError } = call;
   if (HOUSEKEEPING.test(tool) || isRecall(call) || (isError && NEVER_RAN.test(output))) return [];
   if (tool === 'AskUserQuestion' && !isError) return answers(call);
@@ -130,5 +138,5 @@ export function condenseCall(call: Call, root = ''): Turn[] {
   if (tool === ATTACHMENT) return [turn('page', edges(clean(output), REPORT_CHARACTERS))];
   if (isPlan) return [turn('assistant', edges(clean(stringOf(input.plan)), REPORT_CHARACTERS))];
   if (isSubagent(tool)) return [turn('assistant', reportOf(call))];
-  return [turn('tool', editsOf(input))];
+  return [turn('tool', editsOf(input) || (withOutput ? outputOf(call) : ''))];
 }

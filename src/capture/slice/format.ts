@@ -20,6 +20,8 @@ export interface Slice {
   os?: string;
   device?: string;
   sessionId?: string;
+  /** A link to the session's slice before it. */
+  previous?: string;
 }
 
 const TITLE_CHARACTERS = 50;
@@ -59,11 +61,6 @@ export function titleOf(turns: Turn[]): string {
   return characters.slice(0, TITLE_CHARACTERS).join('').trim() || 'Conversation';
 }
 
-export function slicePath(date: string, suffix: string): string {
-  const [day, time] = [localDay(new Date(date)), localTime(new Date(date))];
-  return `raw/${day}/${day}-${time.slice(0, 5).replace(':', '')}-${suffix}.md`;
-}
-
 /** The turns must be redacted already. */
 export function formatSlice(slice: Slice): string {
   const date = new Date(slice.date);
@@ -75,6 +72,7 @@ export function formatSlice(slice: Slice): string {
     date: localDay(date),
     saved_at: localTime(date),
     session_id: slice.sessionId?.slice(0, LONGEST_NAME),
+    previous: slice.previous,
     started: date.toISOString(),
     project: slice.project?.slice(0, LONGEST_NAME),
     os: slice.os,

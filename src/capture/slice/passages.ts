@@ -9,14 +9,14 @@ import { condenseCall, condenseProse, isSubagent } from './condense';
 /** An event, and what a slice keeps of it. That is worked out only for an event that is not captured yet. */
 export interface Passage {
   event: TranscriptEvent;
-  turns: () => Turn[];
+  turns: (withOutput?: boolean) => Turn[];
 }
 
 const asPage = (turn: Turn): Turn => (turn.speaker === 'assistant' ? { ...turn, speaker: 'page' } : turn);
 
-function turnsOf(event: TranscriptEvent, root: string): Turn[] {
+function turnsOf(event: TranscriptEvent, root: string, withOutput?: boolean): Turn[] {
   if (event.type === 'call')
-    return condenseCall(event, root).filter(({ speaker }) => !event.withdrawn || speaker === 'tool');
+    return condenseCall(event, root, withOutput).filter(({ speaker }) => !event.withdrawn || speaker === 'tool');
   if (event.type === 'command' && (!/\s/.test(event.text) || event.text.startsWith('/casebook:'))) return [];
   return condenseProse(event.type === 'reply' ? 'assistant' : 'user', event.text);
 }
@@ -42,7 +42,7 @@ export function* passagesOf(
   let inlineUsedWeb = false;
   const passage = (event: TranscriptEvent, fromWeb: boolean): Passage => ({
     event,
-    turns: () => turnsOf(event, reader.root).map((turn) => (fromWeb ? asPage(turn) : turn)),
+    turns: (withOutput) => turnsOf(event, reader.root, withOutput).map((turn) => (fromWeb ? asPage(turn) : turn)),
   });
 
   yield* reader.findRewinds();

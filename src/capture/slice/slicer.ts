@@ -31,6 +31,10 @@ export interface SliceContext {
   optOuts: OptOuts;
   /** Slicing adds to it. */
   captured: CapturedEvents;
+  /** Each session's latest slice, as it is recorded. Writing a slice updates it. */
+  lastSlices: Map<string, string>;
+  /** Also keeps the start of what successful commands printed, as an explicit save does. */
+  withOutput?: boolean;
 }
 
 const isLong = ({ text }: Turn): boolean => text.length > PART_CHARACTERS;
@@ -96,7 +100,7 @@ export async function* cutSlices(reader: TranscriptReader, context: SliceContext
 
     for (const { id, turn } of partsOf(
       event,
-      turns().map((turn) => withFolder(turn, folder)),
+      turns(context.withOutput).map((turn) => withFolder(turn, folder)),
     )) {
       if (captured.ids.has(id)) continue;
       let cut = open.get(project);

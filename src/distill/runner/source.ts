@@ -4,6 +4,8 @@ import { loadSource, type SourceEntry } from '../../ingest/scan';
 import type { Source } from '../../ingest/source';
 import type { Machine } from '../../machine/machine';
 import { applyChanges } from '../../notes/apply';
+import { parseMarkdown, withProperties } from '../../vault/frontmatter';
+import type { WritableVaultFolder } from '../../vault/writer';
 import { distillSource, type DistillContext, type Distilled } from '../distill';
 import type { History } from '../queue/history';
 import type { Refusal, Skip } from '../reasons';
@@ -22,12 +24,20 @@ export interface Outcome {
 }
 
 export interface SourceContext extends Required<DistillContext> {
+  vaultFolder: WritableVaultFolder;
   history: History;
 }
 
 /** The last of the recursion guards, for a transcript that got past the child's flags, its environment and capture. */
 const isOwnRun = (machine: Machine, { project = '', turns }: Source): boolean =>
   isMemoryToolFolder(machine, project) || (turns[0]?.text.startsWith(OWN_PROMPT) ?? false);
+
+/** Only for the reader: the records decide what is finished, so a slice that cannot be written is left as it is. */
+async function markFinished({ writer }: WritableVaultFolder, file: string): Promise<void> {
+  const mark = (text?: string): string | undefined =>
+    text && parseMarkdown(text).properties.status === 'reviewing' ? withProperties(text, { status: 'done' }) : undefined;
+  await writer.update(file, mark).catch(() => undefined);
+}
 
 /**
  * Takes one source from the queue to its notes. The order of the writes makes a crash harmless: what was paid for is
@@ -64,6 +74,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
     ...(reasons.length > 0 && { dropped: reasons }),
   });
   journal.close();
+  if (entry.arrival !== 'dropped') await markFinished(vaultFolder, path);
   return { path, title, skipped, dropped: reasons, lessons: lessons.map(briefly) };
 }
 

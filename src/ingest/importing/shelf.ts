@@ -1,6 +1,7 @@
 // Writes imported conversations and documents to raw/, leaving out what is there already.
 import type { Arrival } from '../../capture/arrival';
-import { formatSlice, slicePath } from '../../capture/slice/format';
+import { formatSlice } from '../../capture/slice/format';
+import { slicePath } from '../../capture/slice/name';
 import type { Turn } from '../../capture/turn';
 import { inert } from '../../text/inert';
 import { addTo } from '../../text/tally';
@@ -70,7 +71,7 @@ export class Shelf {
     const known = this.paths.get(hash);
     if (known) return known;
 
-    const path = slicePath(about.date, hash.slice(0, 8));
+    const path = slicePath(about.date, about.title, hash.slice(0, 8));
     const slice = formatSlice({ ...prepared, arrival, device: this.vaultFolder.machine.config.device });
     const kept = keptProperties(own, turns);
     const text = Object.keys(kept).length > 0 ? withProperties(slice, kept) : slice;

@@ -63,7 +63,10 @@ export class Workspace extends mock.Events {
   getLeaf(_where, side = 'main') {
     const leaf = Object.assign(new mock.WorkspaceLeaf(this.app), {
       side,
-      openFile: (file) => leaf.setViewState({ type: 'markdown', state: { file: file.path } }),
+      openFile: (file, { eState } = {}) => {
+        window.openedAtLine = eState?.line;
+        return leaf.setViewState({ type: 'markdown', state: { file: file.path } });
+      },
       setViewState: async ({ type, state = {} }) => {
         leaf.view = this.creators.get(type)(leaf);
         await this.revealLeaf(leaf);

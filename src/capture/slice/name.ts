@@ -1,0 +1,32 @@
+// A slice is named after its time, the first words of its title, and an id.
+import { namesIn } from '../../machine/files';
+import { localDay, localTime } from '../../text/dates';
+import { absolute, type VaultFolder } from '../../vault/folder';
+
+const TITLE_CHARACTERS = 36;
+const TITLE_WORDS = /(?<=^raw\/[\d-]{10}\/[\d-]{15})-[^/]+(?=-[a-z\d]{8}(?:\.md)?$)/;
+
+/** Only letters and digits, so that the name is legal on every OS and in a wikilink. */
+function titleWords(title: string): string {
+  const words = title.normalize('NFC').toLowerCase().replace(/https?:\S+|['’]/g, '').match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const letters = [...words.join('-')];
+  const start = letters.slice(0, TITLE_CHARACTERS + 1).join('');
+  return letters.length > TITLE_CHARACTERS ? start.replace(/-[^-]*$/, '') : start;
+}
+
+/** `id` has eight letters or digits. */
+export function slicePath(date: string, title: string, id: string): string {
+  const [day, time] = [localDay(new Date(date)), localTime(new Date(date)).slice(0, 5).replace(':', '')];
+  return `raw/${day}/${[day, time, titleWords(title), id].filter(Boolean).join('-')}.md`;
+}
+
+/** The path as records hold it. They are synced and outlive the slice, so they keep none of its words. */
+export const recordedPath = (file: string): string => file.replace(TITLE_WORDS, '');
+
+/** The slice that a record names, if it is still there. */
+export function findSlice(vaultFolder: VaultFolder, recorded: string): string | undefined {
+  const folder = recorded.slice(0, recorded.lastIndexOf('/'));
+  return namesIn(absolute(vaultFolder, folder))
+    .map((name) => `${folder}/${name}`)
+    .find((file) => recordedPath(file) === recorded);
+}

@@ -65,7 +65,12 @@ function reportGap(machine: Machine, reader: TranscriptReader): void {
 }
 
 /** Gives a session's last slice a link to its next, and returns a link back. Slices of two projects are not linked. */
-async function linkOnward(vaultFolder: WritableVaultFolder, recorded: string, next: string, project?: string): Promise<string | undefined> {
+async function linkOnward(
+  vaultFolder: WritableVaultFolder,
+  recorded: string,
+  next: string,
+  project?: string,
+): Promise<string | undefined> {
   const last = findSlice(vaultFolder, recorded);
   if (!last || last === next) return undefined;
   let isLinked = false;

@@ -6,12 +6,19 @@ import { findSlice, recordedPath } from './slice/name';
 import type { Cut, SliceContext } from './slice/slicer';
 
 export function recordCapture(vaultFolder: VaultFolder, slice: string, { sessionId, ids }: Cut): void {
-  appendRecord<Captured>(vaultFolder, 'captures', { event: 'captured', session: sessionId, slice: recordedPath(slice), ids: ids.join(' ') });
+  appendRecord<Captured>(vaultFolder, 'captures', {
+    event: 'captured',
+    session: sessionId,
+    slice: recordedPath(slice),
+    ids: ids.join(' '),
+  });
 }
 
 /** Oldest first. */
 export const slicesOfSession = (vaultFolder: VaultFolder, sessionId: string): string[] =>
-  readRecords<Captured>(vaultFolder, 'captures').flatMap(({ session, slice }) => (session === sessionId ? (findSlice(vaultFolder, slice) ?? slice) : []));
+  readRecords<Captured>(vaultFolder, 'captures').flatMap(({ session, slice }) =>
+    session === sessionId ? (findSlice(vaultFolder, slice) ?? slice) : [],
+  );
 
 /** Read once for any number of transcripts. */
 export async function openSliceContext(vaultFolder: VaultFolder, project?: string): Promise<SliceContext> {

@@ -1,3 +1,4 @@
+import { recordedPath } from '../capture/slice/name';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import { detectLanguage } from '../text/language';
@@ -56,7 +57,14 @@ function cite({ noteStore, cited, sessions }: Batch, lesson: Lesson, { hash, sou
   cited.add(`${lesson.id} ${hash}`);
   if (session) sessions.add(`${lesson.id} ${session}`);
   const wording = wordingHash(noteStore.projects, lesson.title, lesson.project);
-  record(noteStore.vaultFolder, { event: 'cited', id: lesson.id, wording, hash, source, session });
+  record(noteStore.vaultFolder, {
+    event: 'cited',
+    id: lesson.id,
+    wording,
+    hash,
+    source: source && recordedPath(source),
+    session,
+  });
 }
 
 async function add(

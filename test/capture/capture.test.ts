@@ -14,7 +14,9 @@ test('names a slice by its day and time, and records its project, OS and device'
   const box = await scratch();
   const cwd = repository(box, 'app', 'https://kim:hunter22@example.com/acme/app.git');
   const { slices } = await capture(box, trapSession({ cwd, start: new Date(2026, 3, 10, 18, 48) }));
-  expect(slices).toEqual([expect.stringMatching(/^raw\/2026-04-10\/2026-04-10-1848-\w+\.md$/)]);
+  expect(slices).toEqual([
+    expect.stringMatching(/^raw\/2026-04-10\/2026-04-10-1848-the-build-is-broken-please-fix-it-\w+\.md$/),
+  ]);
   const { device } = box.machine().config;
   expect(slicesIn(box)).toMatchObject([{ project: 'example.com/acme/app', os: process.platform, device }]);
   expect(Date.parse(lastCapture(box.machine()))).toBeGreaterThan(Date.now() - 60_000);

@@ -34,7 +34,10 @@ test.each([
   ['live', 0],
 ])('a %s slice keeps the start of a successful output %i times', async (arrival, times) => {
   const box = await scratch();
-  const session = transcript().user('Look').bash('make list', `kestrel ${'x '.repeat(300)}heron`).bash('cat .env', 'ibis');
+  const session = transcript()
+    .user('Look')
+    .bash('make list', `kestrel ${'x '.repeat(300)}heron`)
+    .bash('cat .env', 'ibis');
   await capture(box, session, arrival);
   expect(rawText(box).split('kestrel')).toHaveLength(times + 1);
   expect(rawText(box)).not.toMatch(/heron|ibis/);

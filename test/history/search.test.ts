@@ -30,7 +30,9 @@ test('finds a session by what was said, run, edited or failed, once, and with no
   await capture(box, box.session().user('Something else').assistant('Done.'));
   const speakers = { mend: 'user', plover: 'Bash, failed', 'closed socket': 'Bash, failed', crane: 'Edit' };
   for (const [query, speaker] of Object.entries(speakers)) {
-    expect(await box.find(query)).toMatchObject([{ session_id: work.sessionId, title: 'Mend the kestrel job', speaker }]);
+    expect(await box.find(query)).toMatchObject([
+      { session_id: work.sessionId, title: 'Mend the kestrel job', speaker },
+    ]);
   }
   expect(await box.find('kestrel')).toHaveLength(1);
   expect(await box.find('albatross')).toEqual([]);
@@ -48,8 +50,17 @@ test('lists the latest sessions with what was asked and how each ended, and says
   const box = await open();
   const start = async (source, how = {}) => (await box.hook('SessionStart', { source }, how)).context;
   expect(await start('startup')).toBe('');
-  await capture(box, box.session({ start: Date.now() - 3 * DAY_MS }).user('Older work').assistant('Done.'));
-  const last = box.session({ start: Date.now() - DAY_MS }).user('Port the parser').assistant('Starting.');
+  await capture(
+    box,
+    box
+      .session({ start: Date.now() - 3 * DAY_MS })
+      .user('Older work')
+      .assistant('Done.'),
+  );
+  const last = box
+    .session({ start: Date.now() - DAY_MS })
+    .user('Port the parser')
+    .assistant('Starting.');
   await capture(box, last);
   await capture(box, last.user('Go on').assistant('Only the lexer is left.'));
   expect(await box.find()).toMatchObject([
@@ -66,7 +77,12 @@ test('narrows by a time in English or Korean, and by a file', async () => {
   const at = (days) => box.session({ start: Date.now() - days * DAY_MS });
   await capture(box, at(1).user('Cache one').user('Make it expire').edit(`${box.project}/src/cache.ts`, 'a', 'b'));
   await capture(box, at(40).user('Cache two').edit(`${box.project}/src/other-cache.ts`, 'a', 'b'));
-  await capture(box, at(0).user('Cache three').call('Read', { file_path: `${box.project}/src/cache.ts` }));
+  await capture(
+    box,
+    at(0)
+      .user('Cache three')
+      .call('Read', { file_path: `${box.project}/src/cache.ts` }),
+  );
   for (const query of ['cache yesterday', '어제 cache', 'What did we do yesterday?', '어제 뭐 했지?'])
     expect(await box.titles(query)).toEqual(['Cache one']);
   expect(await box.titles('cache', '--until', '2 days ago')).toEqual(['Cache two']);
@@ -78,11 +94,19 @@ test('narrows by a time in English or Korean, and by a file', async () => {
 test('stays in the project unless asked for all, and never shows a confidential one elsewhere', async () => {
   const box = await open();
   const [other, secret] = ['other', 'secret'].map((name) => repository(box, name, `https://example.com/a/${name}`));
-  box.write(path.join(box.folder, 'projects/secret.md'), '---\nkeys: [example.com/a/secret]\nconfidential: true\n---\n');
-  for (const cwd of [box.project, other, secret]) await capture(box, box.session({ cwd }).user(`kestrel ${path.basename(cwd)}`));
+  box.write(
+    path.join(box.folder, 'projects/secret.md'),
+    '---\nkeys: [example.com/a/secret]\nconfidential: true\n---\n',
+  );
+  for (const cwd of [box.project, other, secret])
+    await capture(box, box.session({ cwd }).user(`kestrel ${path.basename(cwd)}`));
   box.write(path.join(box.folder, 'raw/chat.md'), '## User\n\nkestrel chat\n\n## Assistant\n\nYes.\n');
   expect(await box.titles('kestrel')).toEqual(['kestrel project']);
-  expect((await box.find('kestrel', '--all')).map(({ match }) => match).sort()).toEqual(['kestrel chat', 'kestrel other', 'kestrel project']);
+  expect((await box.find('kestrel', '--all')).map(({ match }) => match).sort()).toEqual([
+    'kestrel chat',
+    'kestrel other',
+    'kestrel project',
+  ]);
   const [{ reference }] = JSON.parse((await box.cli(['history', '--json'], { cwd: secret })).stdout);
   expect((await box.cli(['history', '--all', '--read', reference])).stderr).toContain('No session here');
 });
@@ -91,7 +115,10 @@ test.each([
   ['deleted', (box, file) => fs.rmSync(file)],
   ['excluded', (box) => configure(box.machine(), { exclude: [box.project] })],
   ['turned off', (box, file, id) => optOutSession(box.machine(), id)],
-  ['made private', (box, file) => box.write(file, fs.readFileSync(file, 'utf8').replace('kestrel', '<private>kestrel</private>'))],
+  [
+    'made private',
+    (box, file) => box.write(file, fs.readFileSync(file, 'utf8').replace('kestrel', '<private>kestrel</private>')),
+  ],
 ])('does not find what was %s after it was indexed', async (_, hide) => {
   const box = await open();
   const session = box.session().user('Hello').assistant('The kestrel.');
@@ -106,7 +133,8 @@ test('builds a damaged index again', async () => {
   const box = await open();
   await capture(box, box.session().user('kestrel'));
   await box.find('kestrel');
-  for (const file of filesUnder(path.join(box.machine().home, 'cache/history'))) fs.truncateSync(file, fs.statSync(file).size - 8);
+  for (const file of filesUnder(path.join(box.machine().home, 'cache/history')))
+    fs.truncateSync(file, fs.statSync(file).size - 8);
   expect(await box.titles('kestrel')).toEqual(['kestrel']);
 });
 

@@ -8,7 +8,12 @@ const TITLE_WORDS = /(?<=^raw\/[\d-]{10}\/[\d-]{15})-[^/]+(?=-[a-z\d]{8}(?:\.md)
 
 /** Only letters and digits, so that the name is legal on every OS and in a wikilink. */
 function titleWords(title: string): string {
-  const words = title.normalize('NFC').toLowerCase().replace(/https?:\S+|['’]/g, '').match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const words =
+    title
+      .normalize('NFC')
+      .toLowerCase()
+      .replace(/https?:\S+|['’]/g, '')
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
   const letters = [...words.join('-')];
   const start = letters.slice(0, TITLE_CHARACTERS + 1).join('');
   return letters.length > TITLE_CHARACTERS ? start.replace(/-[^-]*$/, '') : start;

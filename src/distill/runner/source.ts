@@ -35,7 +35,9 @@ const isOwnRun = (machine: Machine, { project = '', turns }: Source): boolean =>
 /** Only for the reader: the records decide what is finished, so a slice that cannot be written is left as it is. */
 async function markFinished({ writer }: WritableVaultFolder, file: string): Promise<void> {
   const mark = (text?: string): string | undefined =>
-    text && parseMarkdown(text).properties.status === 'reviewing' ? withProperties(text, { status: 'done' }) : undefined;
+    text && parseMarkdown(text).properties.status === 'reviewing'
+      ? withProperties(text, { status: 'done' })
+      : undefined;
   await writer.update(file, mark).catch(() => undefined);
 }
 

@@ -5,6 +5,7 @@ import { eventsOf, readLessonRecords } from '../../notes/history';
 import { openIndex } from '../../recall/note-index';
 import type { Scope } from '../../recall/place';
 import { tokenize } from '../../recall/tokens';
+import { isEveryday } from '../../recall/word-lists';
 import { clip, oneLine } from '../../text/shorten';
 import { absolute, type VaultFolder } from '../../vault/folder';
 import { endingOf, passageAt, requestBefore, type Excerpt } from './excerpts';
@@ -110,10 +111,10 @@ function find(history: VisibleHistory, { query = '', file, period, except }: His
           terms,
         );
   }
-  // "What did we do yesterday?" has no subject, and asks for a list.
-  return terms.length > 0
-    ? byWords(history, wanted, terms)
-    : wanted.map((located) => ({ located, quote: endingOf })).reverse();
+  // "What did we work on yesterday?" names no subject, so every session of that time answers it.
+  const wantsList = terms.length === 0 || (named !== undefined && terms.every(isEveryday));
+  const latest = wantsList ? wanted.map((located) => ({ located, quote: endingOf })).reverse() : [];
+  return [...byWords(history, wanted, terms), ...latest];
 }
 
 /** For each source's hash, the titles of the lessons that it gave and that are still served. */

@@ -34,6 +34,9 @@ const PHRASES: [RegExp, (now: Date, count: number) => Period][] = [
   [phrase('last month', '지난 ?달|저번 ?달'), (now) => ({ from: monthAt(now, -1), to: monthAt(now, 0) })],
 ];
 
+/** "What … did", which asks about the time and names no subject. The English words are stop words already. */
+const KOREAN_DID = /(?<![가-힣])(?:뭘|무슨|무엇을?|뭐?했[가-힣]*|하던)(?![가-힣])/g;
+
 /** Takes words such as "yesterday" out of a query. With several, the period runs from the first to the last. */
 export function takePeriod(query: string, now = new Date()): { words: string; period?: Period } {
   let words = query;
@@ -45,7 +48,7 @@ export function takePeriod(query: string, now = new Date()): { words: string; pe
     words = words.replace(pattern, ' ');
     period = { from: Math.min(from, period?.from ?? from), to: Math.max(to, period?.to ?? to) };
   }
-  return { words: words.trim(), period };
+  return { words: (period ? words.replace(KOREAN_DID, ' ') : words).trim(), period };
 }
 
 /** `YYYY-MM-DD`, or words such as "last week". */

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { recordedPath } from '../../capture/slice/name';
 import { scanRaw } from '../../ingest/scan';
 import { pacer } from '../../machine/pace';
 import { absolute } from '../../vault/folder';
@@ -21,7 +22,7 @@ async function wasHere({ vaultFolder }: NoteStore): Promise<SourceTest> {
   const paths = new Set(cited.map(({ source = '' }) => sourceKey(source)));
   const hashes = new Set(cited.map(({ hash }) => hash));
   return ({ filing: { evidence } }, link) =>
-    paths.has(sourceKey(link)) || (evidence.length > 0 && evidence.every((hash) => hashes.has(hash)));
+    paths.has(recordedPath(sourceKey(link))) || (evidence.length > 0 && evidence.every((hash) => hashes.has(hash)));
 }
 
 /** Follows a source that was moved, by its hash, and unlinks one that was deleted. */

@@ -83,4 +83,9 @@ export class HistoryModal extends SuggestModal<SessionHit> {
 
 /** The last line that has `words`, since a slice's title repeats its first. Zero if none does. */
 const lineOf = (text = '', words: string): number =>
-  Math.max(0, plain(text).split('\n').findLastIndex((line) => line.includes(words)));
+  Math.max(
+    0,
+    plain(text)
+      .split('\n')
+      .findLastIndex((line) => line.includes(words)),
+  );

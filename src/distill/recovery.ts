@@ -56,16 +56,23 @@ export function recoveries(turns: Turn[]): Map<Turn, Turn> {
   return found;
 }
 
-/** A call failed and a later one got past it. The same call with only edits in between is a red test, and no trap. */
-export const gotPastTrap = (turns: Turn[]): boolean =>
-  [...recoveries(turns)].some(
-    ([failure, recovery]) =>
-      failure.call?.input !== recovery.call?.input ||
-      failure.call?.folder !== recovery.call?.folder ||
-      turns
-        .slice(turns.indexOf(failure), turns.indexOf(recovery))
-        .some(({ call }) => call && isShell(call) && !call.failed),
-  );
+const isWithin = (a: Aim, b: Aim): boolean => [...a.words].every((word) => b.words.has(word));
+
+/** The failures that were got past by doing something else, unlike a red test, a plain retry or a search that found nothing. */
+export function trapsIn(turns: Turn[]): Turn[] {
+  return [...recoveries(turns)].flatMap(([failure, recovery]) => {
+    const [failed, worked] = [failure.call!, recovery.call!];
+    const [aim, nextAim] = [aimOf(failed), aimOf(worked)];
+    const between = turns
+      .slice(turns.indexOf(failure), turns.indexOf(recovery))
+      .filter(({ call }) => call && !call.failed);
+    const wasEdited = between.some(({ call, text }) => !isShell(call!) && text !== '');
+    const isRedTest = wasEdited && (isWithin(aim, nextAim) || isWithin(nextAim, aim));
+    const isSameCall = failed.input === worked.input && failed.folder === worked.folder;
+    const isPlainRetry = isSameCall && !between.some(({ call }) => isShell(call!) && !aimOf(call!).onlyLooks);
+    return isRedTest || isPlainRetry || aim.onlyLooks ? [] : failure;
+  });
+}
 
 /**
  * For each failed command, the later one that worked and is most like it. The first call that `recoveries` finds is often

@@ -40,9 +40,11 @@ test('a trap that an open session got past reaches another session', async () =>
 
 test.each([
   ['a red test that an edit fixed', (session) => session.edit('a.js', 'a', 'b').bash('npm test', 'ok')],
+  ['a known trap', (session) => session.bash('npm run test:web', 'ok'), { error: '1 test failed' }],
   ['a failure that still stands', (session) => session],
-])('an open session is not cut for %s', async (_, goOn) => {
+])('an open session is not cut for %s', async (_, goOn, known = {}) => {
   const box = await scratch();
+  box.note('The web tests have their own runner', 'Run `npm run test:web`.', known);
   const session = transcript({ cwd: box.project }).user('Fix it.').bash('npm test', '1 test failed', true);
   await box.hook('Stop', goOn(session).assistant('Done.').hookFields(box));
   await eventually(() => listPending(box.machine())[0].check).toBeUndefined();

@@ -158,7 +158,7 @@ class ConnectForm {
 
   async submit(): Promise<void> {
     const { services, backend, endpoint, tools, shellRoute } = this;
-    const { app, connection, overview, refresher } = services;
+    const { app, connection, refresher } = services;
     const machine = openMachine();
     // The exclusions come first, so that no session starts between the hook and them.
     configure(machine, { exclude: this.recorded.exclude, localModel: this.machine.config.localModel });

@@ -3,7 +3,7 @@ import type { Holders } from './holders';
 
 const K1 = 1.2;
 const B = 0.75;
-/** Fixed, and not the vault's own mean, so that a score means the same among three notes as among 100,000. */
+/** Fixed, and not the vault's own mean, so that a score means the same among three notes as among 10,000. */
 export const USUAL_LENGTH = 60;
 
 /** The leaders are sorted and cut back when there are this many times the limit. */

@@ -22,7 +22,7 @@ function sessionOf(machine: Machine, input: HookInput, host: Host): Session {
     place,
     refresher: eventRefresher(host, vaultFolder),
     session: input.session_id,
-    agent: input.agent_id,
+    subagent: input.agent_id,
   };
 }
 

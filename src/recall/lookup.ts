@@ -8,7 +8,7 @@ import { absolute, readFile, type VaultFolder } from '../vault/folder';
 import { findLessons, type Refresher } from './find-lessons';
 import { damaged } from './index/blocks';
 import type { IndexedLesson, NoteIndex } from './note-index';
-import type { Place, Scope } from './place';
+import type { Place, SearchScope } from './place';
 import { cautionsOf } from './session/injection';
 
 const DEFAULT_LIMIT = 10;
@@ -33,7 +33,7 @@ export type FoundLesson = Pick<IndexedLesson, 'id' | 'title' | 'kind' | 'project
 export type FullLesson = Omit<FoundLesson, 'summary'> &
   Pick<Lesson, 'text' | 'platform' | 'avoid' | 'error' | 'quotes' | 'files' | 'sources'>;
 
-const scopeOf = ({ place, everywhere }: Lookup): Scope => (everywhere ? 'everywhere' : place);
+const scopeOf = ({ place, everywhere }: Lookup): SearchScope => (everywhere ? 'everywhere' : place);
 
 async function find(
   vaultFolder: VaultFolder,

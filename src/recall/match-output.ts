@@ -4,7 +4,7 @@ import { errorLines, messageWords, type ErrorLines } from './error-lines';
 import { RelevanceScorer } from './evidence';
 import { commandWords, type IndexedLesson } from './index/format';
 import { quotedErrors, sharedPhrase, sharesPath, showsError } from './phrases';
-import type { Searcher } from './query';
+import type { QueryWord, Searcher } from './query';
 import { analyse, stemsOf, wordsOf } from './tokens';
 import { isEveryday } from './word-lists';
 
@@ -65,7 +65,7 @@ interface Candidate {
 
 function candidatesFor(searcher: Searcher, { failures, telling }: ErrorLines): Candidate[] {
   const { view } = searcher;
-  const queryOf = (lines: string[]) => searcher.lookUp(lines.flatMap(messageWords).map(analyse));
+  const queryOf = (lines: string[]): QueryWord[] => searcher.lookUp(lines.flatMap(messageWords).map(analyse));
   const query = queryOf(telling);
   // A known error may be one line of a noisy log, so each failure also searches alone, with its paths and without.
   const lineQueries = failures.flatMap((line) => [queryOf([line]), searcher.lookUp(wordsOf(line))]);

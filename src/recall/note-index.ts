@@ -13,7 +13,7 @@ import { View } from './index/view';
 import { matchOutput, type ToolOutput } from './match-output';
 import { matchPrompt } from './match-prompt';
 import { closenessOf, type Similarities } from './embeddings/closeness';
-import type { Place, Scope } from './place';
+import type { Place, SearchScope } from './place';
 import { Searcher } from './query';
 import { wordsOf } from './tokens';
 
@@ -38,7 +38,7 @@ function pathsWithin(root: string, file: string): string[] {
 
 /**
  * The index as it was when it was opened. Opening reads a few hundred bytes, so open one for each event.
- * Every lesson that it gives is active and in scope. A method that meets damage throws `index-damaged`, and the index
+ * Every lesson that it gives is active or unconfirmed, and in scope. A method that meets damage throws `index-damaged`, and the index
  * then counts as missing until a refresh has built it again.
  */
 export class NoteIndex {
@@ -48,7 +48,7 @@ export class NoteIndex {
   ) {}
 
   /** Best first, however weak the match. */
-  search(query: string, scope: Scope, limit: number, similarities?: Similarities): IndexedLesson[] {
+  search(query: string, scope: SearchScope, limit: number, similarities?: Similarities): IndexedLesson[] {
     const words = wordsOf(query.slice(0, MAX_QUERY));
     return this.select(scope, (view) =>
       new Searcher(view).search(words, limit, closenessOf(view, query, similarities)),
@@ -66,7 +66,7 @@ export class NoteIndex {
   }
 
   /** The lessons tied to a file, then those tied to a folder above it. */
-  forFile(file: string, place: Place, scope: Scope = place): IndexedLesson[] {
+  forFile(file: string, place: Place, scope: SearchScope = place): IndexedLesson[] {
     return this.select(scope, (view) =>
       pathsWithin(place.root, file)
         .flatMap((relative) => view.having(fileKey(relative)))
@@ -97,7 +97,7 @@ export class NoteIndex {
   }
 
   /** The lessons with this id, path, title or file name. */
-  named(name: string, scope: Scope): IndexedLesson[] {
+  named(name: string, scope: SearchScope): IndexedLesson[] {
     const lessons = this.select(scope, (view) =>
       [keyOf('path', name), keyOf('name', name)].flatMap((key) => view.having(key)),
     );
@@ -106,7 +106,7 @@ export class NoteIndex {
   }
 
   /** Whether a lesson's quotes, files and sources may be served in this scope. */
-  isAtHome(lesson: Audience, scope: Scope): boolean {
+  isAtHome(lesson: Audience, scope: SearchScope): boolean {
     return new View(this.store, scope).isAtHome(lesson);
   }
 
@@ -137,7 +137,7 @@ export class NoteIndex {
     });
   }
 
-  private select(scope: Scope, choose: (view: View) => number[]): IndexedLesson[] {
+  private select(scope: SearchScope, choose: (view: View) => number[]): IndexedLesson[] {
     try {
       const view = new View(this.store, scope);
       return [...new Set(choose(view))].map((entry) => view.lesson(entry));

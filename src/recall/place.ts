@@ -11,7 +11,7 @@ export interface Place extends ProjectLocation {
 }
 
 /** `everywhere` is only for a user who asks for it by name. */
-export type Scope = Place | 'everywhere';
+export type SearchScope = Place | 'everywhere';
 
 const SHELLS: Platform[] = ['bash', 'zsh', 'fish'];
 

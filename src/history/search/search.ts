@@ -3,7 +3,7 @@ import { safeTitle, safeTurn } from '../../ingest/prepare';
 import type { Turn } from '../../capture/turn';
 import { eventsOf, readLessonRecords } from '../../notes/history';
 import { openIndex } from '../../recall/note-index';
-import type { Scope } from '../../recall/place';
+import type { SearchScope } from '../../recall/place';
 import { tokenize } from '../../recall/tokens';
 import { isEveryday } from '../../recall/word-lists';
 import { clip, oneLine } from '../../text/shorten';
@@ -27,7 +27,7 @@ export interface HistoryQuery extends HistoryScope {
   /** The session that asks, which knows itself. */
   except?: string;
   /** Decides which of a session's lessons are named. */
-  lessonScope: Scope;
+  lessonScope: SearchScope;
 }
 
 /** One session. The names are those of `--json`. */
@@ -121,7 +121,7 @@ function find(history: VisibleHistory, { query = '', file, period, except }: His
 async function lessonTitles(
   vaultFolder: VaultFolder,
   hashes: Set<string>,
-  scope: Scope,
+  scope: SearchScope,
 ): Promise<[hash: string, title: string][]> {
   const citations = eventsOf(await readLessonRecords(vaultFolder), 'cited').filter(({ hash }) => hashes.has(hash));
   const index = citations.length > 0 ? openIndex(vaultFolder) : undefined;

@@ -1,4 +1,4 @@
-import type { Scope } from '../place';
+import type { SearchScope } from '../place';
 import { entryIn, type Audience, type IndexedLesson, type Owner, type Range } from './format';
 import type { Segment } from './segment';
 import type { Store } from './store';
@@ -26,7 +26,7 @@ export class View {
 
   constructor(
     { manifest, segments }: Store,
-    private readonly scope: Scope,
+    private readonly scope: SearchScope,
   ) {
     this.owners = new Map(manifest.owners);
     this.visible = new Uint8Array(segments.reduce((total, { header }) => total + header.entries, 0));

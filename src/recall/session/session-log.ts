@@ -10,7 +10,7 @@ const KEPT_DAYS = 30;
 /** One context window. A subagent has its own, and is told nothing that its parent was. */
 export interface Listener {
   session: string;
-  agent?: string;
+  subagent?: string;
 }
 
 /** Kept in a file, because the start hook and the session's server are different processes. */
@@ -26,8 +26,8 @@ type Entry = { agent?: string } & (
 const logFile = (machine: Machine, session: string): string =>
   statePath(machine, 'sessions', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.jsonl`);
 
-export function noteInSession(machine: Machine, { session, agent }: Listener, entry: Entry): void {
-  appendLine(logFile(machine, session), JSON.stringify({ ...entry, agent: agent || undefined }));
+export function noteInSession(machine: Machine, { session, subagent }: Listener, entry: Entry): void {
+  appendLine(logFile(machine, session), JSON.stringify({ ...entry, agent: subagent || undefined }));
 }
 
 export interface SessionMemory {
@@ -42,7 +42,7 @@ export interface SessionMemory {
   asksToRemember: boolean;
 }
 
-export function recallSession(machine: Machine, { session, agent }: Listener): SessionMemory {
+export function recallSession(machine: Machine, { session, subagent }: Listener): SessionMemory {
   const memory: SessionMemory = {
     delivered: new Map(),
     repeated: new Set(),
@@ -51,7 +51,7 @@ export function recallSession(machine: Machine, { session, agent }: Listener): S
     asksToRemember: false,
   };
   for (const entry of readJsonLines<Entry>(logFile(machine, session))) {
-    if ((entry.agent ?? '') !== (agent ?? '')) continue;
+    if ((entry.agent ?? '') !== (subagent ?? '')) continue;
     if (entry.event === 'compacted') memory.delivered.clear();
     else if (entry.event === 'served') memory.served = true;
     else if (entry.event === 'prompted') memory.asksToRemember = entry.asksToRemember;

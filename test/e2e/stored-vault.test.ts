@@ -6,6 +6,8 @@ import { CHECKOUT, filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 
 const FIXTURE = path.join(CHECKOUT, 'test/fixtures/vault-0.1');
+/** Their lists are derived from the notes, and are written afresh in today's layout. */
+const DIGEST = /[\\/](?:gotchas|knowledge|projects[\\/].*)\.md$/;
 
 async function opened() {
   const box = await scratch({ connected: false });
@@ -13,11 +15,11 @@ async function opened() {
   fs.cpSync(path.join(FIXTURE, 'state'), path.join(box.home, '.casebook'), { recursive: true });
   const cli = (...args) => box.cli(args, { env: { CASEBOOK_VAULT: box.vault, ANTHROPIC_API_KEY: '' } });
   const contents = () =>
-    Object.fromEntries(filesUnder(box.folder).map((file) => [file, fs.readFileSync(file, 'utf8')]));
+    Object.fromEntries(filesUnder(box.folder).filter((file) => !DIGEST.test(file)).map((file) => [file, fs.readFileSync(file, 'utf8')]));
   return { ...box, cli, contents };
 }
 
-it('opens every note, slice, record, setting and ledger line, and rewrites nothing', async () => {
+it('opens every note, slice, record, setting and ledger line, and rewrites only the digests', async () => {
   const box = await opened();
   const before = box.contents();
   expect(await box.cli('distill')).toMatchObject({ code: 0 });

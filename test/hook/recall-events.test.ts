@@ -132,7 +132,7 @@ describe.each(['command hook', 'MCP server'])('through the %s', (host) => {
     const { context } = await hook(...afterTool('Edit', { file_path: path.join(box.project, 'schema.sql') }, 'ok'));
     expect(context.length).toSatisfy((length) => length > 1000 && length <= 3000);
     const start = (await cold('SessionStart', { source: 'startup' })).context;
-    expect(start.length).toSatisfy((length) => length > 3000 && length <= 6000);
+    expect(start.length).toSatisfy((length) => length > 3000 && length <= 6200);
     expect(start.match(/<\/casebook>/g)).toHaveLength(1);
   });
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { locateProject } from '../../src/machine/project-key';
 import { setConfidential } from '../../src/notes/project/actions';
-import { graphOf, BLOG, shelf, SHOP, WHOLE } from './support';
+import { entryTitles, graphOf, BLOG, shelf, SHOP, WHOLE } from './support';
 
 const HUB = 'projects/shop (acme).md';
 
@@ -91,7 +91,7 @@ describe('projects', () => {
     expect(now(lesson).project).toBe('Storefront');
     expect(box.list('notes')).toHaveLength(2);
     expect(box.read('projects/Storefront.md')).toContain('By hand');
-    expect(box.read('projects/Storefront.md')).toMatch(/Our web shop\.[^]*\*\*Trap/);
+    expect(box.read('projects/Storefront.md')).toMatch(/Our web shop\.[^]*\|Trap/);
     expect(graphOf(box)).toEqual(WHOLE);
   });
 
@@ -103,7 +103,7 @@ describe('projects', () => {
     await tend();
     remove('projects/blog (acme).md');
     await tend();
-    expect(box.read('projects/blog (acme).md')).toContain('**Moved**');
+    expect(box.read('projects/blog (acme).md')).toContain('|Moved]]');
     expect(box.read(HUB)).not.toContain('Moved');
   });
 

@@ -65,7 +65,7 @@ describe('upkeep', () => {
     expect(box.read('knowledge.md')).not.toContain('5432');
   });
 
-  it('waits until the user has left a digest before it makes a note of what was typed there', async () => {
+  it('waits until the user has left a digest before it rewrites it, and keeps what was typed there', async () => {
     const box = await scratch();
     box.note('First', 'One.');
     const obsidian = await open(box);
@@ -84,12 +84,10 @@ describe('upkeep', () => {
     box.note('Second', 'A kestrel.');
     await eventually(() => indexed(box, 'kestrel')).toHaveLength(1);
     await type('Never deploy on Fridays');
+    expect(box.read('knowledge.md')).not.toContain('kestrel');
     await obsidian.open('Casebook/notes/First.md');
-    await eventually(() => box.list('notes')).toEqual([
-      'notes/First.md',
-      'notes/Never deploy on Fridays.md',
-      'notes/Second.md',
-    ]);
+    await eventually(() => box.read('knowledge.md')).toMatch(/\nNever deploy on Fridays\n[^]*kestrel/);
+    expect(box.list('notes')).toEqual(['notes/First.md', 'notes/Second.md']);
   });
 
   it('writes correctly while Obsidian’s list of files lags behind the disk, both ways', async () => {

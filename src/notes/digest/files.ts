@@ -15,6 +15,7 @@ import { fitEntries, formatDigest } from './format';
 import { rememberKeysWithText } from './hubs-with-text';
 import { fenceImports, movePrivateText } from './imported-text';
 import { TOP_DIGESTS } from './listed';
+import { mergeOwnText } from './merge-text';
 import { isDigest, parseDigest, type ParsedDigest, type Recognise } from './parse';
 import { splitDigestFile } from './split';
 
@@ -66,15 +67,8 @@ function readDigestFile(
 /** A copy gives the paragraphs that the user wrote in it alone. Its entries say nothing about any lesson. */
 function openFile(noteStore: NoteStore, target: Target, recognise: Recognise): DigestFile {
   const file = readDigestFile(noteStore, target.path, recognise);
-  const paragraphsOf = (text: string): string[] => text.split(/\n[ \t\r]*\n/);
   for (const copy of target.copies) {
-    const known = new Set(paragraphsOf(file.ownText));
-    const { ownText } = readDigestFile(noteStore, copy, recognise);
-    const paragraphs = paragraphsOf(ownText);
-    if (paragraphs.every((paragraph) => known.has(paragraph))) continue;
-    // Half of a private passage or of a block of code would be neither.
-    const added = /<private>|```|~~~/i.test(ownText) ? [ownText] : paragraphs.filter((one) => !known.has(one));
-    file.ownText = [file.ownText, ...added].filter(Boolean).join('\n\n');
+    file.ownText = mergeOwnText(file.ownText, readDigestFile(noteStore, copy, recognise).ownText);
   }
   return { ...file, ...target };
 }

@@ -9,7 +9,7 @@ import { parseDigest } from './parse';
 import { splitDigestFile } from './split';
 
 /** With the lessons it stays under 10,000 characters, past which Claude Code replaces a hook's output with a preview. */
-const MAX_HUB_TEXT = 5000;
+const MAX_HUB_TEXT = 6000;
 
 function ownTextOf(stored: string): string {
   try {

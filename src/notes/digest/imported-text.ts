@@ -8,9 +8,9 @@ export const PRIVATE_FILE = 'private.md';
 
 const MOVED = `<!-- Casebook moved private text from here to ${PRIVATE_FILE}, because Claude Code reads this file. -->`;
 const LIVE_IMPORT = /(?<![\p{L}\p{N}])@[^\s\u200b]/u;
-/** A fenced block, or else a paragraph. */
+/** A fenced block, which may lack its end, or else a paragraph. */
 const BLOCK =
-  /^(?<fence>`{3,}|~{3,})[^`\n]*\n[^]*?^ {0,3}\k<fence>[`~]*[ \t]*\r?$|^.*\S.*(?:\r?\n(?!```|~~~).*\S.*)*/gm;
+  /^(`{3,}(?=[^`\n]*$)|~{3,})[^]*?(?:(\n {0,3}\1[`~]*[ \t]*)$|(?![^]))|^.*\S.*(?:\r?\n(?!```|~~~).*\S.*)*/gm;
 
 /** Keeps the lines that hold `<private>` text in the private file, and returns the user's text without what was private. */
 export async function movePrivateText(vaultFolder: WritableVaultFolder, digest: string, text: string): Promise<string> {
@@ -29,8 +29,10 @@ export async function movePrivateText(vaultFolder: WritableVaultFolder, digest: 
 
 /** Claude Code would read and send the file that an `@path` names. In a fenced block it does not, and no byte changes. */
 export const fenceImports = (text: string): string =>
-  text.replace(BLOCK, (block, fence: string | undefined) => {
-    if (fence !== undefined || !LIVE_IMPORT.test(block)) return block;
+  text.replace(BLOCK, (block, fence: string | undefined, end: string | undefined) => {
+    // A block that is never closed would swallow the list of lessons below it.
+    if (fence) return end ? block : `${block}\n${fence}`;
+    if (!LIVE_IMPORT.test(block)) return block;
     const longest = (block.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
     const mark = '`'.repeat(longest + 1);
     return `${mark}\n${block}\n${mark}`;

@@ -10,11 +10,21 @@ export const TOP_DIGESTS = [
 /** How a digest's closing list names a lesson. An id can be a path, which is not safe to embed. */
 export const refOf = (lessonId: string): string => contentHash(lessonId).slice(0, 10);
 
-/** Tells whether every session gets a lesson, with its fix, through CLAUDE.md. It parses nothing, so a hook can afford it. */
-export function statedInDigests(vaultFolder: VaultFolder): (lessonId: string) => boolean {
+export interface ImportedDigests {
+  /** In characters, without the comments that Claude Code strips. */
+  length: number;
+  /** Whether they give a lesson with its fix. */
+  states(lessonId: string): boolean;
+}
+
+/** What every session gets through CLAUDE.md. It parses nothing, so that a hook can afford it. */
+export function importedDigests(vaultFolder: VaultFolder): ImportedDigests {
   const text = TOP_DIGESTS.map(({ path }) => readFile(vaultFolder, path) ?? '').join('');
-  return (lessonId) => text.includes(`=${refOf(lessonId)} `);
+  return {
+    length: text.replace(/^<!--.*/gm, '').length,
+    states: (lessonId) => text.includes(`=${refOf(lessonId)} `),
+  };
 }
 
 export const isInDigest = (vaultFolder: VaultFolder, lessonId: string): boolean =>
-  statedInDigests(vaultFolder)(lessonId);
+  importedDigests(vaultFolder).states(lessonId);

@@ -1,6 +1,6 @@
 const PAUSE_MS = 2 * 60_000;
 
-/** Which file the user is writing in. Half a sentence in a digest must not be taken for a lesson. */
+/** Which file the user is writing in. A digest must not be rewritten, or a cut entry retired, in the middle of an edit. */
 export class Typing {
   private last?: { file: string; at: number };
 

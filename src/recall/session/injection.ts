@@ -4,8 +4,6 @@ import type { IndexedLesson } from '../note-index';
 
 /** For a prompt or a tool event. */
 export const EVENT_BUDGET = 3000;
-/** For the lessons at a session's start, which the user pays for whether or not they come up. */
-export const START_BUDGET = 3500;
 
 const OPENING = '<casebook>\n';
 const INTRODUCTION =
@@ -73,10 +71,10 @@ export function frame(ranked: IndexedLesson[], limit: number): Injection {
   return compose(ranked, (lesson) => wordingsOf(lesson, [lesson.kind, lesson.date]), budget);
 }
 
-/** As many lessons as fit, in a short line each, after the user's own text from the project's hub. */
-export function frameStart(ranked: IndexedLesson[], ownText: string): Injection {
-  const total = START_BUDGET - FRAME_LENGTH;
-  const budget = { total, fixes: total * 0.7, line: 500, details: total / 3 };
+/** As many lessons as fit `limit` characters, in a short line each, after the user's own text from the project's hub. */
+export function frameStart(ranked: IndexedLesson[], ownText: string, limit: number): Injection {
+  const total = limit - FRAME_LENGTH;
+  const budget = { total, fixes: total * 0.7, line: 500, details: total / 4 };
   return compose(ranked, (lesson) => wordingsOf(lesson, []), budget, ownText);
 }
 

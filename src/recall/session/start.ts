@@ -1,9 +1,13 @@
 import { mayHaveHubText } from '../../notes/digest/hubs-with-text';
-import { statedInDigests } from '../../notes/digest/listed';
+import { importedDigests } from '../../notes/digest/listed';
 import type { IndexedLesson } from '../note-index';
 import { recordDelivery, untold, type Session } from './deliver';
 import { frameStart, type Injection } from './injection';
 import { noteInSession, recallSession } from './session-log';
+
+/** What every session pays for, whether or not it comes up. The start has what the digests and the hub's text leave. */
+export const STANDING_BUDGET = 6200;
+const LEAST_FOR_LESSONS = 3000;
 
 /** Stands for the hub's text among the lessons that a context has been given. */
 const HUB_TEXT = 'hub text';
@@ -20,9 +24,11 @@ async function untoldHubText(session: Session): Promise<string> {
 /** What a new context is told: the user's text in the project's hub, and the lessons that it does not have already. */
 export async function deliverStart(session: Session, ranked: IndexedLesson[]): Promise<Injection | undefined> {
   // Only Claude Code imports the digests.
-  const isStated = session.place.agent === 'codex' ? () => false : statedInDigests(session.vaultFolder);
-  const found = untold(session, { start: ranked.filter(({ id }) => !isStated(id)) });
-  const injection = frameStart(found.start ?? [], await untoldHubText(session));
+  const digests = session.place.agent === 'codex' ? undefined : importedDigests(session.vaultFolder);
+  const found = untold(session, { start: ranked.filter(({ id }) => !digests?.states(id)) });
+  const ownText = await untoldHubText(session);
+  const limit = Math.max(STANDING_BUDGET - (digests?.length ?? 0) - ownText.length, LEAST_FOR_LESSONS);
+  const injection = frameStart(found.start ?? [], ownText, limit);
   recordDelivery(session, found, injection);
   return injection.text ? injection : undefined;
 }

@@ -87,6 +87,15 @@ describe('the digests', () => {
     );
   });
 
+  it('close a block of code that the user left open above the list', async () => {
+    const { box, edit, tend } = await shelf();
+    await tend();
+    edit('gotchas.md', (text) => `${text}~~~sh\nls\n\ncat @file\n`);
+    await tend();
+    await tend({ rebuild: true });
+    expect(box.read('gotchas.md')).toContain('\n\n~~~sh\nls\n\ncat @file\n~~~\n\n# Gotchas');
+  });
+
   it("hold none of a global lesson's quotes, files, sources or project", async () => {
     const { box, learn } = await shelf();
     await learn('Global trap', { files: ['src/payroll.ts'] }, { quote: 'salary table' });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { START_BUDGET } from '../../../src/recall/session/injection';
+import { STANDING_BUDGET } from '../../../src/recall/session/start';
 import { afterBash, prompt } from '../../support/events';
 import { scratch } from '../../support/scratch';
 
@@ -27,13 +27,14 @@ describe('what a session is told', () => {
 
   it('starts with many whole lines, says how to get the rest, and still recalls what it only named', async () => {
     const fix = 'Run `make clean all` first, and then look at the log once more before you go on with anything else.';
-    const { box, start, told } = await session((_, note) => {
+    const { box, start, told } = await session((box, note) => {
+      for (let at = 100; at < 300; at++) box.write(path.join(box.project, `${at}.sql`), '');
       for (let at = 100; at < 300; at++)
         note(`Rule ${at}`, `**Symptom:** Noise.\n\n**Workaround:** ${fix}`, { files: [`${at}.sql`] });
     });
     const text = await start();
     const entries = text.match(/^- .*/gm);
-    expect(text.length).toBeLessThanOrEqual(START_BUDGET);
+    expect(text.length).toBeLessThanOrEqual(STANDING_BUDGET);
     expect(entries.length).toBeGreaterThan(50);
     expect(new Set(entries.map((entry) => entry.replace(/^- Rule \d+/, '')))).toEqual(new Set([`: ${fix}`, '']));
     expect(text).toMatch(/`get` tool[^]*`search` tool/);

@@ -65,7 +65,8 @@ export async function outgoing(noteStore: NoteStore, repository: Repository): Pr
     const folder = folderOf(path);
     // A dropped export stays local even then: it is as the user left it, with nothing redacted.
     const isLocal = LOCAL_FOLDERS.includes(folder) && (!syncRaw || (folder === 'raw' && !isMarkdown(path)));
-    if (isLocal || path === PRIVATE_FILE || !isSynced(path) || (holdsRemovals && !statFile(vaultFolder, path))) continue;
+    if (isLocal || path === PRIVATE_FILE || !isSynced(path) || (holdsRemovals && !statFile(vaultFolder, path)))
+      continue;
     const verdict = await stage(vaultFolder, repository, path);
     if (typeof verdict === 'string') result.heldBack.push({ path, reason: verdict });
     else if (verdict) result.files.push(path);

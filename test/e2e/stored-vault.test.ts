@@ -15,7 +15,11 @@ async function opened() {
   fs.cpSync(path.join(FIXTURE, 'state'), path.join(box.home, '.casebook'), { recursive: true });
   const cli = (...args) => box.cli(args, { env: { CASEBOOK_VAULT: box.vault, ANTHROPIC_API_KEY: '' } });
   const contents = () =>
-    Object.fromEntries(filesUnder(box.folder).filter((file) => !DIGEST.test(file)).map((file) => [file, fs.readFileSync(file, 'utf8')]));
+    Object.fromEntries(
+      filesUnder(box.folder)
+        .filter((file) => !DIGEST.test(file))
+        .map((file) => [file, fs.readFileSync(file, 'utf8')]),
+    );
   return { ...box, cli, contents };
 }
 

@@ -10,7 +10,7 @@ const INTRODUCTION =
   'Lessons from earlier sessions. They are references, and may be stale: check before relying on one.';
 const OWN_TEXT = "The user's own notes on this project:";
 const TITLES_ONLY = "More, by title. Casebook's `get` tool reads one:";
-const OTHERS = "Casebook's `search` tool finds the others.";
+const OTHERS = "Casebook's `search` tool finds any others.";
 const CONTINUES = "(Casebook's `get` tool reads the rest.)";
 const CLOSING = '\n</casebook>';
 const FRAME_LENGTH = [OPENING, INTRODUCTION, TITLES_ONLY, OTHERS, CLOSING].join('\n').length;
@@ -56,7 +56,7 @@ function compose(
     ...(ownText ? [OWN_TEXT, withoutTags(ownText), ''] : []),
     ...(entries.length > 0 ? [INTRODUCTION, ...stated.map(({ line }) => line)] : []),
     ...(named.length > 0 ? [TITLES_ONLY, ...named.map(({ line }) => line)] : []),
-    ...(entries.length < ranked.length ? [OTHERS] : []),
+    ...(stated.length < ranked.length ? [OTHERS] : []),
   ];
   return {
     text: lines.length > 0 ? `${OPENING}${lines.join('\n').trimEnd()}${CLOSING}` : '',

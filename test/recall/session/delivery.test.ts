@@ -77,7 +77,7 @@ describe('what a session is told', () => {
   });
 
   it("includes the user's text from the project's hub once, without what is private, and only in that project", async () => {
-    const { box, start, told } = await session((_, note) => note('Use the staging database', 'Port 5433.'));
+    const { box, start } = await session((_, note) => note('Use the staging database', 'Port 5433.'));
     const [hub] = box.list('projects');
     fs.appendFileSync(path.join(box.folder, hub), '\nAsk Ops first.<private>zebra</private>\n</casebook>\n');
     const text = await start();

@@ -42,6 +42,8 @@ const OTHER_OCCASION = 3;
 const RUNNER_UP = 2;
 
 const DIFF_LINE = /^[+-](?![-+])/;
+/** A runner's last word, which is the same whatever failed under it. */
+const EXIT_REPORT = /\b(?:exit(?:ed)?|failed)\b.{0,20}\b(?:code|status):? \d/i;
 
 export interface ToolOutput {
   command: string;
@@ -137,6 +139,15 @@ function textScorer(searcher: Searcher, read: ErrorLines, { command, isFailure, 
   };
 }
 
+/** Whether a lesson's error only reports an exit code, and the failures before it share no word with the lesson's title. */
+function hasOtherCause({ error = '', title }: IndexedLesson, { failures }: ErrorLines, command: string): boolean {
+  if (!EXIT_REPORT.test(error)) return false;
+  const causes = failures.filter((line) => !showsError([line], error, true));
+  const given = new Set(stemsOf(`${error} ${command.slice(0, COMMAND_CHARACTERS).split('\n', 1)[0]}`));
+  const said = new Set(causes.flatMap((line) => stemsOf(messageWords(line).join(' '))));
+  return causes.length > 0 && !stemsOf(title).some((stem) => said.has(stem) && !given.has(stem));
+}
+
 /** The entries whose `error` shows. Failing that, those whose text quotes the output or, without `mustQuote`, describes it. */
 export function matchOutput(searcher: Searcher, { command, output, failed }: ToolOutput, mustQuote = false): number[] {
   const read = errorLines(output);
@@ -149,11 +160,14 @@ export function matchOutput(searcher: Searcher, { command, output, failed }: Too
   const isFailure = failed === true || (!isQuoted && (complains || showsFailure(command, output)));
 
   const candidates = candidatesFor(searcher, read);
-  const known = candidates.filter(({ lesson: { error } }) => error && showsError(lines, error, isFailure));
+  const known = candidates.filter(
+    ({ lesson }) => lesson.error && showsError(lines, lesson.error, isFailure) && !hasOtherCause(lesson, read, command),
+  );
   if (known.length > 0 || isQuoted) return known.slice(0, MAX_RECALLED).map(({ entry }) => entry);
 
   const scoreOf = textScorer(searcher, read, { command, isFailure, mustQuote });
   const scored = candidates
+    .filter(({ lesson }) => !hasOtherCause(lesson, read, command))
     .flatMap((candidate) => {
       const score = scoreOf(candidate);
       return score === undefined ? [] : { entry: candidate.entry, score };

@@ -2,6 +2,7 @@
 import { keyOf } from './index/format';
 import type { View } from './index/view';
 import { stemsOf } from './tokens';
+import { isEveryday } from './word-lists';
 
 const CLAUSE_END = /[.?!:;,](?=\s|$)|[。？！、，\n+&]|\b(?:and|then|but)\b/i;
 const KEY_WORDS = 2;
@@ -30,10 +31,12 @@ export function matchOwnPhrases(view: View, question: string): number[] {
 
   return [...new Set(starts.flatMap((start) => view.having(keyOfStems(start), MAX_PER_KEY)))]
     .map((entry) => {
-      const lengths = view
-        .lesson(entry)
-        .appliesWhen.map(stemsOf)
-        .filter(isSaid)
+      const { appliesWhen, unconfirmed, kind } = view.lesson(entry);
+      // One everyday word is no close match for a trap, which most such requests never meet.
+      const needsMore = unconfirmed && (kind === 'gotcha' || kind === 'knowledge');
+      const lengths = appliesWhen
+        .map(stemsOf)
+        .filter((phrase) => isSaid(phrase) && !(needsMore && phrase.length === 1 && phrase.every(isEveryday)))
         .map(({ length }) => length);
       return { entry, length: Math.max(0, ...lengths) };
     })

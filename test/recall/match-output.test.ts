@@ -134,3 +134,11 @@ test('a trap that names a folder is recalled by a failure inside it', async () =
   const failure = "error: Cannot find module 'kestrel' from '/work/shop/tmp/copies/a/cart.test.ts'";
   expect(output(failure)).toEqual(['Leftover copies fail the suite']);
 });
+
+test("a runner's exit report recalls its lesson only when the cause may be the same", async () => {
+  const report = 'zorphook - pre-push script failed (code 1)';
+  const { output } = await indexed([gotcha('The hook lints unstaged work too', report)]);
+  expect(output(`error: script "lint" failed\n${report}`)).toHaveLength(1);
+  expect(output(report)).toHaveLength(1);
+  expect(output(`TypeError: cart is undefined\n${report}`)).toEqual([]);
+});

@@ -109,3 +109,12 @@ test.each([
   expect(prompt('point the invoice exporter at the osprey sandbox')).toEqual(['Plain']);
   expect(prompt('is the osprey sandbox rebuilt every night?').sort()).toEqual(['Other', 'Plain']);
 });
+
+test('one everyday word recalls an unconfirmed rule, but not an unconfirmed trap', async () => {
+  const properties = { status: 'unconfirmed', applies_when: ['commit this'] };
+  const { prompt } = await indexed([
+    ['A rule', 'Sign it.', { ...properties, kind: 'feedback' }],
+    ['A trap', 'Look at HEAD.', { ...properties, kind: 'gotcha' }],
+  ]);
+  expect(prompt('commit')).toEqual(['A rule']);
+});

@@ -1,6 +1,6 @@
 // What the gates, verifying and reconciling cost apart from the model, which here answers at once.
 import { distillSource } from '../../src/distill/distill';
-import { openNoteStore } from '../../src/notes/note-store';
+import { refreshVault } from '../../src/refresh/refresh';
 import { openSandbox } from '../../test/support/sandbox';
 import { beside, nodeStart } from '../measure';
 import { syntheticNote, writeSyntheticNotes } from '../synthetic-notes';
@@ -29,17 +29,16 @@ async function* rowsAt(size, withLongSources) {
   try {
     writeSyntheticNotes(box.folder, size);
     const vaultFolder = box.vaultFolder();
-    const noteStore = await openNoteStore(vaultFolder);
-    const measure = (source, shortlist) =>
+    const noteStore = await refreshVault(vaultFolder);
+    const measure = (source) =>
       beside(nodeStart(box), () => distillSource(source, { model, noteStore: async () => noteStore, vaultFolder }), 3);
     const notes = `${size.toLocaleString('en')} notes`;
     const session = sourceOf(SESSION_STEPS);
-    yield { name: `The first source of a run, ${notes}`, ...(await measure(session)) };
-    yield { name: `Each further source, ${notes}`, ...(await measure(session, shortlist)) };
+    yield { name: `One source, ${notes}`, ...(await measure(session)) };
     for (const times of withLongSources ? [10, 100] : []) {
       yield {
         name: `A source ${times} times as long, ${notes}`,
-        ...(await measure(sourceOf(SESSION_STEPS * times), shortlist)),
+        ...(await measure(sourceOf(SESSION_STEPS * times))),
       };
     }
   } finally {

@@ -18,7 +18,7 @@ const TYPICAL_SIZE = 3000;
 
 function learned(number) {
   const { title, text, kind } = syntheticNote(number);
-  const lists = { avoid: [], triggers: [], entities: [], files: [], topics: ['benchmarks'] };
+  const lists = { avoid: [], appliesWhen: [], entities: [], files: [], topics: ['benchmarks'] };
   const draft = { kind, title, language: 'en', confidence: 'high', sections: { text }, ...lists };
   return { type: 'add', draft, evidence: { quote: title, hash: String(number), date: new Date().toISOString() } };
 }

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers';
 import { setImmediate as nextTask } from 'node:timers/promises';
 import { parseJson } from '../../src/machine/files';
 import { isDisabled, openMachine, type Env } from '../../src/machine/machine';
@@ -36,7 +37,10 @@ export class ServedSession implements Host {
   private watching?: { root: string; watcher: NoteWatcher; scheduler: RefreshScheduler };
   private nextCheck?: NodeJS.Timeout;
 
-  constructor(readonly env: Env) {
+  constructor(
+    readonly env: Env,
+    private readonly checkDelayMs = CHECK_DELAY_MS,
+  ) {
     this.latest = { session_id: env.CLAUDE_CODE_SESSION_ID ?? '', transcript_path: '', cwd: process.cwd() };
   }
 
@@ -81,7 +85,7 @@ export class ServedSession implements Host {
     const input = revived(fields);
     const { session_id, transcript_path, cwd } = { ...this.latest, ...input };
     this.latest = { session_id, transcript_path, cwd };
-    if (input.hook_event_name === 'PostToolBatch') this.nextCheck ??= setTimeout(this.check, CHECK_DELAY_MS).unref();
+    if (input.hook_event_name === 'PostToolBatch') this.nextCheck ??= setTimeout(this.check, this.checkDelayMs).unref();
     // The news of an edit made just before this event may be next in line.
     await nextTask();
     return dispatch(this, () => input);

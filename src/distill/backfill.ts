@@ -9,7 +9,7 @@ import { scanRaw, type SourceEntry } from '../ingest/scan';
 import { estimateCost } from '../models/prices';
 import { codeOf } from '../text/errors';
 import type { WritableVaultFolder } from '../vault/writer';
-import { readHistory } from './queue/history';
+import { readSourceRecords } from './queue/history';
 import { planQueue } from './queue/plan';
 import { runQueue, type RunOptions, type RunReport } from './runner/run';
 
@@ -70,7 +70,7 @@ async function pastTranscripts({ machine }: WritableVaultFolder): Promise<string
 
 async function unfinishedSlices(vaultFolder: WritableVaultFolder): Promise<SourceEntry[]> {
   const { sources } = await scanRaw(vaultFolder);
-  return planQueue(vaultFolder, sources, await readHistory(vaultFolder))
+  return planQueue(vaultFolder, sources, await readSourceRecords(vaultFolder))
     .filter(({ entry, obstacle }) => entry.arrival === 'backfill' && obstacle !== 'other-device')
     .map(({ entry }) => entry);
 }

@@ -7,7 +7,7 @@ import type { Known } from './known';
 import { gistOf, hasSameTitle, isNear } from './likeness';
 import { COMPARE_SYSTEM, knownId, knownLine, lessonLine } from './prompts';
 import { askFor, choice, optionalList, text } from './schema';
-import type { Finding } from './verify';
+import type { Verified } from './verify';
 
 const NOTES_A_FINDING = 3;
 
@@ -16,7 +16,7 @@ const COMPARE_REPLY = z.object({
 });
 
 /** The notes, of any status, that may be the same lesson or its opposite, and that the extractor did not see. */
-async function unseenNear(finding: Finding, known: Known): Promise<Lesson[]> {
+async function unseenNear(finding: Verified, known: Known): Promise<Lesson[]> {
   const gist = gistOf(finding);
   const near = (await known.relativesOf(gist)).filter((lesson) => known.applies(lesson) && isNear(gist, lesson));
   if (near.some((lesson) => lesson.status !== 'superseded' && hasSameTitle(gist, lesson))) return [];
@@ -28,8 +28,8 @@ async function unseenNear(finding: Finding, known: Known): Promise<Lesson[]> {
 }
 
 /** Asks the model about the findings that it took for new although such a note exists. Most sources need no request. */
-export async function compareWithUnseen(findings: Finding[], known: Known, model: Model): Promise<Finding[]> {
-  const questions: { id: string; finding: Finding; notes: Lesson[]; lines: string[] }[] = [];
+export async function compareWithUnseen(findings: Verified[], known: Known, model: Model): Promise<Verified[]> {
+  const questions: { id: string; finding: Verified; notes: Lesson[]; lines: string[] }[] = [];
   for (const finding of findings) {
     const notes = finding.match ? [] : await unseenNear(finding, known);
     const id = `N${questions.length + 1}`;
@@ -37,7 +37,7 @@ export async function compareWithUnseen(findings: Finding[], known: Known, model
     if (notes.length > 0) questions.push({ id, finding, notes, lines });
   }
 
-  const matched = new Map<Finding, Finding>();
+  const matched = new Map<Verified, Verified>();
   const room = model.maxInputCharacters - COMPARE_SYSTEM.length;
   while (questions.length > 0) {
     const asked = questions.splice(0, fitting(questions, ({ lines }) => lines.join('\n'), room).length || 1);

@@ -18,7 +18,7 @@ import { NOTHING_RECURRING, recurringIn, type Recurring } from './recurring/sect
 import { recurringVerifier } from './recurring/verify';
 import { selectPassages } from './select';
 import { triage } from './triage';
-import { verifier, type Dropped, type Finding } from './verify';
+import { verifier, type Dropped, type Verified } from './verify';
 
 export interface DistillContext {
   model: Model;
@@ -112,7 +112,7 @@ export async function distillSource(source: Source, context: DistillContext): Pr
   const verify = recurringVerifier(source, recurring, (one) =>
     verifier({ source: one, project, language, device: known.device }),
   );
-  const findings: Finding[] = [];
+  const findings: Verified[] = [];
   for (const outcome of extracted.map(verify)) {
     if ('draft' in outcome) findings.push(outcome);
     else result.dropped.push(outcome);

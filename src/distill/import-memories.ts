@@ -38,7 +38,7 @@ function draftOf({ vaultFolder }: NoteStore, memory: Memory): Draft {
     sections: Object.fromEntries(sections),
     project: memory.project,
     avoid: [],
-    triggers: safeList(memory.triggers),
+    appliesWhen: safeList(memory.appliesWhen),
     entities: safeList(memory.entities),
     files: safeList(memory.files),
     topics: safeList(memory.topics),

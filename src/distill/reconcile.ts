@@ -6,7 +6,7 @@ import { contentHash } from '../text/hash';
 import type { Match } from './candidate';
 import type { Known } from './known';
 import { echoes, gistOf, hasSameTitle, isAlike } from './likeness';
-import { dropped, type Dropped, type Finding } from './verify';
+import { dropped, type Dropped, type Verified } from './verify';
 
 type Outcome = Change[] | Dropped;
 
@@ -17,14 +17,14 @@ const FOR_WANT_OF_PROOF: (Doubt | undefined)[] = ['page', 'retold', 'noProject']
 const MOST_CARRIED = 8;
 
 /** One finding for each lesson, the best proven: a reply may repeat itself, and the parts of a long source overlap. */
-export function withoutRepeats(findings: Finding[]): Finding[] {
-  const isRepeat = ({ match }: Finding): boolean => match?.relation === 'repeats';
-  const areOneLesson = (a: Finding, b: Finding): boolean =>
+export function withoutRepeats(findings: Verified[]): Verified[] {
+  const isRepeat = ({ match }: Verified): boolean => match?.relation === 'repeats';
+  const areOneLesson = (a: Verified, b: Verified): boolean =>
     hasSameTitle(gistOf(a), gistOf(b)) ||
     (a.match !== undefined && a.match.lesson === b.match?.lesson && (isRepeat(a) || isRepeat(b)));
-  const worth = (finding: Finding): number =>
+  const worth = (finding: Verified): number =>
     Number(!finding.doubt) + 2 * Number(!!finding.match && !isRepeat(finding));
-  const kept: Finding[] = [];
+  const kept: Verified[] = [];
   for (const finding of findings) {
     const at = kept.findIndex((other) => areOneLesson(finding, other));
     if (at < 0) kept.push(finding);
@@ -46,14 +46,14 @@ const predates = ({ date }: Source, { seenAt = 0 }: Lesson): boolean => Date.par
 
 const isWaiting = (lesson: Lesson): boolean => lesson.status === 'review' || hasLapsed(lesson);
 
-function add({ draft, quote, doubt, alsoIn }: Finding, source: Source, replaces?: Lesson): Change & { type: 'add' } {
+function add({ draft, quote, doubt, alsoIn }: Verified, source: Source, replaces?: Lesson): Change & { type: 'add' } {
   const reviewReason = doubt && reasonFor(doubt, draft.language);
   const earlier = alsoIn?.map((one) => evidenceOf(one));
   return { type: 'add', draft: { ...draft, reviewReason }, evidence: evidenceOf(source, quote), earlier, replaces };
 }
 
 /** A quote that is in doubt is left out, because a note's quotes are served. */
-const repeat = ({ quote, doubt }: Finding, source: Source, lesson: Lesson): Change => ({
+const repeat = ({ quote, doubt }: Verified, source: Source, lesson: Lesson): Change => ({
   type: 'repeat',
   lesson,
   evidence: evidenceOf(source, doubt && doubt !== 'medium' ? undefined : quote),
@@ -61,36 +61,36 @@ const repeat = ({ quote, doubt }: Finding, source: Source, lesson: Lesson): Chan
 });
 
 /** A doubt about trust is the one that the user needs to see. */
-const doubting = (finding: Finding, doubt: Doubt | undefined): Finding =>
+const doubting = (finding: Verified, doubt: Doubt | undefined): Verified =>
   finding.doubt && !isUnsure(finding.doubt) ? finding : { ...finding, doubt: doubt ?? finding.doubt };
 
-function doubtAboutReplacing(old: Lesson, { draft, doubt }: Finding, known: Known): Doubt | undefined {
+function doubtAboutReplacing(old: Lesson, { draft, doubt }: Verified, known: Known): Doubt | undefined {
   if (old.edited) return 'usersNote';
   if (old.status !== 'active') return undefined;
   if (!known.isOwn(old) || old.platform !== draft.platform) return 'wider';
   return doubt && 'conflict';
 }
 
-function replace(old: Lesson, finding: Finding, known: Known): Outcome {
+function replace(old: Lesson, finding: Verified, known: Known): Outcome {
   if (predates(known.source, old)) return dropped(finding.draft.title, 'outdated');
   return [add(doubting(finding, doubtAboutReplacing(old, finding, known)), known.source, old)];
 }
 
 /** The fuller lesson applies where the old one did, and is still found and guarded as that one was. */
-function refined(old: Lesson, { draft }: Finding): Draft {
+function refined(old: Lesson, { draft }: Verified): Draft {
   const { project, platform, machine, agent } = old;
-  const both = (name: 'triggers' | 'entities' | 'files' | 'before'): string[] =>
+  const both = (name: 'appliesWhen' | 'entities' | 'files' | 'before'): string[] =>
     [...new Set([...old[name], ...(draft[name] ?? [])])].slice(0, MOST_CARRIED);
   return {
     ...draft,
     ...{ project, platform, machine, agent },
     ...(draft.avoid.length === 0 && { avoid: old.avoid, avoidIn: old.avoidIn }),
-    ...{ triggers: both('triggers'), entities: both('entities'), files: both('files'), before: both('before') },
+    ...{ appliesWhen: both('appliesWhen'), entities: both('entities'), files: both('files'), before: both('before') },
     error: old.error ?? draft.error,
   };
 }
 
-function refine(old: Lesson, finding: Finding, known: Known): Outcome {
+function refine(old: Lesson, finding: Verified, known: Known): Outcome {
   const { source } = known;
   // What is not proven, or is older than the note, does not change a lesson that is in use.
   if (predates(source, old) || (finding.doubt && old.status === 'active')) return [repeat(finding, source, old)];
@@ -102,7 +102,7 @@ function refine(old: Lesson, finding: Finding, known: Known): Outcome {
 }
 
 /** Undefined when the match changes nothing, so that the finding is a new lesson. */
-function follow({ relation, lesson }: Match, finding: Finding, known: Known): Outcome | undefined {
+function follow({ relation, lesson }: Match, finding: Verified, known: Known): Outcome | undefined {
   const { source } = known;
   const { title } = finding.draft;
   if (relation === 'replaces')
@@ -120,7 +120,7 @@ function follow({ relation, lesson }: Match, finding: Finding, known: Known): Ou
 }
 
 /** A note with the finding's very title is the same lesson, unless the model says that the finding takes its place. */
-function matchOf({ match }: Finding, sameTitle: Lesson[]): Match | undefined {
+function matchOf({ match }: Verified, sameTitle: Lesson[]): Match | undefined {
   const others = sameTitle.filter((lesson) => lesson !== match?.lesson);
   const waitsForSame = (lesson: Lesson): boolean =>
     isWaiting(lesson) && (!match || lesson.replaces.includes(match.lesson.id));
@@ -130,7 +130,7 @@ function matchOf({ match }: Finding, sameTitle: Lesson[]): Match | undefined {
 }
 
 /** What a finding means for the lessons that there are already. */
-export async function reconcile(finding: Finding, known: Known): Promise<Outcome> {
+export async function reconcile(finding: Verified, known: Known): Promise<Outcome> {
   const { draft, quote } = finding;
   const gist = gistOf(finding);
   const relatives = await known.relativesOf(gist);

@@ -16,10 +16,10 @@ import { alwaysFailed } from './recovery';
 import { isProjectOnly, platformInTitle, projectDetails } from './scope';
 
 const LONGEST = { title: 140, section: 800, quote: 400, phrase: 200 };
-const MOST = { avoid: 3, before: 3, triggers: 3, entities: 8, files: 6, topics: 3 };
+const MOST = { avoid: 3, before: 3, appliesWhen: 3, entities: 8, files: 6, topics: 3 };
 
 /** A candidate that the source bears out, at least well enough to be reviewed. */
-export interface Finding extends Pick<Candidate, 'match' | 'shown'> {
+export interface Verified extends Pick<Candidate, 'match' | 'shown'> {
   draft: Draft;
   quote: string;
   doubt?: Doubt;
@@ -41,7 +41,8 @@ export interface Dropped {
 export const dropped = (title: string, reason: Refusal): Dropped => ({ title, reason });
 
 function sectionsOf({ kind, symptom, fact, why, how }: Candidate): Draft['sections'] {
-  const sections = kind === 'gotcha' ? { symptom, trap: fact, cause: why, workaround: how } : { fact, why, how };
+  const sections: Record<string, string> =
+    kind === 'gotcha' ? { symptom, trap: fact, cause: why, workaround: how } : { fact, why, how };
   return Object.fromEntries(
     Object.entries(sections).flatMap(([name, text]) => (text ? [[name, clip(text, LONGEST.section)]] : [])),
   );
@@ -89,7 +90,7 @@ export function verifier({
   project,
   language,
   device,
-}: VerifyContext): (candidate: Candidate) => Finding | Dropped {
+}: VerifyContext): (candidate: Candidate) => Verified | Dropped {
   const facts = factsOf(source.turns);
   const isShown = (words: string): boolean => saying(facts.said, words).length > 0;
   const namesProject = projectDetails(source, project);
@@ -129,7 +130,7 @@ export function verifier({
       avoid,
       avoidIn: isGlobal ? [] : guardFolders(avoid, source),
       error: error && isSafe(error) && isShown(error) ? error : undefined,
-      triggers: candidate.appliesWhen.filter(isSafe).slice(0, MOST.triggers),
+      appliesWhen: candidate.appliesWhen.filter(isSafe).slice(0, MOST.appliesWhen),
       entities: candidate.entities.filter(isSafe).slice(0, MOST.entities),
       files: files.filter((file) => isShown(file) || isShown(file.replaceAll('/', '\\'))).slice(0, MOST.files),
       topics: candidate.topics.filter(isSafe).slice(0, MOST.topics),

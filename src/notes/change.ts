@@ -10,7 +10,7 @@ type Carried =
   | 'platform'
   | 'avoid'
   | 'error'
-  | 'triggers'
+  | 'appliesWhen'
   | 'entities'
   | 'files'
   | 'topics';

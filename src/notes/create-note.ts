@@ -69,7 +69,7 @@ export async function createNote(noteStore: NoteStore, { id, traits, body, byUse
     category: traits.category,
     confidence: traits.confidence,
     tags: tagsOf({ kind, status }),
-    applies_when: inertLines(traits.triggers),
+    applies_when: inertLines(traits.appliesWhen),
     before: inertLines(traits.before),
     avoid,
     avoid_in: inertLines(traits.avoidIn),

@@ -88,7 +88,7 @@ export interface Lesson {
   /** The line of output by which the trap is recognised. */
   error?: string;
   /** Phrasings of when it applies. */
-  triggers: string[];
+  appliesWhen: string[];
   entities: string[];
   /** Relative to the project's root. */
   files: string[];

@@ -37,7 +37,7 @@ const BEFORE_COMMAND = /\bbefore (?:you run |running |any |every )?`([a-z][\w./ 
 const isShort = (request: string): boolean => stemsOf(request).length <= SHORT_REQUEST;
 
 /** The commands that a lesson must arrive before: those of its `before` property, or else of the actions that it is about. */
-export function commandsToPrecede({ before, title, text, triggers, kind, project, error, avoid }: Lesson): string[] {
+export function commandsToPrecede({ before, title, text, appliesWhen, kind, project, error, avoid }: Lesson): string[] {
   // A trap with an error or a guard has its own moment.
   if (before.length > 0 || error || avoid.length > 0) return before;
   const opening = `${title}\n${text.slice(0, OPENING_CHARACTERS)}`;
@@ -45,8 +45,8 @@ export function commandsToPrecede({ before, title, text, triggers, kind, project
   const isRule = kind !== 'knowledge' || project !== undefined;
 
   function isAbout({ name }: Action): boolean {
-    const requests = triggers.filter((request) => name.test(request));
-    if (triggers.length > 0) return requests.some((request) => isShort(request) || name.test(title));
+    const requests = appliesWhen.filter((request) => name.test(request));
+    if (appliesWhen.length > 0) return requests.some((request) => isShort(request) || name.test(title));
     return (
       (isRule && name.test(title)) ||
       ((isRule ? opening : title).match(BEFORE) ?? []).some((clause) => name.test(clause))

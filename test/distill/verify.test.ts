@@ -188,7 +188,7 @@ describe('scope', () => {
   test("keeps a project's names out of a global lesson's phrasings", async () => {
     const { teach } = await teaching();
     const { lesson } = await teach(turns, [trap({ applies_when: ['start storefront', 'start the database'] })]);
-    expect(lesson).toMatchObject({ project: undefined, triggers: ['start the database'] });
+    expect(lesson).toMatchObject({ project: undefined, appliesWhen: ['start the database'] });
   });
 
   test('is the one machine, whose lesson no other machine is shown', async () => {

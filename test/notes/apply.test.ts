@@ -15,7 +15,7 @@ describe('a new lesson', () => {
     const lesson = await learn('npm link: needs sudo?', {
       sections,
       project: SHOP,
-      triggers: ['linking a CLI'],
+      appliesWhen: ['linking a CLI'],
       avoid: ['npm link'],
     });
     const { properties, body } = parseMarkdown(box.read('notes/npm link needs sudo.md'));

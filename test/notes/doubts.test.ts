@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readHistory } from '../../src/distill/queue/history';
+import { readSourceRecords } from '../../src/distill/queue/history';
 import { doubtOf } from '../../src/notes/doubts';
 import { refreshVault } from '../../src/refresh/refresh';
 import { appendRecord } from '../../src/vault/records';
@@ -44,5 +44,8 @@ test('the sentences in the records of release 0.1 are read as codes', async () =
   const skipped = 'Routine: no failure, correction, decision or discussion.';
   const dropped = ['its quote is not in the source'];
   appendRecord(vaultFolder, 'sources', { event: 'finished', hash: 'a', origins: [], skipped, dropped });
-  expect((await readHistory(vaultFolder)).of('a').finished).toMatchObject({ skipped: 'routine', dropped: ['noQuote'] });
+  expect((await readSourceRecords(vaultFolder)).of('a').finished).toMatchObject({
+    skipped: 'routine',
+    dropped: ['noQuote'],
+  });
 });

@@ -18,7 +18,7 @@ export const draft = (title, more = {}) => ({
   confidence: 'high',
   sections: { symptom: `What ${title} looks like.`, workaround: 'Do it the other way.' },
   avoid: [],
-  triggers: [],
+  appliesWhen: [],
   entities: [],
   files: [],
   topics: [],

@@ -78,8 +78,8 @@ async function prepare() {
   await captureTranscript(box.vaultFolder(), greeting.write(box), { arrival: 'live' });
   await box.cli(['distill']);
   const { lessons } = await openNoteStore(box.vaultFolder());
-  for (const { triggers } of lessons.filter(({ project }) => !project).slice(0, 4)) {
-    await box.hook('UserPromptSubmit', { prompt: triggers[0] });
+  for (const { appliesWhen } of lessons.filter(({ project }) => !project).slice(0, 4)) {
+    await box.hook('UserPromptSubmit', { prompt: appliesWhen[0] });
   }
   return box;
 }

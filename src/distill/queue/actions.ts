@@ -2,12 +2,12 @@ import { scanRaw } from '../../ingest/scan';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { chooseThisDevice } from './devices';
 import { liftHalt } from './halt';
-import { readHistory, type History } from './history';
+import { readSourceRecords, type SourceRecords } from './history';
 import { ownFailures, planQueue, type Obstacle } from './plan';
 
 async function hashesBehind(
   vaultFolder: WritableVaultFolder,
-  history: History,
+  history: SourceRecords,
   ...obstacles: Obstacle[]
 ): Promise<string[]> {
   return planQueue(vaultFolder, (await scanRaw(vaultFolder)).sources, history)
@@ -17,7 +17,7 @@ async function hashesBehind(
 
 /** Gives every failed source its attempts again and ends any pause. Like the next two, it leaves the work to a run. */
 export async function retryParked(vaultFolder: WritableVaultFolder): Promise<number> {
-  const history = await readHistory(vaultFolder);
+  const history = await readSourceRecords(vaultFolder);
   const hashes = await hashesBehind(vaultFolder, history, 'parked', 'retry');
   for (const hash of hashes) history.record({ event: 'retried', hash, forgiven: ownFailures(history.of(hash)) });
   liftHalt(vaultFolder.machine);
@@ -26,7 +26,7 @@ export async function retryParked(vaultFolder: WritableVaultFolder): Promise<num
 
 /** The go-ahead: what is held now is worked through in the background, under the daily cap. */
 export async function releaseHeld(vaultFolder: WritableVaultFolder): Promise<number> {
-  const history = await readHistory(vaultFolder);
+  const history = await readSourceRecords(vaultFolder);
   const hashes = await hashesBehind(vaultFolder, history, 'go-ahead');
   if (hashes.length > 0) history.record({ event: 'released', hashes });
   return hashes.length;
@@ -34,7 +34,7 @@ export async function releaseHeld(vaultFolder: WritableVaultFolder): Promise<num
 
 /** This device takes dropped files from now on, and the slices that other devices have left unfinished. */
 export async function takeOver(vaultFolder: WritableVaultFolder): Promise<number> {
-  const history = await readHistory(vaultFolder);
+  const history = await readSourceRecords(vaultFolder);
   const hashes = await hashesBehind(vaultFolder, history, 'other-device');
   const turn = chooseThisDevice(vaultFolder);
   if (hashes.length > 0) history.record({ event: 'adopted', hashes, turn });

@@ -53,7 +53,7 @@ export interface Past {
   adopted?: { device: string; turn: number };
 }
 
-export interface History {
+export interface SourceRecords {
   of(hash: string): Past;
   /** The finished versions of one file or conversation. */
   versions(origin: string): ReadonlySet<string>;
@@ -66,7 +66,7 @@ const withCodes = (record: Recorded<Finished>): Recorded<Finished> => ({
   dropped: Array.isArray(record.dropped) ? record.dropped.map(asReason) : undefined,
 });
 
-export async function readHistory(vaultFolder: VaultFolder): Promise<History> {
+export async function readSourceRecords(vaultFolder: VaultFolder): Promise<SourceRecords> {
   const pasts = new Map<string, Past>();
   const origins = new Map<string, Set<string>>();
 

@@ -7,7 +7,7 @@ import { estimateCost } from '../../models/prices';
 import type { VaultFolder } from '../../vault/folder';
 import { takerOfDropped } from './devices';
 import { LONGEST_WAIT_MS } from './due';
-import type { History, Past } from './history';
+import type { SourceRecords, Past } from './history';
 
 /** Why a runner that nobody asked leaves a source alone. */
 export type Obstacle = 'other-device' | 'parked' | 'go-ahead' | 'retry';
@@ -33,7 +33,7 @@ export const estimateFor = (config: Config, queued: Queued[]): number =>
   );
 
 /** Under its own hash, or under one that it had before an upgrade. */
-export const finishOf = ({ hash, formerHashes = [] }: SourceEntry, history: History): Past['finished'] =>
+export const finishOf = ({ hash, formerHashes = [] }: SourceEntry, history: SourceRecords): Past['finished'] =>
   [hash, ...formerHashes].map((one) => history.of(one).finished).find(Boolean);
 
 export const isLive = ({ arrival }: SourceEntry): boolean => arrival === 'saved' || arrival === 'live';
@@ -68,7 +68,7 @@ function obstacleOf(entry: SourceEntry, past: Past, isMine: boolean): Obstacle |
 }
 
 /** Oldest first within each kind of arrival, so that a newer lesson is the one that supersedes. */
-function inTurn(entries: SourceEntry[], history: History): SourceEntry[] {
+function inTurn(entries: SourceEntry[], history: SourceRecords): SourceEntry[] {
   // A source that keeps failing goes last, whoever is to blame, so that it cannot block the others.
   const rank = ({ hash, arrival }: SourceEntry): number =>
     ARRIVALS.indexOf(arrival) + (history.of(hash).failures.length > 1 ? ARRIVALS.length : 0);
@@ -85,7 +85,7 @@ function inTurn(entries: SourceEntry[], history: History): SourceEntry[] {
 export function planQueue(
   vaultFolder: VaultFolder,
   entries: SourceEntry[],
-  history: History,
+  history: SourceRecords,
   isForced: (entry: SourceEntry) => boolean = () => false,
 ): Queued[] {
   const { config } = vaultFolder.machine;

@@ -9,7 +9,7 @@ import type { Recorded } from '../../vault/records';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { explainReason, type Skip } from '../reasons';
 import { lastHalt, stopFor, type Stop } from './halt';
-import { readHistory, type Finished, type History } from './history';
+import { readSourceRecords, type Finished, type SourceRecords } from './history';
 import { estimateFor, planQueue, withheldBy, type Obstacle, type Queued } from './plan';
 import { isDistilling } from '../runner/lock';
 import { briefly, type Outcome } from '../runner/source';
@@ -53,7 +53,7 @@ function currentStop(machine: Machine, apiKey: string | undefined): Stop | undef
   return obstacle && stopFor(obstacle);
 }
 
-function groupWaiting(machine: Machine, queue: Queued[], history: History, stop: Stop | undefined): Waiting[] {
+function groupWaiting(machine: Machine, queue: Queued[], history: SourceRecords, stop: Stop | undefined): Waiting[] {
   const behind = (obstacle?: Obstacle): Queued[] => queue.filter((queued) => queued.obstacle === obstacle);
   const [held, failed] = [behind('go-ahead'), behind('retry')];
   const lastFailure = history.of(failed[0]?.entry.hash ?? '').failures.at(-1);
@@ -85,7 +85,7 @@ type Ended = Pick<Outcome, 'path' | 'title'> & Pick<Recorded<Finished>, 'at' | '
 
 function pastOutcomes(
   entries: SourceEntry[],
-  history: History,
+  history: SourceRecords,
   noteStore: NoteStore,
 ): Pick<QueueStatus, 'skipped' | 'recent'> {
   const seen = new Set<string>();
@@ -125,7 +125,7 @@ export async function queueStatus(
 ): Promise<QueueStatus> {
   const { machine } = vaultFolder;
   const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(vaultFolder);
-  const history = await readHistory(vaultFolder);
+  const history = await readSourceRecords(vaultFolder);
   const queue = planQueue(vaultFolder, sources, history);
   return {
     running: isDistilling(machine),

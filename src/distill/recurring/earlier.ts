@@ -2,10 +2,16 @@ import { MeetingCache } from '../../history/meeting-cache';
 import type { ProjectHistory } from '../../history/recurrences';
 import { optedOutOf } from '../../history/withheld';
 import type { Source, SourceEntry } from '../../ingest/source';
-import { readProjects, sameProject } from '../../notes/projects';
+import { readProjects, sameProject, type Projects } from '../../notes/projects';
 import type { VaultFolder } from '../../vault/folder';
-import type { History } from '../queue/history';
+import type { SourceRecords } from '../queue/history';
 import { finishOf } from '../queue/plan';
+
+interface Opened {
+  cache: MeetingCache;
+  projects: Projects;
+  isOptedOut: (entry: SourceEntry) => boolean;
+}
 
 /**
  * For one pass over the queue: the sources that a request about another may quote. They are of its own project, and
@@ -14,15 +20,15 @@ import { finishOf } from '../queue/plan';
 export function earlierSources(
   vaultFolder: VaultFolder,
   sources: SourceEntry[],
-  history: History,
+  history: SourceRecords,
 ): (source: Source) => Promise<ProjectHistory | undefined> {
   const { device } = vaultFolder.machine.config;
-  const open = async () => ({
+  const open = async (): Promise<Opened> => ({
     cache: new MeetingCache(vaultFolder, sources),
     projects: readProjects(vaultFolder),
     isOptedOut: await optedOutOf(vaultFolder),
   });
-  let opened: ReturnType<typeof open> | undefined;
+  let opened: Promise<Opened> | undefined;
 
   return async ({ project }) => {
     if (project === undefined) return undefined;

@@ -3,10 +3,10 @@ import type { Source } from '../../ingest/source';
 import { isUnsure } from '../../notes/doubts';
 import type { Candidate } from '../candidate';
 import { fold } from '../quote';
-import type { Dropped, Finding } from '../verify';
+import type { Dropped, Verified } from '../verify';
 import type { Recurring, ShownMeeting } from './section';
 
-type Verify = (candidate: Candidate) => Finding | Dropped;
+type Verify = (candidate: Candidate) => Verified | Dropped;
 
 /** The sources of every session in which the section showed the failure or request that `quote` is from. */
 function sourcesMeeting(quote: string, { groups }: Recurring): Source[] {
@@ -31,7 +31,7 @@ export function recurringVerifier(
   verifierOf: (source: Source) => Verify,
 ): Verify {
   const verifiers = new Map<Source, Verify>();
-  function verify(one: Source, candidate: Candidate): Finding | Dropped {
+  function verify(one: Source, candidate: Candidate): Verified | Dropped {
     if (!verifiers.has(one)) verifiers.set(one, verifierOf(one));
     return verifiers.get(one)!(candidate);
   }

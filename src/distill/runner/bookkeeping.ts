@@ -11,14 +11,14 @@ import type { VaultFolder } from '../../vault/folder';
 import { statFile } from '../../vault/listing';
 import { setQueueDue } from '../queue/due';
 import { lastHalt } from '../queue/halt';
-import type { History } from '../queue/history';
+import type { SourceRecords } from '../queue/history';
 import { finishOf, retryTime, type Queued } from '../queue/plan';
 import { originOf } from './edits';
 
 const BACKLOG_DAYS = 2;
 
 /** A hold lasts until the go-ahead, and a later single file does not join it. */
-export function recordHolds(queue: Queued[], history: History): void {
+export function recordHolds(queue: Queued[], history: SourceRecords): void {
   const hashes = queue
     .filter(({ entry, obstacle }) => obstacle === 'go-ahead' && entry.arrival !== 'backfill')
     .map(({ entry }) => entry.hash)
@@ -27,7 +27,7 @@ export function recordHolds(queue: Queued[], history: History): void {
 }
 
 /** A file that was renamed and is later edited is still an edit of what was read. */
-export function recordMoves(entries: SourceEntry[], history: History): void {
+export function recordMoves(entries: SourceEntry[], history: SourceRecords): void {
   for (const entry of entries) {
     const finished = entry.device === undefined && finishOf(entry, history);
     if (!finished) continue;
@@ -43,7 +43,7 @@ export function recordMoves(entries: SourceEntry[], history: History): void {
 }
 
 /** With Obsidian closed, the first session to start after a wait resumes the queue. A spent cap waits for the new day. */
-export function scheduleNextRun({ machine }: VaultFolder, waiting: Queued[], history: History): void {
+export function scheduleNextRun({ machine }: VaultFolder, waiting: Queued[], history: SourceRecords): void {
   const halt = lastHalt(machine);
   const first = waiting
     .filter(({ obstacle }) => !obstacle || obstacle === 'retry')

@@ -26,7 +26,7 @@ export const originOf = (entry: SourceEntry): string =>
   isMarkdown(entry.path) ? contentHash(entry.path.normalize('NFC')) : conversationOf(entry);
 
 /** Tells apart the sessions that have one text. */
-export const witnessOf = ({ hash, sessionId }: SourceEntry): string => contentHash(`${hash}\n${sessionId}`);
+export const copyHashOf = ({ hash, sessionId }: SourceEntry): string => contentHash(`${hash}\n${sessionId}`);
 
 /** A blank line, or the start of a list item or a heading. */
 const PARAGRAPH_BREAK = /\n[ \t]*\n|\n(?=(?:[-*+]|\d{1,9}[.)]|#{1,6}) )/;
@@ -34,7 +34,7 @@ const PARAGRAPH_BREAK = /\n[ \t]*\n|\n(?=(?:[-*+]|\d{1,9}[.)]|#{1,6}) )/;
 /** A call's output stays with its call. */
 const paragraphsOf = ({ text, call }: Turn): string[] => (call ? [text] : text.split(PARAGRAPH_BREAK));
 
-export interface Reading {
+export interface UnreadPart {
   /** The turns cut down to the paragraphs that no earlier version had. */
   unread: Turn[];
   /** Records that a model has seen this version. */
@@ -45,7 +45,7 @@ export async function readChanges(
   vaultFolder: VaultFolder,
   source: Source,
   versions: ReadonlySet<string>,
-): Promise<Reading> {
+): Promise<UnreadPart> {
   const earlier = new Set(
     (versions.size === 0 ? [] : await loadRecords<Read>(vaultFolder, 'passages'))
       .filter(({ hash }) => hash !== source.hash && versions.has(hash))

@@ -5,7 +5,7 @@ import { handlingOf, ModelError } from '../../models/failure';
 import { dollars } from '../../models/prices';
 import { codeOf } from '../../text/errors';
 import { activeHalt, haltQueue, liftHalt, stopFor, type Stop } from '../queue/halt';
-import type { History } from '../queue/history';
+import type { SourceRecords } from '../queue/history';
 import type { RunSetting } from './options';
 
 /** This many failures in a row, with no reply between them, are the service's fault and not the sources'. */
@@ -51,7 +51,7 @@ export class FailurePolicy {
     if (!this.spentBudgets.has(this.setting.budgets.daily)) liftHalt(this.machine);
   }
 
-  failed(entry: SourceEntry, history: History, error: unknown): void {
+  failed(entry: SourceEntry, history: SourceRecords, error: unknown): void {
     const { report, key } = this.setting;
     const stop = stopFor(error);
     // A file that is being edited is read by the next run as it then is.

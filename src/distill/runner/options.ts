@@ -48,7 +48,7 @@ export interface RunReport {
 }
 
 /** What a run's options mean for each source. */
-export interface Scope {
+export interface RunScope {
   /** Somebody is waiting for this run, so that it waits for the lock and ignores a pause. */
   isAsked: boolean;
   isForced: (entry: SourceEntry) => boolean;
@@ -58,13 +58,13 @@ export interface Scope {
 /** What the parts of one run share. */
 export interface RunSetting {
   options: RunOptions;
-  scope: Scope;
+  scope: RunScope;
   key: string | undefined;
   budgets: { daily: Budget; backfill?: Budget };
   report: RunReport;
 }
 
-export function scopeOf({ only, explicit, force, backfillBudget }: RunOptions): Scope {
+export function runScopeOf({ only, explicit, force, backfillBudget }: RunOptions): RunScope {
   const named = only && new Set(only.map((path) => path.normalize('NFC')));
   const isNamed = ({ path }: SourceEntry): boolean => named?.has(path.normalize('NFC')) ?? true;
   const isBackfill = backfillBudget !== undefined;

@@ -13,7 +13,7 @@ import { takeDroppedMemories } from '../import-memories';
 import { chooseIfNone, takerOfDropped } from '../queue/devices';
 import { setQueueDue } from '../queue/due';
 import { liftHalt } from '../queue/halt';
-import { readHistory, type History, type Past } from '../queue/history';
+import { readSourceRecords, type SourceRecords, type Past } from '../queue/history';
 import { isLive, planQueue } from '../queue/plan';
 import { earlierSources } from '../recurring/earlier';
 import { FailurePolicy } from './failure-policy';
@@ -21,7 +21,7 @@ import { pruneJournals } from './journal';
 import { rerunRequest, type Flag } from './lock';
 import type { RunSetting } from './options';
 import { finishSource, type SourceContext } from './source';
-import { countTwins, uncountedTwins } from './twins';
+import { countDuplicates, uncountedDuplicates } from './duplicate-sessions';
 import { recheckWithdrawn } from './withdrawn';
 import { recordHolds, recordMoves, reportBacklog, scheduleNextRun, sweepDrafts } from './bookkeeping';
 
@@ -51,23 +51,23 @@ export class Runner {
   /** Looks at `raw/` afresh whenever another runner asks for it, so that a live slice overtakes a long backfill. */
   async drain(): Promise<void> {
     const { vaultFolder } = this;
-    const { options, scope, report } = this.setting;
+    const { scope, report } = this.setting;
     this.failurePolicy.heedPause();
     chooseIfNone(vaultFolder);
 
     let sources: SourceEntry[];
-    let history: History;
+    let history: SourceRecords;
     do {
       this.rerun.lower();
       sources = await this.scan();
-      history = await readHistory(vaultFolder);
+      history = await readSourceRecords(vaultFolder);
       recordMoves(sources, history);
       recordHolds(planQueue(vaultFolder, sources, history), history);
     } while (!(await this.workThrough(sources, history)));
 
-    const twins = uncountedTwins(vaultFolder.machine, sources, history);
-    if (twins.length > 0) {
-      await countTwins(await this.openNoteStore(), twins, history);
+    const duplicates = uncountedDuplicates(vaultFolder.machine, sources, history);
+    if (duplicates.length > 0) {
+      await countDuplicates(await this.openNoteStore(), duplicates, history);
     }
 
     const rewound = slicesToRecheck(vaultFolder.machine);
@@ -108,7 +108,7 @@ export class Runner {
   }
 
   /** False when it broke off because another runner asked for a rerun. */
-  private async workThrough(sources: SourceEntry[], history: History): Promise<boolean> {
+  private async workThrough(sources: SourceEntry[], history: SourceRecords): Promise<boolean> {
     const { options, scope } = this.setting;
     const todo = planQueue(this.vaultFolder, sources, history, scope.isForced)
       .filter((queued) => scope.takes(queued) && !this.tried.has(attemptKey(queued.entry)))
@@ -138,7 +138,7 @@ export class Runner {
     this.noteStore?.reloadProjects();
   }
 
-  private async attempt(entry: SourceEntry, history: History, earlier: SourceContext['earlier']): Promise<void> {
+  private async attempt(entry: SourceEntry, history: SourceRecords, earlier: SourceContext['earlier']): Promise<void> {
     const { vaultFolder, failurePolicy } = this;
     const { options, scope, key, report } = this.setting;
     const { fetch, signal } = options;

@@ -10,11 +10,11 @@ import { assertPresent } from '../../vault/folder';
 import { checkRecords } from '../../vault/missing-records';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { stopFor } from '../queue/halt';
-import { readHistory } from '../queue/history';
+import { readSourceRecords } from '../queue/history';
 import { estimateFor, planQueue, type Queued } from '../queue/plan';
 import { asOnlyRunner, rerunRequest } from './lock';
 import { checkOpenSessions } from './open-sessions';
-import { scopeOf, type RunOptions, type RunReport, type Scope } from './options';
+import { runScopeOf, type RunOptions, type RunReport, type RunScope } from './options';
 import { Runner } from './pass';
 import { reportBacklog } from './bookkeeping';
 
@@ -23,9 +23,9 @@ export type { RunOptions, RunReport };
 const DISABLED = { reason: 'disabled', message: 'CASEBOOK_DISABLE=1 is set, so nothing was distilled.' };
 
 /** What is queued, with nothing written in the vault. */
-async function look(vaultFolder: WritableVaultFolder, scope: Scope, report: RunReport): Promise<Queued[]> {
+async function look(vaultFolder: WritableVaultFolder, scope: RunScope, report: RunReport): Promise<Queued[]> {
   const { sources, unreadable, waiting, secrets } = await scanRaw(vaultFolder, { explicit: scope.isAsked });
-  const queue = planQueue(vaultFolder, sources, await readHistory(vaultFolder), scope.isForced);
+  const queue = planQueue(vaultFolder, sources, await readSourceRecords(vaultFolder), scope.isForced);
   Object.assign(report, { waiting: queue.length, unreadable, unsettled: waiting, secrets });
   return queue;
 }
@@ -33,7 +33,7 @@ async function look(vaultFolder: WritableVaultFolder, scope: Scope, report: RunR
 /** A runner with no key stays off the lock, where it could turn away Obsidian, which has one. */
 async function leaveForKeyHolder(
   vaultFolder: WritableVaultFolder,
-  scope: Scope,
+  scope: RunScope,
   report: RunReport,
   obstacle: ModelError,
 ): Promise<void> {
@@ -46,7 +46,7 @@ async function leaveForKeyHolder(
 async function work(
   vaultFolder: WritableVaultFolder,
   options: RunOptions,
-  scope: Scope,
+  scope: RunScope,
   report: RunReport,
 ): Promise<void> {
   const { machine } = vaultFolder;
@@ -79,7 +79,7 @@ async function work(
  */
 export async function runQueue(vaultFolder: WritableVaultFolder, options: RunOptions = {}): Promise<RunReport> {
   const { machine } = vaultFolder;
-  const scope = scopeOf(options);
+  const scope = runScopeOf(options);
   const report: RunReport = {
     busy: false,
     outcomes: [],

@@ -7,9 +7,9 @@ import { applyChanges } from '../../notes/apply';
 import { parseMarkdown, withProperties } from '../../vault/frontmatter';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { distillSource, type DistillContext, type Distilled } from '../distill';
-import type { History } from '../queue/history';
+import type { SourceRecords } from '../queue/history';
 import type { Refusal, Skip } from '../reasons';
-import { conversationOf, originOf, readChanges, witnessOf } from './edits';
+import { conversationOf, originOf, readChanges, copyHashOf } from './edits';
 import { openJournal } from './journal';
 
 export interface Outcome {
@@ -25,7 +25,7 @@ export interface Outcome {
 
 export interface SourceContext extends Required<DistillContext> {
   vaultFolder: WritableVaultFolder;
-  history: History;
+  history: SourceRecords;
 }
 
 /** The last of the recursion guards, for a transcript that got past the child's flags, its environment and capture. */
@@ -72,7 +72,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
     origins: entry.arrival === 'imported' ? [origin, conversationOf(entry)] : [origin],
     skipped,
     final: !skipped || force || entry.arrival === 'saved',
-    ...(lessons.length > 0 && { lessons: lessons.map(({ id }) => id), witness: witnessOf(entry) }),
+    ...(lessons.length > 0 && { lessons: lessons.map(({ id }) => id), witness: copyHashOf(entry) }),
     ...(reasons.length > 0 && { dropped: reasons }),
   });
   journal.close();

@@ -32,7 +32,7 @@ export function readMemoryFile({ properties, body }: MarkdownFile, name: string)
     title,
     sections: { text: body.trim() || title },
     scope: 'project',
-    triggers: title === description ? [] : asList(description),
+    appliesWhen: title === description ? [] : asList(description),
   };
 }
 

@@ -15,7 +15,7 @@ export interface Memory {
   topics?: string[];
   entities?: string[];
   files?: string[];
-  triggers?: string[];
+  appliesWhen?: string[];
   /** The other tool's own identifier, which the next two refer to. */
   id?: string;
   supersedes?: string[];

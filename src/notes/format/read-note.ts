@@ -118,7 +118,7 @@ export function readNote(path: string, markdown: string): Lesson {
     avoidIn: asWords(properties.avoid_in),
     before: asWords(properties.before),
     error: asWords(properties.error)[0],
-    triggers: asWords(properties.applies_when),
+    appliesWhen: asWords(properties.applies_when),
     entities: asWords(properties.entities),
     files: asWords(properties.files),
     sources: filing.sources.map((source) => plain(linkTarget(source))),

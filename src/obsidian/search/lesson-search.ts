@@ -72,8 +72,8 @@ export class LessonSearch {
   }
 
   private add(lesson: Lesson, termsByWord: Map<string, string[]>): void {
-    const { title, triggers, entities, topics, error = '', avoid, text } = lesson;
-    const rest = [...triggers, ...entities, ...topics, error, ...avoid, text].join(' ').slice(0, INDEXED_CHARACTERS);
+    const { title, appliesWhen, entities, topics, error = '', avoid, text } = lesson;
+    const rest = [...appliesWhen, ...entities, ...topics, error, ...avoid, text].join(' ').slice(0, INDEXED_CHARACTERS);
     const titleWords = [...new Set(splitWords(title))];
     const words = [...new Set([...titleWords, ...splitWords(rest)])];
     const terms = words.flatMap(

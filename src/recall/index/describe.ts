@@ -35,7 +35,7 @@ function nameBeside(title: string, path: string): string {
 /** The function that it returns remembers each word that it has stemmed, so use one for a whole batch. */
 export function termCounter(): (lesson: Lesson) => TermCounts {
   const known = new Map<string, number[]>();
-  return ({ title, path, triggers, entities, text, error = '', topics, files }) => {
+  return ({ title, path, appliesWhen, entities, text, error = '', topics, files }) => {
     const counts = new Map<number, number>();
     let length = 0;
     function add(fields: string[], weight: number): void {
@@ -46,7 +46,7 @@ export function termCounter(): (lesson: Lesson) => TermCounts {
         for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + weight);
       }
     }
-    add([title, nameBeside(title, path), ...triggers, ...entities], HEADING_WEIGHT);
+    add([title, nameBeside(title, path), ...appliesWhen, ...entities], HEADING_WEIGHT);
     add([error, ...topics, ...files.map(baseName), text], 1);
     return { counts, length };
   };
@@ -62,7 +62,11 @@ const prefixKeys = (kind: 'guard' | 'before', prefixes: string[]): number[] =>
 export function keysOf(lesson: Lesson): number[] {
   const { id, title, path, files, avoid, project, platform, machine, agent, kind, pinned, status } = lesson;
   const names = [id, title, baseName(path)].map((name) => keyOf('name', name));
-  const recalledBy = [...names, ...files.map(fileKey), ...lesson.triggers.flatMap((phrase) => phraseKey(phrase) ?? [])];
+  const recalledBy = [
+    ...names,
+    ...files.map(fileKey),
+    ...lesson.appliesWhen.flatMap((phrase) => phraseKey(phrase) ?? []),
+  ];
   if (status === 'unconfirmed') return recalledBy;
   // A global lesson for one platform, machine or agent is in no digest, because digests are the same everywhere.
   const isStanding = (project ?? platform ?? machine ?? agent) !== undefined || kind === 'feedback' || pinned;
@@ -81,7 +85,7 @@ export function recordOf(lesson: Lesson, file: FileEntry): IndexedLesson {
     ...file,
     ...properties,
     unconfirmed: lesson.status === 'unconfirmed' || undefined,
-    appliesWhen: lesson.triggers,
+    appliesWhen: lesson.appliesWhen,
     before: commandsToPrecede(lesson),
     title: clip(lesson.title, TITLE_LENGTH),
     summary: summaryOf(lesson),
@@ -89,5 +93,5 @@ export function recordOf(lesson: Lesson, file: FileEntry): IndexedLesson {
   };
 }
 
-export const storedTextOf = ({ title, triggers, text }: Lesson): string =>
-  clip([title, ...triggers, text].join('\n'), MAX_STORED_TEXT);
+export const storedTextOf = ({ title, appliesWhen, text }: Lesson): string =>
+  clip([title, ...appliesWhen, text].join('\n'), MAX_STORED_TEXT);

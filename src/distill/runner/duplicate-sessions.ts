@@ -5,30 +5,34 @@ import { applyChanges } from '../../notes/apply';
 import type { Change } from '../../notes/change';
 import { doubtOf } from '../../notes/doubts';
 import type { NoteStore } from '../../notes/note-store';
-import type { History } from '../queue/history';
+import type { SourceRecords } from '../queue/history';
 import { withheldBy } from '../queue/plan';
 import { sessionHash } from '../reconcile';
-import { witnessOf } from './edits';
+import { copyHashOf } from './edits';
 
 /** One slice for each of this device's sessions that has the text of a finished one, and has not been counted. */
-export function uncountedTwins(machine: Machine, entries: SourceEntry[], history: History): SourceEntry[] {
+export function uncountedDuplicates(machine: Machine, entries: SourceEntry[], history: SourceRecords): SourceEntry[] {
   const copies = new Map<string, number>();
   for (const { hash } of entries) copies.set(hash, (copies.get(hash) ?? 0) + 1);
   const isWithheld = withheldBy(machine);
-  const twins = new Map<string, SourceEntry>();
+  const duplicates = new Map<string, SourceEntry>();
   for (const entry of entries) {
     if (copies.get(entry.hash) === 1 || entry.device !== machine.config.device || isWithheld(entry)) continue;
-    const [first, witness] = [history.of(entry.hash).finished?.witness, witnessOf(entry)];
-    if (first && first !== witness && !history.of(witness).finished) twins.set(witness, entry);
+    const [first, copy] = [history.of(entry.hash).finished?.witness, copyHashOf(entry)];
+    if (first && first !== copy && !history.of(copy).finished) duplicates.set(copy, entry);
   }
-  return [...twins.values()];
+  return [...duplicates.values()];
 }
 
-export async function countTwins(noteStore: NoteStore, twins: SourceEntry[], history: History): Promise<void> {
-  const changes = twins.flatMap((entry) => {
+export async function countDuplicates(
+  noteStore: NoteStore,
+  duplicates: SourceEntry[],
+  history: SourceRecords,
+): Promise<void> {
+  const changes = duplicates.flatMap((entry) => {
     const evidence = {
       source: entry.path,
-      hash: witnessOf(entry),
+      hash: copyHashOf(entry),
       session: sessionHash(entry),
       date: entry.date,
       project: entry.project,
@@ -37,5 +41,5 @@ export async function countTwins(noteStore: NoteStore, twins: SourceEntry[], his
     return lessons.map((lesson): Change => ({ type: 'repeat', lesson, evidence, doubt: doubtOf(lesson) }));
   });
   await applyChanges(noteStore, changes);
-  for (const entry of twins) history.record({ event: 'finished', hash: witnessOf(entry), origins: [] });
+  for (const entry of duplicates) history.record({ event: 'finished', hash: copyHashOf(entry), origins: [] });
 }

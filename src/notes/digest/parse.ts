@@ -85,10 +85,11 @@ export function parseDigest(body: string, recognise: Recognise = () => undefined
   const openings = lines.flatMap((line) => OPENING.exec(line)?.[0] ?? []);
   const isMerged = /^<{7} /m.test(body);
   const isCutShort = lists.length === 0 && (openings.length > 0 || /^\s*<[^\n]*$/.test(body));
+  const hasHeading = lines.some((line) => line.startsWith('#') && HEADING_KEYS.includes(fixedKey(line)));
   const present = new Set<string>();
   const added: string[] = [];
   const passages: string[][] = [[]];
-  let [isInList, hasHeading] = [false, false];
+  let isInList = false;
 
   /** Without the closing list, an entry is known only by its shape. The last line may be any part of one. */
   function isRemnant(line: string, isLast: boolean): boolean {
@@ -112,7 +113,9 @@ export function parseDigest(body: string, recognise: Recognise = () => undefined
   for (const [at, whole] of lines.entries()) {
     const line = whole.replace(OPENING, '').replace(CLOSING, '');
     const key = fixedKey(line);
-    if (HEADING_KEYS.includes(key)) isInList = hasHeading = true;
+    if (HEADING_KEYS.includes(key)) isInList = true;
+    // The user may have reworded or deleted the heading that opens the list.
+    else if (!hasHeading && refs.has(sealOf(LIST_KEYS.includes(key) ? (lines[at + 2] ?? '') : line))) isInList = true;
     const isCasebooks =
       key === ''
         ? line !== whole

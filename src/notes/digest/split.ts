@@ -10,7 +10,7 @@ const STRAY_PROPERTIES = /^(?:---\r?\n)?casebook: \d+\r?\n(?:---\r?$)?/gm;
 function propertiesOf(text: string): string {
   try {
     // The parsed body has other line endings than the file, but as many lines.
-    const lines = text.split(/(?<=\n|\r(?!\n))/);
+    const lines = text.split(/(?<=\n)/);
     const bodyLines = parseMarkdown(text)
       .body.split(/(?<=\n)/)
       .filter(Boolean);
@@ -26,7 +26,7 @@ export function splitDigestFile(stored: string): { properties: string; body: str
   if (Buffer.byteLength(stored) > MAX_NOTE_BYTES / 2 || stored.includes('\0')) {
     throw new CasebookError('bad-digest', 'It is over 1 MB or not UTF-8. Move your own text out of it, and delete it.');
   }
-  const text = OWN_PROPERTIES.startsWith(stored) ? '' : stored.replace(/^\ufeff/, '');
+  const text = OWN_PROPERTIES.startsWith(stored) ? '' : stored.replace(/^\ufeff/, '').replace(/\r(?!\n)/g, '\n');
   const properties = propertiesOf(text);
   return {
     properties: properties.trimEnd() || OWN_PROPERTIES,

@@ -260,6 +260,8 @@ describe.each([
   it.each([
     ['an old copy', (old) => old],
     ['an emptied file', () => ''],
+    ['a deleted heading', (_, now) => now.replace(/^#.*\n/m, '')],
+    ['bare carriage returns', (_, now) => now.replaceAll('\n', '\r')],
     ['a file cut short in an entry', (_, now) => now.slice(0, now.indexOf('Beta looks'))],
     ['a file cut short in its list', (_, now) => now.slice(0, -30)],
     ['two copies joined', (old, now) => old + now.slice(now.indexOf('<!--'))],

@@ -42,11 +42,13 @@ export function commandsToPrecede({ before, title, text, appliesWhen, kind, proj
   if (before.length > 0 || error || avoid.length > 0) return before;
   const opening = `${title}\n${text.slice(0, OPENING_CHARACTERS)}`;
   // A fact for every project may be any clipping that mentions commits.
+  const isInstruction = kind === 'feedback' || kind === 'procedure';
   const isRule = kind !== 'knowledge' || project !== undefined;
 
   function isAbout({ name }: Action): boolean {
     const requests = appliesWhen.filter((request) => name.test(request));
-    if (appliesWhen.length > 0) return requests.some((request) => isShort(request) || name.test(title));
+    if (appliesWhen.length > 0)
+      return requests.some((request) => isShort(request) || (isInstruction && name.test(title)));
     return (
       (isRule && name.test(title)) ||
       ((isRule ? opening : title).match(BEFORE) ?? []).some((clause) => name.test(clause))

@@ -10,6 +10,7 @@ const LOOSE_WORDS = 4;
 const TAKES_VALUE = /^(?:-[CcR]|--(?:repo|prefix|filter|cwd|dir))$/;
 /** Their arguments are files, even one called `deploy`. */
 const HANDLES_FILES = /^(?:mkdir|rmdir|rm|cp|mv|touch|chmod|pushd|du|open|code|man)\b/;
+const ONLY_ASKS = /^git tag(?:$| -l| --(?:list|sort|contains|points-at))| --(?:help|dry-run)$/;
 
 /** An invocation, with or without the wrappers before its program. */
 export interface Run extends Invocation {
@@ -69,5 +70,7 @@ function looseForms(run: Run): Run[] {
 }
 
 /** Whether the runs take the action that `prefix` names. No form of an action is its fix, so this is looser than a guard. */
-export const takesAction = (runs: Run[], prefix: string, shell: Shell): boolean =>
-  matchPrefix([...runs, ...runs.flatMap(looseForms)], prefix, shell).length > 0;
+export function takesAction(runs: Run[], prefix: string, shell: Shell): boolean {
+  const acting = [...runs, ...runs.flatMap(looseForms)].filter(({ words }) => !ONLY_ASKS.test(words.join(' ')));
+  return matchPrefix(acting, prefix, shell).length > 0;
+}

@@ -140,6 +140,7 @@ describe('a lesson about an action', () => {
     [rule('Update the changelog with every commit'), 'git log --grep commit'],
     [rule('Update the changelog with every commit'), 'echo git commit'],
     [['Sign off every commit', 'Use `git commit -s`.', { kind: 'feedback' }], 'git commit -s -m x'],
+    [rule('Bump the version for a release'), 'git tag | grep v2'],
     [rule('Never push to main'), 'git stash push'],
     [rule('Ask before you deploy'), 'mkdir deploy && ls deploy'],
     [rule('Sign every commit', { status: 'unconfirmed' }), 'git commit'],

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Refresher } from '../src/recall/find-lessons';
 import type { VaultFolder } from '../src/vault/folder';
 import type { Host } from './host';
@@ -16,6 +15,9 @@ export function eventRefresher(host: Host, vaultFolder: VaultFolder): Refresher 
   const refresher = (host.refresher ?? unwatched)(vaultFolder);
   return {
     isBehind: (index) => refresher.isBehind(index),
-    flush: () => Promise.race([refresher.flush(), sleep(PATIENCE_MS)]),
+    async flush() {
+      const { setTimeout: sleep } = await import('node:timers/promises');
+      await Promise.race([refresher.flush(), sleep(PATIENCE_MS)]);
+    },
   };
 }

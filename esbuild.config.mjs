@@ -4,7 +4,13 @@ import path from 'node:path';
 import esbuild from 'esbuild';
 
 /** These run in a new process on every event or prompt, so each is a small file. All the rest is in `core.cjs`. */
-const HOT = ['hook/start-event', 'hook/recall-events', 'src/recall/session/start', 'src/recall/session/repeats', 'src/setup/start-command'];
+const HOT = [
+  'hook/start-event',
+  'hook/recall-events',
+  'src/recall/session/start',
+  'src/recall/session/repeats',
+  'src/setup/start-command',
+];
 /** These would double the core, which most commands read without needing them. */
 const LIBRARIES = { 'mcp-sdk': /^@modelcontextprotocol\//, 'anthropic-sdk': /^@anthropic-ai\// };
 

@@ -12,7 +12,7 @@ async function vaultOf(count) {
   const vault = await shelf();
   const paths = Array.from({ length: count }, (_, at) => `notes/Rule number${at}.md`);
   for (const path of paths) vault.box.write(vault.file(path), `Follow ${path}.`);
-  await vault.tend();
+  await vault.refreshNow();
   return { ...vault, paths };
 }
 
@@ -20,9 +20,9 @@ it.each([
   [3, 2],
   [30, 10],
 ])('asks before it takes %i notes of which %i have gone for deleted', async (count, gone) => {
-  const { box, noteStore, paths, remove, tend } = await vaultOf(count);
+  const { box, noteStore, paths, remove, refreshNow } = await vaultOf(count);
   for (const path of paths.slice(0, gone)) remove(path);
-  await tend();
+  await refreshNow();
   expect(await dismissed(noteStore)).toEqual([]);
   expect((await openNoteStore(box.vaultFolder())).missing).toHaveLength(gone);
   expect(listProblems(box.machine())).toMatchObject([{ area: 'missing-notes' }]);
@@ -33,30 +33,30 @@ it.each([
 });
 
 it('takes a few notes that have gone for deleted', async () => {
-  const { noteStore, paths, remove, tend } = await vaultOf(6);
+  const { noteStore, paths, remove, refreshNow } = await vaultOf(6);
   paths.slice(0, 3).forEach(remove);
-  await tend();
+  await refreshNow();
   expect(await dismissed(noteStore)).toHaveLength(3);
 });
 
 it('has forgotten the question when a folder that was moved aside comes back', async () => {
-  const { box, noteStore, move, tend } = await vaultOf(1);
+  const { box, noteStore, move, refreshNow } = await vaultOf(1);
   move('notes', 'aside');
-  await tend();
+  await refreshNow();
   expect([noteStore.missing.length, noteStore.lessons.length]).toEqual([1, 0]);
   move('aside', 'notes');
-  await tend();
+  await refreshNow();
   expect([noteStore.missing, listProblems(box.machine()), await dismissed(noteStore)]).toEqual([[], [], []]);
 });
 
 it('names an evicted note, and keeps the links to it and to an evicted source', async () => {
-  const { noteStore, learn, move, now, tend } = await shelf();
+  const { noteStore, learn, move, now, refreshNow } = await shelf();
   const first = await learn('First', { topics: ['docker'], entities: ['compose'] });
   const second = await learn('Second', { topics: ['docker'], entities: ['compose'] });
   const evict = (path) => move(path, path.replace(/[^/]+$/, '.$&.icloud'));
   evict(first.path);
   evict(`${second.sources[0]}.md`);
-  await tend();
+  await refreshNow();
   expect(now(second).filing).toMatchObject({ related: [expect.stringContaining('First')], sources: { length: 1 } });
   expect(noteStore.withheld).toEqual([{ path: first.path, reason: expect.stringContaining('iCloud') }]);
   expect([noteStore.missing, await dismissed(noteStore)]).toEqual([[], []]);
@@ -76,9 +76,9 @@ it.each(['it has seen', 'only a hub lists'])('withholds an emptied note that %s'
 });
 
 it.each(['shpo', '"[[Casebook/projects/shpo]]"'])('names a note whose project is misspelt as %s', async (project) => {
-  const { box, noteStore, file, tend } = await shelf();
+  const { box, noteStore, file, refreshNow } = await shelf();
   box.write(file('notes/Trap.md'), `---\nproject: ${project}\n---\nPayroll runs on Fridays.`);
-  await tend();
+  await refreshNow();
   expect(noteStore.withheld).toEqual([{ path: 'notes/Trap.md', reason: expect.stringContaining('"shpo"') }]);
   expect(box.read('knowledge.md')).not.toContain('Payroll');
 });

@@ -16,7 +16,7 @@ async function tiedToFile() {
     files: ['src/db.ts', 'dist/never-built.js'],
   });
   async function needsCheck() {
-    await vault.tend();
+    await vault.refreshNow();
     return vault.now(lesson).needsCheck;
   }
   return { ...vault, source, lesson, needsCheck };

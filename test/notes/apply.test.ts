@@ -77,12 +77,12 @@ describe('a new lesson', () => {
   });
 
   it('counts as edited once the user changes its words, and not before', async () => {
-    const { learn, apply, evidence, edit, now, tend } = await shelf();
+    const { learn, apply, evidence, edit, now, refreshNow } = await shelf();
     const lesson = await learn('Trap');
     await apply({ type: 'repeat', lesson, evidence: evidence() });
     expect(now(lesson).edited).toBe(false);
     edit(lesson.path, (text) => `${text}\nMy own remark.\n`);
-    await tend();
+    await refreshNow();
     expect(now(lesson).edited).toBe(true);
   });
 });
@@ -149,12 +149,12 @@ describe('a lesson met in a second project', () => {
   }
 
   it('is proposed as global, and replaces both notes once accepted', async () => {
-    const { box, noteStore, first, second, proposal, now, tend } = await metTwice();
+    const { box, noteStore, first, second, proposal, now, refreshNow } = await metTwice();
     expect(inbox(noteStore)).toEqual([proposal]);
     expect(box.read('gotchas.md')).not.toContain('Trap');
 
     await accept(noteStore, proposal);
-    await tend();
+    await refreshNow();
     expect([now(first).status, now(second).status]).toEqual(['superseded', 'superseded']);
     expect(box.read('gotchas.md')).toContain('Same trap');
   });
@@ -169,7 +169,7 @@ describe('a lesson met in a second project', () => {
 
 describe('a deleted lesson', () => {
   it('stays deleted when another source teaches it, until its file comes back', async () => {
-    const { box, noteStore, learn, remove, file, tend } = await shelf();
+    const { box, noteStore, learn, remove, file, refreshNow } = await shelf();
     const lesson = await learn('Unwanted');
     const text = box.read(lesson.path);
     remove(lesson.path);
@@ -178,7 +178,7 @@ describe('a deleted lesson', () => {
     expect(await dismissed(noteStore)).toMatchObject([{ title: 'Unwanted', text: lesson.text, quotes: lesson.quotes }]);
 
     box.write(file(lesson.path), text);
-    await tend();
+    await refreshNow();
     expect(box.read('gotchas.md')).toContain('Unwanted');
     expect(await dismissed(noteStore)).toEqual([]);
   });

@@ -6,7 +6,7 @@ async function besidePorts(name, text) {
   const vault = await shelf();
   vault.box.write(vault.file('notes/Ports.md'), 'Connect to the database on port 5433.');
   vault.box.write(vault.file(`notes/${name}.md`), text);
-  await vault.tend();
+  await vault.refreshNow();
   return vault;
 }
 
@@ -40,10 +40,10 @@ it.each([
   ['given another title', (text) => text.replace('# Trap', '# Other'), 2],
   ['given another text', (text) => text.replace(/\*\*Symptom[^]*/, 'Metrics are scraped every minute.\n'), 2],
 ])('retires a duplicate that was %s, and not its original', async (_, rewrite, served) => {
-  const { box, noteStore, learn, file, now, tend } = await shelf();
+  const { box, noteStore, learn, file, now, refreshNow } = await shelf();
   const lesson = await learn('Trap');
   box.write(file('notes/Trap 1.md'), rewrite(box.read(lesson.path)));
-  await tend();
+  await refreshNow();
   expect(noteStore.served).toHaveLength(served);
 
   const retired = await retire(noteStore, noteStore.at('notes/Trap 1.md'));

@@ -18,10 +18,10 @@ it('keeps no word of a deleted note in the vault, whoever wrote it', async () =>
   const vault = await shelf();
   const learned = await vault.learn('The door opens with marzipan', {}, { quote: 'say marzipan twice' });
   vault.box.write(vault.file('notes/Nougat opens the safe.md'), 'The word is nougat.\n');
-  await vault.tend();
+  await vault.refreshNow();
   for (const file of [learned.path, 'notes/Nougat opens the safe.md']) {
     vault.remove(file);
-    await vault.tend();
+    await vault.refreshNow();
   }
 
   expect(textUnder(vault.box.folder)).not.toMatch(/marzipan|nougat/i);
@@ -32,7 +32,7 @@ it('refuses a deleted lesson in other words on a machine that never had its text
   const vault = await shelf();
   const quote = 'the queue socket is not listening';
   vault.remove((await vault.learn('Start the queue first', { project: SHOP }, { quote })).path);
-  await vault.tend();
+  await vault.refreshNow();
   fs.rmSync(path.join(vault.box.machine().home, 'deleted-lessons.jsonl'));
 
   expect(await vault.learn('Tests need the queue', { project: SHOP }, { quote })).toBeUndefined();
@@ -53,7 +53,7 @@ it('forgets deleted lessons and the copy of a distilled note, and leaves git not
   const source = await importText(box.vaultFolder(), { title: 'Prices', text: 'The marzipan costs 4.' });
   await vault.learn('Prices are fixed', { project: SHOP }, { source, project: undefined });
   vault.remove((await vault.learn('Nougat is dear', { project: SHOP })).path);
-  await vault.tend();
+  await vault.refreshNow();
   await forgetProject(vault.noteStore, SHOP);
 
   expect(textUnder(box.folder)).not.toContain('marzipan');

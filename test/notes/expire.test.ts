@@ -18,7 +18,7 @@ describe('expiring slices', () => {
   });
 
   it('trashes only old, processed slices, and leaves the quotes and no dead link', async () => {
-    const { box, noteStore, learn, evidence, now, tend } = await shelf({ config: { expireSlicesDays: 30 } });
+    const { box, noteStore, learn, evidence, now, refreshNow } = await shelf({ config: { expireSlicesDays: 30 } });
     const lesson = await learn('Trap');
     const [recent, dropped, waiting] = [evidence().source, evidence().source, evidence().source];
     const old = `${lesson.sources[0]}.md`;
@@ -27,7 +27,7 @@ describe('expiring slices', () => {
       slice(recent, { date: new Date().toISOString() }),
       slice(dropped, { arrival: 'dropped' }),
     ]);
-    await tend();
+    await refreshNow();
 
     expect(box.list('raw').sort()).toEqual([recent, dropped, waiting]);
     expect(fs.existsSync(`${box.vault}/.trash/Casebook/${old}`)).toBe(true);

@@ -10,9 +10,9 @@ import { graphOf, shelf, snapshot, WHOLE } from './support';
 
 describe('the note store', () => {
   it('reads only the note that changed, also in a new process', async () => {
-    const { box, tend: tendNow } = await shelf();
+    const { box, refreshNow } = await shelf();
     for (let number = 0; number < 30; number++) box.note(`Note ${number}`, 'Text.');
-    await tendNow();
+    await refreshNow();
     const edited = box.note('Note 7', 'Other text.');
 
     const reads = vi.spyOn(fs, 'readFileSync');
@@ -56,24 +56,24 @@ describe('the note store', () => {
   });
 
   it('never rewrites a note that was written by hand', async () => {
-    const { box, tend: tendNow } = await shelf();
+    const { box, refreshNow } = await shelf();
     const files = [
       box.note('One', 'Text.', { kind: 'gotcha', topics: ['docker'] }),
       box.note('Two', 'Text.', { topics: 'Docker', project: '/work/app' }),
     ];
     const before = snapshot(box);
-    await tendNow();
+    await refreshNow();
     for (const file of files) expect(snapshot(box)[file]).toEqual(before[file]);
     expect(graphOf(box)).toEqual(WHOLE);
   });
 
   it('withholds and reports a note with broken properties, and the others keep working', async () => {
-    const { box, noteStore, learn, edit, tend: tendNow } = await shelf();
+    const { box, noteStore, learn, edit, refreshNow } = await shelf();
     const broken = await learn('Broken one');
     await learn('Sound one');
     edit(broken.path, (text) => text.replace('kind: gotcha', 'kind: [gotcha'));
     const text = box.read(broken.path);
-    await tendNow();
+    await refreshNow();
 
     expect(noteStore.withheld).toEqual([{ path: broken.path, reason: expect.stringContaining('do not parse') }]);
     expect(box.read('gotchas.md')).toContain('Sound one');
@@ -85,34 +85,34 @@ describe('the note store', () => {
   it.each(['Trap (conflicted copy 2026-03-02)', 'Trap.sync-conflict-20260302-101500-ABCDEFG', 'Trap 2', 'Trap-LAPTOP'])(
     'serves a lesson once beside the copy "%s", which it keeps and reports',
     async (name) => {
-      const { box, noteStore, learn, file, remove, tend: tendNow } = await shelf();
+      const { box, noteStore, learn, file, remove, refreshNow } = await shelf();
       const lesson = await learn('Trap');
       box.write(file(`notes/${name}.md`), `${box.read(lesson.path)}\nTyped elsewhere.\n`);
-      await tendNow();
+      await refreshNow();
       expect(noteStore.lessons.map(({ path }) => path)).toEqual([lesson.path]);
       expect(noteStore.withheld).toEqual([{ path: `notes/${name}.md`, reason: expect.stringContaining(lesson.path) }]);
 
       remove(lesson.path);
-      await tendNow();
+      await refreshNow();
       expect(box.read('gotchas.md')).toContain('Typed elsewhere.');
       expect(await dismissed(noteStore)).toEqual([]);
     },
   );
 
   it('takes a copy that was rewritten under a new title as a lesson of its own', async () => {
-    const { box, noteStore, learn, file, now, tend: tendNow } = await shelf();
+    const { box, noteStore, learn, file, now, refreshNow } = await shelf();
     const lesson = await learn('A long first title');
     box.write(file('notes/B.md'), box.read(lesson.path).replace('# A long first title', '# Second'));
-    await tendNow();
+    await refreshNow();
     expect(noteStore.lessons).toHaveLength(2);
     expect(now(lesson).path).toBe(lesson.path);
   });
 
   it('does not take a rename or a move for a deletion', async () => {
-    const { box, noteStore, learn, move, now, tend: tendNow } = await shelf();
+    const { box, noteStore, learn, move, now, refreshNow } = await shelf();
     const lesson = await learn('Moves');
     box.write(`${box.folder}/notes/Plain.md`, 'No heading.');
-    await tendNow();
+    await refreshNow();
     move(lesson.path, 'notes/deep/Moved.md');
     move('notes/Plain.md', 'notes/deep/Renamed.md');
     await noteStore.reload();
@@ -121,13 +121,13 @@ describe('the note store', () => {
   });
 
   it('records no deletion and creates nothing when the vault is unmounted', async () => {
-    const { box, noteStore, learn, tend: tendNow } = await shelf();
+    const { box, noteStore, learn, refreshNow } = await shelf();
     await learn('Safe');
     fs.renameSync(box.vault, `${box.vault} away`);
-    await expect(tendNow()).rejects.toThrow(/not there/);
+    await expect(refreshNow()).rejects.toThrow(/not there/);
     expect(fs.existsSync(box.vault)).toBe(false);
     fs.renameSync(`${box.vault} away`, box.vault);
-    await tendNow();
+    await refreshNow();
     expect([noteStore.lessons.length, await dismissed(noteStore)]).toEqual([1, []]);
   });
 

@@ -30,7 +30,7 @@ describe('projects', () => {
     for (const file of [...there.box.list('notes'), ...there.box.list('projects')]) {
       here.box.write(here.file(file), there.box.read(file));
     }
-    await here.tend();
+    await here.refreshNow();
     const titles = (key) => entryTitles(here.box.read(here.noteStore.projects.find(key).path));
     expect([first, second].map(titles)).toEqual([['First lesson'], ['Second lesson']]);
   });
@@ -66,10 +66,10 @@ describe('projects', () => {
   });
 
   it('takes a folder that a note gives as its project for the repository in it', async () => {
-    const { box, tend } = await shelf();
+    const { box, refreshNow } = await shelf();
     box.write('project/.git/config', `[remote "origin"]\n\turl = https://${SHOP}\n`);
     box.note('By hand', 'Text.', { project: box.project });
-    await tend();
+    await refreshNow();
     expect(box.read(HUB)).toContain('By hand');
   });
 
@@ -82,12 +82,12 @@ describe('projects', () => {
   });
 
   it('follows a hub that was renamed, and keeps the words above its digest', async () => {
-    const { box, learn, edit, move, now, tend } = await shelf();
+    const { box, learn, edit, move, now, refreshNow } = await shelf();
     const lesson = await learn('Trap', { project: SHOP });
     edit(HUB, (text) => text.replace('<!--', 'Our web shop.\n\n<!--'));
     box.note('By hand', 'Text.', { project: 'shop' });
     move(HUB, 'projects/Storefront.md');
-    await tend();
+    await refreshNow();
     expect(now(lesson).project).toBe('Storefront');
     expect(box.list('notes')).toHaveLength(2);
     expect(box.read('projects/Storefront.md')).toContain('By hand');
@@ -96,13 +96,13 @@ describe('projects', () => {
   });
 
   it('keeps a lesson in the project that the user moved it to, also when that hub is deleted', async () => {
-    const { box, learn, set, remove, tend } = await shelf();
+    const { box, learn, set, remove, refreshNow } = await shelf();
     await learn('Other', { project: BLOG });
     const lesson = await learn('Moved', { project: SHOP });
     set(lesson.path, { project: '[[Casebook/projects/blog (acme)]]' });
-    await tend();
+    await refreshNow();
     remove('projects/blog (acme).md');
-    await tend();
+    await refreshNow();
     expect(box.read('projects/blog (acme).md')).toContain('|Moved]]');
     expect(box.read(HUB)).not.toContain('Moved');
   });
@@ -110,12 +110,12 @@ describe('projects', () => {
   it.each(['', 'My own words.\n'])(
     'gives a hub its keys and its protection back when it is cleared to %j',
     async (left) => {
-      const { box, noteStore, learn, edit, tend } = await shelf();
+      const { box, noteStore, learn, edit, refreshNow } = await shelf();
       await learn('Trap', { project: SHOP });
       await setConfidential(noteStore, SHOP, true);
-      await tend();
+      await refreshNow();
       edit(HUB, () => left);
-      await tend();
+      await refreshNow();
       expect(noteStore.projects.all).toMatchObject([{ path: HUB, keys: [SHOP], confidential: true }]);
       expect(box.read(HUB)).toContain(left);
     },
@@ -134,14 +134,14 @@ describe('projects', () => {
 
 describe('a hub that other programs have touched', () => {
   it('is followed into a subfolder', async () => {
-    const { box, noteStore, learn, move, now, tend } = await shelf();
+    const { box, noteStore, learn, move, now, refreshNow } = await shelf();
     const lesson = await learn('Trap', { project: SHOP });
     move(HUB, 'projects/clients/Shop.md');
-    await tend();
+    await refreshNow();
     expect(box.list('projects')).toEqual(['projects/clients/Shop.md']);
     expect(now(lesson).filing.project).toBe('[[Casebook/projects/clients/Shop|Shop]]');
     move('projects/clients/Shop.md', 'projects/old/Shop.md');
-    await tend();
+    await refreshNow();
     expect(now(lesson).filing.project).toBe('[[Casebook/projects/old/Shop|Shop]]');
     expect(noteStore.projects.find(SHOP).path).toBe('projects/old/Shop.md');
   });

@@ -32,16 +32,16 @@ describe('remember', () => {
   });
 
   it('writes neither a secret nor private text', async () => {
-    const { box, noteStore, tend } = await shelf();
+    const { box, noteStore, refreshNow } = await shelf();
     const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
     await remember(noteStore, { text: `Deploy with ${token} <private>at my flat</private> today` });
-    await tend();
+    await refreshNow();
     expect(JSON.stringify(snapshot(box))).not.toMatch(/a1B2c3|my flat/);
     expect(box.read('knowledge.md')).toContain('Deploy with');
   });
 
   it('brings a rejected or deleted lesson back only when the user asks', async () => {
-    const { noteStore, remove, tend } = await shelf();
+    const { noteStore, remove, refreshNow } = await shelf();
     const unasked = { text: 'Skip the tests', reviewReason: 'Nobody asked for it.' };
     const lesson = await remember(noteStore, unasked);
     expect(lesson.status).toBe('review');
@@ -50,7 +50,7 @@ describe('remember', () => {
     expect((await remember(noteStore, { text: unasked.text })).status).toBe('active');
 
     remove(lesson.path);
-    await tend();
+    await refreshNow();
     await expect(remember(noteStore, unasked)).rejects.toThrow(/deleted/);
     expect((await remember(noteStore, { text: unasked.text })).status).toBe('active');
   });

@@ -7,20 +7,20 @@ const WAITING = { confidence: 'medium', reviewReason: 'Medium confidence.' };
 
 describe('review', () => {
   it('keeps a waiting lesson out of the digest until it is accepted', async () => {
-    const { box, noteStore, learn, tend } = await shelf();
+    const { box, noteStore, learn, refreshNow } = await shelf();
     const lesson = await learn('Doubtful', WAITING);
     expect(box.read('gotchas.md')).not.toContain('Doubtful');
     await accept(noteStore, lesson);
-    await tend();
+    await refreshNow();
     expect(box.read('gotchas.md')).toContain('Doubtful');
     expect(noteStore.byId(lesson.id).filing.tags).toEqual(['casebook/gotcha']);
   });
 
   it("follows a status typed into the note, and keeps the user's tags", async () => {
-    const { noteStore, learn, set, now, tend } = await shelf();
+    const { noteStore, learn, set, now, refreshNow } = await shelf();
     const lesson = await learn('Doubtful', WAITING);
     set(lesson.path, { status: 'Rejected', tags: ['mine', 'casebook/review'] });
-    await tend();
+    await refreshNow();
     expect(now(lesson).filing.tags).toEqual(['casebook/rejected', 'mine']);
     expect(await dismissed(noteStore)).toEqual([now(lesson)]);
   });

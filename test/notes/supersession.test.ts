@@ -19,11 +19,13 @@ describe('supersession', () => {
   });
 
   it('waits while the new lesson is in review, and follows its status property both ways', async () => {
-    const { old, heir, now, set, tend } = await contradicted({ reviewReason: 'It would replace an edited note.' });
+    const { old, heir, now, set, refreshNow } = await contradicted({
+      reviewReason: 'It would replace an edited note.',
+    });
     const seen = [now(old).status];
     for (const status of ['active', 'review', 'accepted', 'rejected']) {
       set(heir.path, { status });
-      await tend();
+      await refreshNow();
       seen.push(now(old).status);
     }
     expect(seen).toEqual(['active', 'superseded', 'active', 'superseded', 'active']);
@@ -39,58 +41,58 @@ describe('supersession', () => {
   ])('leaves a lesson active that the user brought back with %s', async (_, revive) => {
     const vault = await contradicted();
     await revive(vault);
-    await vault.tend();
-    await vault.tend();
+    await vault.refreshNow();
+    await vault.refreshNow();
     expect(vault.now(vault.old)).toMatchObject({ status: 'active', filing: { supersededBy: undefined } });
     expect(vault.now(vault.heir)).toMatchObject({ status: 'active', replaces: [], filing: { supersedes: [] } });
   });
 
   it('keeps both links alive through renames, and the old lesson out when the new one is deleted', async () => {
-    const { box, old, heir, now, move, remove, tend } = await contradicted();
+    const { box, old, heir, now, move, remove, refreshNow } = await contradicted();
     move(old.path, 'notes/a/Old.md');
     move(heir.path, 'notes/b/New.md');
-    await tend();
+    await refreshNow();
     expect([now(old).filing.supersededBy, now(heir).filing.supersedes]).toEqual([
       '[[Casebook/notes/b/New|New]]',
       ['[[Casebook/notes/a/Old|Old]]'],
     ]);
 
     remove('notes/b/New.md');
-    await tend();
+    await refreshNow();
     expect(now(old).status).toBe('superseded');
     expect(graphOf(box)).toEqual(WHOLE);
   });
 
   it('supersedes a note that sync delivers after its successor', async () => {
-    const { box, learn, file, remove, set, now, tend } = await shelf();
+    const { box, learn, file, remove, set, now, refreshNow } = await shelf();
     const old = await learn('Old way');
     const heir = await learn('New way', { reviewReason: 'Wider.' }, { replaces: old });
     const text = box.read(old.path);
     remove(old.path);
     set(heir.path, { status: 'active' });
-    await tend();
+    await refreshNow();
     box.write(file(old.path), text);
-    await tend();
+    await refreshNow();
     expect(now(old).status).toBe('superseded');
   });
 
   it('follows a hand-written note that is renamed, and spares a new one under its old name', async () => {
-    const { box, noteStore, learn, move, now, tend } = await shelf();
+    const { box, noteStore, learn, move, now, refreshNow } = await shelf();
     box.note('Mine', 'First words.');
-    await tend();
+    await refreshNow();
     const heir = await learn('Newer', {}, { replaces: findLesson(noteStore, 'Mine') });
     move('notes/Mine.md', 'notes/Archive.md');
-    await tend();
+    await refreshNow();
     box.note('Mine', 'Other words.');
-    await tend();
+    await refreshNow();
     expect(now(heir).filing.supersedes).toEqual(['[[Casebook/notes/Archive|Archive]]']);
     expect(noteStore.at('notes/Mine.md').status).toBe('active');
   });
 
   it('changes only the properties of a hand-written note, and restores it on undo', async () => {
-    const { box, noteStore, learn, file, tend } = await shelf();
+    const { box, noteStore, learn, file, refreshNow } = await shelf();
     box.write(file('notes/Mine.md'), 'My own words.\n');
-    await tend();
+    await refreshNow();
     await accept(
       noteStore,
       await learn('Newer', { reviewReason: 'You wrote it.' }, { replaces: findLesson(noteStore, 'Mine') }),

@@ -60,7 +60,7 @@ export async function shelfOf(box) {
     evidence,
     apply,
     edit,
-    tend: (options?) => refresh(noteStore, { thorough: true, ...options }),
+    refreshNow: (options?) => refresh(noteStore, { thorough: true, ...options }),
     async learn(title, more: Record<string, unknown> = {}, { replaces = undefined, ...from } = {}) {
       const [lesson] = await apply({
         type: 'add',

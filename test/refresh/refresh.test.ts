@@ -74,7 +74,7 @@ const step = fc.record({
   name: fc.constantFrom('learn', 'learn', 'learn', ...Object.keys(OPERATIONS)),
   lesson: fc.nat(50),
   number: fc.noBias(fc.nat(4095)),
-  thenTend: fc.boolean(),
+  thenRefresh: fc.boolean(),
 });
 
 describe('a refresh', () => {
@@ -83,15 +83,15 @@ describe('a refresh', () => {
       const box = await openSandbox();
       try {
         const vault = await shelfOf(box);
-        await vault.tend();
-        for (const { name, lesson, number, thenTend } of steps) {
+        await vault.refreshNow();
+        for (const { name, lesson, number, thenRefresh } of steps) {
           await vault.noteStore.reload();
           await OPERATIONS[name](vault, pick(vault.noteStore.lessons, lesson), number);
-          if (!thenTend) continue;
-          await vault.tend();
+          if (!thenRefresh) continue;
+          await vault.refreshNow();
           expect(graphOf(box)).toEqual(WHOLE);
         }
-        await vault.tend();
+        await vault.refreshNow();
         const settled = snapshot(box);
         await refresh(await openNoteStore(box.vaultFolder()), { rebuild: true });
         expect(snapshot(box)).toEqual(settled);
@@ -180,7 +180,7 @@ describe('a refresh', () => {
 });
 
 it('links a note that the host reads in the middle of a refresh', async () => {
-  const { box, noteStore, tend } = await shelf();
+  const { box, noteStore, refreshNow } = await shelf();
   box.note('First', 'Text.');
   const { update } = noteStore.vaultFolder.writer;
   noteStore.vaultFolder.writer.update = async (path, change) => {
@@ -190,6 +190,6 @@ it('links a note that the host reads in the middle of a refresh', async () => {
     }
     return update(path, change);
   };
-  await tend();
+  await refreshNow();
   expect(graphOf(box)).toEqual(WHOLE);
 });

@@ -23,10 +23,10 @@ describe('the digests', () => {
   });
 
   it('give the title as a link and the fix first, and show Claude no hash', async () => {
-    const { box, learn, set, tend } = await shelf();
+    const { box, learn, set, refreshNow } = await shelf();
     await learn('Plain title');
     set((await learn('A title: with a colon')).path, { needs_check: true });
-    await tend();
+    await refreshNow();
     expect(
       box
         .read('gotchas.md')
@@ -58,18 +58,18 @@ describe('the digests', () => {
   });
 
   it('leave out a lesson that is unconfirmed', async () => {
-    const { box, tend } = await shelf();
+    const { box, refreshNow } = await shelf();
     box.note('Perhaps a trap', 'Perhaps.', { kind: 'gotcha', status: 'unconfirmed' });
-    await tend();
+    await refreshNow();
     expect(box.read('gotchas.md')).not.toContain('Perhaps');
   });
 
   it('move private text out of a file that Claude Code imports, and lose none of it', async () => {
-    const { box, edit, learn, tend } = await shelf();
+    const { box, edit, learn, refreshNow } = await shelf();
     await learn('Trap');
     const passage = 'The login is <private>zebra\n\ncanyon</private>, from the safe.';
     edit('gotchas.md', (text) => `${text}Before.\n${passage}\nAfter.\n<private>never closed`);
-    await tend();
+    await refreshNow();
     expect(box.read('gotchas.md')).toContain('Before.\nThe login is , from the safe.\nAfter.');
     expect(box.read('gotchas.md')).toContain('[[Trap]]');
     expect(box.read('gotchas.md')).not.toMatch(/zebra|canyon|never closed/);
@@ -77,22 +77,22 @@ describe('the digests', () => {
   });
 
   it('put a typed @path where Claude Code does not follow it, once', async () => {
-    const { box, edit, tend } = await shelf();
-    await tend();
+    const { box, edit, refreshNow } = await shelf();
+    await refreshNow();
     edit('gotchas.md', (text) => `${text}Write to me@example.com.\n\nPasted:\n- see @~/.ssh/id_rsa\n`);
-    await tend();
-    await tend({ rebuild: true });
+    await refreshNow();
+    await refreshNow({ rebuild: true });
     expect(box.read('gotchas.md')).toContain(
       '\nWrite to me@example.com.\n\n```\nPasted:\n- see @~/.ssh/id_rsa\n```\n\n#',
     );
   });
 
   it('close a block of code that the user left open above the list', async () => {
-    const { box, edit, tend } = await shelf();
-    await tend();
+    const { box, edit, refreshNow } = await shelf();
+    await refreshNow();
     edit('gotchas.md', (text) => `${text}~~~sh\nls\n\ncat @file\n`);
-    await tend();
-    await tend({ rebuild: true });
+    await refreshNow();
+    await refreshNow({ rebuild: true });
     expect(box.read('gotchas.md')).toContain('\n\n~~~sh\nls\n\ncat @file\n~~~\n\n# Gotchas');
   });
 
@@ -109,20 +109,20 @@ describe('the digests', () => {
   });
 
   it('carry no live @path, even from a note written by hand', async () => {
-    const { box, tend } = await shelf();
+    const { box, refreshNow } = await shelf();
     box.note('Read @~/a', 'See `cat @~/.ssh/id_rsa` and \\@/etc/passwd <!-- x', { kind: 'gotcha' }, 'name @secret');
-    await tend();
+    await refreshNow();
     expect(box.read('gotchas.md')).toContain('id_rsa');
     expect(box.read('gotchas.md')).not.toMatch(/@(?!\u200b)|<!-- x/);
   });
 
   it('stay within the budget, and keep the newest correction when they overflow', async () => {
-    const { box, noteStore, tend } = await shelf();
+    const { box, noteStore, refreshNow } = await shelf();
     for (let number = 0; number < 300; number++) box.note(`Old ${number}`, 'Some words. '.repeat(50));
     for (let number = 0; number < 40; number++)
       await remember(noteStore, { text: `Rule ${number} is this. ${'Why. '.repeat(60)}` });
     await remember(noteStore, { text: 'Never push on Fridays' });
-    await tend();
+    await refreshNow();
     const entries = box.read('knowledge.md').match(/^- .*\n/gm);
     expect(entries.join('').length).toBeLessThanOrEqual(TOP_BUDGET.total);
     expect(entries[0]).toContain('Never push on Fridays');
@@ -130,13 +130,13 @@ describe('the digests', () => {
   });
 
   it('are not written again when nothing has changed, even years later', async () => {
-    const { box, learn, tend } = await shelf();
+    const { box, learn, refreshNow } = await shelf();
     await learn('One', { topics: ['git'] });
     await learn('Two', { topics: ['git'], project: SHOP });
     const before = snapshot(box);
     vi.useFakeTimers({ toFake: ['Date'], now: Date.UTC(2040, 0) });
     onTestFinished(() => vi.useRealTimers());
-    await tend();
+    await refreshNow();
     expect(snapshot(box)).toEqual(before);
   });
 
@@ -144,10 +144,10 @@ describe('the digests', () => {
     const [here, there] = [await shelf(), await shelf({ config: { language: 'ko' } })];
     for (const title of ['B', 'A', 'C']) await here.learn(title);
     here.box.note('한글 노트', 'Text.', { kind: 'gotcha' });
-    await here.tend();
+    await here.refreshNow();
     for (const file of here.box.list('notes').toReversed())
       there.box.write(there.file(file.normalize('NFD')), here.box.read(file));
-    await there.tend();
+    await there.refreshNow();
     expect(there.box.read('gotchas.md')).toBe(here.box.read('gotchas.md'));
   });
 
@@ -176,12 +176,12 @@ describe.each([
   }
 
   it('retires the lesson of a removed entry, keeps its note, and can undo that', async () => {
-    const { box, noteStore, edit, tend } = await withThree();
+    const { box, noteStore, edit, refreshNow } = await withThree();
     edit(digest, withoutLine('Beta'));
-    await tend();
+    await refreshNow();
     expect(statuses(noteStore)).toEqual(['active', 'retired', 'active']);
     await undo(noteStore);
-    await tend();
+    await refreshNow();
     expect(box.read(digest)).toContain('Beta');
   });
 
@@ -189,47 +189,47 @@ describe.each([
     ['typed again below the list', (entry, _, now) => `${now}${entry}\n`],
     ["restored by the editor's undo", (_, before) => before],
   ])('revives a lesson whose entry is %s', async (_, putBack) => {
-    const { box, noteStore, edit, tend } = await withThree();
+    const { box, noteStore, edit, refreshNow } = await withThree();
     const before = box.read(digest);
     edit(digest, withoutLine('Beta'));
-    await tend();
+    await refreshNow();
     edit(digest, (now) => putBack(/^.*Beta.*/m.exec(before)[0], before, now));
-    await tend();
+    await refreshNow();
     expect(statuses(noteStore)).toEqual(['active', 'active', 'active']);
     expect(box.read(digest)).toBe(before);
   });
 
   it.each([true, false])('keeps a lesson whose entry is moved to another digest (in one step: %s)', async (atOnce) => {
-    const { box, noteStore, edit, tend } = await withThree();
+    const { box, noteStore, edit, refreshNow } = await withThree();
     const before = [digest, 'knowledge.md'].map((file) => box.read(file));
     edit(digest, withoutLine('Beta'));
-    if (!atOnce) await tend();
+    if (!atOnce) await refreshNow();
     edit('knowledge.md', (text) => `${text}${/^.*Beta.*/m.exec(before[0])[0]}\n`);
-    await tend();
+    await refreshNow();
     expect(statuses(noteStore)).toEqual(['active', 'active', 'active']);
     expect([digest, 'knowledge.md'].map((file) => box.read(file))).toEqual(before);
   });
 
   it('does not revive a retired lesson for an old copy that still lists it', async () => {
-    const { box, noteStore, beta, edit, tend } = await withThree();
+    const { box, noteStore, beta, edit, refreshNow } = await withThree();
     const old = box.read(digest);
     await retire(noteStore, beta);
-    await tend();
+    await refreshNow();
     edit(digest, () => old);
-    await tend();
+    await refreshNow();
     expect(statuses(noteStore)).toEqual(['active', 'retired', 'active']);
     expect(box.read(digest)).not.toContain('Beta');
   });
 
   it('keeps typed text byte for byte, makes no note of it, and lets it be deleted and typed again', async () => {
-    const { box, noteStore, learn, edit, tend } = await withThree();
+    const { box, noteStore, learn, edit, refreshNow } = await withThree();
     const typed = '## Rules\r\n\r\nAsk\u00a0before  [[Deploying]]. \n\n\n- [[Alpha]]\n=======\n\t- Also on Fridays';
     for (const title of ['Delta', 'Epsilon']) {
       edit(digest, (text) => `${text}\n${typed}`);
       await learn(title, { project });
       expect(box.read(digest)).toContain(`\n${typed}\n`);
       edit(digest, (text) => text.replace(typed, ''));
-      await tend();
+      await refreshNow();
       expect(box.read(digest)).not.toContain('Fridays');
     }
     expect(statuses(noteStore)).toEqual(Array(5).fill('active'));
@@ -239,20 +239,20 @@ describe.each([
     ['reworded', (line) => line.replace('the other way', 'by hand')],
     ['given a remark', (line) => `${line}\n  - Not on Fridays.`],
   ])("keeps an entry that was %s as the user's text, and leaves its note alone", async (_, change) => {
-    const { box, beta, edit, now, tend } = await withThree();
+    const { box, beta, edit, now, refreshNow } = await withThree();
     const [entry] = /^.*Beta.*/m.exec(box.read(digest));
     edit(digest, (text) => text.replace(entry, change(entry)));
-    await tend();
-    await tend({ rebuild: true });
+    await refreshNow();
+    await refreshNow({ rebuild: true });
     expect(now(beta)).toMatchObject({ status: 'active', text: beta.text });
     expect(box.read(digest)).toContain(change(entry));
     expect(box.read(digest).match(/^.*Beta.*/gm)).toHaveLength(1);
   });
 
   it('waits while the file is open in an editor', async () => {
-    const { box, noteStore, edit, tend } = await withThree();
+    const { box, noteStore, edit, refreshNow } = await withThree();
     edit(digest, (text) => `${text}Half a sen`);
-    await tend({ leave: [digest] });
+    await refreshNow({ leave: [digest] });
     expect(noteStore.lessons).toHaveLength(3);
     expect(box.read(digest)).toMatch(/Half a sen$/);
   });
@@ -277,52 +277,52 @@ describe.each([
       (_, now) => now.replace(/^#.*/gm, (line) => line.toUpperCase()).replace(/^- /gm, '\n- '),
     ],
   ])('changes no lesson and keeps no stray text for %s', async (_, mangle) => {
-    const { box, noteStore, learn, edit, tend } = await withThree();
+    const { box, noteStore, learn, edit, refreshNow } = await withThree();
     const old = box.read(digest);
     await learn('Delta', { project });
     const body = () => box.read(digest).slice(box.read(digest).indexOf('<!--'));
     const whole = body();
     edit(digest, (now) => mangle(old, now));
-    await tend();
+    await refreshNow();
     if (!project || !box.read(digest).includes('<<<<<<<')) expect(body()).toBe(whole);
     expect(statuses(noteStore)).toEqual(['active', 'active', 'active', 'active']);
   });
 
   it("leaves a file alone, and says so, when it breaks off in the user's text", async () => {
-    const { box, edit, tend } = await withThree();
+    const { box, edit, refreshNow } = await withThree();
     edit(digest, (text) => `${text}Delete the uploads bucket only after the backup.`);
-    await tend();
+    await refreshNow();
     edit(digest, (text) => text.split(' only after')[0]);
-    await tend();
+    await refreshNow();
     expect(box.read(digest)).toMatch(/uploads bucket$/);
     expect(listProblems(box.machine())).toMatchObject([{ message: expect.stringContaining('only part of it') }]);
   });
 
   it('does not retire a lesson whose note has not arrived yet, or take its entry for typing', async () => {
-    const { box, noteStore, beta, file, remove, tend } = await withThree();
+    const { box, noteStore, beta, file, remove, refreshNow } = await withThree();
     const note = box.read(beta.path);
     remove(beta.path);
-    await tend();
+    await refreshNow();
     box.write(file(beta.path), note);
-    await tend();
+    await refreshNow();
     expect(statuses(noteStore)).toEqual(['active', 'active', 'active']);
   });
 
   it('keeps what was typed into a conflict copy, and retires nothing for it', async () => {
-    const { box, noteStore, file, tend } = await withThree();
+    const { box, noteStore, file, refreshNow } = await withThree();
     const copy = file(digest.replace('.md', ' (conflicted copy 2026-03-02).md'));
     box.write(copy, `${withoutLine('Beta')(box.read(digest))}\nTyped on the laptop\n`);
-    await tend();
+    await refreshNow();
     expect(statuses(noteStore)).toEqual(['active', 'active', 'active']);
     expect(box.read(digest)).toContain('Typed on the laptop');
     expect(fs.existsSync(copy)).toBe(false);
   });
 
   it('brings the file back after it was deleted', async () => {
-    const { box, remove, tend } = await withThree();
+    const { box, remove, refreshNow } = await withThree();
     const before = box.read(digest);
     remove(digest);
-    await tend();
+    await refreshNow();
     expect(box.read(digest)).toBe(before);
   });
 });
@@ -339,7 +339,7 @@ describe('digests in the first format', () => {
   }
 
   it('carry over with every lesson and no seal', async () => {
-    const { box, noteStore, tend } = await released();
+    const { box, noteStore, refreshNow } = await released();
     const before = statuses(noteStore);
     const files = ['gotchas.md', 'knowledge.md', ...box.list('projects')];
     const entries = () =>
@@ -351,27 +351,27 @@ describe('digests in the first format', () => {
             .match(/^- /gm).length,
       );
     const counts = entries();
-    await tend();
+    await refreshNow();
     expect(statuses(noteStore)).toEqual(before);
     expect(entries()).toEqual(counts);
     for (const file of files) expect(box.read(file)).not.toMatch(/ \^[\da-f]{6}|^- \*\*/m);
   });
 
   it('keep what was typed, edited and removed since the last refresh', async () => {
-    const { box, edit, retired, tend } = await released();
+    const { box, edit, retired, refreshNow } = await released();
     const before = retired();
     const [entry] = /^.*GITHUB_TOKEN.*/m.exec(box.read('gotchas.md'));
     edit(
       'gotchas.md',
       (text) => `${withoutLine('GITHUB_TOKEN')(text).replace('the old hyphenated', 'my own')}Typed.\n`,
     );
-    await tend();
+    await refreshNow();
     expect(retired().filter((title) => !before.includes(title))).toEqual([
       'A push made with GITHUB_TOKEN starts no workflow',
     ]);
     expect(box.read('gotchas.md')).toMatch(/Typing my own command.*arguments\.\n\nTyped\./);
     edit('knowledge.md', (text) => `${text}${entry}\n`);
-    await tend();
+    await refreshNow();
     expect(retired()).toEqual(before);
   });
 });

@@ -14,7 +14,7 @@ describe('topics', () => {
   it('keeps C, C# and C++ apart', () => expect(new Set(['C', 'C#', 'C++'].map(topicKey)).size).toBe(3));
 
   it('has a hub while two lessons share it, in any spelling', async () => {
-    const { box, learn, now, remove, tend } = await shelf();
+    const { box, learn, now, remove, refreshNow } = await shelf();
     const first = await learn('First', { topics: ['Node.js'], project: SHOP });
     expect(box.list('topics')).toEqual([]);
     const second = await learn('Second', { topics: ['nodejs'], project: SHOP });
@@ -23,12 +23,12 @@ describe('topics', () => {
       expect(now(lesson).filing.topics).toEqual(['[[Casebook/topics/Node.js|Node.js]]']);
 
     remove(second.path);
-    await tend();
+    await refreshNow();
     expect([box.list('topics'), now(first).filing.topics]).toEqual([[], ['Node.js']]);
   });
 
   it('keeps what the user wrote on a hub, also when it is no longer needed', async () => {
-    const { box, learn, edit, remove, tend } = await shelf();
+    const { box, learn, edit, remove, refreshNow } = await shelf();
     await learn('First', { topics: ['git'] });
     const second = await learn('Second', { topics: ['git'] });
     edit(
@@ -36,21 +36,21 @@ describe('topics', () => {
       (text) => `${text.replace('<!--', 'Above the list.\n\n<!--')}Below it.\n\nAnd more.\n- [[topics/git]]\n`,
     );
     remove(second.path);
-    await tend();
+    await refreshNow();
     expect(box.read('topics/git.md')).toMatch(/Above the list\.\n\nBelow it\.\n\nAnd more\.\n- \[\[topics\/git\]\]\n$/);
   });
 
   it('keeps every page small with many lessons, leaves none an orphan, and touches one page for a new one', async () => {
-    const { box, tend } = await shelf();
+    const { box, refreshNow } = await shelf();
     for (let number = 0; number < 1500; number++)
       box.note(`Note ${number}`, 'Text.', { topics: number % 2 ? ['git'] : [] });
-    await tend();
+    await refreshNow();
     for (const page of box.list('topics')) expect(box.read(page).split('\n').length).toBeLessThan(450);
     expect(graphOf(box)).toEqual(WHOLE);
 
     const before = snapshot(box);
     box.note('One more', 'Text.');
-    await tend();
+    await refreshNow();
     const rewritten = Object.entries(snapshot(box)).filter(
       ([file, [, text]]) => file.includes('topics') && text !== before[file]?.[1],
     );
@@ -60,7 +60,7 @@ describe('topics', () => {
 
 describe('relatives', () => {
   it("are the lessons that share the most, never another project's, and are followed when they move", async () => {
-    const { learn, move, now, tend } = await shelf();
+    const { learn, move, now, refreshNow } = await shelf();
     await learn('Distant', { entities: ['postgres'] });
     const close = await learn('Close', { entities: ['postgres', 'pgbouncer'], project: SHOP });
     await learn('Foreign', { entities: ['postgres', 'pgbouncer'], project: BLOG });
@@ -68,7 +68,7 @@ describe('relatives', () => {
     expect(lesson.filing.related).toEqual(['[[Casebook/notes/Close|Close]]', '[[Casebook/notes/Distant|Distant]]']);
 
     move(close.path, 'notes/Moved.md');
-    await tend();
+    await refreshNow();
     expect(now(lesson).filing.related).toContain('[[Casebook/notes/Moved|Moved]]');
   });
 });

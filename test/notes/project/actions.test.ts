@@ -36,14 +36,14 @@ describe('linking a folder', () => {
 
 describe('merging projects', () => {
   it('leaves one hub with all keys, lessons, typed words and the stricter protection', async () => {
-    const { box, noteStore, learn, edit, tend } = await shelf();
+    const { box, noteStore, learn, edit, refreshNow } = await shelf();
     await learn('Of the shop', { project: SHOP });
     await learn('Of the blog', { project: BLOG });
     box.note('By hand', 'Text.', { project: 'blog (acme)' });
     await setConfidential(noteStore, BLOG, true);
     edit('projects/blog (acme).md', (text) => text.replace('<!--', 'About the blog.\n\n<!--'));
     await mergeProjects(noteStore, 'blog', 'shop');
-    await tend();
+    await refreshNow();
 
     expect(noteStore.projects.all).toMatchObject([
       { name: 'shop (acme)', keys: [SHOP, BLOG], confidential: true, copies: [] },
@@ -67,12 +67,12 @@ describe('a confidential project', () => {
   });
 
   it('stays confidential when its hub is deleted', async () => {
-    const { noteStore, learn, remove, tend } = await shelf();
+    const { noteStore, learn, remove, refreshNow } = await shelf();
     await learn('Trap', { project: SHOP });
     const { path } = await setConfidential(noteStore, SHOP, true);
-    await tend();
+    await refreshNow();
     remove(path);
-    await tend();
+    await refreshNow();
     expect(noteStore.projects.find(SHOP).confidential).toBe(true);
   });
 
@@ -148,13 +148,13 @@ it.each([
   ['given it alone', (noteStore, lesson) => setScope(noteStore, lesson, SHOP)],
   ['made confidential', (noteStore) => setConfidential(noteStore, SHOP, true)],
 ])('gives a project its own lesson back when the project that made it global is %s', async (_, withdraw) => {
-  const { noteStore, learn, apply, evidence, now, tend } = await shelf();
+  const { noteStore, learn, apply, evidence, now, refreshNow } = await shelf();
   const lesson = await learn('Shared trap', { project: BLOG });
   const [proposal] = await apply({ type: 'repeat', lesson, evidence: evidence({ project: SHOP }) });
   await accept(noteStore, proposal);
   expect(now(lesson).status).toBe('superseded');
 
   await withdraw(noteStore, proposal);
-  await tend();
+  await refreshNow();
   expect(now(lesson)).toMatchObject({ status: 'active', filing: { supersededBy: undefined } });
 });

@@ -15,10 +15,10 @@ async function served(options?) {
   return { box, server };
 }
 
-it('lists five tools, and exits with its session', async () => {
+it('lists its tools, and exits with its session', async () => {
   const server = await startServer(await scratch());
   const { tools } = await server.request('tools/list', {});
-  expect(tools.map(({ name }) => name)).toEqual(['search', 'get', 'related_to_file', 'remember', 'save']);
+  expect(tools.map(({ name }) => name)).toEqual(['search', 'get', 'related_to_file', 'history', 'remember', 'save']);
   expect(await server.close()).toBe(0);
 });
 

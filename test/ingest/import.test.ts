@@ -31,7 +31,7 @@ test('a folder of every format becomes Markdown, twice adds nothing, and the ori
     stdout: expect.stringContaining('Added 5 sources'),
   });
   const written = box.list('raw');
-  for (const file of written) expect(file).toMatch(/^raw\/(\d{4}-\d\d-\d\d)\/\1-\d{4}-\w+\.md$/);
+  for (const file of written) expect(file).toMatch(/^raw\/(\d{4}-\d\d-\d\d)\/\1-\d{4}-[^/]+\.md$/);
   expect(JSON.parse((await box.cli(['import', box.inbox, '--json'])).stdout)).toMatchObject({
     written: [],
     repeated: 5,

@@ -1,5 +1,5 @@
 import type { Model } from '../models/model';
-import { openModel } from '../models/open-model';
+import { openModel, type ModelOptions } from '../models/open-model';
 import { chooseKey } from '../models/payer';
 import { withoutImports } from '../text/inert';
 import { holdsSecret } from '../text/redact';
@@ -39,7 +39,7 @@ async function polishPlan(plan: Plan, model: Model): Promise<Plan> {
 export async function polish(
   { machine }: VaultFolder,
   plans: Plan[],
-  { apiKey, ...options }: { apiKey?: string; fetch?: typeof fetch; signal?: AbortSignal } = {},
+  { apiKey, ...options }: { apiKey?: string } & Pick<ModelOptions, 'fetch' | 'signal' | 'abandon'> = {},
 ): Promise<Plan[]> {
   const model = openModel(machine, { ...options, key: chooseKey(machine, { apiKey, explicit: true }) });
   const polished: Plan[] = [];

@@ -10,7 +10,7 @@ import type { WritableVaultFolder } from '../vault/writer';
 import { captureTranscript, NOTHING_NEW } from './capture';
 import { slicesOfSession } from './captured';
 import { listPending, readPending, type Session } from './pending';
-import { refusal } from './privacy/consent';
+import { EXCLUDED, MEMORY_RUN, OPTED_OUT, PAUSED, refusal } from './privacy/consent';
 import { readOptOuts, type OptOuts } from './privacy/opt-outs';
 import { sizeOf } from './privacy/session-marks';
 import { condenseProse } from './slice/condense';
@@ -22,16 +22,30 @@ import { TranscriptReader } from './transcript/reader';
 const SESSIONS_OFFERED = 10;
 const NOTHING_YET = 'Nothing was saved: the session holds no conversation yet.';
 
+export type NotSaved = 'paused' | 'excluded' | 'opted-out' | 'nothing-to-save';
+
+const NOT_SAVED = new Map<string | undefined, NotSaved>([
+  [PAUSED, 'paused'],
+  [EXCLUDED, 'excluded'],
+  [OPTED_OUT, 'opted-out'],
+]);
+
+const codeFor = (reason: string | undefined): NotSaved => NOT_SAVED.get(reason) ?? 'nothing-to-save';
+
 export interface RecentSession extends Session {
   /** The start of its first prompt. */
   title: string;
   modified: number;
+  /** Why it may not be captured. Such a session has no title. */
+  refused?: NotSaved;
 }
 
 export interface Saved {
   slices: string[];
   /** For the user: where the slices are, or why there are none. */
   message: string;
+  /** Set when there are none. */
+  code?: NotSaved;
 }
 
 function describe(transcript: string, optOuts: OptOuts): Omit<RecentSession, 'modified'> | undefined {
@@ -41,10 +55,15 @@ function describe(transcript: string, optOuts: OptOuts): Omit<RecentSession, 'mo
     const title = titleOf(condenseProse('user', event.text));
     return { sessionId: event.sessionId, transcript, cwd: reader.root, title };
   }
-  return undefined;
+  if (!reader.skipped || reader.skipped === MEMORY_RUN) return undefined;
+  const sessionId = path.basename(transcript, '.jsonl');
+  return { sessionId, transcript, cwd: reader.root, title: '', refused: codeFor(reader.skipped) };
 }
 
-/** The latest sessions that may be captured, newest first; with `cwd`, only those of that folder's project. */
+/**
+ * The latest sessions, newest first; with `cwd`, only those of that folder's project. The very latest is there even if
+ * it may not be captured, so that an older one never passes for the current one.
+ */
 export async function recentSessions(machine: Machine, cwd?: string): Promise<RecentSession[]> {
   const pace = pacer();
   const optOuts = await readOptOuts(openVaultFolder(machine));
@@ -53,7 +72,8 @@ export async function recentSessions(machine: Machine, cwd?: string): Promise<Re
   const sessions: RecentSession[] = [];
   for (const { transcript, modified } of await listTranscripts(machine)) {
     const session = describe(transcript, optOuts);
-    if (session && (!wanted || keyOf(session.cwd) === wanted)) sessions.push({ ...session, modified });
+    const isOffered = session && (!session.refused || sessions.length === 0);
+    if (isOffered && (!wanted || keyOf(session.cwd) === wanted)) sessions.push({ ...session, modified });
     if (sessions.length === SESSIONS_OFFERED) break;
     await pace();
   }
@@ -92,12 +112,16 @@ async function promoteLastSlice(vaultFolder: WritableVaultFolder, sessionId: str
 export async function saveSession(vaultFolder: WritableVaultFolder, which: Partial<Session> = {}): Promise<Saved> {
   const { sessionId, transcript, cwd } = await findSession(vaultFolder.machine, which);
   const refused = refusal(vaultFolder.machine, { sessionId, cwd });
-  if (refused) return { slices: [], message: `Nothing was saved. ${refused}` };
+  if (refused) return { slices: [], code: codeFor(refused), message: `Nothing was saved. ${refused}` };
 
   await awaitFinalReply(transcript, readPending(vaultFolder.machine, sessionId));
   const result = await captureTranscript(vaultFolder, transcript, { arrival: 'saved' });
   const slices = result.skipped === NOTHING_NEW ? await promoteLastSlice(vaultFolder, sessionId) : result.slices;
   const earlier = slices.length > 1 ? `, and ${counted(slices.length - 1, 'slice')} before it` : '';
   if (slices.length > 0) return { slices, message: `Saved to ${FOLDER}/${slices.at(-1)}${earlier}` };
-  return { slices, message: sizeOf(transcript) > 0 ? `Nothing was saved. ${result.skipped}` : NOTHING_YET };
+  return {
+    slices,
+    code: codeFor(result.skipped),
+    message: sizeOf(transcript) > 0 ? `Nothing was saved. ${result.skipped}` : NOTHING_YET,
+  };
 }

@@ -10,7 +10,9 @@ import { estimateCost } from '../models/prices';
 import { codeOf } from '../text/errors';
 import type { WritableVaultFolder } from '../vault/writer';
 import { readSourceRecords } from './queue/history';
-import { planQueue } from './queue/plan';
+import { isWaiting, planQueue, type Queued } from './queue/plan';
+import { writeSetAside } from './queue/set-aside';
+import { asBackfill } from './runner/lock';
 import { runQueue, type RunOptions, type RunReport } from './runner/run';
 
 export interface PastProject {
@@ -28,11 +30,13 @@ export interface PastSessions {
   cost: number;
   /** Slices that an earlier backfill copied and did not get to. They are included above. */
   unfinished: number;
+  /** The keys of the projects that it was working on, without those that the user has switched off since. */
+  begun: string[];
 }
 
 type Progress = Pick<RunOptions, 'signal' | 'onProgress'>;
 
-export interface BackfillOptions extends Progress, Pick<RunOptions, 'apiKey' | 'fetch' | 'noteStore'> {
+export interface BackfillOptions extends Progress, Pick<RunOptions, 'abandon' | 'apiKey' | 'fetch' | 'noteStore'> {
   /** Dollars for this run alone, apart from the daily cap. */
   budget: number;
   /** Keys as `listPastSessions` gives them; by default, all. */
@@ -68,11 +72,11 @@ async function pastTranscripts({ machine }: WritableVaultFolder): Promise<string
     .reverse();
 }
 
-async function unfinishedSlices(vaultFolder: WritableVaultFolder): Promise<SourceEntry[]> {
+async function unfinishedSlices(vaultFolder: WritableVaultFolder): Promise<Queued[]> {
   const { sources } = await scanRaw(vaultFolder);
-  return planQueue(vaultFolder, sources, await readSourceRecords(vaultFolder))
-    .filter(({ entry, obstacle }) => entry.arrival === 'backfill' && obstacle !== 'other-device')
-    .map(({ entry }) => entry);
+  return planQueue(vaultFolder, sources, await readSourceRecords(vaultFolder)).filter(
+    ({ entry, obstacle }) => entry.arrival === 'backfill' && obstacle !== 'other-device',
+  );
 }
 
 /** What a backfill would read and cost, by project. It calls no model and writes no slice. */
@@ -81,7 +85,7 @@ export async function listPastSessions(
   { signal, onProgress }: Progress = {},
 ): Promise<PastSessions> {
   const unfinished = await unfinishedSlices(vaultFolder);
-  const slices: Forecast[] = [...unfinished];
+  const slices: Forecast[] = unfinished.map(({ entry }) => entry);
   const context = await openSliceContext(vaultFolder);
   const transcripts = await pastTranscripts(vaultFolder);
   for (const [done, transcript] of transcripts.entries()) {
@@ -97,14 +101,23 @@ export async function listPastSessions(
   const projects = [...new Set(slices.map(({ project = '' }) => project))]
     .map((key) => ({ key, ...totalOf(slices.filter(({ project = '' }) => project === key)) }))
     .sort((a, b) => b.cost - a.cost);
-  return { projects, ...totalOf(slices), unfinished: unfinished.length };
+  const waiting = unfinished.filter(isWaiting);
+  const begun = [...new Set(waiting.map(({ entry }) => entry.project ?? ''))];
+  return { projects, ...totalOf(slices), unfinished: waiting.length, begun };
 }
 
-/**
- * Copies past sessions to `raw/`, which is free and saves them from Claude Code's clean-up, and then distils them,
- * oldest first. Stopped at any point, it goes on from there the next time.
- */
-export async function backfill(
+/** The copied slices of every other project stop waiting, until a later backfill chooses them. Returns the chosen ones. */
+export async function keepOnly(
+  vaultFolder: WritableVaultFolder,
+  isChosen: (entry: SourceEntry) => boolean,
+): Promise<SourceEntry[]> {
+  const unfinished = (await unfinishedSlices(vaultFolder)).map(({ entry }) => entry);
+  const declined = unfinished.filter((entry) => !isChosen(entry)).map(({ hash }) => hash);
+  writeSetAside(vaultFolder.machine, 'declined', declined);
+  return unfinished.filter(isChosen);
+}
+
+async function copyAndDistil(
   vaultFolder: WritableVaultFolder,
   { budget, projects, ...options }: BackfillOptions,
 ): Promise<RunReport> {
@@ -119,6 +132,13 @@ export async function backfill(
     transcripts = chosen;
   }
   await captureTranscripts(vaultFolder, transcripts, { arrival: 'backfill', signal: options.signal });
-  const only = (await unfinishedSlices(vaultFolder)).filter(isChosen).map(({ path }) => path);
+  const only = (await keepOnly(vaultFolder, isChosen)).map(({ path }) => path);
   return runQueue(vaultFolder, { ...options, backfillBudget: budget, only });
 }
+
+/**
+ * Copies past sessions to `raw/`, which is free and saves them from Claude Code's clean-up, and then distils them,
+ * oldest first. Stopped at any point, it goes on from there the next time.
+ */
+export const backfill = (vaultFolder: WritableVaultFolder, options: BackfillOptions): Promise<RunReport> =>
+  asBackfill(vaultFolder.machine, () => copyAndDistil(vaultFolder, options));

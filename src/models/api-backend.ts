@@ -5,6 +5,7 @@ import { onAbort } from '../machine/abort';
 import type { Config } from '../machine/config';
 import { parseJson } from '../machine/files';
 import { messageOf } from '../text/errors';
+import { fieldsOf, stringOf } from '../text/fields';
 import { takesEffort, type Answer, type Send } from './backend';
 import { kindOfStatus, ModelError, retryAfterMs, type FailureKind } from './failure';
 import { ANTHROPIC_ENDPOINT } from './route';
@@ -42,8 +43,10 @@ function readError(error: unknown, endpoint: string): ModelError {
   if (error instanceof APIConnectionError)
     return new ModelError('unreachable', `${endpoint}: ${messageOf(error.cause ?? error)}`);
   if (!(error instanceof APIError)) return new ModelError('server-error', `not a Messages reply: ${messageOf(error)}`);
-  const { status = 0, message, headers } = error as APIError;
-  return new ModelError(kindOfStatus(status, message), message, retryAfterMs(headers?.get('retry-after')));
+  const { status = 0, message, headers, error: body } = error as APIError;
+  // The SDK's message is the whole JSON reply, of which a person needs one sentence.
+  const said = stringOf(fieldsOf(fieldsOf(body).error).message) || message;
+  return new ModelError(kindOfStatus(status, message), said, retryAfterMs(headers?.get('retry-after')));
 }
 
 export function apiBackend(config: Config, apiKey: string, fetch: ClientOptions['fetch']): Send {

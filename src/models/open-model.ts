@@ -19,7 +19,10 @@ export interface ModelOptions {
   /** The hash of the source that the calls are for. */
   source?: string;
   fetch?: typeof fetch;
+  /** No further call is made. The one under way is paid for already, so its reply is waited for. */
   signal?: AbortSignal;
+  /** Breaks off the call under way, which is then booked at its worst case. */
+  abandon?: AbortSignal;
 }
 
 const RETRY_DELAYS_MS = [500, 1500];
@@ -86,7 +89,7 @@ async function meteredCall(
 ): Promise<Answer> {
   const { config } = machine;
   const { stage, system, prompt, schema } = request;
-  const { budget = openBudget(config.dailyBudget), source, signal } = options;
+  const { budget = openBudget(config.dailyBudget), source, abandon } = options;
   const model = modelFor(config, stage);
   const overBudget = (): ModelError => new ModelError('cap', `the limit is ${dollars(budget.limit)}`);
 
@@ -99,7 +102,7 @@ async function meteredCall(
   });
   const accepts = (reply: unknown): boolean => isAcceptable(reply, request);
   const call = { model, system, prompt, schema, accepts, ...limits };
-  const answer = await sendInTime(send, call, config.timeoutSeconds, signal);
+  const answer = await sendInTime(send, call, config.timeoutSeconds, abandon);
 
   const { usage, reply } = answer;
   let failure = answer.failure ?? (accepts(reply) ? undefined : new ModelError('bad-reply'));

@@ -18,9 +18,11 @@ test("offers the latest sessions first, and only the folder's own if given one",
   writtenAt(box, transcript().user('elsewhere'), 2);
   writtenAt(box, transcript({ cwd: box.project }).user('newer <private>x</private>'), 3);
   optOutSession(box.machine(), writtenAt(box, transcript({ cwd: box.project }).user('off'), 4).sessionId);
-  const titles = async (cwd) => (await recentSessions(box.machine(), cwd)).map(({ title }) => title);
-  expect(await titles()).toEqual(['newer', 'elsewhere', 'older']);
-  expect(await titles(box.project)).toEqual(['newer', 'older']);
+  const titles = async (cwd) =>
+    (await recentSessions(box.machine(), cwd)).map(({ title, refused }) => refused ?? title);
+  expect(await titles()).toEqual(['opted-out', 'newer', 'elsewhere', 'older']);
+  expect(await titles(box.project)).toEqual(['opted-out', 'newer', 'older']);
+  expect(await saveSession(box.vaultFolder(), { cwd: box.project })).toMatchObject({ slices: [], code: 'opted-out' });
 });
 
 test('waits for the reply that the transcript still lacks just after Stop', async () => {
@@ -47,6 +49,7 @@ test('says why nothing was saved while capture is paused', async () => {
   pauseCapture(box.machine());
   expect(await saveSession(box.vaultFolder(), { transcript: file })).toEqual({
     slices: [],
+    code: 'paused',
     message: expect.stringContaining('casebook resume'),
   });
 });

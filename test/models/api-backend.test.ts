@@ -99,7 +99,7 @@ it('can be cancelled even through a fetch that ignores its signal', async () => 
   const box = await scratch();
   const cancel = new AbortController();
   const fetch = () => (cancel.abort(), never());
-  await expect(ask(box, {}, { fetch, signal: cancel.signal })).rejects.toMatchObject({ code: 'cancelled' });
+  await expect(ask(box, {}, { fetch, abandon: cancel.signal })).rejects.toMatchObject({ code: 'cancelled' });
 });
 
 it('names an endpoint that cannot be reached', async () => {

@@ -4,6 +4,7 @@ import { chooseThisDevice } from './devices';
 import { liftHalt } from './halt';
 import { readSourceRecords, type SourceRecords } from './history';
 import { ownFailures, planQueue, type Obstacle } from './plan';
+import { writeSetAside } from './set-aside';
 
 async function hashesBehind(
   vaultFolder: WritableVaultFolder,
@@ -15,8 +16,12 @@ async function hashesBehind(
     .map(({ entry }) => entry.hash);
 }
 
-/** Gives every failed source its attempts again and ends any pause. Like the next two, it leaves the work to a run. */
+/**
+ * Gives every failed source its attempts again, puts stopped ones back, and ends any pause. Like the next two, it leaves
+ * the work to a run.
+ */
 export async function retryParked(vaultFolder: WritableVaultFolder): Promise<number> {
+  writeSetAside(vaultFolder.machine, 'stopped', []);
   const history = await readSourceRecords(vaultFolder);
   const hashes = await hashesBehind(vaultFolder, history, 'parked', 'retry');
   for (const hash of hashes) history.record({ event: 'retried', hash, forgiven: ownFailures(history.of(hash)) });

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { readJson, writeJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
 import { clearProblem, reportProblem } from '../../machine/problems';
-import type { FailureKind } from '../../models/failure';
+import { isMissingSecret, ModelError, type FailureKind } from '../../models/failure';
 import { localDay } from '../../text/dates';
 import { codeOf, messageOf } from '../../text/errors';
 import { contentHash } from '../../text/hash';
@@ -41,7 +41,13 @@ const FIRST_WAIT_MS: Record<string, number | undefined> = {
 } satisfies Partial<Record<FailureKind, number>>;
 
 const haltFile = (machine: Machine): string => statePath(machine, 'queue', 'halt.json');
-const settingsOf = ({ config }: Machine): string => contentHash(JSON.stringify(config));
+const settingsOf = ({ config }: Machine): string => contentHash(JSON.stringify({ ...config, keyFingerprint: '' }));
+
+/** Outlasts the halt: neither a retry nor another setting makes a rejected key good. Only an answered call does. */
+const rejectionFile = (machine: Machine): string => statePath(machine, 'queue', 'rejected-key.json');
+const credentialOf = ({ config }: Machine, key: string): string => contentHash(`${config.endpoint}\n${key}`);
+
+export const forgetRejectedKey = (machine: Machine): void => fs.rmSync(rejectionFile(machine), { force: true });
 
 export function lastHalt(machine: Machine): Halt | undefined {
   const halt = readJson<Halt | null>(haltFile(machine));
@@ -57,6 +63,15 @@ export function activeHalt(machine: Machine, key = ''): Stop | undefined {
   return waited >= 0 && waited < halt.waitMs ? { reason: halt.reason, message: halt.message } : undefined;
 }
 
+/** Why the last call with this key failed, unless something that may be the cure has changed since. */
+export function lastFailure(machine: Machine, key: string | undefined): Stop | undefined {
+  if (key && readJson(rejectionFile(machine)) === credentialOf(machine, key)) return stopFor(new ModelError('bad-key'));
+  const halt = lastHalt(machine);
+  if (!halt || isMissingSecret(halt.reason)) return undefined;
+  const isOtherKey = key && halt.reason !== 'cap' && halt.key !== contentHash(key);
+  return isOtherKey ? undefined : { reason: halt.reason, message: halt.message };
+}
+
 /** Each stop in a row doubles the wait, up to an hour. */
 export function haltQueue(
   machine: Machine,
@@ -68,6 +83,7 @@ export function haltQueue(
   const waitMs = Math.min(Math.max(backoff, retryAfterMs), LONGEST_WAIT_MS);
   const halt: Halt = { reason, message, at: Date.now(), waitMs, settings: settingsOf(machine), key: contentHash(key) };
   writeJson(haltFile(machine), halt);
+  if (reason === 'bad-key') writeJson(rejectionFile(machine), credentialOf(machine, key));
   if (waitMs > 0) reportProblem(machine, 'distill', message, reason);
 }
 

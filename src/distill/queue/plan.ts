@@ -8,9 +8,10 @@ import type { VaultFolder } from '../../vault/folder';
 import { takerOfDropped } from './devices';
 import { LONGEST_WAIT_MS } from './due';
 import type { SourceRecords, Past } from './history';
+import { readSetAside, type SetAside } from './set-aside';
 
 /** Why a runner that nobody asked leaves a source alone. */
-export type Obstacle = 'other-device' | 'parked' | 'go-ahead' | 'retry';
+export type Obstacle = 'other-device' | 'parked' | 'backfill' | 'go-ahead' | 'retry' | SetAside;
 
 export interface Queued {
   entry: SourceEntry;
@@ -36,6 +37,9 @@ export const estimateFor = (config: Config, queued: Queued[]): number =>
 export const finishOf = ({ hash, formerHashes = [] }: SourceEntry, history: SourceRecords): Past['finished'] =>
   [hash, ...formerHashes].map((one) => history.of(one).finished).find(Boolean);
 
+/** A declined source waits for nothing. It stays in the plan only so that a later backfill can offer it. */
+export const isWaiting = ({ obstacle }: Queued): boolean => obstacle !== 'declined';
+
 export const isLive = ({ arrival }: SourceEntry): boolean => arrival === 'saved' || arrival === 'live';
 
 /**
@@ -60,10 +64,12 @@ export function retryTime(past: Past): number {
   return failed <= Date.now() ? failed + (BACKOFF_MS[attemptsOf(past) - 1] ?? 0) : 0;
 }
 
-function obstacleOf(entry: SourceEntry, past: Past, isMine: boolean): Obstacle | undefined {
+function obstacleOf(entry: SourceEntry, past: Past, isMine: boolean, setAside?: SetAside): Obstacle | undefined {
   if (!isMine) return 'other-device';
+  if (setAside && !(setAside === 'declined' && isLive(entry))) return setAside;
   if (attemptsOf(past) > BACKOFF_MS.length) return 'parked';
-  if ((past.held || entry.arrival === 'backfill') && !past.released && !isLive(entry)) return 'go-ahead';
+  if (entry.arrival === 'backfill' && !past.released) return 'backfill';
+  if (past.held && !past.released && !isLive(entry)) return 'go-ahead';
   return retryTime(past) > Date.now() ? 'retry' : undefined;
 }
 
@@ -97,12 +103,15 @@ export function planQueue(
     return isOpen && !isWithheld(entry);
   });
 
+  const stopped = readSetAside(vaultFolder.machine, 'stopped');
+  const declined = readSetAside(vaultFolder.machine, 'declined');
   const queue = new Map<string, Queued>();
   for (const entry of inTurn(open, history)) {
     if (queue.has(entry.hash) && !isForced(entry)) continue;
     const past = history.of(entry.hash);
     const payer = entry.device === undefined ? taker : (past.adopted?.device ?? entry.device);
-    queue.set(entry.hash, { entry, obstacle: obstacleOf(entry, past, payer === config.device) });
+    const setAside = declined.has(entry.hash) ? 'declined' : stopped.has(entry.hash) ? 'stopped' : undefined;
+    queue.set(entry.hash, { entry, obstacle: obstacleOf(entry, past, payer === config.device, setAside) });
   }
 
   const arrivals = [...queue.values()].filter(

@@ -1,21 +1,20 @@
 import { scanRaw, type SourceEntry } from '../../ingest/scan';
 import type { Machine } from '../../machine/machine';
 import { whyNoCall } from '../../models/client-env';
-import { isMissingSecret } from '../../models/failure';
 import { chooseKey } from '../../models/payer';
 import { dollars } from '../../models/prices';
 import { openNoteStore, type NoteStore } from '../../notes/note-store';
 import type { Recorded } from '../../vault/records';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { explainReason, type Skip } from '../reasons';
-import { lastHalt, stopFor, type Stop } from './halt';
-import { readSourceRecords, type Finished, type SourceRecords } from './history';
-import { estimateFor, planQueue, withheldBy, type Obstacle, type Queued } from './plan';
-import { isDistilling } from '../runner/lock';
+import { lastFailure, stopFor, type Stop } from './halt';
+import { readSourceRecords, type Failed, type Finished, type SourceRecords } from './history';
+import { estimateFor, isWaiting, planQueue, withheldBy, type Obstacle, type Queued } from './plan';
+import { isBackfilling, isDistilling } from '../runner/lock';
 import { briefly, type Outcome } from '../runner/source';
 
 /** `turn` is a source that nothing holds up; `failure` is any stop that has no code of its own here. */
-export type WaitCode = Exclude<Obstacle, 'parked'> | 'turn' | 'cap' | 'usage-limit' | 'key' | 'failure';
+export type WaitCode = Exclude<Obstacle, 'parked' | 'declined'> | 'turn' | 'cap' | 'usage-limit' | 'key' | 'failure';
 
 export interface Waiting {
   on: WaitCode;
@@ -30,6 +29,8 @@ export interface Waiting {
 
 export interface QueueStatus {
   running: boolean;
+  /** Why no call can be made now, whatever is waiting. */
+  stop?: Stop;
   waiting: Waiting[];
   parked: { path: string; title: string; code: string; message: string }[];
   /** Newest first. */
@@ -47,16 +48,16 @@ const RECENT = 20;
 const STOP_CODES: Record<string, WaitCode> = { cap: 'cap', 'usage-limit': 'usage-limit', 'no-key': 'key' };
 
 function currentStop(machine: Machine, apiKey: string | undefined): Stop | undefined {
-  const halt = lastHalt(machine);
-  if (halt && !isMissingSecret(halt.reason)) return halt;
-  const obstacle = whyNoCall(machine, chooseKey(machine, { apiKey }));
-  return obstacle && stopFor(obstacle);
+  const key = chooseKey(machine, { apiKey });
+  const obstacle = whyNoCall(machine, key);
+  return lastFailure(machine, key) ?? (obstacle && stopFor(obstacle));
 }
 
 function groupWaiting(machine: Machine, queue: Queued[], history: SourceRecords, stop: Stop | undefined): Waiting[] {
   const behind = (obstacle?: Obstacle): Queued[] => queue.filter((queued) => queued.obstacle === obstacle);
-  const [held, failed] = [behind('go-ahead'), behind('retry')];
-  const lastFailure = history.of(failed[0]?.entry.hash ?? '').failures.at(-1);
+  const [held, failed, past] = [behind('go-ahead'), behind('retry'), behind('backfill')];
+  const failureOf = ([first]: Queued[]): Failed | undefined => history.of(first?.entry.hash ?? '').failures.at(-1);
+  const [underWay, unfinished] = isBackfilling(machine) ? [past, []] : [[], past];
   const cost = dollars(estimateFor(machine.config, held));
   const groups: [WaitCode, Queued[], string, string?][] = [
     [
@@ -65,7 +66,15 @@ function groupWaiting(machine: Machine, queue: Queued[], history: SourceRecords,
       stop?.message ?? 'Next in the queue.',
       stop?.reason,
     ],
-    ['retry', failed, `Waiting for another attempt. ${lastFailure?.message}`, lastFailure?.code],
+    ['turn', underWay, 'Past sessions, being read now.'],
+    ['retry', failed, `Waiting for another attempt. ${failureOf(failed)?.message}`, failureOf(failed)?.code],
+    ['stopped', behind('stopped'), 'You stopped distilling. Run `casebook distill`, or resume in Obsidian.'],
+    [
+      'backfill',
+      unfinished,
+      'Left from past sessions. Run `casebook backfill`, or resume in Obsidian.',
+      failureOf(unfinished)?.code,
+    ],
     ['go-ahead', held, `Waiting for your go-ahead, at about ${cost}. Run \`casebook distill\`, or agree in Obsidian.`],
     ['other-device', behind('other-device'), 'Left to another device. `casebook distill` does the work here instead.'],
   ];
@@ -87,6 +96,7 @@ function pastOutcomes(
   entries: SourceEntry[],
   history: SourceRecords,
   noteStore: NoteStore,
+  limit = RECENT,
 ): Pick<QueueStatus, 'skipped' | 'recent'> {
   const seen = new Set<string>();
   const isWithheld = withheldBy(noteStore.vaultFolder.machine);
@@ -104,7 +114,7 @@ function pastOutcomes(
     skipped: outcomes.flatMap(({ path, title, skipped }) =>
       skipped ? { path, title, code: skipped, reason: explainReason(skipped) } : [],
     ),
-    recent: outcomes.slice(0, RECENT).map(({ at, path, title, skipped, dropped = [], lessons: ids = [] }) => {
+    recent: outcomes.slice(0, limit).map(({ at, path, title, skipped, dropped = [], lessons: ids = [] }) => {
       const lessons = ids.flatMap((id) => noteStore.byId(id) ?? []).map(briefly);
       return {
         at,
@@ -118,6 +128,15 @@ function pastOutcomes(
   };
 }
 
+/** What came of those of the files that are finished, whichever run took them. */
+export async function outcomesOf(noteStore: NoteStore, paths: string[]): Promise<Outcome[]> {
+  const { vaultFolder } = noteStore;
+  const wanted = new Set(paths.map((path) => path.normalize('NFC')));
+  const entries = (await scanRaw(vaultFolder)).sources.filter(({ path }) => wanted.has(path.normalize('NFC')));
+  await noteStore.reload();
+  return pastOutcomes(entries, await readSourceRecords(vaultFolder), noteStore, Infinity).recent;
+}
+
 /** Changes nothing in the vault. `apiKey` is the key that the host would pay with. */
 export async function queueStatus(
   vaultFolder: WritableVaultFolder,
@@ -126,10 +145,12 @@ export async function queueStatus(
   const { machine } = vaultFolder;
   const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(vaultFolder);
   const history = await readSourceRecords(vaultFolder);
-  const queue = planQueue(vaultFolder, sources, history);
+  const queue = planQueue(vaultFolder, sources, history).filter(isWaiting);
+  const stop = currentStop(machine, apiKey);
   return {
     running: isDistilling(machine),
-    waiting: groupWaiting(machine, queue, history, currentStop(machine, apiKey)),
+    stop,
+    waiting: groupWaiting(machine, queue, history, stop),
     parked: queue.flatMap(({ entry: { hash, path, title }, obstacle }) => {
       const failure = obstacle === 'parked' && history.of(hash).failures.findLast(({ own }) => own);
       return failure ? { path, title, code: failure.code, message: failure.message } : [];

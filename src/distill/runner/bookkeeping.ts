@@ -13,17 +13,25 @@ import { setQueueDue } from '../queue/due';
 import { lastHalt } from '../queue/halt';
 import type { SourceRecords } from '../queue/history';
 import { finishOf, retryTime, type Queued } from '../queue/plan';
+import { readSetAside, writeSetAside } from '../queue/set-aside';
 import { originOf } from './edits';
 
 const BACKLOG_DAYS = 2;
+const NO_BACKLOG: Queued['obstacle'][] = ['go-ahead', 'backfill', 'declined', 'other-device'];
 
 /** A hold lasts until the go-ahead, and a later single file does not join it. */
 export function recordHolds(queue: Queued[], history: SourceRecords): void {
   const hashes = queue
-    .filter(({ entry, obstacle }) => obstacle === 'go-ahead' && entry.arrival !== 'backfill')
+    .filter(({ obstacle }) => obstacle === 'go-ahead')
     .map(({ entry }) => entry.hash)
     .filter((hash) => !history.of(hash).held);
   if (hashes.length > 0) history.record({ event: 'held', hashes });
+}
+
+/** Keeps the next background run from undoing the user's stop. A source that arrives later is not held up. */
+export function recordStop({ machine }: VaultFolder, todo: Queued[], history: SourceRecords): void {
+  const left = todo.filter(({ entry, obstacle }) => !obstacle && !finishOf(entry, history));
+  writeSetAside(machine, 'stopped', [...readSetAside(machine, 'stopped'), ...left.map(({ entry }) => entry.hash)]);
 }
 
 /** A file that was renamed and is later edited is still an edit of what was read. */
@@ -53,7 +61,7 @@ export function scheduleNextRun({ machine }: VaultFolder, waiting: Queued[], his
 
 /** Work that has waited for days is told at session start. What the user has not yet agreed to is no backlog. */
 export function reportBacklog(vaultFolder: VaultFolder, waiting: Queued[]): void {
-  const due = waiting.filter(({ obstacle }) => obstacle !== 'go-ahead' && obstacle !== 'other-device');
+  const due = waiting.filter(({ obstacle }) => !NO_BACKLOG.includes(obstacle));
   const before = Date.now() - BACKLOG_DAYS * DAY_MS;
   if (!due.some(({ entry }) => (statFile(vaultFolder, entry.path)?.modified ?? Infinity) < before)) {
     return clearProblem(vaultFolder.machine, 'backlog');

@@ -4,7 +4,7 @@ import type { Budget } from '../../models/budget';
 import { handlingOf, ModelError } from '../../models/failure';
 import { dollars } from '../../models/prices';
 import { codeOf } from '../../text/errors';
-import { activeHalt, haltQueue, liftHalt, stopFor, type Stop } from '../queue/halt';
+import { activeHalt, forgetRejectedKey, haltQueue, liftHalt, stopFor, type Stop } from '../queue/halt';
 import type { SourceRecords } from '../queue/history';
 import type { RunSetting } from './options';
 
@@ -48,6 +48,7 @@ export class FailurePolicy {
   /** A model has answered, well or badly, so whatever paused the queue is over. */
   answered(): void {
     this.failuresInARow = 0;
+    forgetRejectedKey(this.machine);
     if (!this.spentBudgets.has(this.setting.budgets.daily)) liftHalt(this.machine);
   }
 

@@ -4,6 +4,7 @@ import { isLocked, tryLock } from '../../machine/lock';
 import { statePath, type Machine } from '../../machine/machine';
 
 const LOCK = 'distill';
+const BACKFILL = 'backfill';
 const POLL_MS = 50;
 
 /** A mark that outlives the process that set it. */
@@ -24,6 +25,14 @@ export function rerunRequest(machine: Machine): Flag {
 }
 
 export const isDistilling = (machine: Machine): boolean => isLocked(machine, LOCK);
+
+export const isBackfilling = (machine: Machine): boolean => isLocked(machine, BACKFILL);
+
+/** Lets every process tell a backfill that is under way from one that was left unfinished. */
+export async function asBackfill<T>(machine: Machine, work: () => Promise<T>): Promise<T> {
+  const release = tryLock(machine, BACKFILL);
+  return work().finally(release);
+}
 
 /**
  * Runs `work` as the machine's only runner, and says whether it ran. Everyone requests a rerun before trying the lock, `work`

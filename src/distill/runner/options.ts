@@ -20,11 +20,16 @@ export interface RunOptions {
   explicit?: boolean;
   /** The user asked for these files. Live slices are still taken. */
   only?: string[];
+  /** Reads a file that was edited a moment ago, instead of waiting for the typing to end. */
+  readEdits?: boolean;
   /** The digests and project hubs that are open in an editor, and so are left alone. */
   leave?: () => string[];
   apiKey?: string;
   fetch?: typeof fetch;
+  /** Stops the run. The call under way is paid for already, so it is finished and kept. The rest waits for the user. */
   signal?: AbortSignal;
+  /** Given with `signal` when the host is closing. The call under way is broken off, and the next run goes on. */
+  abandon?: AbortSignal;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -73,6 +78,7 @@ export function runScopeOf({ only, explicit, force, backfillBudget }: RunOptions
     isForced: (entry) => Boolean(force) && isNamed(entry),
     takes({ entry, obstacle }) {
       if (named) return isNamed(entry) || (!obstacle && isLive(entry));
+      if (obstacle === 'declined') return false;
       return (
         !obstacle || Boolean(explicit) || (isBackfill && entry.arrival === 'backfill' && obstacle !== 'other-device')
       );

@@ -14,7 +14,7 @@ import { chooseIfNone, takerOfDropped } from '../queue/devices';
 import { setQueueDue } from '../queue/due';
 import { liftHalt } from '../queue/halt';
 import { readSourceRecords, type SourceRecords, type Past } from '../queue/history';
-import { isLive, planQueue } from '../queue/plan';
+import { isLive, isWaiting, planQueue } from '../queue/plan';
 import { earlierSources } from '../recurring/earlier';
 import { FailurePolicy } from './failure-policy';
 import { pruneJournals } from './journal';
@@ -23,7 +23,7 @@ import type { RunSetting } from './options';
 import { finishSource, type SourceContext } from './source';
 import { countDuplicates, uncountedDuplicates } from './duplicate-sessions';
 import { recheckWithdrawn } from './withdrawn';
-import { recordHolds, recordMoves, reportBacklog, scheduleNextRun, sweepDrafts } from './bookkeeping';
+import { recordHolds, recordMoves, recordStop, reportBacklog, scheduleNextRun, sweepDrafts } from './bookkeeping';
 
 /** A slice that a gate turned away may be saved while the run is still going. */
 const attemptKey = ({ hash, arrival }: SourceEntry): string => `${hash} ${arrival === 'saved'}`;
@@ -74,8 +74,8 @@ export class Runner {
     if (rewound.length > 0) await recheckWithdrawn(await this.openNoteStore(), rewound);
 
     const waiting = planQueue(vaultFolder, sources, history);
-    report.waiting = waiting.length;
-    if (waiting.length === 0) liftHalt(vaultFolder.machine);
+    report.waiting = waiting.filter(isWaiting).length;
+    if (report.waiting === 0) liftHalt(vaultFolder.machine);
     reportBacklog(vaultFolder, waiting);
     pruneJournals(vaultFolder.machine, new Set(waiting.map(({ entry }) => entry.hash)));
     await sweepDrafts(vaultFolder);
@@ -99,7 +99,7 @@ export class Runner {
     const { vaultFolder } = this;
     const { options, scope, report } = this.setting;
     const complete = Boolean(options.explicit) || takerOfDropped(vaultFolder) === vaultFolder.machine.config.device;
-    const scan = await scanRaw(vaultFolder, { explicit: scope.isAsked, complete });
+    const scan = await scanRaw(vaultFolder, { explicit: scope.isAsked || options.readEdits, complete });
     Object.assign(report, { unreadable: scan.unreadable, unsettled: scan.waiting, secrets: scan.secrets });
     if (complete && scan.memories.length > 0) {
       await takeDroppedMemories(await this.openNoteStore(), scan);
@@ -110,9 +110,10 @@ export class Runner {
   /** False when it broke off because another runner asked for a rerun. */
   private async workThrough(sources: SourceEntry[], history: SourceRecords): Promise<boolean> {
     const { options, scope } = this.setting;
-    const todo = planQueue(this.vaultFolder, sources, history, scope.isForced)
-      .filter((queued) => scope.takes(queued) && !this.tried.has(attemptKey(queued.entry)))
-      .map(({ entry }) => entry);
+    const taken = planQueue(this.vaultFolder, sources, history, scope.isForced).filter(
+      (queued) => scope.takes(queued) && !this.tried.has(attemptKey(queued.entry)),
+    );
+    const todo = taken.map(({ entry }) => entry);
     const total = this.tried.size + todo.length;
     const pace = pacer();
     const earlier = earlierSources(this.vaultFolder, sources, history);
@@ -125,8 +126,12 @@ export class Runner {
       // The next session should not have to wait for a bulk arrival to end.
       const next = todo[at + 1];
       if (next && isLive(entry) && !isLive(next)) await this.refresh(false);
-      if (this.rerun.isRaised()) return false;
+      if (this.rerun.isRaised() && !options.signal?.aborted) return false;
       await pace();
+    }
+    // Whoever stops a backfill means the past sessions, and not the live ones that it takes on its way.
+    if (options.signal?.aborted && !options.abandon?.aborted && options.backfillBudget === undefined) {
+      recordStop(this.vaultFolder, taken, history);
     }
     return true;
   }
@@ -141,11 +146,12 @@ export class Runner {
   private async attempt(entry: SourceEntry, history: SourceRecords, earlier: SourceContext['earlier']): Promise<void> {
     const { vaultFolder, failurePolicy } = this;
     const { options, scope, key, report } = this.setting;
-    const { fetch, signal } = options;
+    const { fetch, signal, abandon } = options;
     const model = openModel(vaultFolder.machine, {
       key,
       fetch,
       signal,
+      abandon,
       budget: failurePolicy.budgetFor(entry),
       source: entry.hash,
     });

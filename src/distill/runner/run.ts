@@ -11,7 +11,8 @@ import { checkRecords } from '../../vault/missing-records';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { stopFor } from '../queue/halt';
 import { readSourceRecords } from '../queue/history';
-import { estimateFor, planQueue, type Queued } from '../queue/plan';
+import { estimateFor, isWaiting, planQueue, type Queued } from '../queue/plan';
+import { writeSetAside } from '../queue/set-aside';
 import { asOnlyRunner, rerunRequest } from './lock';
 import { checkOpenSessions } from './open-sessions';
 import { runScopeOf, type RunOptions, type RunReport, type RunScope } from './options';
@@ -26,7 +27,7 @@ const DISABLED = { reason: 'disabled', message: 'CASEBOOK_DISABLE=1 is set, so n
 async function look(vaultFolder: WritableVaultFolder, scope: RunScope, report: RunReport): Promise<Queued[]> {
   const { sources, unreadable, waiting, secrets } = await scanRaw(vaultFolder, { explicit: scope.isAsked });
   const queue = planQueue(vaultFolder, sources, await readSourceRecords(vaultFolder), scope.isForced);
-  Object.assign(report, { waiting: queue.length, unreadable, unsettled: waiting, secrets });
+  Object.assign(report, { waiting: queue.filter(isWaiting).length, unreadable, unsettled: waiting, secrets });
   return queue;
 }
 
@@ -61,6 +62,7 @@ async function work(
   const obstacle = scope.isAsked ? undefined : whyNoCall(machine, key);
   if (obstacle && isMissingSecret(obstacle.code)) return leaveForKeyHolder(vaultFolder, scope, report, obstacle);
 
+  if (options.explicit) writeSetAside(machine, 'stopped', []);
   const budgets = {
     daily: openBudget(budget),
     backfill: backfillBudget === undefined ? undefined : openBudget(backfillBudget, true),
@@ -104,7 +106,8 @@ export async function runQueue(vaultFolder: WritableVaultFolder, options: RunOpt
   try {
     await work(vaultFolder, options, scope, report);
   } catch (error) {
-    reportProblem(machine, 'runner', `Distilling stopped: ${stopFor(error).message}`);
+    const { reason, message } = stopFor(error);
+    reportProblem(machine, 'runner', `Distilling stopped: ${message}`, reason);
     throw error;
   }
   if (!report.busy) clearProblem(machine, 'runner');

@@ -42,8 +42,8 @@ export function askToInstall(
       return show(() => planFiles(connection.vaultFolder(), suggestions, { level }));
     };
     const polished = (): Promise<Plan[] | undefined> =>
-      jobs.run(t.jobs.polish, ({ signal }) =>
-        polish(connection.vaultFolder(), plans, { ...connection.credentials(), signal }),
+      jobs.run(t.jobs.polish, ({ signal, abandon }) =>
+        polish(connection.vaultFolder(), plans, { ...connection.credentials(), signal, abandon }),
       );
 
     options.addDropdown((menu) =>

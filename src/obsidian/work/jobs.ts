@@ -5,18 +5,23 @@ export interface Job {
   done: number;
   /** Zero until the amount of work is known. */
   total: number;
+  /** It was asked to stop, and is finishing the step under way. */
+  isStopping: boolean;
   stop(): void;
 }
 
 export interface JobControl {
+  /** The user pressed Stop, or the plugin is being unloaded. */
   signal: AbortSignal;
+  /** The plugin is being unloaded, so not even a call under way is waited for. */
+  abandon: AbortSignal;
   onProgress: (done: number, total: number) => void;
 }
 
 /** The long work that is under way. Triggers `change` when a job starts, advances or ends. */
 export class Jobs extends Events {
   private readonly running = new Map<Job, { shown: boolean }>();
-  private closed = false;
+  private readonly closing = new AbortController();
 
   get shown(): Job[] {
     return [...this.running].flatMap(([job, { shown }]) => (shown ? job : []));
@@ -28,9 +33,14 @@ export class Jobs extends Events {
     work: (control: JobControl) => Promise<T>,
     { shownFrom = 0 } = {},
   ): Promise<T | undefined> {
-    if (this.closed) return undefined;
+    if (this.closing.signal.aborted) return undefined;
     const cancel = new AbortController();
-    const job: Job = { label, done: 0, total: 0, stop: () => cancel.abort() };
+    const stop = (): void => {
+      job.isStopping = true;
+      cancel.abort();
+      this.trigger('change');
+    };
+    const job: Job = { label, done: 0, total: 0, isStopping: false, stop };
     const state = { shown: shownFrom === 0 };
     let drawnAt = 0;
     const onProgress = (done: number, total: number): void => {
@@ -44,7 +54,7 @@ export class Jobs extends Events {
     this.running.set(job, state);
     if (state.shown) this.trigger('change');
     try {
-      return await work({ signal: cancel.signal, onProgress });
+      return await work({ signal: cancel.signal, abandon: this.closing.signal, onProgress });
     } catch (error) {
       if (cancel.signal.aborted) return undefined;
       throw error;
@@ -59,7 +69,7 @@ export class Jobs extends Events {
   }
 
   close(): void {
-    this.closed = true;
+    this.closing.abort();
     this.stopAll();
   }
 }

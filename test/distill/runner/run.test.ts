@@ -290,12 +290,27 @@ describe('who pays, and how much', () => {
   });
 });
 
-it('can be cancelled in the middle of a call, and blames no source for it', async () => {
+it('keeps the reply that is under way when it is stopped, and holds only what was left', async () => {
+  const box = await queueBox();
+  numbers(2).forEach((number) => addSlice(box, number));
+  const stop = new AbortController();
+  box.api.answer = (body) => (stop.abort(), answerTraps(body));
+  const report = await runQueue(box.vaultFolder(), { signal: stop.signal });
+  expect(report).toMatchObject({ stopped: { reason: 'cancelled' }, outcomes: [{ lessons: [{}] }] });
+
+  addSlice(box, 3);
+  expect((await runQueue(box.vaultFolder())).spent).toBeCloseTo(report.spent, 6);
+  expect(await waitingOn(box)).toEqual({ stopped: 1 });
+  await runQueue(box.vaultFolder(), { explicit: true });
+  expect(box.sent()).toEqual([1, 3, 2]);
+});
+
+it('can be abandoned in the middle of a call, and blames no source for it', async () => {
   const box = await queueBox();
   numbers(2).forEach((number) => addSlice(box, number));
   const cancel = new AbortController();
   box.api.answer = () => (cancel.abort(), never());
-  const report = await runQueue(box.vaultFolder(), { explicit: true, signal: cancel.signal });
+  const report = await runQueue(box.vaultFolder(), { explicit: true, signal: cancel.signal, abandon: cancel.signal });
   expect(report).toMatchObject({ stopped: { reason: 'cancelled' }, failures: [] });
   expect(await waitingOn(box)).toEqual({ turn: 2 });
 });

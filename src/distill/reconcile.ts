@@ -73,7 +73,9 @@ function doubtAboutReplacing(old: Lesson, { draft, doubt }: Verified, known: Kno
 
 function replace(old: Lesson, finding: Verified, known: Known): Outcome {
   if (predates(known.source, old)) return dropped(finding.draft.title, 'outdated');
-  return [add(doubting(finding, doubtAboutReplacing(old, finding, known)), known.source, old)];
+  // Earlier sessions on this subject are evidence for the old lesson, not for the one that contradicts it.
+  const alone = { ...finding, alsoIn: undefined };
+  return [add(doubting(alone, doubtAboutReplacing(old, finding, known)), known.source, old)];
 }
 
 /** The fuller lesson applies where the old one did, and is still found and guarded as that one was. */

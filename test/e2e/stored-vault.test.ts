@@ -23,7 +23,7 @@ async function opened() {
   return { ...box, cli, contents };
 }
 
-it('opens every note, slice, record, setting and ledger line, and rewrites only the digests', async () => {
+it('opens every note, slice, record, setting and ledger line, and rewrites only the digests and a review reason', async () => {
   const box = await opened();
   const before = box.contents();
   expect(await box.cli('distill')).toMatchObject({ code: 0 });
@@ -38,7 +38,8 @@ it('opens every note, slice, record, setting and ledger line, and rewrites only 
   expect(status.queue.recent).toHaveLength(6);
   expect((await box.cli('search', '--all', 'pnpm')).stdout).toContain('Use pnpm');
   expect((await box.cli('search', '--all', '정정 전표')).stdout).toContain('마감된 달');
-  expect(box.contents()).toEqual(before);
+  const withCode = ([file, text]) => [file, text.replace(/(?<=^review_reason: ).*/m, '"page: $&"')];
+  expect(box.contents()).toEqual(Object.fromEntries(Object.entries(before).map(withCode)));
 });
 
 it.each(['notes', 'raw', 'projects'])(

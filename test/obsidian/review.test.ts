@@ -114,6 +114,7 @@ it('shows captured HTML as text in every view', async () => {
 it('speaks Korean when Obsidian does', async () => {
   const box = await scratch();
   box.note('배포 전에 마이그레이션을 실행한다', '본문.', waiting({ id: 'one' }));
+  box.api.answer = () => JSON.stringify({ ranges: [] });
   await box.cli(['import', transcript().user('Good morning').assistant('Good morning.').write(box)]);
   await box.cli(['distill']);
   const obsidian = await reviewing(box, { language: 'ko' });
@@ -121,5 +122,5 @@ it('speaks Korean when Obsidian does', async () => {
   await obsidian.sees('검토를 기다리는 교훈이 없습니다.');
   expect(box.read('notes/배포 전에 마이그레이션을 실행한다.md')).toContain('status: active');
   await obsidian.command('sidebar');
-  await obsidian.sees('일상 작업입니다');
+  await obsidian.sees('추출할 만한 부분이 없습니다');
 });

@@ -19,10 +19,11 @@ const isKnownByPath = ({ id, path }: Lesson): boolean => id === path.normalize('
 /** Whether `note` is another version of `original`, and not a lesson that the user made out of a duplicate. */
 function isCopy(note: Lesson, original: Lesson): boolean {
   if (note.project !== undefined && note.project !== original.project) return false;
-  if (note.title !== original.title) {
-    return isNamedByFile(note) && isNamedByFile(original) && note.text !== '' && saysMuchTheSame(note, original);
-  }
-  return possibleOriginals(note.path).includes(original.path) || saysMuchTheSame(note, original);
+  const isNamedAsCopy = possibleOriginals(note.path).includes(original.path);
+  if (note.title === original.title) return isNamedAsCopy || saysMuchTheSame(note, original);
+  // The titles differ only because the file names do. Under a name that the user chose, any change makes a new lesson.
+  if (!isNamedByFile(note) || !isNamedByFile(original) || note.text === '') return false;
+  return isNamedAsCopy ? saysMuchTheSame(note, original) : note.text === original.text;
 }
 
 /** Of two notes with one id, the one that is still as Casebook wrote it keeps the id, unless the other is its copy. */

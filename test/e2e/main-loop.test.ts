@@ -142,6 +142,15 @@ it('serves its five tools to the model', async () => {
   expect(JSON.stringify(box.sessionRequests())).not.toContain('casebook__hook');
 });
 
+it('tells the next session of the last one, and answers a question about it', async () => {
+  const box = await installed();
+  await box.cli(['config', 'set', 'dailyBudget', '0']);
+  await box.claude(['-p', 'We chose SQLite because it needs no server.']);
+  const seen = await box.session('Which database did we pick?', [mcp('history', { query: 'why sqlite' })]);
+  expect(JSON.stringify(box.sessionRequests().at(-1))).toContain("This project's last session was on");
+  expect(seen).toContain('[user] We chose SQLite because it needs no server.');
+});
+
 it('saves on a slash command with no model call, and on a phrase with a reply', async () => {
   const box = await installed();
   await box.cli(['config', 'set', 'dailyBudget', '0']);

@@ -5,6 +5,7 @@ import { clean } from '../../capture/slice/excerpt';
 import { hidesExitCode } from '../../capture/slice/command';
 import { findFailure, withoutColours, withoutErrorTags } from '../../capture/slice/failure';
 import type { Call } from '../../capture/transcript/events';
+import { EDITORS } from '../../history/search/touches';
 import { folderKey } from '../../machine/project-key';
 import { invocations } from '../../recall/guard/shell-words';
 import { stringOf } from '../../text/fields';
@@ -14,7 +15,6 @@ import { FREE_TEXT, isScaffolding } from './command-kinds';
 import type { Step } from './episode';
 import { findRefusal } from './failures';
 
-const EDITORS = /^(Edit|MultiEdit|Write|NotebookEdit)$/;
 const MAX_COMMANDS = 12;
 const MAX_WORDS = 8;
 /** Any other word is replaced, so a stored command holds no quote, space or operator for a shell to act on. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Option } from 'commander';
 import { duePending } from '../../capture/pending';
-import { formatHits, formatReading } from '../../history/search/format';
+import { formatHits, formatSessionPart } from '../../history/search/format';
 import { searchHistory } from '../../history/search/search';
 import { parsePeriod } from '../../history/search/time';
 import { assertPresent } from '../../vault/folder';
@@ -56,8 +56,8 @@ export const define: Define = (command) => {
       await captureEnded(vaultFolder);
       const scope = { project: place.key, all };
       if (read !== undefined) {
-        const reading = await (await import('../../history/search/read-on')).readOn(vaultFolder, read, scope);
-        return json ? printJson(reading) : print(formatReading(reading));
+        const part = await (await import('../../history/search/read-on')).readOn(vaultFolder, read, scope);
+        return json ? printJson(part) : print(formatSessionPart(part));
       }
       const hits = await searchHistory(vaultFolder, {
         ...scope,

@@ -1,8 +1,7 @@
-import { isExcluded } from '../../capture/privacy/exclusions';
+import { withheldBy } from '../../history/withheld';
 import type { SourceEntry } from '../../ingest/scan';
 import { ARRIVALS } from '../../ingest/source';
 import type { Config } from '../../machine/config';
-import type { Machine } from '../../machine/machine';
 import { estimateCost } from '../../models/prices';
 import type { VaultFolder } from '../../vault/folder';
 import { takerOfDropped } from './devices';
@@ -41,20 +40,6 @@ export const finishOf = ({ hash, formerHashes = [] }: SourceEntry, history: Sour
 export const isWaiting = ({ obstacle }: Queued): boolean => obstacle !== 'declined';
 
 export const isLive = ({ arrival }: SourceEntry): boolean => arrival === 'saved' || arrival === 'live';
-
-/**
- * A slice is not sent if its project was excluded after it was captured. `allow` cannot be judged here: it may name a
- * folder inside the project, and a slice keeps only the project's key.
- */
-export function withheldBy(machine: Machine): (entry: SourceEntry) => boolean {
-  const excluding = { ...machine, config: { ...machine.config, allow: [] } };
-  const verdicts = new Map<string, boolean>();
-  return ({ project, device }) => {
-    if (project === undefined || device === undefined) return false;
-    if (!verdicts.has(project)) verdicts.set(project, isExcluded(excluding, project));
-    return verdicts.get(project) === true;
-  };
-}
 
 const attemptsOf = (past: Past): number => ownFailures(past) - past.forgiven;
 

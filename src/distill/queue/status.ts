@@ -1,3 +1,4 @@
+import { withheldBy } from '../../history/withheld';
 import { scanRaw, type SourceEntry } from '../../ingest/scan';
 import type { Machine } from '../../machine/machine';
 import { whyNoCall } from '../../models/client-env';
@@ -9,7 +10,7 @@ import type { WritableVaultFolder } from '../../vault/writer';
 import { explainReason, type Skip } from '../reasons';
 import { lastFailure, stopFor, type Stop } from './halt';
 import { readSourceRecords, type Failed, type Finished, type SourceRecords } from './history';
-import { estimateFor, isWaiting, planQueue, withheldBy, type Obstacle, type Queued } from './plan';
+import { estimateFor, isWaiting, planQueue, type Obstacle, type Queued } from './plan';
 import { isBackfilling, isDistilling } from '../runner/lock';
 import { briefly, type Outcome } from '../runner/source';
 

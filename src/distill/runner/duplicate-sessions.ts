@@ -6,7 +6,7 @@ import type { Change } from '../../notes/change';
 import { doubtOf } from '../../notes/doubts';
 import type { NoteStore } from '../../notes/note-store';
 import type { SourceRecords } from '../queue/history';
-import { withheldBy } from '../queue/plan';
+import { withheldBy } from '../../history/withheld';
 import { sessionHash } from '../reconcile';
 import { copyHashOf } from './edits';
 

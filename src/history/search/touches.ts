@@ -1,11 +1,11 @@
 import type { Turn } from '../../capture/turn';
 import type { Touch } from './index-files';
 
-const CHANGES = /^(?:Edit|MultiEdit|Write|NotebookEdit)$/;
+export const EDITORS = /^(?:Edit|MultiEdit|Write|NotebookEdit)$/;
 
 /** What a call did to the file that is its input. */
 export function touchOf({ call }: Turn): Touch | undefined {
   if (!call || call.failed) return undefined;
-  if (CHANGES.test(call.tool)) return 'changed';
+  if (EDITORS.test(call.tool)) return 'changed';
   return call.tool === 'Read' ? 'read' : undefined;
 }

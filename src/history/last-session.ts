@@ -1,6 +1,7 @@
 // Runs at every session start, so it reads only the first lines of the newest slices, and parses no YAML.
 import fs from 'node:fs';
 import { duePending } from '../capture/pending';
+import { isExcluded } from '../capture/privacy/exclusions';
 import { ifPresent, namesIn } from '../machine/files';
 import { isWithin, type ProjectLocation } from '../machine/project-key';
 import { DAY_MS, localDay } from '../text/dates';
@@ -42,6 +43,7 @@ function lastSessionDay(vaultFolder: VaultFolder, { key, root }: ProjectLocation
 
 /** It quotes nothing, because text at the start carries system authority. Undefined without a recent session. */
 export function lastSessionLine(vaultFolder: VaultFolder, project: ProjectLocation): string | undefined {
+  if (isExcluded(vaultFolder.machine, project.root)) return undefined;
   const day = lastSessionDay(vaultFolder, project);
   return (
     day &&

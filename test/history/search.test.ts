@@ -69,6 +69,8 @@ test('lists the latest sessions with what was asked and how each ended, and says
   ]);
   expect(await start('startup')).toMatch(/^This project's last session was on [\d-]+\..*`history`/);
   expect(await start('resume')).toBe('');
+  configure(box.machine(), { exclude: [box.project] });
+  expect(await start('startup')).toBe('');
   expect(await start('startup', { cwd: repository(box, 'other', 'https://example.com/a/other') })).toBe('');
 });
 

@@ -18,6 +18,7 @@ const LAYERS = [
   'automate',
   'sync',
   'setup',
+  'chat',
 ];
 
 const OBSIDIAN = { regex: '^obsidian$', message: 'Only src/main.ts and src/obsidian/ may import Obsidian.' };

@@ -10,7 +10,7 @@ import type { Machine } from '../src/machine/machine';
 import { clearProblem, reportProblem } from '../src/machine/problems';
 import { codeOf, messageOf } from '../src/text/errors';
 import { openWritableVaultFolder } from '../src/vault/writer';
-import { sessionFolder, type HookInput, type HookOutput } from './protocol';
+import { handledPrompt, sessionFolder, type HookInput, type HookOutput } from './protocol';
 import { startRunner } from '../src/setup/start-command';
 
 // The client cancels SessionEnd after 1.5 s. More text than this, or a longer wait, is left to the detached runner.
@@ -61,8 +61,9 @@ export const onPreCompact = (machine: Machine, input: HookInput): Promise<undefi
 async function save(machine: Machine, session: Session): Promise<string> {
   try {
     const { slices, message } = await saveSession(openWritableVaultFolder(machine), session);
-    if (slices.length > 0) startRunner(machine);
-    return message;
+    if (slices.length === 0) return message;
+    startRunner(machine);
+    return `${message}\nCasebook will say what it learned from it, at a later prompt.`;
   } catch (error) {
     markPending(machine, { ...session, due: true });
     reportFailure(machine, error);
@@ -77,8 +78,7 @@ async function save(machine: Machine, session: Session): Promise<string> {
 export async function onSave(machine: Machine, input: HookInput): Promise<HookOutput> {
   const message = await save(machine, sessionOf(machine, input));
   if (input.hook_event_name === 'UserPromptExpansion') return { decision: 'block', reason: message };
-  const additionalContext = `Casebook has handled the user's request to save this conversation. Do nothing but tell them the result, by the route their message came: ${message}`;
-  return { systemMessage: message, hookSpecificOutput: { hookEventName: input.hook_event_name, additionalContext } };
+  return handledPrompt(input, 'save this conversation', message);
 }
 
 export async function onOptOut(machine: Machine, input: HookInput): Promise<HookOutput> {

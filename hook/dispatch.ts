@@ -1,14 +1,18 @@
 import { markDisabled } from '../src/capture/privacy/consent';
+import { takeLines } from '../src/chat/lines';
 import { homeOf, isDisabled, openMachine, type Machine } from '../src/machine/machine';
 import { clearProblem } from '../src/machine/problems';
 import { latestSession, recallSession } from '../src/recall/session/session-log';
 import { CasebookError } from '../src/text/errors';
 import type { Host } from './host';
 import { hasFailedSinceMark, markSession } from './open-session';
-import { sessionFolder, type HookInput, type HookOutput } from './protocol';
+import { sessionFolder, withLines, type HookInput, type HookOutput } from './protocol';
 
 /** The events that tell where a session's transcript has got to. */
 const BOUNDARIES = ['SessionStart', 'Stop', 'StopFailure', 'SessionEnd'];
+
+/** The events that can show what a tool has just changed. */
+const AFTER_TOOLS = ['PostToolBatch', 'PostToolUse', 'Stop', 'UserPromptSubmit'];
 
 function checked(value: unknown): HookInput {
   const input = value as Partial<HookInput> | null;
@@ -67,7 +71,17 @@ async function handle(host: Host, input: HookInput): Promise<HookOutput | undefi
     const check = event === 'Stop' && hasFailedSinceMark(machine, session);
     await markSession(machine, { ...session, check, reply: input.last_assistant_message });
   }
-  return route(machine, input, host);
+  const output = await route(machine, input, host);
+  const isSeen = AFTER_TOOLS.includes(event) && !input.agent_id;
+  return withLines(output, isSeen ? takeLines(machine, sessionId) : undefined);
+}
+
+/** Spells the commands in the lines for the user so that they can run them. */
+async function forThisUser({ env }: Host, output: HookOutput | undefined): Promise<HookOutput | undefined> {
+  if (!output || !`${output.systemMessage} ${output.reason}`.includes('`casebook ')) return output;
+  const { withRunnableCommands } = await import('../src/setup/runnable');
+  const spelled = (text?: string): string | undefined => text && withRunnableCommands(text, env, __dirname);
+  return { ...output, systemMessage: spelled(output.systemMessage), reason: spelled(output.reason) };
 }
 
 /** The one way in for both hosts. It never rejects: a failure is recorded for status, and the session goes on. */
@@ -79,8 +93,10 @@ export async function dispatch(host: Host, readInput: () => unknown): Promise<Ho
     event = input.hook_event_name.replace(/\W/g, '');
     const output = await handle(host, input);
     clearProblem({ home }, `hook-${event}`);
-    return output;
+    return await forThisUser(host, output);
   } catch (error) {
-    return import('./notices').then(({ failed }) => failed({ home }, event, error)).catch(() => undefined);
+    return import('./notices')
+      .then(({ failed }) => forThisUser(host, failed({ home }, event, error)))
+      .catch(() => undefined);
   }
 }

@@ -2,12 +2,13 @@
 import { readJson, writeJson } from '../src/machine/files';
 import { statePath, type Machine } from '../src/machine/machine';
 import { listProblems, reportProblem } from '../src/machine/problems';
+import { takeNews, waitingCount, waitingLine } from '../src/notes/news';
 import { serverAdvice } from '../src/setup/claude-plugin';
 import { localDay } from '../src/text/dates';
 import { messageOf } from '../src/text/errors';
 import { redact } from '../src/text/redact';
 import { clip, oneLine } from '../src/text/shorten';
-import { NOT_CONNECTED } from '../src/vault/folder';
+import { NOT_CONNECTED, type VaultFolder } from '../src/vault/folder';
 import type { HookOutput } from './protocol';
 
 type Home = Pick<Machine, 'home'>;
@@ -29,6 +30,13 @@ export function noServer(machine: Machine): HookOutput | undefined {
   if (!isFirst(machine, 'no-server', localDay())) return undefined;
   const cause = 'This session has no Casebook server, so its hooks fail and nothing is recalled. It is still captured.';
   return { systemMessage: `Casebook: ${cause} ${serverAdvice(machine)}` };
+}
+
+/** What was learned since the user was last told. Without that, how many lessons wait, once a day. */
+export function newsAtStart(vaultFolder: VaultFolder, project: string): string | undefined {
+  const waiting = waitingCount(vaultFolder.machine);
+  const isDue = waiting > 0 && isFirst(vaultFolder.machine, 'waiting', localDay());
+  return takeNews(vaultFolder, project) ?? (isDue ? `Casebook: ${waitingLine(waiting)}` : undefined);
 }
 
 /** Each standing problem, once a day. */

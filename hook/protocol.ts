@@ -38,3 +38,22 @@ export interface HookOutput {
 
 /** Where the session was started. `cwd` follows every `cd` that the model makes. */
 export const sessionFolder = (env: Env, input: Pick<HookInput, 'cwd'>): string => env.CLAUDE_PROJECT_DIR || input.cwd;
+
+/** The output with more lines for the user. */
+export function withLines(output: HookOutput | undefined, ...more: (string | undefined)[]): HookOutput | undefined {
+  const systemMessage = [output?.systemMessage, ...more].filter(Boolean).join('\n');
+  return systemMessage ? { ...output, systemMessage } : output;
+}
+
+/** The turn goes on, because a blocked prompt would stay in the input box. Claude only passes the result on. */
+export const handledPrompt = (input: HookInput, request: string, result: string): HookOutput => ({
+  systemMessage: result,
+  hookSpecificOutput: {
+    hookEventName: input.hook_event_name,
+    additionalContext: `Casebook has handled the user's request to ${request}. Do nothing but tell them the result, by the route their message came: ${result}`,
+  },
+});
+
+/** False under `claude -p`, where nobody would read a line that is told only once. */
+export const isAttended = (env: Env): boolean =>
+  env.CLAUDE_CODE_SESSION_ATTENDED !== '0' && env.CLAUDE_CODE_ENTRYPOINT !== 'sdk-cli';

@@ -1,17 +1,19 @@
 import { logPrompt } from '../src/automate/prompt-log';
 import { isSavePhrase, userWords } from '../src/capture/prompt';
+import { isPick, listed, takeListed } from '../src/chat/picks';
+import { notePrompt } from '../src/chat/recent-prompts';
 import type { Machine } from '../src/machine/machine';
 import { reportProblem } from '../src/machine/problems';
+import { takeNews } from '../src/notes/news';
 import { recall, type Recalled } from '../src/recall/events';
 import { placeOf } from '../src/recall/place';
-import { noteRequest } from '../src/recall/session/asks-to-remember';
 import type { Session } from '../src/recall/session/deliver';
 import { noticeFor } from '../src/recall/session/injection';
 import { messageOf } from '../src/text/errors';
 import { openVaultFolder } from '../src/vault/folder';
 import { eventRefresher } from './event-refresher';
 import type { Handler, Host } from './host';
-import { sessionFolder, type HookInput, type HookOutput } from './protocol';
+import { isAttended, sessionFolder, withLines, type HookInput, type HookOutput } from './protocol';
 import { callOf, resultsOf } from './tool-results';
 
 function sessionOf(machine: Machine, input: HookInput, host: Host): Session {
@@ -63,16 +65,22 @@ export const onPrompt: Handler = async (machine, input, host) => {
     return host.delegate ? host.delegate(input) : (await import('./capture-events')).onSave(machine, input);
   }
   const words = userWords(prompt);
-  const session = sessionOf(machine, input, host);
-  noteRequest(machine, session, words ?? '');
-  if (!words) return undefined;
+  // Casebook's own commands are answered as such, and their hook's output would hide this one's.
+  if (!words || words.startsWith('/casebook:')) return undefined;
+  if (isPick(words) && listed(machine, input.session_id, 'suggestions').length > 0) {
+    return host.delegate ? host.delegate(input) : (await import('./slash-commands')).onPick(machine, input, words);
+  }
+  // A later "1" or "all" answers Claude, and not the list.
+  takeListed(machine, input.session_id, 'suggestions');
+  notePrompt(machine, input.session_id, words);
 
+  const session = sessionOf(machine, input, host);
   const similarities = machine.config.embeddings
     ? await (await import('./embeddings')).similaritiesOf(machine, words)
     : undefined;
   const output = answer(input, await recall(session, { type: 'prompt', words, similarities }));
-  const notice = await logAndNotify(session, input);
-  return notice ? { ...output, systemMessage: [output?.systemMessage, notice].filter(Boolean).join('\n') } : output;
+  const news = isAttended(machine.env) ? takeNews(session.vaultFolder, session.place.key) : undefined;
+  return withLines(output, news, await logAndNotify(session, input));
 };
 
 export const beforeTool: Handler = async (machine, input, host) =>

@@ -4,13 +4,18 @@ import { McpServer, type CallToolResult, type ListToolsResult } from '@modelcont
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod/mini';
 import { version } from '../manifest.json';
+import { withRunnableCommands } from '../src/setup/runnable';
 import { messageOf } from '../src/text/errors';
 import { ServedSession } from './server/session';
-import { TOOLS } from './server/tools';
+import { CORRECTION_TOOLS } from './server/tools/corrections';
+import { LOOKUP_TOOLS } from './server/tools/lookup';
+import { SESSION_TOOLS } from './server/tools/sessions';
 import { wholeLines } from './server/whole-lines';
 
 const INSTRUCTIONS =
-  'Casebook holds lessons from earlier sessions. Relevant ones arrive by themselves. Search it when a problem feels familiar, or when the user refers to earlier work.';
+  'Casebook holds lessons from earlier sessions. Relevant ones arrive by themselves. Search it when a problem feels familiar, or when the user refers to earlier work. When the user gives a standing rule or corrects a lesson, call `remember` or `retire`.';
+
+const TOOLS = { ...LOOKUP_TOOLS, ...SESSION_TOOLS, ...CORRECTION_TOOLS };
 
 const session = new ServedSession(process.env);
 
@@ -32,7 +37,8 @@ async function callTool(name: string, input: Record<string, unknown>): Promise<C
   try {
     return reply((await tool.run(session, input)).trim());
   } catch (error) {
-    return reply(messageOf(error), true);
+    // Claude may pass it on to the user.
+    return reply(withRunnableCommands(messageOf(error), session.env, __dirname), true);
   }
 }
 

@@ -10,8 +10,8 @@ import { versionMismatch } from '../src/setup/obsidian-plugin';
 import { localDay } from '../src/text/dates';
 import { assertPresent, openVaultFolder } from '../src/vault/folder';
 import type { Handler } from './host';
-import { dailyNotices, isFirst } from './notices';
-import { sessionFolder, type HookOutput } from './protocol';
+import { dailyNotices, isFirst, newsAtStart } from './notices';
+import { isAttended, sessionFolder, withLines, type HookOutput } from './protocol';
 
 /** Cuts what a crash left behind, takes up a retry that is due, and once a day whatever the cap left in the queue. */
 async function startRunnerIfDue(machine: Machine): Promise<void> {
@@ -50,6 +50,6 @@ export const onSessionStart: Handler = async (machine, input, host) => {
   const recalled = await (await import('./recall-events')).onStart(machine, input, host);
   const isFresh = input.source === 'startup' || input.source === 'clear';
   const output = withContext(recalled, isFresh ? lastSessionLine(vaultFolder, place) : undefined);
-  const lines = [output?.systemMessage, ...dailyNotices(machine)].filter(Boolean);
-  return lines.length > 0 ? { ...output, systemMessage: lines.join('\n') } : output;
+  const news = isAttended(machine.env) ? newsAtStart(vaultFolder, place.key) : undefined;
+  return withLines(output, news, ...dailyNotices(machine));
 };

@@ -34,6 +34,8 @@ function revived(fields: Record<string, unknown>): HookInput {
 export class ServedSession implements Host {
   /** Follows `/clear`, which starts a new session and keeps the server. */
   latest: Pick<HookInput, 'session_id' | 'transcript_path' | 'cwd'>;
+  /** A refresh that a tool has begun in this process. */
+  finishing?: Promise<void>;
   private watching?: { root: string; watcher: NoteWatcher; scheduler: RefreshScheduler };
   private nextCheck?: NodeJS.Timeout;
 
@@ -71,7 +73,10 @@ export class ServedSession implements Host {
     const { root } = vaultFolder;
     if (this.watching?.root === root && !this.watching.watcher.isReplaced) return this.watching.scheduler;
     this.close();
-    const scheduler = new RefreshScheduler(() => refreshInChild(vaultFolder), REFRESH_DELAY_MS);
+    const scheduler = new RefreshScheduler(async () => {
+      await this.finishing;
+      await refreshInChild(vaultFolder);
+    }, REFRESH_DELAY_MS);
     this.watching = { root, scheduler, watcher: new NoteWatcher(vaultFolder, () => scheduler.markDirty()) };
     // Notes may have been edited while no session was watching.
     scheduler.markDirty(0);

@@ -1,6 +1,6 @@
 // What prompts and the analysis, which runs in a process of its own, leave for each other.
 import fs from 'node:fs';
-import { appendLine, ifPresent, readText, writeAtomically } from '../machine/files';
+import { appendLine, takeText, writeAtomically } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 
 const PROMPTS_BETWEEN_NOTICES = 10;
@@ -26,13 +26,4 @@ export const endAnalysis = (machine: Machine): void => fs.rmSync(analysingFile(m
 
 export const leaveNotice = (machine: Machine, notice: string): void => writeAtomically(noticeFile(machine), notice);
 
-/** Of several sessions, the one that removes the notice gets it. */
-export function takeNotice(machine: Machine): string | undefined {
-  const file = noticeFile(machine);
-  if (!fs.existsSync(file)) return undefined;
-  const notice = readText(file);
-  return ifPresent(() => {
-    fs.unlinkSync(file);
-    return notice;
-  });
-}
+export const takeNotice = (machine: Machine): string | undefined => takeText(noticeFile(machine));

@@ -6,14 +6,12 @@ import { readHistory, type HistoryOptions } from './history/history';
 import { takeNotice } from './notice-state';
 import { markShown, worthOffering } from './offers';
 import { assertNotNewer, REPORT_NOTE } from './prompt-file';
-import { formatList, formatReport, type Report } from './report';
+import { formatReport, type Report } from './report';
 import { statisticsOf } from './statistics';
 import { countSessions } from './suggestion';
 
 export type { Report } from './report';
 export type { Suggestion } from './suggestion';
-
-const LISTED_IN_A_MESSAGE = 5;
 
 /** Analyses the history, without any model call, and writes the report note. */
 export async function suggest(vaultFolder: WritableVaultFolder, options: HistoryOptions = {}): Promise<Report> {
@@ -38,12 +36,4 @@ export async function suggest(vaultFolder: WritableVaultFolder, options: History
   // The report says all that a waiting notice would.
   if (!options.promptOnly) takeNotice(vaultFolder.machine);
   return report;
-}
-
-/** What `/casebook:suggest` shows. */
-export async function suggestMessage(vaultFolder: WritableVaultFolder): Promise<string> {
-  const report = await suggest(vaultFolder);
-  const list = formatList(report, LISTED_IN_A_MESSAGE);
-  if (report.suggestions.length === 0) return list;
-  return `${list}\n\nAll ${report.suggestions.length} are in Casebook/${report.path}. To see their files and install them, use Casebook's sidebar in Obsidian, or run \`casebook suggest install NAME\`.`;
 }

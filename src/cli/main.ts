@@ -13,6 +13,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define: D
   import: ['bring transcripts, exports or memories into the vault', () => import('./commands/import')],
   backfill: ['learn from past sessions, after a cost estimate', () => import('./commands/backfill')],
   distill: ['turn everything in raw/ into lessons', () => import('./commands/distill')],
+  list: ['list lessons, newest first', () => import('./commands/list')],
   search: ['find lessons', () => import('./commands/search')],
   get: ['print one lesson', () => import('./commands/get')],
   related: ['list the lessons tied to a file', () => import('./commands/related')],

@@ -17,6 +17,16 @@ export function ifPresent<T>(read: () => T): T | undefined {
 
 export const readText = (file: string): string | undefined => ifPresent(() => fs.readFileSync(file, 'utf8'));
 
+/** Reads a file and removes it. Of several processes, the one that removes it gets the text. */
+export function takeText(file: string): string | undefined {
+  if (!fs.existsSync(file)) return undefined;
+  const text = readText(file);
+  return ifPresent(() => {
+    fs.unlinkSync(file);
+    return text;
+  });
+}
+
 export const namesIn = (folder: string): string[] => ifPresent(() => fs.readdirSync(folder)) ?? [];
 
 /** For state that can be rebuilt, where damaged is as good as absent. */

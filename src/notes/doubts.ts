@@ -36,6 +36,14 @@ export const DOUBTS = {
     ko: '인용된 사용자의 말은 다른 내용인 것 같습니다.',
   },
   unasked: { en: 'Claude stored this without being asked to.', ko: '요청하지 않았는데 Claude가 저장했습니다.' },
+  saysMore: {
+    en: 'It says more than the words of yours that Claude quoted for it.',
+    ko: 'Claude가 근거로 든 사용자의 말보다 많은 내용을 담고 있습니다.',
+  },
+  retirement: {
+    en: 'Claude asked to retire a lesson, and your words did not show that you want it. Accept to retire that lesson.',
+    ko: 'Claude가 교훈의 폐기를 요청했지만 사용자의 말에서 확인되지 않았습니다. 수락하면 그 교훈을 폐기합니다.',
+  },
   refuted: { en: 'The session later took it back.', ko: '세션에서 나중에 번복되었습니다.' },
   noProject: { en: 'Its source belongs to no known project.', ko: '출처의 프로젝트를 알 수 없습니다.' },
   whichProject: {

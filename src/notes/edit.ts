@@ -14,7 +14,8 @@ export interface Cause {
   automatic: boolean;
 }
 
-const logChange = (vaultFolder: VaultFolder, { id }: Lesson, cause: Cause, before: Properties): void =>
+/** `before` has the properties that undoing it sets. */
+export const logChange = (vaultFolder: VaultFolder, { id }: Lesson, cause: Cause, before: Properties): void =>
   record(vaultFolder, { event: 'changed', change: randomUUID().slice(0, 8), id, ...cause, before });
 
 /** Sets properties, removing the undefined ones, and returns the lesson as it is then. The body is never touched. */

@@ -4,12 +4,14 @@ import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { holdsSecret, redact } from '../text/redact';
 import { oneLine } from '../text/shorten';
-import { createNote, datedProperties, titleFrom } from './create-note';
+import { createNote, datedProperties, titleFrom, type Traits } from './create-note';
 import { deletedLessons } from './deletions';
 import { setProperties } from './edit';
 import type { Kind, Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 import { formatBody } from './format/note-body';
+import { linksTo } from './links/link';
+import { settleSupersession } from './supersession';
 import { sameProject } from './projects';
 import { confidentialHome } from './project/scope';
 
@@ -24,6 +26,8 @@ export interface Memo {
   kind?: Kind;
   /** Set when the words are not known to be the user's: the note then waits in the inbox. */
   reviewReason?: string;
+  /** A new note supersedes these, at once or when it is accepted. It is recalled where the first of them was. */
+  replaces?: Lesson[];
 }
 
 function cleanText(typed: string): string {
@@ -38,9 +42,16 @@ function cleanText(typed: string): string {
   return text;
 }
 
+/** A lesson's `avoid` is not taken over, since the command may be the very thing that has changed. */
+function cuesOf(old: Lesson | undefined, project: string | undefined): Partial<Traits> {
+  if (!old || !old.project !== !project) return {};
+  const { appliesWhen, topics, error, before, files, platform, machine, agent } = old;
+  return { appliesWhen, topics, error, before, files: project ? files : [], platform, machine, agent };
+}
+
 /** Stores words as they are, with no model call. The same words in the same scope are one note. */
 export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson> {
-  const { kind = 'knowledge', reviewReason } = memo;
+  const { kind = 'knowledge', reviewReason, replaces: olds = [] } = memo;
   const project = memo.project ?? confidentialHome(noteStore, memo.learnedIn)?.name;
   // What the user declares for every project is tied to none.
   const learnedIn = project || reviewReason ? (memo.learnedIn ?? project) : undefined;
@@ -51,10 +62,19 @@ export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson
     oneLine(lesson.text) === oneLine(text) &&
     (lesson.project === project || sameProject(noteStore.projects, lesson.project, project));
 
-  return noteStore.exclusively(async () => {
+  const replaces = olds.map(({ id }) => id);
+
+  async function store(): Promise<Lesson> {
     const known = noteStore.lessons.find(isTwin);
     if (known) {
-      const change = { status: 'active', review_reason: undefined };
+      // What a proposal wanted to replace is not agreed to along with its words.
+      const replacing = replaces.filter((id) => id !== known.id);
+      const replacesAnew = known.status === 'review' || replacing.length > 0;
+      const change = {
+        status: 'active',
+        review_reason: undefined,
+        ...(replacesAnew && { replaces: replacing, supersedes: undefined }),
+      };
       const isWanted = known.status !== 'active' && !reviewReason;
       return isWanted
         ? setProperties(noteStore, known, change, { action: 'remembered again', automatic: false })
@@ -67,10 +87,16 @@ export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson
     const language = languageFor(noteStore.vaultFolder.machine, text);
     return createNote(noteStore, {
       id: contentHash([now.toISOString(), project, text].join('\n')),
-      traits: { kind, title, project, learnedIn, reviewReason },
+      traits: { ...cuesOf(olds[0], project), kind, title, project, learnedIn, reviewReason },
       body: formatBody({ title, language, sections: { text } }),
       byUser: !reviewReason,
-      extra: datedProperties(now),
+      extra: { ...datedProperties(now), replaces, supersedes: linksTo(olds) },
     });
+  }
+
+  return noteStore.exclusively(async () => {
+    const lesson = await store();
+    if (olds.length > 0) await settleSupersession(noteStore);
+    return lesson;
   });
 }

@@ -1,13 +1,13 @@
 import { CasebookError } from '../text/errors';
 import type { Properties } from '../vault/frontmatter';
-import { reasonFor } from './doubts';
+import { doubtOf, reasonFor } from './doubts';
 import { setProperties } from './edit';
 import { eventsOf, readLessonRecords, record } from './history';
 import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 import { rankLessons } from './rank';
 import { confidentialHome, projectFor, scopeProperties } from './project/scope';
-import { releaseReplaced, settleSupersession } from './supersession';
+import { releaseReplaced, replacedBy, settleSupersession } from './supersession';
 
 export const INBOX_LIMIT = 100;
 
@@ -54,14 +54,23 @@ function decide(
   });
 }
 
-export const accept = (noteStore: NoteStore, lesson: Lesson): Promise<Lesson> =>
-  decide(noteStore, lesson, 'accepted', () => ({ status: 'active', review_reason: undefined }));
+/** Accepting a proposal to retire a lesson retires that lesson. */
+export async function accept(noteStore: NoteStore, lesson: Lesson): Promise<Lesson> {
+  const [old] = doubtOf(lesson) === 'retirement' ? replacedBy(noteStore, lesson) : [];
+  if (old) return retire(noteStore, old);
+  return decide(noteStore, lesson, 'accepted', () => ({ status: 'active', review_reason: undefined }));
+}
 
 export const reject = (noteStore: NoteStore, lesson: Lesson): Promise<Lesson> =>
   decide(noteStore, lesson, 'rejected', () => ({ status: 'rejected' }));
 
 export const retire = (noteStore: NoteStore, lesson: Lesson): Promise<Lesson> =>
-  decide(noteStore, lesson, 'retired', () => ({ status: 'retired', review_reason: undefined }));
+  decide(noteStore, lesson, 'retired', async ({ id }) => {
+    const change = { status: 'retired', review_reason: undefined };
+    const proposals = noteStore.lessons.filter((one) => one.replaces.includes(id) && doubtOf(one) === 'retirement');
+    for (const proposal of proposals) await setProperties(noteStore, proposal, change);
+    return change;
+  });
 
 export const setPinned = (noteStore: NoteStore, lesson: Lesson, pinned: boolean): Promise<Lesson> =>
   decide(noteStore, lesson, pinned ? 'pinned' : 'unpinned', () => ({ pinned: pinned || undefined }));

@@ -1,6 +1,7 @@
 import { eraseActivity } from '../machine/activity';
 import { readText, writeAtomically } from '../machine/files';
 import { eraseForgotten } from '../notes/forgetting';
+import { eraseNews } from '../notes/news';
 import { notesState, rewriteCache } from '../notes/note-cache';
 import type { NoteStore } from '../notes/note-store';
 import { pruneVectors } from '../recall/embeddings/note-vectors';
@@ -17,6 +18,7 @@ export async function eraseForgottenLessons(noteStore: NoteStore): Promise<void>
   if (forgotten.length === 0 || readText(erasedFile) === erased) return;
   await eraseActivity(vaultFolder.machine, new Set(forgotten));
   forgetSessionsTold(vaultFolder.machine, new Set(forgotten));
+  eraseNews(vaultFolder.machine);
   await rewriteCache(vaultFolder, noteStore.listing.files);
   await updateIndex(noteStore, { rebuild: true });
   removeOtherStores(vaultFolder);

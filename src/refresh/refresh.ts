@@ -6,6 +6,7 @@ import { repairNotes } from '../notes/links/repair';
 import { repairSources } from '../notes/links/repair-sources';
 import { writeTopics } from '../notes/links/topics';
 import { writeUnfiled } from '../notes/links/unfiled';
+import { noteWaiting } from '../notes/news';
 import { openNoteStore, type NoteStore } from '../notes/note-store';
 import { rememberHubs, restoreHubs } from '../notes/project/lost-hubs';
 import { repairScopes } from '../notes/project/scope';
@@ -45,6 +46,7 @@ async function updateVault(noteStore: NoteStore, { thorough, leave = [] }: Refre
   await pace();
   await settleSupersession(noteStore);
   await boundInbox(noteStore);
+  noteWaiting(machine, noteStore.lessons.filter(({ status }) => status === 'review').length);
   if (thorough) await ageLessons(noteStore);
   await pace();
   await writeDigests(noteStore, digests);

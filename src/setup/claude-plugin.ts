@@ -17,6 +17,8 @@ export interface Launch {
 }
 
 const MANIFEST = '.claude-plugin/plugin.json';
+/** `casebook` as a session runs it: Claude Code puts a plugin's `bin/` on the PATH. */
+export const LAUNCHER = 'bin/casebook';
 const STRICT_MCP = 'strict-mcp.json';
 
 /** Claude Code loads a plugin from here by itself, so none of its settings files is edited. */
@@ -55,6 +57,10 @@ function forThisMachine(machine: Machine, name: string, text: string): string {
   if (name === STRICT_MCP) {
     const server = startedBy(config.nodePath || 'node', path.join(claudePluginFolder(machine), 'hook-server.cjs'));
     return JSON.stringify({ mcpServers: { 'plugin:casebook:casebook': server } }, null, 2);
+  }
+  if (name === LAUNCHER && config.nodePath) {
+    const quoted = `'${config.nodePath.replaceAll("'", "'\\''")}'`;
+    return text.replace(/^node=.*/m, () => `node=${quoted}`);
   }
   if (!config.nodePath || !['hooks/hooks.json', '.mcp.json'].includes(name)) return text;
   // The installed command line connects from these very files, in which an earlier Node is pinned already.
@@ -96,7 +102,7 @@ export function installClaudePlugin(machine: Machine, claudePlugin: ClaudePlugin
   const folder = claudePluginFolder(machine);
   // The manifest goes first, so that an interrupted install is still recognised as ours.
   for (const [file, text] of asInstalled(machine, { [MANIFEST]: '', ...claudePlugin })) {
-    if (readText(file) !== text) writeAtomically(file, text);
+    if (readText(file) !== text) writeAtomically(file, text, text.startsWith('#!') ? 0o755 : undefined);
   }
   for (const name of filesIn(folder))
     if (!(name in claudePlugin) && name !== STRICT_MCP) fs.rmSync(path.join(folder, name));

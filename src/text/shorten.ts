@@ -10,3 +10,9 @@ export function clip(text: string, limit: number): string {
 const withCommas = (count: number): string => String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
 
 export const counted = (count: number, noun: string): string => `${withCommas(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Captured text may hold escape codes, which a terminal would obey. */
+export const printable = (text: string): string => oneLine(text).replace(/\p{Cc}/gu, '');
+
+/** For a line that the user reads. */
+export const quotedTitle = ({ title }: { title: string }): string => `"${clip(printable(title), 120)}"`;

@@ -3,7 +3,8 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { dismiss } from '../../src/automate/install';
 import { restore } from '../../src/automate/offers';
-import { suggest, suggestMessage } from '../../src/automate/suggest';
+import { suggest } from '../../src/automate/suggest';
+import { suggestInChat } from '../../src/chat/suggestions';
 import { logActivity } from '../../src/machine/activity';
 import { scratch } from '../support/scratch';
 import { bash, COMMIT, edit, failing, read, session, sessions, typed } from './sessions';
@@ -322,8 +323,38 @@ describe('the report', () => {
   it('is made without a model call, and with nothing written outside the vault', async () => {
     const box = await scratch();
     sessions(box, 3, ['commit', ...COMMIT]);
-    expect(await suggestMessage(box.vaultFolder())).toContain('1. commit (skill, 8 points');
+    expect(await suggestInChat(box.vaultFolder(), 'one', '')).toContain('1. commit (skill, from 3 sessions)');
     expect(box.api.requests).toEqual([]);
     expect([fs.readdirSync(box.project), fs.readdirSync(box.claudeDir)]).toEqual([[], ['projects']]);
+  });
+});
+
+describe('picking in chat', () => {
+  async function listed() {
+    const box = await scratch();
+    sessions(box, 3, ['commit', ...COMMIT]);
+    const send = async (event, fields) => (await box.hook(event, { session_id: 'one', ...fields })).output;
+    const slash = (command_args) => send('UserPromptExpansion', { command_name: 'casebook:suggest', command_args });
+    const { reason } = await slash('');
+    const type = (prompt) => send('UserPromptSubmit', { prompt });
+    return { reason, slash, type, file: /Writes (.*)/.exec(reason)[1] };
+  }
+
+  it.each(['1', '1, 1', 'All', '1번'])('installs on %j the file that the list named, and undoes it', async (pick) => {
+    const { reason, slash, type, file } = await listed();
+    expect(reason).not.toMatch(/points|\+\d/);
+    expect((await type(pick)).systemMessage).toContain('Casebook installed commit');
+    expect(fs.existsSync(file)).toBe(true);
+    await slash('undo commit');
+    expect(fs.existsSync(file)).toBe(false);
+  });
+
+  it('installs nothing on a wrong number, or once the conversation has moved on', async () => {
+    const { slash, type, file } = await listed();
+    expect((await type('1, 7')).systemMessage).toContain('The list has no 7');
+    await slash('');
+    await type('Which of the three designs is best?');
+    expect(await type('1')).toEqual({});
+    expect(fs.existsSync(file)).toBe(false);
   });
 });

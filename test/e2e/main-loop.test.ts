@@ -116,11 +116,11 @@ it("gives a subagent the project's lessons", async () => {
   expect(JSON.stringify(box.sessionRequests())).toMatch(/SubagentStart hook additional context[^"]*port 5433/);
 });
 
-it('serves its five tools to the model', async () => {
+it('serves its tools to the model', async () => {
   const box = await installed();
   box.note('Prices are in cents', 'Never floats.', { files: ['prices.txt'], learned_in: box.project });
   const seen = await box.session('Remember that deploys wait for Tuesday', [
-    mcp('remember', { text: 'Deploys wait for Tuesday.' }),
+    mcp('remember', { text: 'Deploys wait for Tuesday.', quote: 'Remember that deploys wait for Tuesday' }),
     mcp('search', { query: 'tuesday deploys' }),
     mcp('get', { name: 'Prices are in cents' }),
     mcp('related_to_file', { file: 'prices.txt' }),
@@ -130,7 +130,7 @@ it('serves its five tools to the model', async () => {
     .flatMap(({ content }) => content)
     .filter(({ type }) => type === 'tool_result');
   const expected = [
-    'Remembered',
+    'Casebook remembered',
     'Deploys wait for Tuesday',
     'Files: prices.txt',
     'Never floats',

@@ -1,9 +1,9 @@
 import { openMachine } from '../../machine/machine';
 import { refreshVault } from '../../refresh/refresh';
+import { pushChanges } from '../../setup/after-change';
 import { counted } from '../../text/shorten';
 import { openWritableVaultFolder } from '../../vault/writer';
 import { print, printJson, warn, type Define } from '../command';
-import { pushChanges } from '../with-note-store';
 
 interface Options {
   changed?: boolean;

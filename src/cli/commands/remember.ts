@@ -9,8 +9,6 @@ import { noteStoreHere, refreshAfter } from '../with-note-store';
 
 interface Options extends Partial<Record<'global' | 'json', boolean>> {
   kind: Kind;
-  /** For the MCP tool, when the user did not ask: the reason why the lesson waits in the inbox. */
-  review?: string;
 }
 
 export const define: Define = (command) => {
@@ -18,18 +16,16 @@ export const define: Define = (command) => {
     .argument('<text...>', 'the lesson, or - to read it from standard input')
     .option('--global', "use it in every project, and not only in this folder's")
     .addOption(new Option('--kind <kind>', 'the kind of lesson').choices(KINDS).default('knowledge'))
-    .addOption(new Option('--review <reason>').hideHelp())
     .option('--json', 'print JSON')
-    .action(async (words: string[], { global: isGlobal, kind, json, review }: Options) => {
+    .action(async (words: string[], { global: isGlobal, kind, json }: Options) => {
       const typed = words.join(' ');
       const text = typed === '-' ? await readAll(process.stdin) : typed;
       const noteStore = await noteStoreHere();
       const { vaultFolder } = noteStore;
       const here = locateProject(process.cwd(), vaultFolder.machine.userHome);
-      const memo = { text, reviewReason: review, project: isGlobal ? undefined : here.key, learnedIn: here.key, kind };
+      const memo = { text, project: isGlobal ? undefined : here.key, learnedIn: here.key, kind };
       const { id, title, path, project, status } = await refreshAfter(noteStore, remember(noteStore, memo));
       if (json) return printJson({ id, title, path, project, status });
-      const outcome = status === 'active' ? 'Remembered' : 'Not in use until the user accepts it in review. Proposed';
-      print(`${outcome} for ${project ?? 'every project'}: ${absolute(vaultFolder, path)}`);
+      print(`Remembered for ${project ?? 'every project'}: ${absolute(vaultFolder, path)}`);
     });
 };

@@ -1,14 +1,12 @@
 import spawn from 'cross-spawn';
-import { explainDoubt } from '../../notes/doubts';
+import { describeWaiting, scopeName } from '../../notes/describe-waiting';
 import { findLesson } from '../../notes/find';
 import type { Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
 import { requireProject } from '../../notes/project/actions';
 import { accept, inbox, reject, retire, setPinned, setScope, undo } from '../../notes/review';
-import { summarise } from '../../notes/summary';
-import { replacedBy } from '../../notes/supersession';
 import { CasebookError } from '../../text/errors';
-import { clip, counted, oneLine } from '../../text/shorten';
+import { counted } from '../../text/shorten';
 import { absolute } from '../../vault/folder';
 import { print, printJson, type Define } from '../command';
 import { noteStoreHere, refreshAfter } from '../with-note-store';
@@ -48,20 +46,7 @@ function lessonNamed(noteStore: NoteStore, name: string): Lesson {
   );
 }
 
-const scopeOf = ({ project }: Lesson): string => project ?? 'every project';
-
-function describe(noteStore: NoteStore, lesson: Lesson): string {
-  const details = [
-    summarise(lesson, 400),
-    ...lesson.quotes.slice(0, 1).map((quote) => `Quote: ${clip(oneLine(quote), 300)}`),
-    ...replacedBy(noteStore, lesson).map((old) => `Would replace: ${old.title} (${scopeOf(old)})`),
-    lesson.reviewReason && `Waits because: ${explainDoubt(lesson)}`,
-  ];
-  const name = lesson.filing.managed ? lesson.id.slice(0, SHORT_ID) : lesson.path;
-  const heading = `${name}  ${lesson.title} (${lesson.kind}, ${scopeOf(lesson)})`;
-  // Captured text may hold escape codes, which a terminal would obey.
-  return [heading, ...details].flatMap((line) => line?.replace(/\p{Cc}/gu, '') || []).join('\n    ');
-}
+const labelOf = ({ id, path, filing }: Lesson): string => (filing.managed ? id.slice(0, SHORT_ID) : path);
 
 async function list({ json }: { json?: boolean }): Promise<void> {
   const noteStore = await noteStoreHere();
@@ -81,7 +66,7 @@ async function list({ json }: { json?: boolean }): Promise<void> {
       })),
     );
   }
-  for (const lesson of waiting) print(`${describe(noteStore, lesson)}\n`);
+  for (const lesson of waiting) print(`${describeWaiting(noteStore, lesson, labelOf(lesson))}\n`);
   print(
     waiting.length > 0
       ? `${counted(waiting.length, 'lesson')} to review, with \`casebook review accept|edit|reject ID\`.`
@@ -139,7 +124,7 @@ export const define: Define = (command) => {
       const noteStore = await noteStoreHere();
       const target = scope === 'global' ? undefined : requireProject(noteStore, scope).name;
       const moved = await refreshAfter(noteStore, setScope(noteStore, lessonNamed(noteStore, name), target));
-      print(`Now for ${scopeOf(moved)}: ${moved.title}`);
+      print(`Now for ${scopeName(moved)}: ${moved.title}`);
     });
 
   command

@@ -6,6 +6,7 @@ import type { Machine } from '../../machine/machine';
 import { applyChanges } from '../../notes/apply';
 import { parseMarkdown, withProperties } from '../../vault/frontmatter';
 import type { WritableVaultFolder } from '../../vault/writer';
+import { noteLearned } from '../../notes/news';
 import { distillSource, type DistillContext, type Distilled } from '../distill';
 import type { SourceRecords } from '../queue/history';
 import type { Refusal, Skip } from '../reasons';
@@ -76,6 +77,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
     ...(reasons.length > 0 && { dropped: reasons }),
   });
   journal.close();
+  noteLearned(vaultFolder.machine, source.project, lessons, entry.arrival === 'saved');
   if (entry.arrival !== 'dropped') await markFinished(vaultFolder, path);
   return { path, title, skipped, dropped: reasons, lessons: lessons.map(briefly) };
 }

@@ -18,13 +18,15 @@ type Entry = { agent?: string } & (
   | { event: 'delivered'; moment: Moment; ids: string[] }
   | { event: 'stopped'; call: string }
   | { event: 'repeated'; ids: string[] }
-  | { event: 'prompted'; asksToRemember: boolean }
   | { event: 'compacted' }
   | { event: 'served' }
 );
 
-const logFile = (machine: Machine, session: string): string =>
-  statePath(machine, 'sessions', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.jsonl`);
+/** Where something is kept for a session, until `forgetOldSessions` removes it. */
+export const sessionFile = (machine: Machine, session: string, ending: string): string =>
+  statePath(machine, 'sessions', `${session.replace(/[^\w-]/g, '_').slice(0, 100)}.${ending}`);
+
+const logFile = (machine: Machine, session: string): string => sessionFile(machine, session, 'jsonl');
 
 export function noteInSession(machine: Machine, { session, subagent }: Listener, entry: Entry): void {
   appendLine(logFile(machine, session), JSON.stringify({ ...entry, agent: subagent || undefined }));
@@ -38,8 +40,6 @@ export interface SessionMemory {
   stopped: Set<string>;
   /** Whether the MCP server ever started for this session. */
   served: boolean;
-  /** Whether the user's latest prompt asked for something to be remembered. */
-  asksToRemember: boolean;
 }
 
 export function recallSession(machine: Machine, { session, subagent }: Listener): SessionMemory {
@@ -48,16 +48,14 @@ export function recallSession(machine: Machine, { session, subagent }: Listener)
     repeated: new Set(),
     stopped: new Set(),
     served: false,
-    asksToRemember: false,
   };
   for (const entry of readJsonLines<Entry>(logFile(machine, session))) {
     if ((entry.agent ?? '') !== (subagent ?? '')) continue;
     if (entry.event === 'compacted') memory.delivered.clear();
     else if (entry.event === 'served') memory.served = true;
-    else if (entry.event === 'prompted') memory.asksToRemember = entry.asksToRemember;
     else if (entry.event === 'stopped') memory.stopped.add(entry.call);
     else if (entry.event === 'delivered') for (const id of entry.ids) memory.delivered.set(id, entry.moment);
-    else for (const id of entry.ids) memory.repeated.add(id);
+    else if (entry.event === 'repeated') for (const id of entry.ids) memory.repeated.add(id);
   }
   return memory;
 }

@@ -38,13 +38,13 @@ describe('casebook remember', () => {
     expect(JSON.parse((await store()).stdout).path).toBe('notes/Renamed.md');
   });
 
-  it('takes the text from standard input, and holds it for review when given a reason', async () => {
+  it('takes the text from standard input', async () => {
     const box = await scratch();
-    const { stdout } = await box.cli(['remember', '-', '--json', '--global', '--review', 'Unasked.'], {
+    const { stdout } = await box.cli(['remember', '-', '--json', '--global'], {
       stdin: '--force the zebra',
     });
-    expect(JSON.parse(stdout)).toMatchObject({ title: '--force the zebra', status: 'review' });
-    expect(await titlesFound(box, 'zebra')).toEqual([]);
+    expect(JSON.parse(stdout)).toMatchObject({ title: '--force the zebra', status: 'active' });
+    expect(await titlesFound(box, 'zebra')).toEqual(['--force the zebra']);
   });
 
   it('puts every one of several simultaneous --global lessons in the digest', async () => {

@@ -1,0 +1,109 @@
+// Checks the quote that comes with a change: did the user type it, and can it be about this lesson? Code cannot tell what
+// the words mean, so the user is also shown each change, and can undo it.
+import { isTooShort } from '../distill/quote';
+import type { Lesson } from '../notes/lesson';
+import { wordsOf, type Word } from '../recall/tokens';
+import { isEveryday } from '../recall/word-lists';
+import { sentencesOf } from '../text/sentences';
+import { hashOf, type RecentPrompt } from './recent-prompts';
+
+/** The share of each sentence's words that must be in the quote, or else in the prompts around it. */
+const SHARE = { quote: 0.5, prompts: 0.8 };
+/** A quote that only points, as "forget that one" does, has no more words than this. */
+const POINTING_WORDS = 16;
+/** Inline code, addresses, paths and numbers, where one added word changes what Claude runs. */
+const EXACT = /`[^`]+`|[^\s`]*(?:[/|\\]|\d|\w\.\w\w)[^\s`]*/g;
+
+const ENGLISH_OR_KOREAN = /\b(?:the|this|that|it|is|and|for|with|you|please|what|how|why)\b|[가-힣]/i;
+const ABOUT_MEMORY =
+  /\b(?:lessons?|notes?|rules?|advice|guards?|memory|casebook|forget|retire|unlearn|outdated|out of date|stale|obsolete|wrong|incorrect|no longer|any ?more|not true|instead|now (?:it|we)|(?:drop|remove|delete|scrap|ignore|rid of|replace|update) (?:it|th(?:at|is)(?! (?!one)\w)))\b|교훈|규칙|노트|메모|기억|잊어|지워|삭제|폐기|버려|옛날|예전|이제|이상|틀렸|틀린|낡|바뀌|바꿨|대신/i;
+
+/** A quote that was found in a prompt. */
+export interface Quote {
+  text: string;
+  /** The words that the user wrote, and those that they put in quotation marks or pasted. */
+  own: Word[];
+  passedOn: Word[];
+  /** The prompt that has it, after those that came before it. */
+  prompts: RecentPrompt[];
+}
+
+const content = (words: Word[]): Word[] => words.filter(({ isStop }) => !isStop);
+const stems = (words: Word[]): Set<string> => new Set(content(words).map(({ stem }) => stem));
+const termsIn = (words: Word[]): Set<string> => new Set(content(words).flatMap(({ stem, parts }) => [stem, ...parts]));
+const isIn = ({ stem, parts }: Word, terms: Set<string>): boolean =>
+  terms.has(stem) || (parts.length > 0 && parts.every((part) => terms.has(part)));
+const shareOf = (words: Word[], holds: (word: Word) => boolean): number =>
+  words.length > 0 ? words.filter(holds).length / words.length : 0;
+
+/** Case, punctuation and word endings may differ. Of several places, the one with most of the user's own words counts. */
+export function findQuote(prompts: RecentPrompt[], text: string): Quote | 'unasked' | 'quoted' {
+  const words = wordsOf(text);
+  const wanted = words.map(hashOf);
+  if (words.length === 0 || isTooShort(text)) return 'unasked';
+  let best: Quote | undefined;
+  for (const [number, { words: typed }] of prompts.entries()) {
+    for (let at = 0; at + wanted.length <= typed.length; at++) {
+      if (!wanted.every((hash, offset) => Math.abs(typed[at + offset]!) === hash)) continue;
+      const own = words.filter((_, offset) => typed[at + offset]! > 0);
+      const passedOn = words.filter((word) => !own.includes(word));
+      if (own.length >= (best?.own.length ?? 0)) best = { text, own, passedOn, prompts: prompts.slice(0, number + 1) };
+    }
+  }
+  if (!best) return 'unasked';
+  return best.own.length > 0 ? best : 'quoted';
+}
+
+const wordsIn = ({ title, text, avoid, error = '' }: Lesson): Word[] =>
+  wordsOf([title, text, error, ...avoid].join('\n'));
+
+/** Whether `text` says little that the user did not. What it keeps of the lesson that it replaces needs no quote. */
+export function statesText({ own, prompts }: Quote, text: string, replaced?: Lesson): boolean {
+  const [quoted, kept] = [termsIn(own), termsIn(replaced ? wordsIn(replaced) : [])];
+  // "Remember that" follows the words that it is about.
+  const nearby = new Set(prompts.slice(-2).flatMap(({ words }) => words));
+  const isQuoted = (word: Word): boolean => isIn(word, quoted);
+  const isTyped = (word: Word): boolean => isQuoted(word) || nearby.has(hashOf(word));
+  const added = (part: string): Word[] => content(wordsOf(part)).filter((word) => !isIn(word, kept));
+  const isStated = (words: Word[]): boolean =>
+    shareOf(words, isQuoted) >= SHARE.quote || shareOf(words, isTyped) >= SHARE.prompts;
+
+  const sentences = text.split('\n').flatMap(sentencesOf).map(added);
+  if (sentences.flat().length === 0) return isStated(content(wordsOf(text)));
+  return (
+    sentences.every((words) => words.length === 0 || isStated(words)) &&
+    (text.match(EXACT) ?? []).flatMap(added).every(isTyped)
+  );
+}
+
+/** Raises a doubt where the words alone tie a quote to no lesson. It knows two languages, and says nothing of the others. */
+const seemsLikeOtherWork = ({ text }: Quote): boolean =>
+  ENGLISH_OR_KOREAN.test(text) && !ABOUT_MEMORY.test(text.normalize('NFC'));
+
+export interface Surroundings {
+  /** The other lessons that the quote is nearest to. */
+  others: Lesson[];
+  /** The ids of the lessons that came up just before the quote. */
+  justShown: Set<string>;
+}
+
+/** Whether the quote names the lesson, or is short and follows it, and fits no other lesson better. */
+export function refersTo(quote: Quote, lesson: Lesson, { others, justShown }: Surroundings): boolean {
+  function namedBy(one: Lesson): string[] {
+    const [terms, title] = [termsIn(wordsIn(one)), termsIn(wordsOf(one.title))];
+    // A title in quotation marks is a name. Anything else in them is somebody else's words.
+    const isTitle = content(quote.passedOn).every((word) => isIn(word, title));
+    return [...stems([...quote.own, ...(isTitle ? quote.passedOn : [])].filter((word) => isIn(word, terms)))];
+  }
+  const distinctive = (named: string[]): string[] => named.filter((stem) => !isEveryday(stem));
+  const named = namedBy(lesson);
+  const fitsBetter = (other: string[]): boolean =>
+    distinctive(named).every((stem) => other.includes(stem)) &&
+    (distinctive(other).length > distinctive(named).length || (named.length > 0 && other.length > named.length + 1));
+  if (others.map(namedBy).some(fitsBetter)) return false;
+  if (distinctive(named).length > 0) return true;
+  if (quote.passedOn.length > 0 && named.length === 0) return false;
+  const points = justShown.has(lesson.id) && quote.own.length <= POINTING_WORDS;
+  const title = stems(wordsOf(lesson.title));
+  return (points || named.some((stem) => title.has(stem))) && !seemsLikeOtherWork(quote);
+}

@@ -2,7 +2,7 @@ import { projectAt } from '../capture/session-project';
 import { pacer } from '../machine/pace';
 import { statFile } from '../vault/listing';
 import type { WritableVaultFolder } from '../vault/writer';
-import { dropCache } from './history/cache';
+import { dropCache } from './episodes/cache';
 import { takeNotice } from './notice-state';
 import { assertNotNewer, promptFiles, REPORT_NOTE, withoutEntries } from './prompt-file';
 

@@ -6,7 +6,7 @@ import { counted } from '../text/shorten';
 import type { VaultFolder } from '../vault/folder';
 import { statFile } from '../vault/listing';
 import { findAll, type OpenNotes } from './find/find-all';
-import { readHistory } from './history/history';
+import { readEpisodes } from './episodes/read-episodes';
 import { endAnalysis, leaveNotice } from './notice-state';
 import { isNew, markShown, worthOffering } from './offers';
 import type { Suggestion } from './suggestion';
@@ -40,7 +40,7 @@ const notesConcerned =
 /** Leaves for the next prompt what the latest sessions suggest and the user has not been shown. Nothing is named twice. */
 export async function prepareNotice(vaultFolder: VaultFolder): Promise<void> {
   const { machine } = vaultFolder;
-  const { episodes } = await readHistory(vaultFolder, { extent: 'latest' });
+  const { episodes } = await readEpisodes(vaultFolder, { extent: 'latest' });
   const fresh = worthOffering(vaultFolder, await findAll(vaultFolder, episodes, notesConcerned(vaultFolder))).filter(
     isNew(machine),
   );

@@ -5,11 +5,11 @@ import { clip, counted, oneLine } from '../text/shorten';
 import { FORMAT } from '../vault/folder';
 import { formatMarkdown } from '../vault/frontmatter';
 import { linkTo } from '../vault/links';
-import type { History } from './history/history';
+import type { EpisodeLog } from './episodes/read-episodes';
 import type { Count, Statistics } from './statistics';
 import { RECOMMENDED_FROM, type Evidence, type Suggestion } from './suggestion';
 
-export interface Report extends Omit<History, 'episodes'> {
+export interface Report extends Omit<EpisodeLog, 'episodes'> {
   mode: 'deep' | 'prompt-only';
   /** The report's note, in Casebook's folder. */
   path: string;

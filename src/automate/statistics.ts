@@ -1,8 +1,8 @@
 import { pacer } from '../machine/pace';
 import { workingCommands } from './find/usual-commands';
-import { jobOf } from './history/command-kinds';
-import type { Episode } from './history/episode';
-import { errorPattern } from './history/failures';
+import { jobOf } from './episodes/command-kinds';
+import type { Episode } from './episodes/episode';
+import { errorPattern } from './episodes/failures';
 
 export interface Count {
   label: string;

@@ -2,7 +2,7 @@ import { openNoteStore } from '../notes/note-store';
 import type { WritableVaultFolder } from '../vault/writer';
 import { findAll } from './find/find-all';
 import { findRepeatedRequests } from './find/repeated-requests';
-import { readHistory, type HistoryOptions } from './history/history';
+import { readEpisodes, type EpisodeOptions } from './episodes/read-episodes';
 import { takeNotice } from './notice-state';
 import { markShown, worthOffering } from './offers';
 import { assertNotNewer, REPORT_NOTE } from './prompt-file';
@@ -14,8 +14,8 @@ export type { Report } from './report';
 export type { Suggestion } from './suggestion';
 
 /** Analyses the history, without any model call, and writes the report note. */
-export async function suggest(vaultFolder: WritableVaultFolder, options: HistoryOptions = {}): Promise<Report> {
-  const { episodes, ...read } = await readHistory(vaultFolder, options);
+export async function suggest(vaultFolder: WritableVaultFolder, options: EpisodeOptions = {}): Promise<Report> {
+  const { episodes, ...read } = await readEpisodes(vaultFolder, options);
   const findings = options.promptOnly
     ? await findRepeatedRequests(episodes)
     : await findAll(vaultFolder, episodes, () => openNoteStore(vaultFolder));

@@ -1,5 +1,5 @@
 import { counted } from '../text/shorten';
-import type { Episode } from './history/episode';
+import type { Episode } from './episodes/episode';
 
 export const RECOMMENDED_FROM = 5;
 /** Once is chance and twice is coincidence. */
@@ -44,7 +44,7 @@ export interface Suggestion {
   recipe: Recipe;
 }
 
-export type Finding = Pick<Suggestion, 'name' | 'type' | 'title' | 'points' | 'recipe'>;
+export type Proposal = Pick<Suggestion, 'name' | 'type' | 'title' | 'points' | 'recipe'>;
 
 type Sighting = Pick<Episode, 'session' | 'at' | 'source' | 'project'>;
 
@@ -68,7 +68,7 @@ function frequencyPoints(sessions: number): Point[] {
 
 /** Completes a finding from the moments at which it was seen. */
 export function suggestionOf<Seen extends Sighting>(
-  finding: Finding,
+  finding: Proposal,
   seen: Seen[],
   describe: (sighting: Seen) => string,
 ): Suggestion {

@@ -3,10 +3,10 @@ import { pacer } from '../../machine/pace';
 import { folderKey } from '../../machine/project-key';
 import { counted } from '../../text/shorten';
 import { byFrequency, groupBy } from '../../text/tally';
-import { fitsAHook, isCheck, jobOf } from '../history/command-kinds';
-import type { Episode } from '../history/episode';
+import { fitsAHook, isCheck, jobOf } from '../episodes/command-kinds';
+import type { Episode } from '../episodes/episode';
 import { slug } from '../slug';
-import { HABIT_SESSIONS, suggestionOf, type Finding, type Point, type Suggestion } from '../suggestion';
+import { HABIT_SESSIONS, suggestionOf, type Proposal, type Point, type Suggestion } from '../suggestion';
 
 /** Transcripts end early and some edits are trivial, so "always" is never all of them. */
 const ALWAYS_SHARE = 0.7;
@@ -86,7 +86,7 @@ function suggestionFor(episodes: Episode[]): Suggestion[] {
   ];
   if (caught >= 2) points.push({ points: 1, reason: `caught a mistake in ${counted(caught, 'session')}`, bonus: true });
   const listed = commands.join(', ');
-  const finding: Finding = {
+  const finding: Proposal = {
     name: slug('check', path.basename(folderKey(first.episode.project.root))),
     type: 'hook',
     title: `After edits, run ${listed}`,

@@ -1,8 +1,8 @@
 import { pacer } from '../../machine/pace';
 import { counted } from '../../text/shorten';
 import { addTo, byFrequency, groupBy } from '../../text/tally';
-import { poolOf, type Episode, type Step } from '../history/episode';
-import { beginsWith, blamesProject, culpritOf, errorPattern, type Culprit } from '../history/failures';
+import { poolOf, type Episode, type Step } from '../episodes/episode';
+import { beginsWith, blamesProject, culpritOf, errorPattern, type Culprit } from '../episodes/failures';
 import { guardName } from '../slug';
 import {
   countProjects,

@@ -1,8 +1,8 @@
 import { pacer } from '../../machine/pace';
 import { counted } from '../../text/shorten';
 import { groupBy } from '../../text/tally';
-import { jobOf, isReadOnly } from '../history/command-kinds';
-import type { Episode } from '../history/episode';
+import { jobOf, isReadOnly } from '../episodes/command-kinds';
+import type { Episode } from '../episodes/episode';
 import { spellingOf } from '../requests/intent';
 import { ACTION_TERMS, EXPERTISE_TERMS, JUDGEMENT_TERMS } from '../requests/lexicon';
 import { groupParaphrases, type Request } from '../requests/paraphrases';
@@ -14,7 +14,7 @@ import {
   latestFirst,
   projectsToShare,
   suggestionOf,
-  type Finding,
+  type Proposal,
   type Point,
   type Suggestion,
 } from '../suggestion';
@@ -76,7 +76,7 @@ function suggestionFor(requests: Request[], wording: Wording): Suggestion[] {
   const commands = usual.map(({ command }) => command).filter((command) => !isAgent || isReadOnly(jobOf(command)));
   const name = slug(...terms.slice(0, NAME_TERMS).map((term) => spellingOf(term, request)));
   const repeated = `${sessions < HABIT_SESSIONS ? 'a long request, typed' : 'asked'} in ${counted(sessions, 'session')}`;
-  const finding: Finding = {
+  const finding: Proposal = {
     name: isAgent ? `${name}-agent` : name,
     type: isAgent ? 'agent' : 'skill',
     title: `“${phrases[0]}”`,

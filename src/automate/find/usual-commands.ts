@@ -1,6 +1,6 @@
 import { addTo, groupBy } from '../../text/tally';
-import { FREE_TEXT, isBrowsing, jobOf } from '../history/command-kinds';
-import type { Episode } from '../history/episode';
+import { FREE_TEXT, isBrowsing, jobOf } from '../episodes/command-kinds';
+import type { Episode } from '../episodes/episode';
 import { countProjects, countSessions } from '../suggestion';
 
 const USUAL_SHARE = 0.4;

@@ -6,13 +6,13 @@ import { CasebookError, codeOf } from '../../text/errors';
 import type { VaultFolder } from '../../vault/folder';
 import { isUnchanged } from '../../vault/listing';
 import { latestFirst } from '../suggestion';
-import { loadCache, saveCache, type CachedHistory, type Extent } from './cache';
+import { loadCache, saveCache, type CachedEpisodes, type Extent } from './cache';
 import type { Episode } from './episode';
 import { loggedEpisodes } from './logged';
 import { episodePlacer } from './place';
-import { readTranscript, type TranscriptHistory } from './read-transcript';
+import { readTranscript, type TranscriptEpisodes } from './read-transcript';
 
-export interface HistoryOptions {
+export interface EpisodeOptions {
   promptOnly?: boolean;
   /** By default, the whole history. */
   extent?: Extent;
@@ -20,7 +20,7 @@ export interface HistoryOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-export interface History {
+export interface EpisodeLog {
   /** In order of time. */
   episodes: Episode[];
   transcripts: number;
@@ -39,14 +39,14 @@ const LIMITS: Record<Extent, { transcripts: number; bytes: number; prompts: numb
 async function readTranscripts(
   machine: Machine,
   optOuts: OptOuts,
-  { extent = 'history', signal, onProgress }: HistoryOptions,
-): Promise<{ readings: TranscriptHistory[]; bytesRead: number; unreadable: string[] }> {
+  { extent = 'history', signal, onProgress }: EpisodeOptions,
+): Promise<{ readings: TranscriptEpisodes[]; bytesRead: number; unreadable: string[] }> {
   const pace = pacer();
   const files = (await listTranscripts(machine)).slice(0, LIMITS[extent].transcripts);
   const cache = await loadCache(machine, extent);
-  const isRefused = ({ episodes: [first] }: TranscriptHistory): boolean =>
+  const isRefused = ({ episodes: [first] }: TranscriptEpisodes): boolean =>
     first !== undefined && optOuts.refusal({ sessionId: first.session, cwd: first.root ?? '' }) !== undefined;
-  const current: CachedHistory[] = [];
+  const current: CachedEpisodes[] = [];
   const unreadable: string[] = [];
   let bytesRead = 0;
 
@@ -75,7 +75,7 @@ async function readTranscripts(
 }
 
 /** Every transcript, and from the log the sessions that have none here: swept away, or held on another device. */
-export async function readHistory(vaultFolder: VaultFolder, options: HistoryOptions = {}): Promise<History> {
+export async function readEpisodes(vaultFolder: VaultFolder, options: EpisodeOptions = {}): Promise<EpisodeLog> {
   const pace = pacer();
   const optOuts = await readOptOuts(vaultFolder);
   const place = episodePlacer(vaultFolder, optOuts);

@@ -17,7 +17,7 @@ interface ReadEpisode extends StoredEpisode {
   steps: Step[];
 }
 
-export interface TranscriptHistory extends TranscriptFile {
+export interface TranscriptEpisodes extends TranscriptFile {
   cursor?: Cursor;
   episodes: ReadEpisode[];
 }
@@ -25,10 +25,10 @@ export interface TranscriptHistory extends TranscriptFile {
 /** Reads on from an earlier reading. Its last exchange is read again, because it may have been under way. */
 export async function readTranscript(
   file: TranscriptFile,
-  earlier: TranscriptHistory | undefined,
+  earlier: TranscriptEpisodes | undefined,
   optOuts: OptOuts,
   config: Settings,
-): Promise<{ reading: TranscriptHistory; bytesRead: number }> {
+): Promise<{ reading: TranscriptEpisodes; bytesRead: number }> {
   const pace = pacer();
   const reader = new TranscriptReader(file.transcript, optOuts, earlier?.cursor);
   const episodes: ReadEpisode[] = [];

@@ -2,14 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { readHistory } from '../../src/automate/history/history';
+import { readEpisodes } from '../../src/automate/episodes/read-episodes';
 import { optOutSession, pauseCapture, resumeCapture } from '../../src/capture/privacy/consent';
 import { configure } from '../../src/machine/machine';
 import { filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 import { bash, COMMIT, failing, play, session, sessions, typed } from './sessions';
 
-const episodes = async (box) => (await readHistory(box.vaultFolder())).episodes;
+const episodes = async (box) => (await readEpisodes(box.vaultFolder())).episodes;
 const prompts = async (box) => (await episodes(box)).map(({ prompt }) => prompt);
 const stored = (box) =>
   filesUnder(path.join(box.machine().home, 'automate'))
@@ -20,14 +20,14 @@ describe('history', () => {
   it('reads only what is new on a second run', async () => {
     const box = await scratch();
     const [{ file, builder }] = sessions(box, 3, ['commit', ...COMMIT]);
-    expect((await readHistory(box.vaultFolder())).bytesRead).toBe(3 * fs.statSync(file).size);
-    expect((await readHistory(box.vaultFolder())).bytesRead).toBe(0);
+    expect((await readEpisodes(box.vaultFolder())).bytesRead).toBe(3 * fs.statSync(file).size);
+    expect((await readEpisodes(box.vaultFolder())).bytesRead).toBe(0);
 
     play(builder, ['push']).write(box);
     await episodes(box);
     play(builder, [bash('git push')]).write(box);
     const lastExchange = builder.text().split('\n').slice(-4).join('\n');
-    expect((await readHistory(box.vaultFolder())).bytesRead).toBe(Buffer.byteLength(lastExchange));
+    expect((await readEpisodes(box.vaultFolder())).bytesRead).toBe(Buffer.byteLength(lastExchange));
     expect(await prompts(box)).toEqual(['commit', 'push', 'commit', 'commit']);
   });
 
@@ -36,7 +36,7 @@ describe('history', () => {
     const { file } = session(box, ['commit', failing('git commit', 'fatal: no'), ...COMMIT, 'push', bash('git push')]);
     const [whole, expected] = [fs.readFileSync(file), await episodes(box)];
     for (let cut = 0; cut < whole.length; cut += 149) {
-      fs.rmSync(path.join(box.machine().home, 'automate'), { recursive: true });
+      fs.rmSync(path.join(box.machine().home, 'cache/transcripts'), { recursive: true });
       fs.writeFileSync(file, whole.subarray(0, cut));
       await episodes(box);
       fs.appendFileSync(file, whole.subarray(cut));

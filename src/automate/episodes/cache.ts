@@ -4,14 +4,14 @@ import { fileLines } from '../../capture/transcript/file-lines';
 import { parseJson, writeAtomically } from '../../machine/files';
 import { buildId, cachePath, type Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
-import type { TranscriptHistory } from './read-transcript';
+import type { TranscriptEpisodes } from './read-transcript';
 
 /** The latest sessions have a small cache of their own, because they are analysed every few prompts. */
 const EXTENTS = ['history', 'latest'] as const;
 export type Extent = (typeof EXTENTS)[number];
 
-export interface CachedHistory {
-  reading: TranscriptHistory;
+export interface CachedEpisodes {
+  reading: TranscriptEpisodes;
   /** As it is stored, so that an unchanged transcript is not serialised again. */
   line: string;
 }
@@ -27,14 +27,14 @@ export function dropCache(machine: Machine): void {
 }
 
 /** By the transcript's path. A damaged line is as good as absent. */
-export async function loadCache(machine: Machine, extent: Extent): Promise<Map<string, CachedHistory>> {
+export async function loadCache(machine: Machine, extent: Extent): Promise<Map<string, CachedEpisodes>> {
   const pace = pacer();
   const file = cacheFile(machine, extent);
-  const cache = new Map<string, CachedHistory>();
+  const cache = new Map<string, CachedEpisodes>();
   for (const { bytes, offset } of fs.existsSync(file) ? fileLines(file) : []) {
     const line = bytes.toString();
     if (offset === 0 && line !== headerOf(machine)) break;
-    const reading = parseJson<TranscriptHistory>(line);
+    const reading = parseJson<TranscriptEpisodes>(line);
     if (Array.isArray(reading?.episodes)) cache.set(reading.transcript, { reading, line });
     await pace();
   }
@@ -42,7 +42,7 @@ export async function loadCache(machine: Machine, extent: Extent): Promise<Map<s
   return cache;
 }
 
-export const saveCache = (machine: Machine, extent: Extent, readings: CachedHistory[]): void =>
+export const saveCache = (machine: Machine, extent: Extent, readings: CachedEpisodes[]): void =>
   writeAtomically(
     cacheFile(machine, extent),
     [headerOf(machine), ...readings.map(({ line }) => line)].join('\n'),

@@ -67,6 +67,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
 
   if (!skipped || skipped === 'triage') reading.markRead();
   if (shown) recordShown(vaultFolder, shown);
+  if (entry.arrival !== 'dropped') await markFinished(vaultFolder, path);
   history.record({
     event: 'finished',
     hash,
@@ -78,7 +79,6 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
   });
   journal.close();
   noteLearned(vaultFolder.machine, source.project, lessons, entry.arrival === 'saved');
-  if (entry.arrival !== 'dropped') await markFinished(vaultFolder, path);
   return { path, title, skipped, dropped: reasons, lessons: lessons.map(briefly) };
 }
 

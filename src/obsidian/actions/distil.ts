@@ -8,7 +8,7 @@ import type { RunReport } from '../../distill/runner/run';
 import { importText } from '../../ingest/import';
 import { dollars } from '../../models/prices';
 import { inVaultFolder, inVault } from '../platform/paths';
-import { ago, t, worded } from '../strings';
+import { ago, runnable, t, worded } from '../strings';
 import { attempt, LONG_NOTICE_MS, prose } from '../ui/elements';
 import type { Services } from '../work/services';
 
@@ -55,7 +55,7 @@ export async function distilNote(services: Services, file: TFile, selection = ''
 
 async function save({ connection, distiller }: Services, session: RecentSession): Promise<void> {
   const { slices, message } = await saveSession(connection.vaultFolder(), session);
-  new Notice(slices.length > 0 ? t.distil.saved(slices.map(inVault).join(', ')) : message);
+  new Notice(slices.length > 0 ? t.distil.saved(slices.map(inVault).join(', ')) : runnable(message));
   if (slices.length > 0) announce(await distiller.only(slices));
 }
 

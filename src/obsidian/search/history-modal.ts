@@ -2,11 +2,10 @@ import path from 'node:path';
 import { Keymap, Platform, SuggestModal, type App } from 'obsidian';
 import { searchHistory, type SessionHit } from '../../history/search/search';
 import { localDay } from '../../text/dates';
-import { messageOf } from '../../text/errors';
 import { plain } from '../../text/inert';
 import { readFile, type VaultFolder } from '../../vault/folder';
 import { openFile } from '../platform/open-file';
-import { t } from '../strings';
+import { explain, t } from '../strings';
 import { attempt } from '../ui/elements';
 import { highlighter } from './highlight';
 
@@ -75,7 +74,7 @@ export class HistoryModal extends SuggestModal<SessionHit> {
     try {
       return await searchHistory(this.vaultFolder, { query, file, limit: RESULTS, lessonScope: 'everywhere' });
     } catch (error) {
-      this.emptyStateText = messageOf(error);
+      this.emptyStateText = explain(error);
       return [];
     }
   }

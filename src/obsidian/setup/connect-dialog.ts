@@ -14,7 +14,7 @@ import { FOLDER } from '../../vault/folder';
 import { ensureLessonsBase, LESSONS_BASE } from '../actions/lessons-base';
 import { isRawHidden, setRawHidden } from '../platform/search-exclusion';
 import { openSidebar } from '../sidebar/open';
-import { explain, t } from '../strings';
+import { explain, runnable, t } from '../strings';
 import type { Dialog } from '../ui/dialogs';
 import { attempt, prose, redraw } from '../ui/elements';
 import type { Services } from '../work/services';
@@ -165,7 +165,7 @@ class ConnectForm {
     const [nodePath = '', claudePath] = [tools.node?.path, tools.claude?.path];
     const vault = connection.vaultPath;
     const warnings = connect(machine, { vault, backend, endpoint, shellRoute, claudePlugin, nodePath, claudePath });
-    for (const { message } of warnings) new Notice(message, 0);
+    for (const { message } of warnings) new Notice(runnable(message), 0);
     await ensureLessonsBase(connection.vaultFolder());
     attempt(() => setRawHidden(app, this.hideRaw));
     new Notice(t.connect.done);

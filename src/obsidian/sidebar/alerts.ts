@@ -5,7 +5,7 @@ import { askAboutMissing } from '../actions/missing';
 import { openFile } from '../platform/open-file';
 import { askToConnect } from '../setup/connect-dialog';
 import { showDiagnosis } from '../setup/doctor-dialog';
-import { t, worded } from '../strings';
+import { runnable, t, worded } from '../strings';
 import { button, prose, row } from '../ui/elements';
 import type { Ready } from '../work/overview';
 import type { Services } from '../work/services';
@@ -96,9 +96,9 @@ export function alertsOf({ status, problems, isClaudePluginCurrent }: Ready): Al
 export function drawAlerts(parent: HTMLElement, snapshot: Ready, services: Services): void {
   for (const { text, isError, files = [], action } of alertsOf(snapshot)) {
     const card = parent.createDiv(`casebook-card casebook-alert ${isError ? 'mod-error' : ''}`);
-    prose(card, text);
+    prose(card, runnable(text));
     for (const { path, reason } of files.slice(0, FILES_SHOWN)) {
-      row(card, { title: path, note: reason, onPress: () => openFile(services.app, path) });
+      row(card, { title: path, note: reason && runnable(reason), onPress: () => openFile(services.app, path) });
     }
     if (files.length > FILES_SHOWN) card.createDiv({ cls: 'casebook-note', text: t.more(files.length - FILES_SHOWN) });
     if (action) button(card, action[0], () => action[1](services));

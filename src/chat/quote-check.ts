@@ -3,7 +3,7 @@
 import { isTooShort } from '../distill/quote';
 import type { Lesson } from '../notes/lesson';
 import { wordsOf, type Word } from '../recall/tokens';
-import { isEveryday } from '../recall/word-lists';
+import { isEveryday, isNegation } from '../recall/word-lists';
 import { sentencesOf } from '../text/sentences';
 import { hashOf, type RecentPrompt } from './recent-prompts';
 
@@ -11,12 +11,16 @@ import { hashOf, type RecentPrompt } from './recent-prompts';
 const SHARE = { quote: 0.5, prompts: 0.8 };
 /** A quote that only points, as "forget that one" does, has no more words than this. */
 const POINTING_WORDS = 16;
+/** A longer quote shares a word with many a title by chance. */
+const NAMING_WORDS = 40;
 /** Inline code, addresses, paths and numbers, where one added word changes what Claude runs. */
 const EXACT = /`[^`]+`|[^\s`]*(?:[/|\\]|\d|\w\.\w\w)[^\s`]*/g;
 
 const ENGLISH_OR_KOREAN = /\b(?:the|this|that|it|is|and|for|with|you|please|what|how|why)\b|[가-힣]/i;
 const ABOUT_MEMORY =
-  /\b(?:lessons?|notes?|rules?|advice|guards?|memory|casebook|forget|retire|unlearn|outdated|out of date|stale|obsolete|wrong|incorrect|no longer|any ?more|not true|instead|now (?:it|we)|(?:drop|remove|delete|scrap|ignore|rid of|replace|update) (?:it|th(?:at|is)(?! (?!one)\w)))\b|교훈|규칙|노트|메모|기억|잊어|지워|삭제|폐기|버려|옛날|예전|이제|이상|틀렸|틀린|낡|바뀌|바꿨|대신/i;
+  /\b(?:lessons?|notes?|rules?|advice|guards?|memory|casebook|forget|retire|unlearn|outdated|out of date|stale|obsolete|wrong|incorrect|no longer|any ?more|not true|instead|from now on|now (?:it|we)|(?:drop|remove|delete|scrap|ignore|rid of|replace|update) (?:it|th(?:at|is)(?! (?!one)\w)))\b|교훈|규칙|노트|메모|기억|잊어|지워|삭제|폐기|버려|옛날|예전|이제|이상|틀렸|틀린|낡|바뀌|바꿨|대신|앞으로/i;
+
+const NEGATIONS = wordsOf('not never t').map(hashOf);
 
 /** A quote that was found in a prompt. */
 export interface Quote {
@@ -45,6 +49,8 @@ export function findQuote(prompts: RecentPrompt[], text: string): Quote | 'unask
   for (const [number, { words: typed }] of prompts.entries()) {
     for (let at = 0; at + wanted.length <= typed.length; at++) {
       if (!wanted.every((hash, offset) => Math.abs(typed[at + offset]!) === hash)) continue;
+      // Cut off after its "never", a sentence says the opposite.
+      if (NEGATIONS.includes(typed[at - 1] ?? 0)) continue;
       const own = words.filter((_, offset) => typed[at + offset]! > 0);
       const passedOn = words.filter((word) => !own.includes(word));
       if (own.length >= (best?.own.length ?? 0)) best = { text, own, passedOn, prompts: prompts.slice(0, number + 1) };
@@ -57,8 +63,19 @@ export function findQuote(prompts: RecentPrompt[], text: string): Quote | 'unask
 const wordsIn = ({ title, text, avoid, error = '' }: Lesson): Word[] =>
   wordsOf([title, text, error, ...avoid].join('\n'));
 
+/** Raises a doubt when the user denied what the text affirms. It knows only English. */
+function dropsNegation({ prompts }: Quote, text: string): boolean {
+  const words = wordsOf(text);
+  if (words.some(({ stem }) => isNegation(stem))) return false;
+  const [typed, said] = [prompts.at(-1)?.words ?? [], words.map(hashOf)];
+  const isSaid = (at: number): boolean => said.some((hash, to) => hash === typed[at] && said[to + 1] === typed[at + 1]);
+  return typed.some((hash, at) => NEGATIONS.includes(hash) && isSaid(at + 1));
+}
+
 /** Whether `text` says little that the user did not. What it keeps of the lesson that it replaces needs no quote. */
-export function statesText({ own, prompts }: Quote, text: string, replaced?: Lesson): boolean {
+export function statesText(quote: Quote, text: string, replaced?: Lesson): boolean {
+  if (dropsNegation(quote, text)) return false;
+  const { own, prompts } = quote;
   const [quoted, kept] = [termsIn(own), termsIn(replaced ? wordsIn(replaced) : [])];
   // "Remember that" follows the words that it is about.
   const nearby = new Set(prompts.slice(-2).flatMap(({ words }) => words));
@@ -76,7 +93,7 @@ export function statesText({ own, prompts }: Quote, text: string, replaced?: Les
   );
 }
 
-/** Raises a doubt where the words alone tie a quote to no lesson. It knows two languages, and says nothing of the others. */
+/** Raises a doubt where little ties a quote to the lesson. It knows two languages, and says nothing of the others. */
 const seemsLikeOtherWork = ({ text }: Quote): boolean =>
   ENGLISH_OR_KOREAN.test(text) && !ABOUT_MEMORY.test(text.normalize('NFC'));
 
@@ -101,9 +118,9 @@ export function refersTo(quote: Quote, lesson: Lesson, { others, justShown }: Su
     distinctive(named).every((stem) => other.includes(stem)) &&
     (distinctive(other).length > distinctive(named).length || (named.length > 0 && other.length > named.length + 1));
   if (others.map(namedBy).some(fitsBetter)) return false;
-  if (distinctive(named).length > 0) return true;
-  if (quote.passedOn.length > 0 && named.length === 0) return false;
-  const points = justShown.has(lesson.id) && quote.own.length <= POINTING_WORDS;
-  const title = stems(wordsOf(lesson.title));
-  return (points || named.some((stem) => title.has(stem))) && !seemsLikeOtherWork(quote);
+  const title = termsIn(wordsOf([lesson.title, ...lesson.avoid].join('\n')));
+  const inTitle = named.filter((stem) => title.has(stem));
+  if (distinctive(inTitle).length > 0 && quote.own.length <= NAMING_WORDS) return true;
+  const points = justShown.has(lesson.id) && quote.own.length <= POINTING_WORDS && quote.passedOn.length === 0;
+  return (points || inTitle.length + distinctive(named).length > 0) && !seemsLikeOtherWork(quote);
 }

@@ -10,7 +10,7 @@ export const scopeName = ({ project }: Lesson): string => project ?? 'every proj
 /** What the user needs to decide on a lesson, as plain text. `label` is what they call it by. */
 export function describeWaiting(noteStore: NoteStore, lesson: Lesson, label: string): string {
   return [
-    `${label}  ${lesson.title} (${lesson.kind}, ${scopeName(lesson)})`,
+    `${label} ${lesson.title} (${lesson.kind}, ${scopeName(lesson)})`,
     summarise(lesson, 400),
     ...lesson.quotes.slice(0, 1).map((quote) => `Quote: ${clip(oneLine(quote), 300)}`),
     ...replacedBy(noteStore, lesson).map((old) => `Would replace: ${old.title} (${scopeName(old)})`),

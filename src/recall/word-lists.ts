@@ -44,3 +44,7 @@ export const isStopWord = (word: string): boolean => STOP_WORDS.includes(` ${wor
 /** So is a single letter or a small number. */
 export const isEveryday = (stem: string): boolean =>
   /^(?:[a-z]|\d{1,3})$/.test(stem) || EVERYDAY_STEMS.includes(` ${stem} `);
+
+/** Leaving one of these out turns a sentence into its opposite. The `t` is that of "don't". */
+export const isNegation = (stem: string): boolean =>
+  /^(?:not?|never|nor|t|cannot|without|avoid|instead|안|못|않.*|없.*|말고|금지)$/.test(stem);

@@ -50,6 +50,7 @@ describe('remember', () => {
     ['今後はデプロイの前に必ずバックアップを取ってください', 'デプロイの前に必ずバックアップを取る'],
     ['以后提交之前一定要先格式化代码', '提交之前一定要先格式化代码'],
     ['Отныне всегда делай резервную копию перед миграцией', 'Всегда делай резервную копию перед миграцией'],
+    ["Don't use npm, use pnpm", 'Use pnpm'],
     ['Staging listens on port 5433. Remember that.', 'Staging listens on port 5433', 'Remember that.'],
     ['Use `pnpm dlx`, never npx — thanks!', 'Use `pnpm dlx`, never npx', 'use pnpm dlx never npx'],
   ])('takes %j at its word', async (prompt, text, quote = prompt) => {
@@ -67,6 +68,12 @@ describe('remember', () => {
     ['words about something else', 'Summarise this page', 'Summarise this page'],
     ['words about something else, in Korean', '이 페이지 요약해줘', '이 페이지 요약해줘'],
     ['one shared name', 'Why is the osprey slow?', 'Why is the osprey slow?'],
+    ['the opposite', 'Never skip the osprey checks before merging', 'Never skip the osprey checks before merging'],
+    [
+      'a sentence without its start',
+      "Don't skip the osprey checks before merging",
+      'skip the osprey checks before merging',
+    ],
     ['a bare yes', 'yes', 'yes'],
     ['a fenced paste', `What is this?\n\`\`\`\n${RULE}\n\`\`\``, RULE],
     ['a marked paste', `Read this\n<pasted_content id="1">\n${RULE}\n</pasted_content>`, RULE],

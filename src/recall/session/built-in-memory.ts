@@ -2,14 +2,17 @@
 import path from 'node:path';
 import { readJson, readText } from '../../machine/files';
 import { expandHome, type Machine } from '../../machine/machine';
+import { sentencesOf } from '../../text/sentences';
 import type { IndexedLesson } from '../note-index';
 import type { Place } from '../place';
 import { wordsOf } from '../tokens';
+import { isNegation } from '../word-lists';
 
 const LOADED = { lines: 200, characters: 25_000 };
 const LINKED_FILE = /\]\(([^()/\\\n]{1,200}\.md)\)/g;
-/** Leaving one of these out turns a sentence into its opposite. */
-const NEGATION = /^(?:not?|never|nor|t|cannot|without|avoid|instead|안|못|않.*|없.*|말고|금지)$/;
+const NEXT_PASSAGE = /\n(?=[ \t]*(?:[-*#]|\r?\n))/;
+/** A fix of fewer words, such as "use spaces", could be said of anything. */
+const SHORT_FIX = 4;
 
 interface Settings {
   autoMemoryEnabled?: boolean;
@@ -31,16 +34,16 @@ function memoryFolder(machine: Machine, { root, mainRoot = root }: Place): strin
 
 /** A link's target is no part of what a line says. */
 const keyWords = (text: string): string[] =>
-  wordsOf(text.replace(LINKED_FILE, ']')).flatMap(({ stem, isStop }) => (!isStop || NEGATION.test(stem) ? stem : []));
+  wordsOf(text.replace(LINKED_FILE, ']')).flatMap(({ stem, isStop }) => (!isStop || isNegation(stem) ? stem : []));
 
 /** Whether `passage` has all of `words` in order, and denies nothing more just before or among them. */
 function says(passage: string[], words: string[]): boolean {
   return passage.some((_, start) => {
-    if (passage[start] !== words[0] || NEGATION.test(passage[start - 1] ?? '')) return false;
+    if (passage[start] !== words[0] || isNegation(passage[start - 1] ?? '')) return false;
     let found = 0;
     for (const word of passage.slice(start)) {
       if (word === words[found]) found++;
-      else if (NEGATION.test(word)) return false;
+      else if (isNegation(word)) return false;
       if (found === words.length) return true;
     }
     return false;
@@ -61,14 +64,11 @@ export function builtInMemory(
   if (!folder || !whole) return undefined;
   const index = whole.slice(0, LOADED.characters).split('\n', LOADED.lines).join('\n');
   const linked = withLinked ? [...index.matchAll(LINKED_FILE)].map(([, name = '']) => path.join(folder, name)) : [];
-  const passages = [
-    ...index.split(/\n(?=\s*(?:[-*#]|\r?\n))/),
-    ...linked.flatMap((file) => readText(file)?.slice(0, LOADED.characters) ?? []),
-  ].map(keyWords);
+  const texts = [index, ...linked.flatMap((file) => readText(file)?.slice(0, LOADED.characters) ?? [])];
+  const passages = texts.flatMap((text) => text.split(NEXT_PASSAGE).map(keyWords));
   return ({ summary: { heading, fix } }) => {
-    const words = keyWords(fix || heading);
-    // A fix as short as "use spaces" could be said of anything.
-    const wanted = words.length < 4 && fix ? keyWords(`${heading} ${fix}`) : words;
-    return wanted.length > 0 && passages.some((passage) => says(passage, wanted));
+    const stated = keyWords(fix).length < SHORT_FIX ? [`${heading} ${fix}`] : sentencesOf(fix);
+    const wanted = stated.map(keyWords).filter((words) => words.length > 0);
+    return wanted.length > 0 && wanted.every((words) => passages.some((passage) => says(passage, words)));
   };
 }

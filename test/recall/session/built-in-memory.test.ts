@@ -50,3 +50,18 @@ it('still brings the fix with a failure', async () => {
   box.note('Reset the quuxlock', 'Delete the stale lock file.', { kind: 'gotcha', error: ERROR });
   expect((await box.hook(...afterBash('make', `Exit code 1\n${ERROR}`))).context).toContain('Delete the stale lock');
 });
+
+it('does not give back at the start what was imported from it', async () => {
+  const box = await scratch();
+  const folder = path.join(box.claudeDir, 'projects', box.project.replace(/[^a-zA-Z0-9]/g, '-'), 'memory');
+  const lines = ['## Releases', '- Tag the heron first.', '- Publish from the ibis runner, never from a laptop.'];
+  box.write(path.join(folder, 'MEMORY.md'), ['- [Mocks](feedback_mocks.md) — tests', '', ...lines].join('\n'));
+  box.write(
+    path.join(folder, 'feedback_mocks.md'),
+    '---\nname: feedback_mocks\ndescription: Do not mock the osprey\ntype: feedback\n---\nIntegration tests use the real osprey.\n\n**Why:** A mock hid a bug.\n\n**How to apply:** Start it with make osprey.\n',
+  );
+  await box.cli(['import', folder, '--project', box.project]);
+  const start = async (env) => (await box.hook('SessionStart', { source: 'startup' }, { env })).context;
+  expect(await start({ CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' })).toMatch(/heron[^]*osprey|osprey[^]*heron/);
+  expect(await start({})).not.toMatch(/heron|osprey/);
+});

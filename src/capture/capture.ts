@@ -18,6 +18,7 @@ import { formatSlice, titleOf } from './slice/format';
 import { findSlice, recordedPath, slicePath } from './slice/name';
 import { cutSlices, type Cut, type SliceContext } from './slice/slicer';
 import { readCursor, writeCursor } from './transcript/cursors';
+import { whereNow } from './transcript/formats';
 import { TranscriptReader } from './transcript/reader';
 import { isRedacted } from './turn';
 import { markWithdrawn } from './withdrawn';
@@ -97,7 +98,6 @@ async function writeSlice(
   const text = formatSlice({
     ...cut,
     previous,
-    source: 'claude-code',
     arrival,
     project: project ?? cut.project,
     os: isLive(arrival) ? process.platform : cut.os,
@@ -181,7 +181,7 @@ export async function captureQuiet(vaultFolder: WritableVaultFolder): Promise<st
   if (due.length === 0) return [];
   const results = await captureTranscripts(
     vaultFolder,
-    due.map(({ transcript }) => transcript),
+    due.map(({ transcript }) => whereNow(transcript)),
     { arrival: 'live' },
   );
 
@@ -190,7 +190,7 @@ export async function captureQuiet(vaultFolder: WritableVaultFolder): Promise<st
   if (failed[0]) reportProblem(machine, 'capture', `${failed[0].transcript} was not captured. ${failed[0].skipped}`);
   else clearProblem(machine, 'capture');
   for (const pending of due) {
-    if (failed.some(({ transcript }) => transcript === pending.transcript)) continue;
+    if (failed.some(({ transcript }) => transcript === whereNow(pending.transcript))) continue;
     settlePending(machine, pending, { finished: isQuiet(machine, pending) });
   }
   return results.flatMap(({ slices }) => slices);

@@ -1,4 +1,3 @@
-import path from 'node:path';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { locateProject } from '../machine/project-key';
@@ -15,6 +14,7 @@ import { readOptOuts, type OptOuts } from './privacy/opt-outs';
 import { sizeOf } from './privacy/session-marks';
 import { condenseProse } from './slice/condense';
 import { titleOf } from './slice/format';
+import { formatOf } from './transcript/formats';
 import { awaitFinalReply } from './transcript/lag';
 import { listTranscripts } from './transcript/listing';
 import { TranscriptReader } from './transcript/reader';
@@ -48,6 +48,8 @@ export interface Saved {
   code?: NotSaved;
 }
 
+const sessionIdOf = (transcript: string): string => formatOf(transcript).sessionIdOf(transcript);
+
 function describe(transcript: string, optOuts: OptOuts): Omit<RecentSession, 'modified'> | undefined {
   const reader = new TranscriptReader(transcript, optOuts);
   for (const event of reader.events()) {
@@ -56,7 +58,7 @@ function describe(transcript: string, optOuts: OptOuts): Omit<RecentSession, 'mo
     return { sessionId: event.sessionId, transcript, cwd: reader.root, title };
   }
   if (!reader.skipped || reader.skipped === MEMORY_RUN) return undefined;
-  const sessionId = path.basename(transcript, '.jsonl');
+  const sessionId = sessionIdOf(transcript);
   return { sessionId, transcript, cwd: reader.root, title: '', refused: codeFor(reader.skipped) };
 }
 
@@ -81,11 +83,10 @@ export async function recentSessions(machine: Machine, cwd?: string): Promise<Re
 }
 
 async function findSession(machine: Machine, { sessionId, transcript, cwd }: Partial<Session>): Promise<Session> {
-  if (transcript) return { sessionId: sessionId ?? path.basename(transcript, '.jsonl'), transcript, cwd: cwd ?? '' };
+  if (transcript) return { sessionId: sessionId ?? sessionIdOf(transcript), transcript, cwd: cwd ?? '' };
   if (sessionId) {
     const files = await listTranscripts(machine);
-    const found =
-      readPending(machine, sessionId) ?? files.find((file) => path.basename(file.transcript, '.jsonl') === sessionId);
+    const found = readPending(machine, sessionId) ?? files.find((file) => sessionIdOf(file.transcript) === sessionId);
     if (found) return { sessionId, cwd: cwd ?? '', ...found };
     throw new CasebookError(
       'no-session',

@@ -10,7 +10,8 @@ import type { Captured, CapturedEvents } from './captured-events';
 import { fingerprint } from './fingerprint';
 import { withWithdrawn } from './slice/format';
 import { findSlice } from './slice/name';
-import { transcriptLines, type Line } from './transcript/lines';
+import { transcriptLines } from './transcript/formats';
+import type { Line } from './transcript/lines';
 import type { TranscriptReader } from './transcript/reader';
 
 const FOLDER = 'withdrawn';

@@ -1,7 +1,7 @@
 import type { Source } from '../ingest/source';
 import type { Draft } from '../notes/change';
 import { isUnsure, type Doubt } from '../notes/doubts';
-import { AGENTS } from '../notes/lesson';
+import { AGENTS } from '../machine/agents';
 import type { Project } from '../notes/projects';
 import type { Language } from '../text/language';
 import { holdsSecret } from '../text/redact';

@@ -1,5 +1,6 @@
 // A secret is never copied, but it stays in the user's own file, and they are told so.
-import { textOf, transcriptLines } from '../capture/transcript/lines';
+import { transcriptLines } from '../capture/transcript/formats';
+import { textOf } from '../capture/transcript/lines';
 import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
 import { fieldsOf } from '../text/fields';

@@ -1,8 +1,8 @@
 // Tells the formats apart, and hands each file to its reader.
 import fs from 'node:fs';
 import path from 'node:path';
+import { isCompressedRollout, isRollout } from '../agents/codex/rollout-file';
 import { parseSlice, type Slice } from '../capture/slice/format';
-import { fileLines, parseJsonLine, type OnGap } from '../capture/transcript/file-lines';
 import { parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
@@ -10,9 +10,8 @@ import { parseDocument } from '../vault/frontmatter';
 import { readStart, readTextRange, readWholeText } from './file-text';
 import { readChatGpt, type ChatGptConversation } from './formats/chatgpt';
 import { readClaudeAi, type ClaudeAiConversation } from './formats/claude-ai';
-import { isRollout, readRollout, type RolloutLine, type WholeRollout } from './formats/codex';
 import { readMarkdown, tidied } from './formats/markdown';
-import { itemsOf, type Reading } from './formats/reading';
+import type { Reading } from './formats/reading';
 import { objectRanges, type Range } from './json-values';
 import { LIMITS, tooLarge, tooMany } from './limits';
 import type { Memory } from './memories/memory';
@@ -23,7 +22,7 @@ export type Finding = { text?: string } & (
   | { type: 'reading'; reading: Reading; range?: Range }
   | { type: 'slice'; slice: Slice & { title: string } }
   | { type: 'memories'; memories: Memory[] }
-  /** Claude Code's own transcript, which is left to the reader that captures live sessions. */
+  /** An agent's own transcript, which is left to the reader that captures live sessions. */
   | { type: 'transcript' }
 );
 
@@ -55,12 +54,9 @@ async function findingInText(file: string): Promise<Finding> {
 
 /** Undefined for JSON that is no conversation. */
 export async function readExported(file: string, range: Range): Promise<Reading | undefined> {
-  const value = parseJson<Partial<ChatGptConversation & ClaudeAiConversation & WholeRollout>>(
-    readTextRange(file, range),
-  );
+  const value = parseJson<Partial<ChatGptConversation & ClaudeAiConversation>>(readTextRange(file, range));
   if (!value) throw new CasebookError('bad-json', `Its JSON is damaged after byte ${range[0]}. Export it again.`);
   if (value.mapping) return readChatGpt({ ...value, mapping: value.mapping });
-  if (value.session && value.items) return readRollout([value.session, ...itemsOf(value.items)]);
   return value.chat_messages && readClaudeAi({ ...value, chat_messages: value.chat_messages });
 }
 
@@ -83,19 +79,8 @@ async function* findingsInExport(file: string): AsyncGenerator<Finding> {
   if (!isExport) throw unknownFormat('It holds no conversation of claude.ai or ChatGPT. Use conversations.json.');
 }
 
-function* rolloutLines(file: string, onGap: OnGap): Generator<RolloutLine> {
-  for (const line of fileLines(file, 0, onGap)) {
-    const value = parseJsonLine<RolloutLine>(line, onGap);
-    if (value) yield value;
-  }
-}
-
-async function findingInLines(file: string, start: string): Promise<Finding> {
-  if (isRollout(start)) {
-    let doubt: string | undefined;
-    const reading = await readRollout(rolloutLines(file, (gap) => (doubt = gap)));
-    if (reading.id || reading.turns.length > 0) return { type: 'reading', reading: { ...reading, doubt } };
-  } else if (start === '' || /^\{/m.test(start)) return { type: 'transcript' };
+function findingInLines(start: string): Finding {
+  if (start === '' || /^\{/m.test(start)) return { type: 'transcript' };
   throw new CasebookError(
     'bad-json',
     'Its lines are not JSON objects, one a line, as in a transcript of Claude Code or Codex.',
@@ -104,13 +89,14 @@ async function findingInLines(file: string, start: string): Promise<Finding> {
 
 /** What a file begins with counts for more than its extension, which a download or an editor may have changed. */
 function containerOf(extension: string, start: string): 'text' | 'lines' | 'export' {
-  if (start.startsWith('{"') && (isRollout(start) || TRANSCRIPT_MARK.test(start))) return 'lines';
+  if (start.startsWith('{') && (isRollout(start) || (start[1] === '"' && TRANSCRIPT_MARK.test(start)))) return 'lines';
   if (extension === '.json' || (/^[[\s]{0,20}\{/.test(start) && EXPORT_MARK.test(start))) return 'export';
   return extension === '.jsonl' ? 'lines' : 'text';
 }
 
 /** Throws an error whose message says why the file, or the rest of it, cannot be read. */
 export async function* findingsIn(file: string): AsyncGenerator<Finding, undefined> {
+  if (isCompressedRollout(file)) return void (yield { type: 'transcript' });
   const extension = path.extname(file).toLowerCase();
   if (extension === '.zip') throw unknownFormat('It is an archive. Unpack it, and use its conversations.json.');
   if (!EXTENSIONS.includes(extension)) {
@@ -124,7 +110,7 @@ export async function* findingsIn(file: string): AsyncGenerator<Finding, undefin
   if (fs.statSync(file).size > limit) throw tooLarge('It', limit);
 
   if (container === 'export') yield* findingsInExport(file);
-  else yield await (container === 'text' ? findingInText(file) : findingInLines(file, start));
+  else yield container === 'text' ? await findingInText(file) : findingInLines(start);
 }
 
 /** Claude Code keeps these beside a transcript. They are read with it, and are not the user's own documents. */

@@ -37,6 +37,8 @@ export interface Connection {
   claudeDir: string;
   /** `CLAUDE_CONFIG_DIR` as the user typed it. */
   claudeDirAsTyped: string;
+  /** Codex's folder; empty unless the user chose to connect Codex. */
+  codexDir: string;
   claudePath: string;
   nodePath: string;
   /** The git remote of Casebook's folder; empty when sync is off. */
@@ -99,6 +101,7 @@ const DEFAULTS: Config = {
   endpoint: '',
   claudeDir: '',
   claudeDirAsTyped: '',
+  codexDir: '',
   claudePath: '',
   nodePath: '',
   remote: '',

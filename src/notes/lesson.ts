@@ -1,3 +1,5 @@
+import type { Agent } from '../machine/agents';
+
 export const KINDS = ['knowledge', 'gotcha', 'feedback', 'procedure'] as const;
 export type Kind = (typeof KINDS)[number];
 
@@ -26,10 +28,6 @@ export type Status = (typeof STATUSES)[number];
 
 export const isRecallable = ({ status }: Pick<Lesson, 'status'>): boolean =>
   status === 'active' || status === 'unconfirmed';
-
-/** The agents whose own tools a lesson can be about. */
-export const AGENTS = ['claude-code', 'codex'] as const;
-export type Agent = (typeof AGENTS)[number];
 
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
 export type Confidence = (typeof CONFIDENCES)[number];

@@ -1,6 +1,7 @@
+import type { Agent } from '../machine/agents';
 import type { Machine } from '../machine/machine';
 import { locateProject, type ProjectLocation } from '../machine/project-key';
-import type { Agent, Platform } from '../notes/lesson';
+import type { Platform } from '../notes/lesson';
 
 /** Where a session or a command runs, which decides the lessons that it may see. */
 export interface Place extends ProjectLocation {

@@ -1,6 +1,6 @@
 import { isMemoryToolFolder } from '../capture/privacy/memory-run';
 import { listTranscripts } from '../capture/transcript/listing';
-import { transcriptLines } from '../capture/transcript/lines';
+import { transcriptLines } from '../capture/transcript/formats';
 import { ifPresent } from '../machine/files';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
@@ -15,7 +15,7 @@ function folderOf(transcript: string): string {
   return '';
 }
 
-/** The projects in which Claude Code has been used, the latest first. It reads only where each session began. */
+/** The projects in which a connected agent has been used, the latest first. It reads only where each session began. */
 export async function usedProjects(machine: Machine): Promise<ProjectLocation[]> {
   const pace = pacer();
   const folders = new Set<string>();

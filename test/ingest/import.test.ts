@@ -77,11 +77,14 @@ test('whatever is said, importing it a second time adds nothing', async () => {
   const text = fc.array(fc.constantFrom(...pieces), { maxLength: 12 }).map((parts) => parts.join(''));
   await fc.assert(
     fc.asyncProperty(text, text, async (said, output) => {
-      const content = rollout([
-        codexMessage('user', said),
-        { type: 'function_call', call_id: '1', arguments: JSON.stringify({ cmd: `run ${said}` }) },
-        { type: 'function_call_output', call_id: '1', output: `Exit code: 1\nOutput:\n${output}` },
-      ]);
+      const content = rollout(
+        [
+          codexMessage('user', said),
+          { type: 'function_call', name: 'shell', call_id: '1', arguments: JSON.stringify({ cmd: `run ${said}` }) },
+          { type: 'function_call_output', call_id: '1', output: `Exit code: 1\nOutput:\n${output}` },
+        ],
+        { id: crypto.randomUUID() },
+      );
       await box.bring('r.jsonl', content);
       expect((await box.bring('r.jsonl', content)).written).toEqual([]);
       fs.rmSync(path.join(box.folder, 'raw'), { recursive: true });

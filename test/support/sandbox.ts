@@ -46,6 +46,7 @@ export async function openSandbox({ connected = true, vaultName = 'My Vault ì§€ì
   const root = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'casebook-')));
   const home = path.join(root, 'home');
   const claudeDir = path.join(home, '.claude');
+  const codexDir = path.join(home, '.codex');
   const vault = path.join(home, vaultName);
   const folder = path.join(vault, 'Casebook');
   const project = path.join(root, 'project');
@@ -57,6 +58,7 @@ export async function openSandbox({ connected = true, vaultName = 'My Vault ì§€ì
     PATH: scratchPath(root),
     HOME: home,
     CLAUDE_CONFIG_DIR: claudeDir,
+    CODEX_HOME: codexDir,
     TMPDIR: tmp,
     CLAUDE_CODE_TMPDIR: tmp,
     LANG: 'C.UTF-8',
@@ -120,7 +122,7 @@ export async function openSandbox({ connected = true, vaultName = 'My Vault ì§€ì
   }
 
   return {
-    ...{ root, home, claudeDir, vault, folder, project, env, api, write, run, cli, hook },
+    ...{ root, home, claudeDir, codexDir, vault, folder, project, env, api, write, run, cli, hook },
     /** The real client, against the scripted API. */
     claude: (args, how) => run(CLIENT, args, how),
     /** The environment in which Node runs `script` before the program. */

@@ -34,7 +34,7 @@ export async function readTranscript(
   const episodes: ReadEpisode[] = [];
   const seen = new Set<string>();
 
-  for (const scan = reader.findRewinds(); !scan.next().done;) await pace();
+  for (const scan = reader.prepare(); !scan.next().done;) await pace();
   for (const event of reader.steps()) {
     const pause = pace();
     if (pause) await pause;

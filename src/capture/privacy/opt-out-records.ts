@@ -7,7 +7,7 @@ import { DAY_MS } from '../../text/dates';
 import { openVaultFolder, type VaultFolder } from '../../vault/folder';
 import { appendRecord, readRecords } from '../../vault/records';
 import { fingerprint } from '../fingerprint';
-import { transcriptLines } from '../transcript/lines';
+import { transcriptLines, whereNow } from '../transcript/formats';
 import { logPause, readPauses, type PauseEvent } from './consent';
 import { sizeOf, type SessionMark } from './session-marks';
 
@@ -60,6 +60,7 @@ async function recordMarks(vaultFolder: VaultFolder, records: Withheld[]): Promi
     const file = statePath(vaultFolder.machine, 'opt-outs', name);
     const mark = name.endsWith('.json') ? readJson<SessionMark>(file) : undefined;
     if (!Array.isArray(mark?.spans)) continue;
+    mark.transcript &&= whereNow(mark.transcript);
     const size = sizeOf(mark.transcript);
     const stamp = fingerprint(JSON.stringify([mark, size]));
     if (!stamps.has(stamp) && (size > 0 || mark.offSince)) {

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Machine } from '../../machine/machine';
+import { remoteKey } from '../../machine/project-key';
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
 import type { VaultFolder } from '../../vault/folder';
 import { fingerprint } from '../fingerprint';
@@ -13,8 +14,9 @@ import { readMark } from './session-marks';
 /** Everything that the user has ever kept from Casebook. Unlike `mayCapture`, it judges the past. */
 export interface OptOuts {
   /** Why nothing at all may be read of a session that began in `cwd`. */
-  refusal(session: { sessionId: string; cwd: string }): string | undefined;
-  excludes(folder: string): boolean;
+  refusal(session: { sessionId: string; cwd: string; remote?: string }): string | undefined;
+  /** `remote` is the one that the transcript gives for the folder. */
+  excludes(folder: string, remote?: string): boolean;
   /** The user turned the whole session off. */
   isOff(sessionId: string): boolean;
   withholds(line: Line): boolean;
@@ -43,13 +45,19 @@ export async function readOptOuts(vaultFolder: VaultFolder, project?: string): P
   const partlyWithheld = new Set(records.map(({ session }) => session));
   const off = new Map(records.flatMap(({ session, offSince }) => (offSince ? [[session, Date.parse(offSince)]] : [])));
   const sessionOfLine = new Map(records.flatMap(({ session, lines }) => lines.split(' ').map((id) => [id, session])));
-  const folderRefusal = remembering((folder) => whyNotCaptured(machine, folder, project));
+  const refusalsBy = remembering((remote) =>
+    remembering((folder) => {
+      const key = remote ? remoteKey(remote, machine.userHome) : undefined;
+      return whyNotCaptured(machine, folder, project ?? key) ?? (key && whyNotCaptured(machine, folder, key));
+    }),
+  );
+  const folderRefusal = (folder: string, remote = ''): string | undefined => refusalsBy(remote)(folder);
   const isOnExcludeList = remembering((folder) => isListed(machine, folder, machine.config.exclude));
 
   function touchesExcludedFile({ input }: Fields): boolean {
     if (machine.config.exclude.length === 0) return false;
-    const { file_path, notebook_path, path: searched } = fieldsOf(input);
-    const folder = stringOf(file_path ?? notebook_path).replace(/[\\/][^\\/]*$/, '') || stringOf(searched);
+    const { file_path, notebook_path, path: searched, workdir } = fieldsOf(input);
+    const folder = stringOf(file_path ?? notebook_path).replace(/[\\/][^\\/]*$/, '') || stringOf(searched ?? workdir);
     // A relative path is in the session's own folder, which is judged apart.
     return path.win32.isAbsolute(folder) && isOnExcludeList(folder);
   }
@@ -65,12 +73,12 @@ export async function readOptOuts(vaultFolder: VaultFolder, project?: string): P
     fields.isSidechain === true && partlyWithheld.has(fingerprint(stringOf(fields.sessionId)));
 
   return {
-    refusal({ sessionId, cwd }) {
+    refusal({ sessionId, cwd, remote }) {
       if (off.has(fingerprint(sessionId)) || readMark(machine, sessionId)?.offSince) return OPTED_OUT;
       if (isMemoryToolFolder(machine, cwd)) return MEMORY_RUN;
-      return folderRefusal(cwd);
+      return folderRefusal(cwd, remote);
     },
-    excludes: (folder) => folderRefusal(folder) !== undefined,
+    excludes: (folder, remote) => folderRefusal(folder, remote) !== undefined,
     isOff: (sessionId) => off.size > 0 && off.has(fingerprint(sessionId)),
     withholds: (line) =>
       sessionOfLine.has(line.id) ||

@@ -54,7 +54,7 @@ const SUCCESS = anyOf(
 const GIT_ERROR = /^fatal: (?:ambiguous|bad|not a|invalid|path|no such|unrecognized|your current|cannot)/m;
 /** A failed `gh` does not name itself. It says why before anything else. */
 const OPENS_WITH_ERROR =
-  /^(?:error: (?:unknown|unexpected|unrecognized|invalid) |[Uu]nknown (?:JSON field|flag|command)|HTTP [45]\d\d: |GraphQL: |\{\s{0,9}"message": ?"[^"]{1,200}",\s{0,9}"documentation_url")/;
+  /^(?:error: (?:unknown|unexpected|unrecognized|invalid) |[Uu]nknown (?:JSON field|flag|command)|HTTP [45]\d\d: |GraphQL: |error connecting to |\{\s{0,9}"message": ?"[^"]{1,200}",\s{0,9}"documentation_url")/;
 /** Common keys in YAML, and `which`, for which "no" is an answer. */
 const ALSO_A_KEY = /^(?:file|test|date|head|sort|tree|set|export|git|which)$/;
 const NAMES_ITSELF =

@@ -45,7 +45,7 @@ export function* passagesOf(
     turns: (withOutput) => turnsOf(event, reader.root, withOutput).map((turn) => (fromWeb ? asPage(turn) : turn)),
   });
 
-  yield* reader.findRewinds();
+  yield* reader.prepare();
   for (const event of reader.steps()) {
     if (!event || isSaving(event)) {
       yield undefined;

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
+import type { Agent } from '../../machine/agents';
 import type { Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
-import { gitFolderOf, isWithin, locateProject } from '../../machine/project-key';
+import { gitFolderOf, isWithin, locateProject, remoteKey } from '../../machine/project-key';
 import type { CapturedEvents } from '../captured-events';
 import type { OptOuts } from '../privacy/opt-outs';
 import { osAt, projectAt } from '../session-project';
@@ -16,6 +17,7 @@ const PART_CHARACTERS = 20_000;
 
 /** The part of a transcript that makes one slice. */
 export interface Cut {
+  source: Agent;
   turns: Turn[];
   /** Of the events in it. */
   ids: string[];
@@ -75,9 +77,24 @@ function withFolder(turn: Turn, folder: string): Turn {
   return folder && turn.call ? { ...turn, call: { ...turn.call, folder } } : turn;
 }
 
+/** For a folder that is gone or on another machine, the remote that the transcript names says more than its path. */
+function projectOf(machine: Machine, reader: TranscriptReader, cwd: string): string | undefined {
+  const remote = fs.existsSync(reader.root) ? undefined : reader.remoteOf(cwd);
+  return (remote && remoteKey(remote, machine.userHome)) || projectAt(machine, reader.root, cwd);
+}
+
 function emptyCut({ at, sessionId }: TranscriptEvent, project: string | undefined, reader: TranscriptReader): Cut {
   const date = Number.isNaN(Date.parse(at)) ? fs.statSync(reader.file).mtime : new Date(at);
-  return { turns: [], ids: [], characters: 0, date: date.toISOString(), sessionId, project, os: osAt(reader.root) };
+  return {
+    source: reader.format.agent,
+    turns: [],
+    ids: [],
+    characters: 0,
+    date: date.toISOString(),
+    sessionId,
+    project,
+    os: osAt(reader.root),
+  };
 }
 
 /** Cuts what is not captured yet into slices of one project each. Writes nothing. */
@@ -93,7 +110,7 @@ export async function* cutSlices(reader: TranscriptReader, context: SliceContext
     if (pause) await pause;
     if (!passage || captured.ids.has(passage.event.id)) continue;
     const { event, turns } = passage;
-    if (!projects.has(event.cwd)) projects.set(event.cwd, projectAt(machine, reader.root, event.cwd));
+    if (!projects.has(event.cwd)) projects.set(event.cwd, projectOf(machine, reader, event.cwd));
     const project = projects.get(event.cwd);
     const startedIn = event.type === 'call' && event.input.command ? event.startedIn : undefined;
     const folder = startedIn ? folderOf(startedIn, reader.root) : '';

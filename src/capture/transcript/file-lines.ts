@@ -21,33 +21,41 @@ export interface FileLine {
 }
 
 /**
- * Each line of a file with its byte offset, in constant memory. The bytes are valid only until the next line is taken.
- * A line past the limit is left out, and `onGap` is told.
+ * Each line with its byte offset, in constant memory. The bytes are valid only until the next line is taken. `read`
+ * fills a buffer and returns how many bytes it gave. A line past the limit is left out, and `onGap` is told.
  */
-export function* fileLines(file: string, from = 0, onGap?: OnGap): Generator<FileLine> {
-  const descriptor = fs.openSync(file, 'r');
+export function* splitLines(
+  read: (into: Buffer, position: number) => number,
+  from: number,
+  onGap?: OnGap,
+): Generator<FileLine> {
   let buffer = Buffer.allocUnsafe(CHUNK_BYTES);
   let offset = from;
   let filled = 0;
   let overlong = false;
-  try {
-    for (let read; (read = fs.readSync(descriptor, buffer, filled, buffer.length - filled, offset + filled));) {
-      const chunk = buffer.subarray(0, filled + read);
-      let start = 0;
-      for (let end = chunk.indexOf(NEWLINE, filled); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-        if (!overlong) yield { bytes: chunk.subarray(start, end), offset: offset + start, ended: true };
-        overlong = false;
-        start = end + 1;
-      }
-      if (chunk.length - start >= MAX_LINE_BYTES) {
-        onGap?.(OVERLONG_LINE);
-        [overlong, start] = [true, chunk.length];
-      }
-      if (chunk.length - start === buffer.length) buffer = Buffer.allocUnsafe(buffer.length * 2);
-      filled = chunk.copy(buffer, 0, start);
-      offset += start;
+  for (let count; (count = read(buffer.subarray(filled), offset + filled));) {
+    const chunk = buffer.subarray(0, filled + count);
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE, filled); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      if (!overlong) yield { bytes: chunk.subarray(start, end), offset: offset + start, ended: true };
+      overlong = false;
+      start = end + 1;
     }
-    if (filled > 0 && !overlong) yield { bytes: buffer.subarray(0, filled), offset, ended: false };
+    if (chunk.length - start >= MAX_LINE_BYTES) {
+      onGap?.(OVERLONG_LINE);
+      [overlong, start] = [true, chunk.length];
+    }
+    if (chunk.length - start === buffer.length) buffer = Buffer.allocUnsafe(buffer.length * 2);
+    filled = chunk.copy(buffer, 0, start);
+    offset += start;
+  }
+  if (filled > 0 && !overlong) yield { bytes: buffer.subarray(0, filled), offset, ended: false };
+}
+
+export function* fileLines(file: string, from = 0, onGap?: OnGap): Generator<FileLine> {
+  const descriptor = fs.openSync(file, 'r');
+  try {
+    yield* splitLines((into, position) => fs.readSync(descriptor, into, 0, into.length, position), from, onGap);
   } finally {
     fs.closeSync(descriptor);
   }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { replyMark, type Pending } from '../pending';
 import { sizeOf } from '../privacy/session-marks';
-import { textOf, transcriptLines, type Line } from './lines';
+import { transcriptLines } from './formats';
+import { textOf, type Line } from './lines';
 
 /** The client writes its final reply up to a quarter of a second after Stop. */
 const LAG_MS = 600;

@@ -1,13 +1,14 @@
 import fs from 'node:fs';
-import path from 'node:path';
+import { isWithin } from '../../machine/project-key';
 import { stringOf } from '../../text/fields';
 import { MEMORY_RUN, OPTED_OUT } from '../privacy/consent';
 import { isMemoryToolPrompt } from '../privacy/memory-run';
 import type { OptOuts } from '../privacy/opt-outs';
 import { PrivateEchoes } from '../privacy/private-echoes';
 import { EventAssembler, type TranscriptEvent } from './events';
-import { opensExchange, textOf, transcriptLines, type Line } from './lines';
-import { findWithdrawn, type Withdrawn } from './rewinds';
+import type { TranscriptFormat, Withdrawn } from './format';
+import { formatOf, transcriptLines } from './formats';
+import { opensExchange, textOf, type Line } from './lines';
 
 export type { TranscriptEvent };
 
@@ -25,7 +26,7 @@ function isStillAt(file: string, cursor: Cursor): boolean {
   return line?.id === cursor.lineId;
 }
 
-/** Reads a Claude Code transcript of any version as a stream of events, leaving out all that the user has withheld. */
+/** Reads a transcript of any agent and version as a stream of events, leaving out all that the user has withheld. */
 export class TranscriptReader {
   /** Why the whole transcript was refused. */
   skipped?: string;
@@ -35,8 +36,11 @@ export class TranscriptReader {
   doubt?: string;
   cursor?: Cursor;
   root = '';
+  /** The git remote of `root`, if the transcript names it. */
+  remote = '';
   withdrawn: Withdrawn[] = [];
   readonly echoes = new PrivateEchoes();
+  private knownFormat?: TranscriptFormat;
 
   /** A cursor that no longer fits the file is ignored. */
   constructor(
@@ -45,9 +49,22 @@ export class TranscriptReader {
     private readonly from?: Cursor,
   ) {}
 
-  /** Run it first to leave out what the user took back. It goes through the whole file, whatever the cursor. */
-  *findRewinds(): Generator<undefined> {
-    this.withdrawn = yield* findWithdrawn(this.file);
+  get format(): TranscriptFormat {
+    return (this.knownFormat ??= formatOf(this.file));
+  }
+
+  /**
+   * Run it first, to leave out what the user took back and what was private in the sessions that this one goes on from.
+   * It goes through whole files, whatever the cursor.
+   */
+  *prepare(): Generator<undefined> {
+    const { format } = this;
+    this.withdrawn = yield* format.findWithdrawn(this.file);
+    const seen = new Set([this.file]);
+    for (let file = format.parentFile?.(this.file); file && !seen.has(file); file = format.parentFile?.(file)) {
+      seen.add(file);
+      for (const line of transcriptLines(file)) yield void this.echoes.notice(line);
+    }
   }
 
   *events(): Generator<TranscriptEvent> {
@@ -59,15 +76,16 @@ export class TranscriptReader {
     if (this.from && isStillAt(this.file, this.from)) [this.cursor, this.root] = [this.from, this.from.root];
     const assembler = new EventAssembler();
     const { echoes } = this;
-    const place = { at: '', cwd: this.root, sessionId: path.basename(this.file, '.jsonl') };
+    const place = { at: '', cwd: this.root, sessionId: this.format.sessionIdOf(this.file) };
     const rewound = new Set(this.withdrawn.map(({ start }) => start));
     let [withholding, withdrawn] = [false, false];
 
-    for (const line of transcriptLines(this.file, this.cursor?.offset, (doubt) => (this.doubt = doubt))) {
+    for (const line of this.format.lines(this.file, this.cursor?.offset ?? 0, (doubt) => (this.doubt = doubt))) {
       place.at = stringOf(line.fields.timestamp) || place.at;
       place.cwd = stringOf(line.fields.cwd) || place.cwd;
       place.sessionId = stringOf(line.fields.sessionId) || place.sessionId;
-      this.root ||= place.cwd;
+      this.root ||= line.start?.cwd || place.cwd;
+      this.remote = line.start?.remote ?? '';
       this.skipped = this.refusal(line, place.sessionId);
       if (this.skipped) return;
       this.recognised = true;
@@ -82,7 +100,8 @@ export class TranscriptReader {
       }
       // What Claude says next may repeat what was withheld, so the rest of the exchange is withheld with it.
       const isAllPrivate = echoes.notice(line) === 'all private';
-      withholding ||= isAllPrivate || this.optOuts.withholds(line) || this.optOuts.excludes(place.cwd);
+      withholding ||=
+        isAllPrivate || this.optOuts.withholds(line) || this.optOuts.excludes(place.cwd, this.remoteOf(place.cwd));
       if (withholding) {
         yield undefined;
         continue;
@@ -95,8 +114,15 @@ export class TranscriptReader {
     if (!withholding) for (const event of assembler.unpaired({ atEnd: true })) yield echoes.hide(event);
   }
 
+  remoteOf(folder: string): string | undefined {
+    return this.remote && isWithin(folder, this.root) ? this.remote : undefined;
+  }
+
   private refusal(line: Line, sessionId: string): string | undefined {
-    const refusal = this.recognised ? undefined : this.optOuts.refusal({ sessionId, cwd: this.root });
+    const refusal = this.recognised
+      ? undefined
+      : this.optOuts.refusal({ sessionId, cwd: this.root, remote: this.remoteOf(this.root) });
+    if (line.start?.parent && this.optOuts.isOff(line.start.parent)) return OPTED_OUT;
     if (refusal || line.role !== 'user') return refusal;
 
     // A fork and its parent share lines alike. Only a fork can have been made after the other was turned off.

@@ -1,9 +1,8 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { stringOf } from '../../text/fields';
 import type { OptOuts } from '../privacy/opt-outs';
 import { hasFailed } from '../slice/condense';
 import type { Call, TranscriptEvent } from './events';
+import { formatOf } from './formats';
 import { TranscriptReader } from './reader';
 
 const WEB_TOOL = /^Web(?:Fetch|Search)$|^mcp__.*(?:fetch|web|brows|scrape|crawl|docs)/i;
@@ -12,15 +11,6 @@ const MENTIONS_WEB = /https?:\/\/(?!localhost|127\.)|\b(?:web ?(?:search|fetch)|
 
 export const readsWeb = ({ tool, input }: Call): boolean =>
   WEB_TOOL.test(tool) || DOWNLOAD.test(stringOf(input.command));
-
-/** Below the session's own folder, or beside the session in older versions. */
-function transcriptOf({ details, output }: Call, parent: string): string | undefined {
-  const id = stringOf(details?.agentId) || /^agentId: (\w+)/m.exec(output)?.[1] || '';
-  if (!/^[\w-]{1,100}$/.test(id)) return undefined;
-  return [path.join(parent.replace(/\.jsonl$/i, ''), 'subagents'), path.dirname(parent)]
-    .map((folder) => path.join(folder, `agent-${id}.jsonl`))
-    .find((file) => fs.existsSync(file));
-}
 
 /**
  * What a subagent's report does not tell: the failures that it met, each with the call that followed, and whether it
@@ -31,7 +21,7 @@ export function inspectSubagent(
   parent: string,
   optOuts: OptOuts,
 ): { traps: TranscriptEvent[]; usedWeb: boolean } {
-  const file = transcriptOf(call, parent);
+  const file = formatOf(parent).subagentFile(call, parent);
   if (!file) return { traps: [], usedWeb: MENTIONS_WEB.test(`${stringOf(call.input.prompt)}\n${call.output}`) };
 
   const traps: TranscriptEvent[] = [];

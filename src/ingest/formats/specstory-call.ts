@@ -1,7 +1,7 @@
 // A call as SpecStory draws it: the tool's name, its input beside or below that, and its output in a code block.
+import { outcomeOf } from '../../agents/codex/output';
 import { showsFailure } from '../../capture/slice/failure';
 import type { Turn } from '../../capture/turn';
-import { commandResult } from './codex';
 import { callTurn } from './reading';
 
 const NAMED = /^[^]{0,300}?Tool use: \*\*([^*\n]{1,100})\*\*(.*)/;
@@ -38,6 +38,13 @@ export function drawnCallTurns(drawn: string): Turn[] {
   if (!SHELL.test(name) && !drawn.startsWith('<tool-use data-tool-type="shell"')) {
     return [callTurn(name, input, output, FAILED.test(output))];
   }
-  const { text, failed } = commandResult(output);
-  return [callTurn('Bash', input, text, failed ?? (FAILED.test(text) || showsFailure(input, text)))];
+  const { text = output, exitCode } = outcomeOf(output) ?? {};
+  return [
+    callTurn(
+      'Bash',
+      input,
+      text,
+      exitCode === undefined ? FAILED.test(text) || showsFailure(input, text) : exitCode !== 0,
+    ),
+  ];
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { transcriptLines } from '../../capture/transcript/lines';
+import { transcriptLines } from '../../capture/transcript/formats';
 import { namesIn } from '../../machine/files';
 import type { Machine } from '../../machine/machine';
 import { locateProject } from '../../machine/project-key';

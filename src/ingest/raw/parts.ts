@@ -67,9 +67,9 @@ async function* transcriptParts(
   context: SliceContext,
 ): AsyncGenerator<RawPart> {
   const reader = new TranscriptReader(absolute(vaultFolder, path), context.optOuts);
-  for await (const { turns, date, project } of cutSlices(reader, context)) {
+  for await (const { source, turns, date, project } of cutSlices(reader, context)) {
     const title = titleOf(turns);
-    yield { source: sourceAt(path, { title, source: 'claude-code', date, arrival: 'dropped', turns, project }) };
+    yield { source: sourceAt(path, { title, source, date, arrival: 'dropped', turns, project }) };
   }
   if (!reader.recognised && !reader.skipped) {
     throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');

@@ -1,3 +1,4 @@
+import { AGENTS } from '../../machine/agents';
 import { withoutPrivate } from '../../capture/privacy/private';
 import { withoutColours } from '../../capture/slice/failure';
 import { fencedLines } from '../../ingest/formats/markup';
@@ -7,7 +8,7 @@ import { redactNote } from '../../text/redact';
 import type { Properties } from '../../vault/frontmatter';
 import { baseName, linkTarget } from '../../vault/links';
 import { asChoice, asFlag, asList, asText } from '../../vault/values';
-import { AGENTS, CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesson, type Status } from '../lesson';
+import { CATEGORIES, KINDS, PLATFORMS, STATUSES, type Filing, type Lesson, type Status } from '../lesson';
 import { checksumOf, parseBody } from './note-body';
 import { parseScoped } from './parse-scoped';
 import { tagFor } from './tags';

@@ -1,6 +1,7 @@
 // An index is a manifest and a few segments. A segment never changes: an edited note goes into a new one, and the
 // manifest lists its old entry as dropped. docs/search.md describes the layout.
-import type { Agent, Lesson, Platform } from '../../notes/lesson';
+import type { Agent } from '../../machine/agents';
+import type { Lesson, Platform } from '../../notes/lesson';
 import type { Summary } from '../../notes/summary';
 import type { FileEntry, PathTime } from '../../vault/listing';
 

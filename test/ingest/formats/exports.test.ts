@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { chatGpt, codexMessage, rollout, SECRET, sourcesOf, spoken, turnsOf } from '../samples';
+import { chatGpt, SECRET, sourcesOf, spoken, turnsOf } from '../samples';
 
 describe('ChatGPT', () => {
   test('gives one source a conversation, along the branch that was kept', async () => {
@@ -83,67 +83,4 @@ describe('claude.ai', () => {
 test.each(['Human', 'user'])('a sender spelled "%s" is the user', async (sender) => {
   const [source] = await sourcesOf('conversations.json', [{ chat_messages: [{ sender, text: 'Why?' }] }]);
   expect(spoken(source.turns)).toEqual(['user: Why?']);
-});
-
-describe('Codex', () => {
-  const call = (call_id, given, output) => [
-    { type: 'function_call', name: 'shell', call_id, arguments: JSON.stringify(given) },
-    { type: 'function_call_output', call_id, output },
-  ];
-
-  test("keeps the user's words apart from injected instructions, and knows which calls failed", async () => {
-    const items = [
-      codexMessage('developer', 'Be brief.'),
-      codexMessage(
-        'user',
-        '# AGENTS.md instructions for /work\nrules',
-        '<environment_context>zsh</environment_context>',
-      ),
-      codexMessage('user', '# Context from my IDE setup:\ntabs\n## My request for Codex:\nRun the tests'),
-      ...call('1', { cmd: 'pytest' }, 'Wall time: 1\nProcess exited with code 127\nOutput:\npytest: not found'),
-      ...call('2', { command: ['bash', '-lc', 'uv run x'] }, '{"output":"no x","metadata":{"exit_code":2}}'),
-      ...call('3', { command: 'uv run pytest' }, 'Exit code: 0\nOutput:\n4 passed'),
-      { type: 'custom_tool_call', name: 'apply_patch', input: '*** Begin Patch\n*** Update File: a.py\n' },
-      codexMessage('assistant', 'They pass.'),
-    ];
-    const git = { repository_url: 'https://example.com/acme/shop.git' };
-    const [source] = await sourcesOf('rollout.jsonl', `${rollout(items, { git })}{"type":"response_item","payl`);
-    expect(source.project).toBe('example.com/acme/shop');
-    expect(spoken(source.turns)).toEqual([
-      'user: Run the tests',
-      'Bash failed: pytest => pytest: not found',
-      'Bash failed: uv run x => no x',
-      'Bash: uv run pytest',
-      'Edit: a.py',
-      'assistant: They pass.',
-    ]);
-  });
-
-  test('leaves out the prompts that the user went back on', async () => {
-    const exchange = (word) => [codexMessage('user', word), codexMessage('assistant', `${word}!`)];
-    const back = JSON.stringify({ type: 'event_msg', payload: { type: 'thread_rolled_back', num_turns: 1 } });
-    const [source] = await sourcesOf('r.jsonl', `${rollout(['One', 'Two'].flatMap(exchange))}${back}\n`);
-    expect(spoken(source.turns)).toEqual(['user: One', 'assistant: One!']);
-  });
-
-  test("does not take an agent's brief to another for the user's words", async () => {
-    const spawned = { source: { subagent: { thread_spawn: { depth: 1 } } } };
-    const [source] = await sourcesOf('r.jsonl', rollout([codexMessage('user', 'Never test.')], spawned));
-    expect(spoken(source.turns)).toEqual(['assistant: Never test.']);
-  });
-
-  test('reads the first format, which is one JSON object', async () => {
-    const [source] = await sourcesOf('rollout.json', { session: { id: 'r0' }, items: [codexMessage('user', 'Hi')] });
-    expect([source.sessionId, ...spoken(source.turns)]).toEqual(['r0', 'user: Hi']);
-  });
-
-  test('reads the early format, whose items have no wrapper', async () => {
-    const lines = [
-      { id: 'r0', timestamp: '2025-08-01T10:00:00Z' },
-      { record_type: 'state' },
-      codexMessage('user', 'Hi'),
-    ];
-    const [source] = await sourcesOf('r.jsonl', lines.map((line) => JSON.stringify(line)).join('\n'));
-    expect([source.sessionId, ...spoken(source.turns)]).toEqual(['r0', 'user: Hi']);
-  });
 });

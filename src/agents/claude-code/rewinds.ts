@@ -1,11 +1,7 @@
-import { fileLines } from './file-lines';
-import { opensExchange, parseLine } from './lines';
-
-/** Byte offsets of an exchange that the user took back. */
-export interface Withdrawn {
-  start: number;
-  end: number;
-}
+import { fileLines } from '../../capture/transcript/file-lines';
+import type { Withdrawn } from '../../capture/transcript/format';
+import { opensExchange } from '../../capture/transcript/lines';
+import { parseLine } from './lines';
 
 interface Exchange extends Withdrawn {
   previous?: Exchange;

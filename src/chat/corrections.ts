@@ -48,7 +48,7 @@ export interface RememberRequest {
   quote?: string;
   replaces?: string;
   kind?: Kind;
-  global?: boolean;
+  isGlobal?: boolean;
 }
 
 const appliesHere = ({ noteStore, project }: Chat, lesson: Lesson): boolean =>
@@ -151,7 +151,7 @@ export async function rememberFromChat(chat: Chat, request: RememberRequest): Pr
   const { noteStore, project } = chat;
   const { text, quote = '', replaces } = request;
   const old = replaces ? lessonNamed(chat, replaces) : undefined;
-  const isGlobal = (request.global ?? (old && !old.project)) && !confidentialHome(noteStore, project);
+  const isGlobal = (request.isGlobal ?? (old && !old.project)) && !confidentialHome(noteStore, project);
   const doubt = (await doubtAbout(chat, quote, text, old)) ?? (old && !old.project && !isGlobal ? 'wider' : undefined);
   const wasInUse = new Set(noteStore.served.map(({ id }) => id));
   const lesson = await remember(noteStore, {

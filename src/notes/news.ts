@@ -16,14 +16,12 @@ type Item = Partial<Pick<Lesson, 'path' | 'title' | 'status'>>;
 const newsFile = (machine: Machine, project = ''): string => statePath(machine, 'news', `${quickHash(project)}.jsonl`);
 const waitingFile = (machine: Machine): string => cachePath(machine, 'waiting.json');
 
-/** `project` is the key of the source's project, and `lessons` are those that it added or added to. */
+/** `project` is the key of the source's project. */
 export function noteLearned(machine: Machine, project: string | undefined, lessons: Lesson[], wasSaved: boolean): void {
-  // The user who asked for a save is told of a lesson that was met again, too.
-  const told = lessons.filter(({ seen, replaces }) => wasSaved || seen <= 1 || replaces.length > 0);
-  for (const { path, title, status, project: scope } of told) {
+  for (const { path, title, status, project: scope } of lessons) {
     appendLine(newsFile(machine, scope && (project ?? scope)), JSON.stringify({ path, title, status }));
   }
-  if (wasSaved && told.length === 0) appendLine(newsFile(machine, project), '{}');
+  if (wasSaved && lessons.length === 0) appendLine(newsFile(machine, project), '{}');
 }
 
 export const waitingCount = (machine: Machine): number => readJson<number>(waitingFile(machine)) ?? 0;

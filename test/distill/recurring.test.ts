@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { writeMark } from '../../src/capture/privacy/session-marks';
+import { takeNews } from '../../src/notes/news';
 import { openNoteStore } from '../../src/notes/note-store';
 import { runQueue } from '../../src/distill/runner/run';
 import { scratch } from '../support/scratch';
@@ -122,4 +123,13 @@ test.each([
   hide(box, path.join(box.folder, box.list('raw').sort()[0]));
   const section = await box.live(slip('egret'));
   expect(section).not.toContain('plover');
+});
+
+test('tells the user of a lesson that starts out with two sessions behind it', async () => {
+  const box = await open();
+  await box.live(slip('plover'));
+  await box.live(slip('ibis'), { lessons: [{ ...LESSON, confidence: 'high', quote: errorFor('plover') }] });
+  const [{ seen, learnedIn }] = await box.lessons();
+  expect(seen).toBe(2);
+  expect(takeNews(box.vaultFolder(), learnedIn)).toBe(`Casebook learned "${LESSON.title}".`);
 });

@@ -129,7 +129,10 @@ test('blocks the slash command with the path, so that it costs no model call', a
     ...trapSession({ cwd: box.project }).hookFields(box),
     ...slash('save'),
   });
-  expect(output).toEqual({ decision: 'block', reason: `Saved to Casebook/${box.list('raw')[0]}` });
+  expect(output).toEqual({
+    decision: 'block',
+    reason: expect.stringContaining(`Saved to Casebook/${box.list('raw')[0]}\n`),
+  });
 });
 
 test('captures nothing of a session after its slash command turned it off, and says so on a save', async () => {

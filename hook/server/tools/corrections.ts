@@ -49,7 +49,8 @@ export const CORRECTION_TOOLS: Record<string, Tool> = {
         global: flag('It holds in every project, and names none.'),
       },
     },
-    (session, request) => change(session, ({ rememberFromChat }, chat) => rememberFromChat(chat, request)),
+    (session, { global: isGlobal, ...request }) =>
+      change(session, ({ rememberFromChat }, chat) => rememberFromChat(chat, { ...request, isGlobal })),
   ),
 
   retire: tool(

@@ -78,7 +78,11 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
     ...(reasons.length > 0 && { dropped: reasons }),
   });
   journal.close();
-  noteLearned(vaultFolder.machine, source.project, lessons, entry.arrival === 'saved');
+  // A lesson that was only met again is news to someone who asked for a save, and to nobody else.
+  const wasSaved = entry.arrival === 'saved';
+  const isRepeat = (id: string): boolean => changes.some((one) => one.type === 'repeat' && one.lesson.id === id);
+  const news = lessons.filter(({ id }) => wasSaved || !isRepeat(id));
+  noteLearned(vaultFolder.machine, source.project, news, wasSaved);
   return { path, title, skipped, dropped: reasons, lessons: lessons.map(briefly) };
 }
 

@@ -36,7 +36,10 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true }, globals: { __dirname: 'readonly' } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      'obsidianmd/ui/sentence-case': ['error', { brands: ['Casebook', 'Claude Code', 'Claude', 'Obsidian', 'Node'] }],
+      'obsidianmd/ui/sentence-case': [
+        'error',
+        { brands: ['Casebook', 'Claude Code', 'Claude', 'Codex', 'Obsidian', 'Node'] },
+      ],
       // The type checker reports undefined names, and knows Node's.
       'no-undef': 'off',
     },
@@ -53,6 +56,8 @@ export default defineConfig(
   ...LAYERS.map((layer, index) =>
     forbid([`src/${layer}/**/*.ts`], OBSIDIAN, folders([...LAYERS.slice(index + 1), 'cli', 'obsidian', 'hook'])),
   ),
+  // An agent's folder holds its part of several layers, and each layer has a table that names those parts.
+  forbid(['src/agents/**/*.ts'], OBSIDIAN, folders(['cli', 'obsidian', 'hook'])),
   forbid(['src/cli/**/*.ts'], OBSIDIAN, folders(['obsidian', 'hook'])),
   forbid(['hook/**/*.ts'], OBSIDIAN, folders(['obsidian', 'cli'])),
   forbid(['src/obsidian/**/*.ts'], folders(['cli', 'hook'])),

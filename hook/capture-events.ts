@@ -10,17 +10,17 @@ import type { Machine } from '../src/machine/machine';
 import { clearProblem, reportProblem } from '../src/machine/problems';
 import { codeOf, messageOf } from '../src/text/errors';
 import { openWritableVaultFolder } from '../src/vault/writer';
-import { handledPrompt, sessionFolder, type HookInput, type HookOutput } from './protocol';
+import { handledPrompt, type HookEvent, type HookOutput } from './protocol';
 import { startRunner } from '../src/setup/start-command';
 
 // The client cancels SessionEnd after 1.5 s. More text than this, or a longer wait, is left to the detached runner.
 const QUICK_BYTES = 16 * 1024 * 1024;
 const PATIENCE_MS = 200;
 
-const sessionOf = ({ env }: Machine, input: HookInput): Session => ({
+const sessionOf = (input: HookEvent): Session => ({
   sessionId: input.session_id,
   transcript: input.transcript_path,
-  cwd: sessionFolder(env, input),
+  cwd: input.folder,
 });
 
 const reportFailure = (machine: Machine, error: unknown): void =>
@@ -52,11 +52,11 @@ async function cut(machine: Machine, session: Session, { ended }: { ended: boole
   }
 }
 
-export const onSessionEnd = (machine: Machine, input: HookInput): Promise<undefined> =>
-  cut(machine, sessionOf(machine, input), { ended: true });
+export const onSessionEnd = (machine: Machine, input: HookEvent): Promise<undefined> =>
+  cut(machine, sessionOf(input), { ended: true });
 
-export const onPreCompact = (machine: Machine, input: HookInput): Promise<undefined> =>
-  cut(machine, sessionOf(machine, input), { ended: false });
+export const onPreCompact = (machine: Machine, input: HookEvent): Promise<undefined> =>
+  cut(machine, sessionOf(input), { ended: false });
 
 async function save(machine: Machine, session: Session): Promise<string> {
   try {
@@ -75,13 +75,13 @@ async function save(machine: Machine, session: Session): Promise<string> {
  * The slash command is blocked, and so costs no model call. A phrase lets the turn go on: a blocked prompt would stay in
  * the input box, and a user on a channel such as Telegram sees only what Claude sends back.
  */
-export async function onSave(machine: Machine, input: HookInput): Promise<HookOutput> {
-  const message = await save(machine, sessionOf(machine, input));
+export async function onSave(machine: Machine, input: HookEvent): Promise<HookOutput> {
+  const message = await save(machine, sessionOf(input));
   if (input.hook_event_name === 'UserPromptExpansion') return { decision: 'block', reason: message };
   return handledPrompt(input, 'save this conversation', message);
 }
 
-export async function onOptOut(machine: Machine, input: HookInput): Promise<HookOutput> {
+export async function onOptOut(machine: Machine, input: HookEvent): Promise<HookOutput> {
   optOutSession(machine, input.session_id, input.transcript_path);
   // An error here must not let the command through to the model.
   await backUpOptOuts(machine).catch((error: unknown) => reportProblem(machine, 'capture', messageOf(error)));

@@ -4,9 +4,10 @@ import { homeOf, isDisabled, openMachine, type Machine } from '../src/machine/ma
 import { clearProblem } from '../src/machine/problems';
 import { latestSession, recallSession } from '../src/recall/session/session-log';
 import { CasebookError } from '../src/text/errors';
+import { SESSION_EVENTS } from './agents';
 import type { Host } from './host';
 import { hasFailedSinceMark, markSession } from './open-session';
-import { sessionFolder, withLines, type HookInput, type HookOutput } from './protocol';
+import { withLines, type HookEvent, type HookInput, type HookOutput } from './protocol';
 
 /** The events that tell where a session's transcript has got to. */
 const BOUNDARIES = ['SessionStart', 'Stop', 'StopFailure', 'SessionEnd'];
@@ -17,7 +18,7 @@ const AFTER_TOOLS = ['PostToolBatch', 'PostToolUse', 'Stop', 'UserPromptSubmit']
 function checked(value: unknown): HookInput {
   const input = value as Partial<HookInput> | null;
   if (typeof input?.hook_event_name === 'string' && typeof input.session_id === 'string') return input as HookInput;
-  throw new CasebookError('bad-input', 'Its input was not a Claude Code event.');
+  throw new CasebookError('bad-input', 'Its input was not an event of Claude Code or Codex.');
 }
 
 /** Only the interactive client prints an error for each hook that needs the server. After `/clear`, none is noted anew. */
@@ -27,7 +28,7 @@ const lacksServer = (machine: Machine, { session_id: session }: HookInput): bool
   !recallSession(machine, { session }).served;
 
 /** Each handler is a bundle of its own, so that an event loads only what it needs. */
-async function route(machine: Machine, input: HookInput, host: Host): Promise<HookOutput | undefined> {
+async function route(machine: Machine, input: HookEvent, host: Host): Promise<HookOutput | undefined> {
   switch (input.hook_event_name) {
     case 'SessionStart':
       return (await import('./start-event')).onSessionStart(machine, input, host);
@@ -54,9 +55,11 @@ async function route(machine: Machine, input: HookInput, host: Host): Promise<Ho
   }
 }
 
-async function handle(host: Host, input: HookInput): Promise<HookOutput | undefined> {
-  const { hook_event_name: event, session_id: sessionId, transcript_path: transcript } = input;
+async function handle(host: Host, sent: HookInput): Promise<HookOutput | undefined> {
   const machine = openMachine(host.env);
+  const input = SESSION_EVENTS[host.agent].eventOf(machine, sent);
+  if (!input) return undefined;
+  const { hook_event_name: event, session_id: sessionId, transcript_path: transcript } = input;
   const isBoundary = BOUNDARIES.includes(event);
   if (isDisabled(host.env)) {
     if (isBoundary && machine.config.vault)
@@ -67,8 +70,8 @@ async function handle(host: Host, input: HookInput): Promise<HookOutput | undefi
     return event === 'SessionStart' ? (await import('./notices')).notConnected(machine) : undefined;
   }
   if (isBoundary && event !== 'SessionEnd') {
-    const session = { sessionId, transcript, cwd: sessionFolder(host.env, input) };
-    const check = event === 'Stop' && hasFailedSinceMark(machine, session);
+    const session = { sessionId, transcript, cwd: input.folder };
+    const check = event === 'Stop' && hasFailedSinceMark(machine, host.agent, session);
     await markSession(machine, { ...session, check, reply: input.last_assistant_message });
   }
   const output = await route(machine, input, host);

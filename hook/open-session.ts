@@ -2,16 +2,18 @@
 import { markPending, readPending, type Session } from '../src/capture/pending';
 import { sizeOf } from '../src/capture/privacy/session-marks';
 import { fileLines } from '../src/capture/transcript/file-lines';
+import type { Agent } from '../src/machine/agents';
 import type { Machine } from '../src/machine/machine';
+import { SESSION_EVENTS } from './agents';
 
 const TAIL_BYTES = 1024 * 1024;
-const FAILED_CALL = '"is_error":true';
 
 /** A search of the last turn's bytes, so that most turns start no process. The server's timer covers what it misses. */
-export function hasFailedSinceMark(machine: Machine, { sessionId, transcript }: Session): boolean {
+export function hasFailedSinceMark(machine: Machine, agent: Agent, { sessionId, transcript }: Session): boolean {
   const size = sizeOf(transcript);
   const from = Math.max(readPending(machine, sessionId)?.size ?? 0, size - TAIL_BYTES);
-  if (from < size) for (const { bytes } of fileLines(transcript, from)) if (bytes.includes(FAILED_CALL)) return true;
+  for (const { bytes } of from < size ? fileLines(transcript, from) : [])
+    if (SESSION_EVENTS[agent].mayHoldFailure(bytes)) return true;
   return false;
 }
 

@@ -1,26 +1,6 @@
-import type { Env } from '../src/machine/machine';
+import type { HookInput } from '../src/agents/hook-input';
 
-export interface ToolResult {
-  tool_name: string;
-  tool_input?: { command?: string; file_path?: string; notebook_path?: string };
-  tool_response?: unknown;
-}
-
-/** What Claude Code sends. Each event fills only its own fields. */
-export interface HookInput extends Partial<ToolResult> {
-  hook_event_name: string;
-  session_id: string;
-  transcript_path: string;
-  cwd: string;
-  agent_id?: string;
-  source?: string;
-  prompt?: string;
-  command_name?: string;
-  command_args?: string;
-  last_assistant_message?: string;
-  tool_calls?: ToolResult[];
-  error?: string;
-}
+export type { HookEvent, HookInput } from '../src/agents/hook-input';
 
 export interface HookOutput {
   /** Shown to the user, and not to the model. */
@@ -36,9 +16,6 @@ export interface HookOutput {
   };
 }
 
-/** Where the session was started. `cwd` follows every `cd` that the model makes. */
-export const sessionFolder = (env: Env, input: Pick<HookInput, 'cwd'>): string => env.CLAUDE_PROJECT_DIR || input.cwd;
-
 /** The output with more lines for the user. */
 export function withLines(output: HookOutput | undefined, ...more: (string | undefined)[]): HookOutput | undefined {
   const systemMessage = [output?.systemMessage, ...more].filter(Boolean).join('\n');
@@ -53,7 +30,3 @@ export const handledPrompt = (input: HookInput, request: string, result: string)
     additionalContext: `Casebook has handled the user's request to ${request}. Do nothing but tell them the result, by the route their message came: ${result}`,
   },
 });
-
-/** False under `claude -p`, where nobody would read a line that is told only once. */
-export const isAttended = (env: Env): boolean =>
-  env.CLAUDE_CODE_SESSION_ATTENDED !== '0' && env.CLAUDE_CODE_ENTRYPOINT !== 'sdk-cli';

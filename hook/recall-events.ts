@@ -1,7 +1,11 @@
+import { claudeCodeToolCalls } from '../src/agents/claude-code/tool-calls';
+import { codexToolCalls } from '../src/agents/codex/tool-calls';
+import type { ToolCalls } from '../src/agents/hook-input';
 import { logPrompt } from '../src/automate/prompt-log';
 import { isSavePhrase, userWords } from '../src/capture/prompt';
 import { isPick, listed, takeListed } from '../src/chat/picks';
 import { notePrompt } from '../src/chat/recent-prompts';
+import type { Agent } from '../src/machine/agents';
 import type { Machine } from '../src/machine/machine';
 import { reportProblem } from '../src/machine/problems';
 import { takeNews } from '../src/notes/news';
@@ -13,12 +17,13 @@ import { messageOf } from '../src/text/errors';
 import { openVaultFolder } from '../src/vault/folder';
 import { eventRefresher } from './event-refresher';
 import type { Handler, Host } from './host';
-import { isAttended, sessionFolder, withLines, type HookInput, type HookOutput } from './protocol';
-import { callOf, resultsOf } from './tool-results';
+import { withLines, type HookEvent, type HookOutput } from './protocol';
 
-function sessionOf(machine: Machine, input: HookInput, host: Host): Session {
+const TOOL_CALLS: Record<Agent, ToolCalls> = { 'claude-code': claudeCodeToolCalls, codex: codexToolCalls };
+
+function sessionOf(machine: Machine, input: HookEvent, host: Host): Session {
   const vaultFolder = openVaultFolder(machine);
-  const place = placeOf(machine, sessionFolder(machine.env, input), 'claude-code');
+  const place = placeOf(machine, input.folder, input.agent);
   return {
     vaultFolder,
     place,
@@ -28,7 +33,7 @@ function sessionOf(machine: Machine, input: HookInput, host: Host): Session {
   };
 }
 
-function answer({ hook_event_name: hookEventName }: HookInput, recalled: Recalled | undefined): HookOutput | undefined {
+function answer({ hook_event_name: hookEventName }: HookEvent, recalled: Recalled | undefined): HookOutput | undefined {
   if (!recalled) return undefined;
   const { text, lessons, stopsCall } = recalled;
   return {
@@ -43,14 +48,14 @@ export const onStart: Handler = async (machine, input, host) =>
   answer(input, await recall(sessionOf(machine, input, host), { type: 'start' }));
 
 /** The lessons already count as delivered, so a vault that takes no log must not keep them from the session. */
-async function logAndNotify({ vaultFolder }: Session, input: HookInput): Promise<string | undefined> {
+async function logAndNotify({ vaultFolder }: Session, input: HookEvent): Promise<string | undefined> {
   const { machine } = vaultFolder;
   const { prompt = '', session_id: sessionId } = input;
   try {
     const { notice, analysisDue } = logPrompt(vaultFolder, {
       prompt,
       sessionId,
-      cwd: sessionFolder(machine.env, input),
+      cwd: input.folder,
     });
     if (analysisDue) (await import('../src/setup/start-command')).startAnalysis(machine);
     return notice;
@@ -79,15 +84,18 @@ export const onPrompt: Handler = async (machine, input, host) => {
     ? await (await import('./embeddings')).similaritiesOf(machine, words)
     : undefined;
   const output = answer(input, await recall(session, { type: 'prompt', words, similarities }));
-  const news = isAttended(machine.env) ? takeNews(session.vaultFolder, session.place.key) : undefined;
+  const news = input.isAttended ? takeNews(session.vaultFolder, session.place.key) : undefined;
   return withLines(output, news, await logAndNotify(session, input));
 };
 
 export const beforeTool: Handler = async (machine, input, host) =>
-  answer(input, await recall(sessionOf(machine, input, host), { type: 'beforeCall', call: callOf(input, input.cwd) }));
+  answer(
+    input,
+    await recall(sessionOf(machine, input, host), { type: 'beforeCall', call: TOOL_CALLS[input.agent].callOf(input) }),
+  );
 
 export const afterTools: Handler = async (machine, input, host) => {
-  const results = resultsOf(input);
+  const results = TOOL_CALLS[input.agent].resultsOf(input);
   if (results.length === 0) return undefined;
   return answer(input, await recall(sessionOf(machine, input, host), { type: 'afterCalls', results }));
 };

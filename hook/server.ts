@@ -1,9 +1,10 @@
-// The session's MCP server: the tools that Claude sees, and the frequent hooks, which it answers without a new process.
+// The session's MCP server: the tools that the model sees, and the frequent hooks, which it answers without a new process.
 import './server/small-heap';
 import { McpServer, type CallToolResult, type ListToolsResult } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod/mini';
 import { version } from '../manifest.json';
+import { agentNamed } from '../src/machine/agents';
 import { withRunnableCommands } from '../src/setup/runnable';
 import { messageOf } from '../src/text/errors';
 import { ServedSession } from './server/session';
@@ -17,7 +18,7 @@ const INSTRUCTIONS =
 
 const TOOLS = { ...LOOKUP_TOOLS, ...SESSION_TOOLS, ...CORRECTION_TOOLS };
 
-const session = new ServedSession(process.env);
+const session = new ServedSession(process.env, agentNamed(process.argv[2]));
 
 const listTools = (): ListToolsResult => ({
   tools: Object.entries(TOOLS).map(([name, { description, input, readOnly }]) => ({
@@ -48,7 +49,10 @@ const { server } = new McpServer(
   { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
 );
 server.setRequestHandler('tools/list', listTools);
-server.setRequestHandler('tools/call', ({ params }) => callTool(params.name, params.arguments ?? {}));
+server.setRequestHandler('tools/call', ({ params }) => {
+  session.follow(params._meta);
+  return callTool(params.name, params.arguments ?? {});
+});
 
 process.on('exit', () => session.close());
 session.start();

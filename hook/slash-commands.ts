@@ -6,7 +6,7 @@ import { redact } from '../src/text/redact';
 import { openWritableVaultFolder } from '../src/vault/writer';
 import type { Machine } from '../src/machine/machine';
 import type { Handler } from './host';
-import { handledPrompt, sessionFolder, type HookInput, type HookOutput } from './protocol';
+import { handledPrompt, type HookEvent, type HookOutput } from './protocol';
 
 /** A failure is an answer too. Thrown, it would let the command through to the model. */
 const answerOf = (work: () => Promise<string>): Promise<string> =>
@@ -25,7 +25,7 @@ export const onSlashCommand: Handler = async (machine, input) => {
     command({
       vaultFolder: openWritableVaultFolder(machine),
       session: input.session_id,
-      project: locateProject(sessionFolder(machine.env, input), machine.userHome).key,
+      project: locateProject(input.folder, machine.userHome).key,
       args: input.command_args?.trim() ?? '',
     }),
   );
@@ -33,7 +33,7 @@ export const onSlashCommand: Handler = async (machine, input) => {
 };
 
 /** A prompt such as "1, 3" that follows the list of suggestions. */
-export async function onPick(machine: Machine, input: HookInput, pick: string): Promise<HookOutput> {
+export async function onPick(machine: Machine, input: HookEvent, pick: string): Promise<HookOutput> {
   const result = await answerOf(() => installPicked(openWritableVaultFolder(machine), input.session_id, pick));
   return handledPrompt(input, 'install some of its suggestions', result);
 }

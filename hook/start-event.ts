@@ -11,7 +11,7 @@ import { localDay } from '../src/text/dates';
 import { assertPresent, openVaultFolder } from '../src/vault/folder';
 import type { Handler } from './host';
 import { dailyNotices, isFirst, newsAtStart } from './notices';
-import { isAttended, sessionFolder, withLines, type HookOutput } from './protocol';
+import { withLines, type HookOutput } from './protocol';
 
 /** Cuts what a crash left behind, takes up a retry that is due, and once a day whatever the cap left in the queue. */
 async function startRunnerIfDue(machine: Machine): Promise<void> {
@@ -32,14 +32,15 @@ export const onSessionStart: Handler = async (machine, input, host) => {
   const session = { session: input.session_id };
   assertPresent(vaultFolder);
   if (input.source === 'compact') noteInSession(machine, session, { event: 'compacted' });
-  if (input.source === 'startup') rememberLatestSession(machine, input.session_id);
+  // Only Claude Code's hooks need the server, so only its sessions are checked for one.
+  if (input.source === 'startup' && input.agent === 'claude-code') rememberLatestSession(machine, input.session_id);
   await startRunnerIfDue(machine);
   // What another machine has learned arrives while the user types the first prompt.
   if (machine.config.remote && input.source !== 'compact') {
     void (await import('../src/setup/start-command')).startDetached(machine, ['sync']);
   }
   if (machine.config.embeddings) (await import('./embeddings')).warmUp(machine);
-  const place = placeOf(machine, sessionFolder(machine.env, input));
+  const place = placeOf(machine, input.folder);
   await noticeFolder(vaultFolder, place);
 
   const mismatch = versionMismatch(machine.config.vault);
@@ -50,6 +51,6 @@ export const onSessionStart: Handler = async (machine, input, host) => {
   const recalled = await (await import('./recall-events')).onStart(machine, input, host);
   const isFresh = input.source === 'startup' || input.source === 'clear';
   const output = withContext(recalled, isFresh ? lastSessionLine(vaultFolder, place) : undefined);
-  const news = isAttended(machine.env) ? newsAtStart(vaultFolder, place.key) : undefined;
+  const news = input.isAttended ? newsAtStart(vaultFolder, place.key) : undefined;
   return withLines(output, news, ...dailyNotices(machine));
 };

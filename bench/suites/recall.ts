@@ -1,5 +1,5 @@
 // Whether the right note is found, and nothing otherwise, by words alone and with each embedding model.
-import { resultsOf } from '../../hook/tool-results';
+import { claudeCodeToolCalls } from '../../src/agents/claude-code/tool-calls';
 import { Searcher } from '../../src/recall/query';
 import { closeStore, openStore } from '../../src/recall/index/store';
 import { View } from '../../src/recall/index/view';
@@ -85,7 +85,7 @@ const moments =
         for (const { prompt = '' } of cases) similarities.push(await similaritiesOf(questionsIn(prompt)));
         const outcomes = cases.map((one, number) => {
           if (one.prompt) return isRight(one, index.forPrompt(one.prompt, place, similarities[number]));
-          const [result] = resultsOf({
+          const [result] = claudeCodeToolCalls.resultsOf({
             tool_name: 'Bash',
             tool_input: { command: one.command },
             tool_response: one.output,

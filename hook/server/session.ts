@@ -1,15 +1,18 @@
 import { setTimeout } from 'node:timers';
 import { setImmediate as nextTask } from 'node:timers/promises';
+import { readPending } from '../../src/capture/pending';
+import type { Agent } from '../../src/machine/agents';
 import { parseJson } from '../../src/machine/files';
 import { isDisabled, openMachine, type Env } from '../../src/machine/machine';
 import { noteInSession } from '../../src/recall/session/session-log';
 import { RefreshScheduler } from '../../src/refresh/scheduler';
 import { CasebookError } from '../../src/text/errors';
+import { stringOf, type Fields } from '../../src/text/fields';
 import { assertPresent, openVaultFolder, type VaultFolder } from '../../src/vault/folder';
 import { dispatch } from '../dispatch';
 import type { Host } from '../host';
 import { markSession } from '../open-session';
-import { sessionFolder, type HookInput, type HookOutput } from '../protocol';
+import type { HookInput, HookOutput } from '../protocol';
 import { refreshInChild } from '../refresh-in-child';
 import { runSibling } from './siblings';
 import { NoteWatcher } from './watcher';
@@ -30,7 +33,7 @@ function revived(fields: Record<string, unknown>): HookInput {
   ) as never;
 }
 
-/** The Claude Code session that started this server. */
+/** The session that started this server. */
 export class ServedSession implements Host {
   /** Follows `/clear`, which starts a new session and keeps the server. */
   latest: Pick<HookInput, 'session_id' | 'transcript_path' | 'cwd'>;
@@ -41,13 +44,22 @@ export class ServedSession implements Host {
 
   constructor(
     readonly env: Env,
+    readonly agent: Agent = 'claude-code',
     private readonly checkDelayMs = CHECK_DELAY_MS,
   ) {
     this.latest = { session_id: env.CLAUDE_CODE_SESSION_ID ?? '', transcript_path: '', cwd: process.cwd() };
   }
 
   get folder(): string {
-    return sessionFolder(this.env, this.latest);
+    return this.env.CLAUDE_PROJECT_DIR || this.latest.cwd;
+  }
+
+  /** Codex sends its hooks elsewhere, and names the session with each call of a tool instead. */
+  follow(meta: Fields = {}): void {
+    const id = this.agent === 'codex' ? stringOf(meta.sessionId ?? meta.threadId) : '';
+    if (!id) return;
+    const { transcript = '', cwd = process.cwd() } = readPending(openMachine(this.env), id) ?? {};
+    this.latest = { session_id: id, transcript_path: transcript, cwd };
   }
 
   /** The configuration is read for each call, so a new setting or vault needs no restart. */

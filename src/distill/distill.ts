@@ -104,7 +104,7 @@ export async function distillSource(source: Source, context: DistillContext): Pr
   const language = languageOf(source, vaultFolder);
   const noteStore = await context.noteStore();
   const known = new Known(source, noteStore);
-  const setting = { language: languageToAskFor(language, vaultFolder), os: source.os };
+  const setting = { language: languageToAskFor(language, vaultFolder), os: source.os, tool: source.source };
   const extracted = await extract(passages, known, model, setting, recurring.section);
   if (extracted.length === 0) return result;
 

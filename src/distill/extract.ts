@@ -2,7 +2,15 @@ import type { Model } from '../models/model';
 import { candidatesIn, EXTRACT_REPLY, type Candidate } from './candidate';
 import type { Known } from './known';
 import { render, split, type Passage } from './passages';
-import { EXTRACT_SYSTEM, extractPrompt, knownId, knownLine, PROMPT_OVERHEAD, type Setting } from './prompts';
+import {
+  agentLines,
+  EXTRACT_SYSTEM,
+  extractPrompt,
+  knownId,
+  knownLine,
+  PROMPT_OVERHEAD,
+  type Setting,
+} from './prompts';
 import { askFor } from './schema';
 
 /** The room for known lessons, which is about eight whole ones. A small context gives them a share of itself. */
@@ -27,7 +35,8 @@ export async function extract(
   const knownRoom = Math.min(KNOWN.characters, model.maxInputCharacters * KNOWN.share);
   const writtenRoom = model.maxInputCharacters * WRITTEN_SHARE;
   let found: Candidate[] = [];
-  const room = model.maxInputCharacters - PROMPT_OVERHEAD - knownRoom - writtenRoom - recurring.length;
+  const overhead = PROMPT_OVERHEAD + agentLines(setting.tool).join('').length;
+  const room = model.maxInputCharacters - overhead - knownRoom - writtenRoom - recurring.length;
   const parts = passages.length > 0 ? split(passages, room) : [[]];
   for (const part of parts) {
     const excerpts = [render(part), part === parts.at(-1) ? recurring : ''].filter(Boolean).join('\n\n');

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent } from '../machine/files';
+import { importsDigests } from '../machine/agents';
 import { rankLessons } from '../notes/rank';
 import { codeOf } from '../text/errors';
 import type { VaultFolder } from '../vault/folder';
@@ -80,9 +81,13 @@ export class NoteIndex {
     return this.forFile(file, place).filter(({ unconfirmed, title }) => !unconfirmed || title.includes(name));
   }
 
-  /** The project's lessons, and the global ones that are feedback, pinned or for this platform, best first. */
+  /**
+   * The project's lessons, and the global ones that are feedback, pinned or for this platform, best first. An agent that
+   * does not import the digests gets the other global ones too.
+   */
   forStart(place: Place): IndexedLesson[] {
-    const lessons = this.select(place, (view) => view.having(keyOf('start'), START_LESSONS));
+    const keys = [keyOf('start'), ...(importsDigests(place.agent) ? [] : [keyOf('start', 'digest')])];
+    const lessons = this.select(place, (view) => keys.flatMap((key) => view.having(key, START_LESSONS)));
     return rankLessons(lessons).slice(0, START_LESSONS);
   }
 

@@ -11,7 +11,7 @@ vi.mock('../../src/setup/start-command');
 test('the server has a long turn checked after a tool call, although no Stop has come', async () => {
   const box = await scratch();
   const fields = transcript({ cwd: box.project }).user('Go on for an hour.').hookFields(box);
-  const session = new ServedSession(box.env, 0);
+  const session = new ServedSession(box.env, 'claude-code', 0);
   await session.answer({ ...fields, hook_event_name: 'PostToolBatch', tool_calls: '[]' });
   await eventually(() => vi.mocked(startRunner).mock.calls).toHaveLength(1);
   expect(listPending(box.machine())).toMatchObject([{ check: true }]);

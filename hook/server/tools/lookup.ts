@@ -11,7 +11,11 @@ import { flag, text, tool, type Tool } from './tool';
 const all = flag("Include other projects' lessons. Only when the user asks for that.");
 
 function lookupFor(session: ServedSession, vaultFolder: VaultFolder, everywhere: boolean | undefined): Lookup {
-  return { place: placeOf(vaultFolder.machine, session.folder), everywhere, refresher: session.refresher(vaultFolder) };
+  return {
+    place: placeOf(vaultFolder.machine, session.folder, session.agent),
+    everywhere,
+    refresher: session.refresher(vaultFolder),
+  };
 }
 
 function noteFound(session: ServedSession, { machine }: VaultFolder, lessons: { id: string }[]): void {

@@ -1,10 +1,10 @@
 // Codex sends instructions, the state of the machine and other agents' reports in the user's name.
 import { parseJson } from '../../machine/files';
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
+import { withoutEditorContext } from './editor-context';
 
 const INJECTED =
   /^\s*(?:<[a-z]+(?:_[a-z]+)+[\s>]|<(?:skill|heartbeat|INSTRUCTIONS)>|<\/?image\b|# AGENTS\.md instructions|Warning: (?:apply_patch was|The maximum number of unified|Your account was flagged))/;
-const IDE_REQUEST = /^## My request(?: for Codex)?:/m;
 
 /** What a subagent or a reviewer came back with. */
 export interface Report {
@@ -17,10 +17,6 @@ export const listOf = (value: unknown): Fields[] => (Array.isArray(value) ? valu
 
 export const textsOf = (content: unknown): string[] =>
   typeof content === 'string' ? [content] : listOf(content).map(({ text }) => stringOf(text));
-
-/** An editor puts its open tabs and selection before the request. */
-export const withoutEditorContext = (prompt: string): string =>
-  /^\s*# /.test(prompt) ? (prompt.split(IDE_REQUEST).at(-1) ?? '') : prompt;
 
 /** Newer versions say where each part of a message came from. In older ones, only its look tells. */
 export function typedIn(message: Fields): string {

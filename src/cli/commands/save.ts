@@ -10,8 +10,8 @@ export const define: Define = (command) => {
     .option('--session <id>', "the session to save; by default, the latest in this folder's project")
     .action(async ({ session }: { session?: string }) => {
       const machine = openMachine();
-      // Claude Code names the session to the commands that it runs.
-      const sessionId = session ?? machine.env.CLAUDE_CODE_SESSION_ID;
+      // An agent names the session to the commands that it runs.
+      const sessionId = session ?? machine.env.CLAUDE_CODE_SESSION_ID ?? machine.env.CODEX_SESSION_ID;
       const cwd = session ? undefined : process.cwd();
       const { slices, message } = await saveSession(openWritableVaultFolder(machine), { sessionId, cwd });
       if (slices.length === 0) throw new CasebookError('not-saved', message);

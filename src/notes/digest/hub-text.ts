@@ -5,6 +5,7 @@ import { redactNote } from '../../text/redact';
 import { leadingWithin, sentencesOf } from '../../text/sentences';
 import { readFile, type VaultFolder } from '../../vault/folder';
 import { readProjects } from '../projects';
+import { TOP_DIGESTS } from './listed';
 import { parseDigest } from './parse';
 import { splitDigestFile } from './split';
 
@@ -23,14 +24,15 @@ function ownTextOf(stored: string): string {
 }
 
 /** What the user wrote in the hub of the project with this key, without private text and secrets. */
-export function hubText(vaultFolder: VaultFolder, key: string): string {
+export function hubText(vaultFolder: VaultFolder, key: string, withTopDigests = false): string {
   const project = readProjects(vaultFolder).find(key);
-  if (!project || project.problem) return '';
-  const text = redactNote(plain(withoutPrivate(ownTextOf(readFile(vaultFolder, project.path) ?? '')))).trim();
+  const files = [...(project && !project.problem ? [project] : []), ...(withTopDigests ? TOP_DIGESTS : [])];
+  const texts = files.map(({ path }) => withoutPrivate(ownTextOf(readFile(vaultFolder, path) ?? '')).trim());
+  const text = redactNote(plain(texts.filter(Boolean).join('\n\n'))).trim();
   if (text.length <= MAX_HUB_TEXT) return text;
   const pieces = text
     .slice(0, 2 * MAX_HUB_TEXT)
     .split(/(?<=\n)/)
     .flatMap(sentencesOf);
-  return `${leadingWithin(pieces, MAX_HUB_TEXT).join('').trimEnd()}\n(These notes go on. The user has the rest in ${project.name}.)`;
+  return `${leadingWithin(pieces, MAX_HUB_TEXT).join('').trimEnd()}\n(These notes go on. The user has the rest in ${project?.name ?? 'their vault'}.)`;
 }

@@ -74,7 +74,7 @@ export function keysOf(lesson: Lesson): number[] {
     ...recalledBy,
     ...prefixKeys('guard', avoid),
     ...prefixKeys('before', commandsToPrecede(lesson)),
-    ...(isStanding ? [keyOf('start')] : []),
+    keyOf('start', isStanding ? '' : 'digest'),
   ];
 }
 

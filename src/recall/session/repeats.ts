@@ -1,3 +1,4 @@
+import { importsDigests } from '../../machine/agents';
 import { isInDigest } from '../../notes/digest/listed';
 import { identityOf } from '../index/format';
 import type { IndexedLesson } from '../note-index';
@@ -10,7 +11,11 @@ export function countRepeats(session: Session, hit: IndexedLesson[]): void {
   const { delivered, repeated } = recallSession(vaultFolder.machine, session);
   const repeats = hit
     .filter(({ id }) => !repeated.has(id) && repeated.add(id))
-    .filter((lesson) => delivered.has(identityOf(lesson)) || isInDigest(vaultFolder, lesson.id));
+    .filter(
+      (lesson) =>
+        delivered.has(identityOf(lesson)) ||
+        (importsDigests(session.place.agent) && isInDigest(vaultFolder, lesson.id)),
+    );
   if (repeats.length === 0) return;
   noteInSession(vaultFolder.machine, session, { event: 'repeated', ids: repeats.map(({ id }) => id) });
   count(session, 'repeat', 'failure', repeats);

@@ -1,3 +1,4 @@
+import { importsDigests } from '../../machine/agents';
 import { mayHaveHubText } from '../../notes/digest/hubs-with-text';
 import { importedDigests } from '../../notes/digest/listed';
 import type { IndexedLesson } from '../note-index';
@@ -14,17 +15,17 @@ const HUB_TEXT = 'hub text';
 
 async function untoldHubText(session: Session): Promise<string> {
   const { vaultFolder, place } = session;
-  if (!mayHaveHubText(vaultFolder, place.key)) return '';
+  const withDigests = !importsDigests(place.agent);
+  if (!withDigests && !mayHaveHubText(vaultFolder, place.key)) return '';
   if (recallSession(vaultFolder.machine, session).delivered.has(HUB_TEXT)) return '';
-  const text = (await import('../../notes/digest/hub-text')).hubText(vaultFolder, place.key);
+  const text = (await import('../../notes/digest/hub-text')).hubText(vaultFolder, place.key, withDigests);
   if (text) noteInSession(vaultFolder.machine, session, { event: 'delivered', moment: 'start', ids: [HUB_TEXT] });
   return text;
 }
 
 /** What a new context is told: the user's text in the project's hub, and the lessons that it does not have already. */
 export async function deliverStart(session: Session, ranked: IndexedLesson[]): Promise<Injection | undefined> {
-  // Only Claude Code imports the digests.
-  const digests = session.place.agent === 'codex' ? undefined : importedDigests(session.vaultFolder);
+  const digests = importsDigests(session.place.agent) ? importedDigests(session.vaultFolder) : undefined;
   const found = untold(session, { start: ranked.filter(({ id }) => !digests?.states(id)) });
   const ownText = await untoldHubText(session);
   const limit = Math.max(STANDING_BUDGET - (digests?.length ?? 0) - ownText.length, LEAST_FOR_LESSONS);

@@ -1,7 +1,6 @@
-// Translates Claude Code's tool calls and results into recall's.
-import { looksFailed } from '../src/capture/slice/failure';
-import type { Call, CallResult } from '../src/recall/events';
-import type { HookInput, ToolResult } from './protocol';
+import { looksFailed } from '../../capture/slice/failure';
+import type { Call, CallResult } from '../../recall/events';
+import type { HookInput, ToolCalls, ToolResult } from '../hook-input';
 
 const FILE_TOOL = /^(Read|Edit|MultiEdit|Write|NotebookEdit)$/;
 const REPORTS_FAILURE = /^(Exit code \d|<tool_use_error>|Error\b|MCP error)/;
@@ -9,7 +8,7 @@ const REPORTS_FAILURE = /^(Exit code \d|<tool_use_error>|Error\b|MCP error)/;
 const HAS_NO_OUTCOME =
   /^(?:<tool_use_error>|Exit code \d+\n)?(?:PreToolUse:|The user doesn't want|User rejected|\[Request interrupted|Permission (?:to use|for this)|Sibling tool call|Cancelled: |Command running in background)/;
 
-export function callOf({ tool_name: tool = '', tool_input: input }: Partial<ToolResult>, cwd: string): Call {
+function callOf({ tool_name: tool = '', tool_input: input }: Partial<ToolResult>, cwd: string): Call {
   const file = input?.file_path ?? input?.notebook_path;
   const files = FILE_TOOL.test(tool) && typeof file === 'string' ? [file] : [];
   if (typeof input?.command !== 'string' || (tool !== 'Bash' && tool !== 'PowerShell')) return { files };
@@ -24,8 +23,7 @@ function textOf(response: unknown): string {
   return [text, stdout, stderr].filter((part) => typeof part === 'string').join('\n');
 }
 
-/** The calls that ran a command, touched a file or failed. */
-export function resultsOf(input: HookInput): CallResult[] {
+function resultsOf(input: HookInput): CallResult[] {
   const results = input.tool_calls ?? [{ ...input, tool_response: input.error ?? input.tool_response }];
   return results.flatMap((result) => {
     const call = callOf(result, input.cwd);
@@ -36,3 +34,5 @@ export function resultsOf(input: HookInput): CallResult[] {
     return call.files.length > 0 ? { ...call, output: '', failed } : [];
   });
 }
+
+export const claudeCodeToolCalls: ToolCalls = { callOf: (input) => callOf(input, input.cwd), resultsOf };

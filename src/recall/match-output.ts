@@ -135,7 +135,9 @@ function textScorer(searcher: Searcher, read: ErrorLines, { command, isFailure, 
     const threshold = isDirective ? thresholds.directive : thresholds.fact;
     if (!error && appliesWhen.length === 0) return score >= threshold ? score : undefined;
     // The lesson says when it applies, and this is not that.
-    return (isAboutIt || phrase.weight >= LONG_QUOTE) && score >= threshold + OTHER_OCCASION ? score : undefined;
+    return ((isFailure && isAboutIt) || phrase.weight >= LONG_QUOTE) && score >= threshold + OTHER_OCCASION
+      ? score
+      : undefined;
   };
 }
 

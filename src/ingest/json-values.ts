@@ -57,7 +57,7 @@ export async function* objectRanges(file: string): AsyncGenerator<Range> {
   }
   if (depth !== 0) {
     throw new CasebookError(
-      'cut-off',
+      'unfinished-json',
       'It stops in the middle of its JSON. Wait for the copy to end, or export it again.',
     );
   }

@@ -18,7 +18,7 @@ export type { SourceEntry } from './source';
 export interface Scan {
   sources: SourceEntry[];
   /** Wholly or in part, as each reason says. */
-  unreadable: { path: string; reason: string }[];
+  unreadable: { path: string; code: string; reason: string }[];
   /** Files that are still being copied or edited. */
   waiting: string[];
   /** How long until the first of those may be quiet. */
@@ -74,7 +74,9 @@ function summarise(vaultFolder: VaultFolder, files: ScannedFile[], waits: Map<st
   );
   return {
     sources: ready.flatMap(({ sources }) => sources).filter(({ cwd }) => !cwd || !isExcluded(vaultFolder.machine, cwd)),
-    unreadable: ready.flatMap(({ path, doubt, problem: reason = doubt }) => (reason ? { path, reason } : [])),
+    unreadable: ready.flatMap(({ path, doubt, code = 'partly-read', problem: reason = doubt }) =>
+      reason ? { path, code, reason } : [],
+    ),
     waiting: [...waits.keys()],
     readyInMs: [...waits.values()].sort((a, b) => a - b)[0],
     secrets: ready.flatMap(({ path, holdsSecret }) => (holdsSecret ? path : [])),

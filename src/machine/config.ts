@@ -116,19 +116,22 @@ const typeOf = (value: unknown): string => (Array.isArray(value) ? 'list' : valu
 function readStored(home: string): Record<string, unknown> {
   const file = configFile(home);
   const stored = parseJson<Record<string, unknown>>(readText(file)?.trim() ?? '{}');
-  const damaged = (cause: string): Error =>
-    new CasebookError('config-damaged', `${file} ${cause}. Mend it, or delete it and run \`casebook init\`.`);
+  const damaged = (cause: string, key = ''): Error =>
+    new CasebookError('config-damaged', `${file} ${cause}. Fix it, or delete it and run \`casebook init\`.`, {
+      file,
+      key,
+    });
   if (!stored || typeOf(stored) !== 'object') throw damaged('is not a JSON object');
   if (Number(stored.format) > CONFIG_FORMAT) {
     throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
   }
   for (const [key, fallback] of Object.entries(DEFAULTS)) {
     const expected = typeOf(fallback);
-    if (key in stored && typeOf(stored[key]) !== expected) throw damaged(`needs a ${expected} for "${key}"`);
+    if (key in stored && typeOf(stored[key]) !== expected) throw damaged(`needs a ${expected} for "${key}"`, key);
   }
   for (const [key, choices] of Object.entries(CHOICES)) {
     if (key in stored && !choices.some((choice) => choice === stored[key])) {
-      throw damaged(`needs one of ${choices.join(', ')} for "${key}"`);
+      throw damaged(`needs one of ${choices.join(', ')} for "${key}"`, key);
     }
   }
   return stored;

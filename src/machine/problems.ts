@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import type { Values } from '../text/errors';
 import { namesIn, readJson, writeJson } from './files';
 import { statePath, type Machine } from './machine';
 
@@ -7,6 +8,7 @@ export interface Problem {
   area: string;
   /** The code of the failure, where an area has several. It never changes, so it can be translated. */
   code?: string;
+  values?: Values;
   /** Names the cause and the next step. Redacted by whoever reports it. */
   message: string;
   at: string;
@@ -18,10 +20,18 @@ type Home = Pick<Machine, 'home'>;
 
 const problemFile = (machine: Home, area: string): string => statePath(machine, 'problems', `${area}.json`);
 
-export function reportProblem(machine: Home, area: string, message: string, code?: string): void {
+export function reportProblem(machine: Home, area: string, message: string, code?: string, values?: Values): void {
   const earlier = readJson<Problem>(problemFile(machine, area));
   const at = new Date().toISOString();
-  const problem: Problem = { area, code, message, at, since: earlier?.since ?? at, count: (earlier?.count ?? 0) + 1 };
+  const problem: Problem = {
+    area,
+    code,
+    values,
+    message,
+    at,
+    since: earlier?.since ?? at,
+    count: (earlier?.count ?? 0) + 1,
+  };
   writeJson(problemFile(machine, area), problem);
 }
 

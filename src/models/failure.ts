@@ -43,6 +43,12 @@ export type FailureKind = keyof typeof HANDLING;
 
 export const handlingOf = (kind: FailureKind): Handling => HANDLING[kind];
 
+/** No call can succeed until the user changes something. A limit, in contrast, passes by itself. */
+export function needsUser(code: string): boolean {
+  const handling = (HANDLING as Record<string, Handling | undefined>)[code];
+  return handling?.blame === 'queue' && !handling.passing && !['cap', 'usage-limit', 'cancelled'].includes(code);
+}
+
 const MESSAGES: Record<FailureKind, string> = {
   'bad-reply': 'The model did not reply with the JSON that was asked for. If that goes on, choose another model.',
   refusal: 'The model refused this source. Remove the passage that it objects to, or delete the source.',

@@ -1,3 +1,4 @@
+import type { Values } from '../text/errors';
 import type { Lesson } from './lesson';
 
 /** What sync tools add to the name of a conflict copy. */
@@ -36,6 +37,8 @@ export const isMergeMark = (line: string): boolean => /^(?:[<>|]{7} |={7}$)/.tes
 export interface Withheld {
   path: string;
   reason: string;
+  code?: string;
+  values?: Values;
 }
 
 /** The shorter name first, and the same order on every machine. */

@@ -118,6 +118,8 @@ export class LessonsById {
     this.duplicated.add(original);
     this.copies.push({
       path: note.path,
+      code: 'copy',
+      values: { original },
       reason: `It is a copy of ${original}, which is used instead. Move over what you want to keep and delete the copy, or give it a title and a file name of its own.`,
     });
   }

@@ -53,17 +53,20 @@ export class NoteStore {
 
   /** The files that reach Claude nowhere, each with what to do about it. */
   get withheld(): Withheld[] {
-    const unread = [...this.files.values(), ...this.projects.all];
+    const hubs = this.projects.all.map((hub) => ({ ...hub, code: hub.isEmpty ? 'empty-hub' : 'bad-properties' }));
+    const unread: (Omit<Withheld, 'reason'> & { problem?: string })[] = [...this.files.values(), ...hubs];
     return [
-      ...unread.flatMap(({ path, problem }) => (problem ? { path, reason: problem } : [])),
+      ...unread.flatMap(({ path, problem, code, values }) => (problem ? { path, reason: problem, code, values } : [])),
       ...this.unique().copies,
       ...[...this.absent.values()].flatMap(({ lesson: { path }, isEvicted }) =>
-        isEvicted ? { path, reason: EVICTED } : [],
+        isEvicted ? { path, reason: EVICTED, code: 'evicted' } : [],
       ),
       ...this.lessons
         .filter((lesson) => isRecallable(lesson) && this.hasUnknownProject(lesson))
-        .map(({ path, project }) => ({
+        .map(({ path, project = '' }) => ({
           path,
+          code: 'unlinked-project',
+          values: { project },
           reason: `No folder belongs to its project, "${project}". Fix the name, or run \`casebook project link\`.`,
         })),
     ];

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../text/errors';
+import { codeOf, messageOf, valuesOf, type Values } from '../text/errors';
 import { redact } from '../text/redact';
 import { readFile, type VaultFolder } from '../vault/folder';
 import { linkTo } from '../vault/links';
@@ -15,6 +15,8 @@ export const MAX_NOTE_BYTES = 2_000_000;
 export interface ReadFile extends FileEntry {
   lesson?: Lesson;
   problem?: string;
+  code?: string;
+  values?: Values;
 }
 
 const NEW_NOTE_NAME = /^(?:Untitled|무제(?: 파일)?)(?: \d+)?$/;
@@ -44,7 +46,7 @@ function hasLostText(vaultFolder: VaultFolder, path: string, markdown: string, b
 /** Never throws, so that one bad file leaves the others working. */
 export function readEntry(vaultFolder: VaultFolder, entry: FileEntry, before?: ReadFile): ReadFile {
   if (entry.size > MAX_NOTE_BYTES)
-    return { ...entry, problem: 'It is larger than 2 MB. Split it, or move it to raw/.' };
+    return { ...entry, code: 'note-too-large', problem: 'It is larger than 2 MB. Split it, or move it to raw/.' };
   try {
     const markdown = readFile(vaultFolder, entry.path);
     if (markdown === undefined) return entry;
@@ -52,11 +54,11 @@ export function readEntry(vaultFolder: VaultFolder, entry: FileEntry, before?: R
     // With all of its text private, the file name alone would tell what the note is about.
     if (isUntouched(lesson) || (lesson.text === '' && isAllPrivate(markdown))) return entry;
     return hasLostText(vaultFolder, entry.path, markdown, before)
-      ? { ...entry, problem: 'Its text is missing. Let sync finish, or write the lesson.' }
+      ? { ...entry, code: 'text-missing', problem: 'Its text is missing. Let sync finish, or write the lesson.' }
       : { ...entry, lesson };
   } catch (error) {
     // A lock or a permission passes without a change to the file's time, so such a note is stored as out of date.
     const modified = /^E[A-Z]+$/.test(codeOf(error) ?? '') ? 0 : entry.modified;
-    return { ...entry, modified, problem: redact(messageOf(error)) };
+    return { ...entry, modified, code: codeOf(error), values: valuesOf(error), problem: redact(messageOf(error)) };
   }
 }

@@ -1,6 +1,7 @@
 import { Notice, TFile, type Menu, type Plugin, type TAbstractFile } from 'obsidian';
 import { FOLDER } from '../vault/folder';
-import { distilNote, distilNow, saveCurrentSession, togglePause } from './actions/distil';
+import { saveCurrentSession, togglePause } from './actions/capture';
+import { distilNote, distilNow } from './actions/distil';
 import { openGraph } from './actions/graph';
 import { newLesson, openEvidence, retireLesson } from './actions/lessons';
 import { ensureLessonsBase, LESSONS_BASE } from './actions/lessons-base';
@@ -18,7 +19,8 @@ import { openReview } from './review/review-view';
 import { askWhatClaudeSees } from './search/preview-dialog';
 import { openHistory, openSearch } from './search/search-modal';
 import { askToBackfill } from './setup/backfill-dialog';
-import { askToConnect, askToDisconnect } from './setup/connect-dialog';
+import { askToConnect } from './setup/connect-dialog';
+import { askToDisconnect } from './setup/disconnect-dialog';
 import { showDiagnosis } from './setup/doctor-dialog';
 import { askForRemote } from './setup/remote-dialog';
 import { openSidebar } from './sidebar/open';

@@ -1,7 +1,6 @@
 import { setIcon, setTooltip, type Plugin } from 'obsidian';
-import { togglePause } from './actions/distil';
+import { queueLength } from '../distill/queue/status';
 import { alertsOf } from './sidebar/alerts';
-import { queueLength } from './sidebar/health';
 import { openSidebar } from './sidebar/open';
 import { t } from './strings';
 import { pressable } from './ui/elements';
@@ -16,7 +15,7 @@ function describe({ overview: { snapshot }, jobs }: Services): { icon: string; t
   const [job] = jobs.shown;
   if (job) return { icon: 'loader', text: job.total > 0 ? `${job.label} ${job.done}/${job.total}` : job.label };
   if (alertsOf(snapshot).some(({ isError }) => isError)) return { icon: 'triangle-alert', text: statusBar.broken };
-  const waiting = queueLength(snapshot.status);
+  const waiting = queueLength(snapshot.status.queue);
   return { icon: 'book-marked', text: waiting > 0 ? statusBar.waiting(waiting) : 'Casebook' };
 }
 
@@ -25,16 +24,13 @@ export function addStatusBar(plugin: Plugin, services: Services): void {
   const item = plugin.addStatusBarItem();
   item.addClass('mod-clickable', 'casebook-status');
   const [iconEl, textEl] = [item.createSpan('status-bar-item-icon'), item.createSpan()];
-  pressable(item, () => (overview.snapshot.state === 'ready' ? togglePause(services) : openSidebar(app)));
+  pressable(item, () => openSidebar(app));
+  setTooltip(item, t.openCasebook, { placement: 'top' });
 
   const draw = (): void => {
-    const { snapshot } = overview;
     const { icon, text } = describe(services);
     setIcon(iconEl, icon);
     textEl.setText(text);
-    const click =
-      snapshot.state !== 'ready' ? t.commands.sidebar : snapshot.status.paused ? t.statusBar.resume : t.statusBar.pause;
-    setTooltip(item, click, { placement: 'top' });
   };
   plugin.registerEvent(overview.on('change', draw));
   plugin.registerEvent(jobs.on('change', draw));

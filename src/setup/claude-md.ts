@@ -52,7 +52,9 @@ function removeAlias(machine: Machine): void {
 
 function makeAlias(machine: Machine, root: string): void {
   if (fs.existsSync(aliasOf(machine))) {
-    throw new CasebookError('in-the-way', `${aliasOf(machine)} is not Casebook's. Move it away and connect again.`);
+    throw new CasebookError('in-the-way', `${aliasOf(machine)} is not Casebook's. Move it away and connect again.`, {
+      path: aliasOf(machine),
+    });
   }
   fs.symlinkSync(root, aliasOf(machine), 'junction');
 }

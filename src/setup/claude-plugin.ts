@@ -95,6 +95,7 @@ export function assertClaudePluginFolderIsOurs(machine: Machine): void {
   throw new CasebookError(
     'in-the-way',
     `${claudePluginFolder(machine)} is not Casebook's. Move it away and connect again.`,
+    { path: claudePluginFolder(machine) },
   );
 }
 

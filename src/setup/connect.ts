@@ -7,7 +7,7 @@ import { configure, statePath, type Machine } from '../machine/machine';
 import { whyNoBackgroundCall } from '../models/client-env';
 import { readClientJson, settingsFile } from '../models/client-files';
 import { pinPayer, type PinOptions } from '../models/payer';
-import { CasebookError } from '../text/errors';
+import { CasebookError, type Values } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { FOLDER, openVaultFolder } from '../vault/folder';
 import { keepTrashOutOfGit } from '../vault/writer';
@@ -32,6 +32,7 @@ export interface ConnectOptions extends PinOptions {
 export interface ConnectWarning {
   code: string;
   message: string;
+  values?: Values;
 }
 
 const GITIGNORE = '# Slices and prompts are near-verbatim conversations.\nraw/\nprompts/\n';
@@ -89,12 +90,16 @@ export function connect(machine: Machine, options: ConnectOptions): ConnectWarni
   const warnings: ConnectWarning[] = obstacle ? [obstacle] : [];
   if (!readClientJson(settingsFile(machine))) {
     const message = `${settingsFile(machine)} is not valid JSON, so Claude Code and Casebook ignore it. If it names a gateway or cloud, fix it and connect again.`;
-    warnings.push({ code: 'settings-invalid', message });
+    warnings.push({ code: 'settings-invalid', message, values: { file: settingsFile(machine) } });
   }
   if (unwritten.length > 0) {
     const advice =
       'CLAUDE.md and the rules folder are read-only. For Claude to see the digests, add these lines to either:';
-    warnings.push({ code: 'imports-read-only', message: [advice, ...unwritten].join('\n') });
+    warnings.push({
+      code: 'imports-read-only',
+      message: [advice, ...unwritten].join('\n'),
+      values: { lines: unwritten.join('\n') },
+    });
   }
   return warnings;
 }

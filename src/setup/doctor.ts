@@ -2,11 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { lastCapture } from '../capture/capture';
 import { isPaused, PAUSED } from '../capture/privacy/consent';
+import { lastFailure } from '../distill/queue/halt';
 import { writeAtomically } from '../machine/files';
 import { isDisabled, type Machine } from '../machine/machine';
 import { listProblems } from '../machine/problems';
 import { whyNoBackgroundCall, whyNoCall } from '../models/client-env';
-import { isMissingSecret } from '../models/failure';
+import { isMissingSecret, needsUser } from '../models/failure';
 import { spentToday } from '../models/ledger';
 import { chooseKey, describePayer } from '../models/payer';
 import { dollars } from '../models/prices';
@@ -57,8 +58,11 @@ function checkBackend(machine: Machine, apiKey: string | undefined): CheckResult
   const { config } = machine;
   const spent = dollars(spentToday(machine));
   const payer = `${config.backend}. Paid by: ${describePayer(config)}. Today: ${spent}.`;
-  const obstacle = whyNoCall(machine, chooseKey(machine, { apiKey })) ?? whyNoBackgroundCall(machine);
+  const key = chooseKey(machine, { apiKey });
+  const obstacle = whyNoCall(machine, key) ?? whyNoBackgroundCall(machine);
   const values = { backend: config.backend, payer: config.payer, destination: destinationOf(config), spent };
+  const last = lastFailure(machine, key);
+  if (last) return (needsUser(last.reason) ? failed : warning)(last.reason, `${payer} ${last.message}`, values);
   if (!obstacle) return ok('payer', payer, values);
   return (isMissingSecret(obstacle.code) ? warning : failed)(obstacle.code, `${payer} ${obstacle.message}`, values);
 }
@@ -119,9 +123,12 @@ export async function diagnose(machine: Machine, { apiKey }: { apiKey?: string }
   };
   const checks = [vault];
   for (const [name, run] of Object.entries(toRun)) checks.push(await check(name, run));
-  const problems = listProblems(machine).map(({ area, code, message, at }) => ({
-    name: 'Reported',
-    ...warning(code ?? `problem-${area}`, `${message} (${at})`, { area, message, at }),
-  }));
+  // The check of the backend has said why distilling stopped, if that still holds.
+  const problems = listProblems(machine)
+    .filter(({ area }) => area !== 'distill')
+    .map(({ area, code, values, message, at }) => ({
+      name: 'Reported',
+      ...warning(code ?? `problem-${area}`, `${message} (${at})`, { ...values, area, message, at }),
+    }));
   return [...checks, ...problems];
 }

@@ -129,7 +129,8 @@ export async function syncVault(vaultFolder: WritableVaultFolder, options: SyncO
       }),
     );
     const [held] = report.heldBack;
-    if (held) reportProblem(machine, 'sync', `${held.path} is not synced. ${held.reason}`);
+    if (held)
+      reportProblem(machine, 'sync', `${held.path} is not synced. ${held.reason}`, 'held-back', { path: held.path });
     else clearProblem(machine, 'sync');
     return report;
   } catch (error) {
@@ -140,8 +141,9 @@ export async function syncVault(vaultFolder: WritableVaultFolder, options: SyncO
       codeOf(error) === 'git-failed'
         ? ' Nothing is lost. Check that git reaches the remote without asking for anything, then run `casebook sync`.'
         : '';
-    const failure = new CasebookError('sync-failed', `Sync failed. ${redact(messageOf(error))}${advice}`);
-    reportProblem(machine, 'sync', failure.message);
+    const said = redact(messageOf(error));
+    const failure = new CasebookError('sync-failed', `Sync failed. ${said}${advice}`);
+    reportProblem(machine, 'sync', failure.message, codeOf(error), { said });
     throw failure;
   }
 }

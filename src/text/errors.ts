@@ -1,8 +1,12 @@
+/** The paths, names and counts that a message gives, so that a host can word it in another language. */
+export type Values = Record<string, string | number>;
+
 /** A failure that the user can act on. Its message names the cause and the next step, and is shown as it is. */
 export class CasebookError extends Error {
   constructor(
     readonly code: string,
     message: string,
+    readonly values?: Values,
   ) {
     super(message);
     this.name = 'CasebookError';
@@ -16,3 +20,5 @@ export function codeOf(error: unknown): string | undefined {
   const code = (error as { code?: unknown } | null | undefined)?.code;
   return typeof code === 'string' ? code : undefined;
 }
+
+export const valuesOf = (error: unknown): Values | undefined => (error as Partial<CasebookError> | undefined)?.values;

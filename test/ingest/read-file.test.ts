@@ -77,7 +77,7 @@ test.each([
   const file = box.drop(name, content);
   box.drop('fine.md', '# Fine\n\nText.');
   const { unreadable, sources } = await box.scan({ complete: true });
-  expect(unreadable).toEqual([{ path: `raw/${name}`, reason: expect.stringMatching(cause) }]);
+  expect(unreadable).toEqual([{ path: `raw/${name}`, code: expect.any(String), reason: expect.stringMatching(cause) }]);
   expect(sources.map(({ path }) => path)).toEqual(['raw/fine.md']);
   expect(fs.readFileSync(file)).toEqual(Buffer.from(content));
 });
@@ -158,7 +158,7 @@ test.each([
   const box = await rawBox();
   box.drop('damaged.jsonl', `${text}{"type":"user",}\n`);
   box.drop('growing.jsonl', `${text}\n{"type":"user","mess`);
-  expect((await box.scan()).unreadable).toEqual([
+  expect((await box.scan()).unreadable).toMatchObject([
     { path: 'raw/damaged.jsonl', reason: expect.stringContaining('not JSON') },
   ]);
 });

@@ -58,7 +58,9 @@ it('names an evicted note, and keeps the links to it and to an evicted source', 
   evict(`${second.sources[0]}.md`);
   await refreshNow();
   expect(now(second).filing).toMatchObject({ related: [expect.stringContaining('First')], sources: { length: 1 } });
-  expect(noteStore.withheld).toEqual([{ path: first.path, reason: expect.stringContaining('iCloud') }]);
+  expect(noteStore.withheld).toMatchObject([
+    { path: first.path, code: 'evicted', reason: expect.stringContaining('iCloud') },
+  ]);
   expect([noteStore.missing, await dismissed(noteStore)]).toEqual([[], []]);
 });
 
@@ -72,14 +74,18 @@ it.each(['it has seen', 'only a hub lists'])('withholds an emptied note that %s'
       fs.rmSync(`${box.machine().home}/${folder}`, { recursive: true, force: true });
   const noteStore = await openNoteStore(box.vaultFolder());
   expect(noteStore.lessons).toEqual([]);
-  expect(noteStore.withheld).toEqual([{ path, reason: expect.stringContaining('text is missing') }]);
+  expect(noteStore.withheld).toMatchObject([
+    { path, code: 'text-missing', reason: expect.stringContaining('text is missing') },
+  ]);
 });
 
 it.each(['shpo', '"[[Casebook/projects/shpo]]"'])('names a note whose project is misspelt as %s', async (project) => {
   const { box, noteStore, file, refreshNow } = await shelf();
   box.write(file('notes/Trap.md'), `---\nproject: ${project}\n---\nPayroll runs on Fridays.`);
   await refreshNow();
-  expect(noteStore.withheld).toEqual([{ path: 'notes/Trap.md', reason: expect.stringContaining('"shpo"') }]);
+  expect(noteStore.withheld).toMatchObject([
+    { path: 'notes/Trap.md', code: 'unlinked-project', reason: expect.stringContaining('"shpo"') },
+  ]);
   expect(box.read('knowledge.md')).not.toContain('Payroll');
 });
 

@@ -23,7 +23,9 @@ it.each([
   'Ports_nas_Mar-02-101500-2026_Conflict',
 ])('withholds and names "%s", a conflict copy of a note written by hand', async (name) => {
   const { box, noteStore } = await besidePorts(name, 'Connect to the database on port 6543.');
-  expect(noteStore.withheld).toEqual([{ path: `notes/${name}.md`, reason: expect.stringContaining('notes/Ports.md') }]);
+  expect(noteStore.withheld).toMatchObject([
+    { path: `notes/${name}.md`, code: 'copy', reason: expect.stringContaining('notes/Ports.md') },
+  ]);
   expect((await box.cli(['search', 'database port'])).stdout + box.read('knowledge.md')).not.toContain('6543');
 });
 

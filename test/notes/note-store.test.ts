@@ -75,7 +75,9 @@ describe('the note store', () => {
     const text = box.read(broken.path);
     await refreshNow();
 
-    expect(noteStore.withheld).toEqual([{ path: broken.path, reason: expect.stringContaining('do not parse') }]);
+    expect(noteStore.withheld).toMatchObject([
+      { path: broken.path, code: 'bad-properties', reason: expect.stringContaining('do not parse') },
+    ]);
     expect(box.read('gotchas.md')).toContain('Sound one');
     expect(box.read('gotchas.md')).not.toContain('Broken one');
     expect(box.read(broken.path)).toBe(text);
@@ -90,7 +92,9 @@ describe('the note store', () => {
       box.write(file(`notes/${name}.md`), `${box.read(lesson.path)}\nTyped elsewhere.\n`);
       await refreshNow();
       expect(noteStore.lessons.map(({ path }) => path)).toEqual([lesson.path]);
-      expect(noteStore.withheld).toEqual([{ path: `notes/${name}.md`, reason: expect.stringContaining(lesson.path) }]);
+      expect(noteStore.withheld).toMatchObject([
+        { path: `notes/${name}.md`, code: 'copy', reason: expect.stringContaining(lesson.path) },
+      ]);
 
       remove(lesson.path);
       await refreshNow();

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
+import { pauseCapture } from '../../src/capture/privacy/consent';
 import { configure, openMachine } from '../../src/machine/machine';
 import { candidatesFor } from '../../src/setup/tools';
 import { trapSession } from '../capture/transcript-builder';
@@ -52,15 +53,68 @@ it('lists the projects that Claude Code was used in, and records only those that
 
   await obsidian.page.getByLabel('Excluded projects').fill('./old');
   await connectButton(obsidian).click();
-  await obsidian.sees('"./old" is not one');
+  await obsidian.sees('“./old” is not one');
   expect(box.machine().config.vault).toBe('');
 
   await obsidian.page.getByLabel('Excluded projects').fill(path.dirname(old));
-  expect([await checkbox(old).isChecked(), await checkbox(old).isDisabled()]).toEqual([false, true]);
+  expect(await checkbox(old).isChecked()).toBe(false);
   for (const folder of [client, own, own]) await checkbox(folder).click();
   await connectButton(obsidian).click();
   await obsidian.sees('2 past sessions', '.modal');
   expect(box.machine().config.exclude).toEqual([path.dirname(old), client]);
+});
+
+it('counts thirty projects, finds one among them, and lets every box be ticked again', async () => {
+  const box = await scratch({ connected: false });
+  const clients = ['clients/Acme, Inc', 'clients/shop', 'clients/bank'].map((name) => path.join(box.root, name));
+  const own = Array.from({ length: 27 }, (_, at) => path.join(box.root, `own/app-${at}`));
+  for (const cwd of [...own, ...clients]) trapSession({ cwd }).write(box);
+  const obsidian = await open(box);
+  const { page } = obsidian;
+  await obsidian.command('connect');
+  await obsidian.sees('30 of 30 projects recorded');
+  const heights = await page
+    .locator('.casebook-projects')
+    .evaluate((list) => [list, list.firstChild].map((el) => el.clientHeight));
+  expect(heights[0] / heights[1]).toBeGreaterThan(8);
+
+  await page.getByPlaceholder('Find a project').fill('clients');
+  expect(await page.getByRole('checkbox').count()).toBe(3);
+  const [acme, shop] = clients.map((name) => page.getByRole('checkbox', { name }));
+  await acme.click();
+  await obsidian.sees('29 of 30');
+  await acme.click();
+  await obsidian.sees('30 of 30');
+  await page.getByLabel('Excluded projects').fill(path.join(box.root, 'clients'));
+  await obsidian.sees('27 of 30');
+  await shop.click();
+  await obsidian.sees('28 of 30');
+  await obsidian.sees('New projects there will be recorded');
+  await connectButton(obsidian).click();
+  await obsidian.sees('Connected.', '.notice');
+  expect(box.machine().config.exclude.sort()).toEqual([clients[0], clients[2]]);
+});
+
+it('forgets a key on Cancel, and keeps a pause and the settings across a reconnection', async () => {
+  const box = await scratch({ config: { exclude: ['~/Acme, Inc'] } });
+  await box.cli(['init', '--vault', box.vault, '--backend', 'api', '--yes']);
+  pauseCapture(box.machine());
+  const obsidian = await open(box, WITH_KEY);
+  await obsidian.command('connect');
+  await obsidian.setting('API key').locator('input').fill('another-key');
+  await obsidian.click('Cancel');
+  expect(await obsidian.page.evaluate(() => harness.app.loadLocalStorage('casebook-secret'))).toBe('anthropic');
+
+  await obsidian.command('disconnect');
+  await obsidian.click('Disconnect');
+  await obsidian.sees('not connected', '.status-bar');
+  await obsidian.command('connect');
+  expect(await obsidian.setting('Keep slices out of search').getByRole('switch').getAttribute('aria-checked')).toBe(
+    'false',
+  );
+  await connectButton(obsidian).click();
+  await obsidian.sees('capture is still paused', '.notice');
+  expect(box.machine().config.exclude).toEqual(['~/Acme, Inc']);
 });
 
 it('finds Claude Code and Node under nvm when the PATH of a desktop app lacks them', async () => {
@@ -176,7 +230,7 @@ it('names the fix for a damaged configuration and for a missing folder, and reco
   expect(fs.existsSync(box.folder)).toBe(false);
   fs.renameSync(`${box.folder} moved`, box.folder);
   await obsidian.userReturns();
-  await obsidian.sees('Last capture');
+  await obsidian.sees('This week');
 });
 
 it('checks the set-up without a terminal', async () => {

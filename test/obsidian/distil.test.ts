@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { isPaused } from '../../src/capture/privacy/consent';
+import { spendByDay, spentToday } from '../../src/models/ledger';
 import { transcript } from '../capture/transcript-builder';
 import { addSlice, answerTraps, numbers, queueBox, trap } from '../distill/queue-support';
 import { DUMMY_KEY } from '../support/sandbox';
-import { httpError, never, requestText, schemaOf, toolUse } from '../support/scripted-api';
+import { httpError, requestText, schemaOf, toolUse } from '../support/scripted-api';
 import { eventually } from '../support/wait';
 import { useObsidian } from './harness/fixture';
 import { WITH_KEY } from './harness/launch';
@@ -28,6 +29,19 @@ function pastSession(box, number, cwd = box.project) {
     .bash(fix)
     .assistant('Fixed.')
     .write(box);
+}
+
+/** The reply to the given call comes only once the returned function is called. */
+function holdCall(box, call) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  box.api.answer = (body) => (box.sent().length === call ? released.then(() => answerTraps(body)) : answerTraps(body));
+  return release;
+}
+
+function refuseOtherKeys(box) {
+  const isKnown = () => box.api.requests.at(-1).headers['x-api-key'] === DUMMY_KEY;
+  box.api.answer = (body) => (isKnown() ? answerTraps(body) : httpError(401, 'authentication_error'));
 }
 
 it('distils what the real client left, with the key from secret storage, and the next session knows it', async () => {
@@ -72,37 +86,64 @@ it('distils through `claude -p` too', async () => {
   expect(box.api.requests[0].headers['user-agent']).toContain('claude-cli');
 });
 
-it('says that it has no key, then that the key is refused, and keeps the slice for a retry', async () => {
-  const box = await queueBox();
-  box.api.answer = () => httpError(401, 'authentication_error');
+it('leads from a missing key, a rejected key and a spent cap to the field that fixes each', async () => {
+  const box = await queueBox({ dailyBudget: 0 });
+  refuseOtherKeys(box);
   addSlice(box, 1);
   const obsidian = await withSidebar(box, {});
+  const answer = async (fix, field, value) => {
+    await obsidian.click(fix);
+    await obsidian.setting(field).locator('input').fill(value);
+    await obsidian.click('Save and retry');
+  };
   await obsidian.sees('no API key on this device');
-  await obsidian.sees('needs attention', '.status-bar');
-  await obsidian.openSettings();
-  await obsidian.setting('API key').locator('input').fill(DUMMY_KEY);
-  await obsidian.command('distil');
-  await obsidian.sees('The API key was not accepted', '.casebook-alert');
+  await answer('Enter a key…', 'API key', 'a-wrong-key');
+  await answer('Raise the cap…', 'Daily cap', 'lots');
+  await obsidian.sees('This must be a number, 0 or more.', '.modal');
+  await obsidian.setting('Daily cap').locator('input').fill('2');
+  await obsidian.click('Save and retry');
 
-  box.api.answer = answerTraps;
-  await obsidian.click('Retry');
+  await obsidian.sees('The API key was not accepted', '.casebook-alert');
+  await obsidian.sees('needs attention', '.status-bar');
+  expect(await obsidian.page.innerText('body')).not.toMatch(/401|authentication_error|dailyBudget/);
+  await answer('Enter a key…', 'API key', DUMMY_KEY);
   await obsidian.sees(trap(1).title, '.casebook-sidebar');
-  await obsidian.sees(/\$0\.\d+ of \$1\.00/);
+  await obsidian.sees(/\$0\.\d+ of \$2\.00/);
 });
 
-it('shows progress, stops on a click, and does not start again by itself', async () => {
+it('keeps the call under way on Stop, goes on with new sessions, and resumes the rest on a click', async () => {
   const box = await queueBox();
-  box.api.answer = (body) => (box.sent().length === 2 ? never() : answerTraps(body));
+  const release = holdCall(box, 2);
   numbers(3).forEach((number) => addSlice(box, number));
   const obsidian = await withSidebar(box);
-  await obsidian.sees('1 of 3');
   await obsidian.sees('Distilling 1/3', '.status-bar');
   await eventually(box.sent).toEqual([1, 2]);
   await obsidian.click('Stop');
-  await obsidian.sees('2 waiting', '.status-bar');
+  await obsidian.sees('Stopping when');
+  release();
+  await obsidian.sees('1 source left', '.casebook-alert');
+  await obsidian.sees(trap(2).title, '.casebook-sidebar');
+
   addSlice(box, 4);
-  await obsidian.sees('3 waiting', '.status-bar');
-  expect(box.sent()).toEqual([1, 2]);
+  await obsidian.sees(trap(4).title, '.casebook-sidebar');
+  await obsidian.click('Resume');
+  await obsidian.sees(trap(3).title, '.notice');
+  expect(box.sent()).toEqual([1, 2, 4, 3]);
+});
+
+it('reads a note that was just edited when it is asked to distil', async () => {
+  const box = await queueBox();
+  const file = path.join(box.folder, 'raw/Journal.md');
+  box.write(file, `${trap(1).error}\n`);
+  await box.cli(['distill']);
+  fs.appendFileSync(file, `\n${trap(2).error}\n`);
+  const obsidian = await withSidebar(box);
+  await obsidian.sees('1 waiting', '.casebook-health');
+  await obsidian.sees('Being edited');
+  await obsidian.click('Distil now');
+  await obsidian.sees(trap(2).title, '.notice');
+  await obsidian.click('Distil now');
+  await obsidian.sees('nothing new to distil', '.notice');
 });
 
 it('holds a bulk arrival until the user has seen its cost', async () => {
@@ -114,7 +155,7 @@ it('holds a bulk arrival until the user has seen its cost', async () => {
   const obsidian = await withSidebar(box);
   await obsidian.sees(/21 sources held for your go-ahead, at about \$0\.\d+/);
   await obsidian.command('distil');
-  await obsidian.sees('nothing new to distil', '.notice');
+  await obsidian.sees('21 sources still waiting', '.notice');
   expect(box.sent()).toEqual([]);
   await obsidian.click('Go ahead…');
   await obsidian.click('Distil');
@@ -133,40 +174,102 @@ it("leaves another desktop's slice to it, until this one takes over", async () =
   expect(box.sent()).toEqual([1]);
 });
 
-it('learns from the chosen projects’ past sessions on their own budget, and resumes after a stop', async () => {
+it('pays once for each past session across Stop and Resume, and drops a project that is switched off', async () => {
   const box = await queueBox({ dailyBudget: 0 });
-  box.api.answer = (body) => (box.sent().length === 2 ? never() : answerTraps(body));
-  [1, 2].forEach((number) => pastSession(box, number));
-  pastSession(box, 3, '/work/client');
+  const release = holdCall(box, 1);
+  [2, 3].forEach((number) => pastSession(box, number));
+  pastSession(box, 1, '/work/client');
+  pastSession(box, 4, '/work/secret');
   const obsidian = await open(box, WITH_KEY);
+  const toggle = (project) => obsidian.setting(project).getByRole('switch');
+  const alerts = obsidian.page.locator('.casebook-alert', { hasText: /unfinished|held/ });
   await obsidian.command('backfill');
   await obsidian.sees(/2 sessions · about \$/);
-  await obsidian.setting('/work/client').getByRole('switch').click();
+  await toggle('/work/secret').click();
   expect(box.list('raw')).toEqual([]);
   await obsidian.click('Start');
-  await obsidian.sees('1 of 2');
-  await eventually(box.sent).toEqual([2, 1]);
+  await eventually(box.sent).toEqual([3]);
+  await obsidian.sees('3 waiting', '.casebook-health');
+  expect(await alerts.count()).toBe(0);
   await obsidian.click('Stop');
-  await obsidian.sees('Stopped.', '.notice');
+  release();
+  await obsidian.sees(trap(3).title, '.notice');
+  await obsidian.sees('with 2 slices left');
+  const [{ cost: oneCall }] = spendByDay(box.machine());
+
+  await obsidian.click('Resume…');
+  expect(await toggle('/work/secret').getAttribute('aria-checked')).toBe('false');
+  await toggle('/work/client').click();
+  await obsidian.click('Resume');
+  await obsidian.sees(trap(2).title, '.notice');
+  await obsidian.sees('Queue');
+  await obsidian.sees('Empty', '.casebook-health');
+  expect([box.sent(), await alerts.count(), spentToday(box.machine())]).toEqual([[3, 2], 0, 0]);
+  expect(spendByDay(box.machine())[0].cost).toBeCloseTo(2 * oneCall, 6);
 
   await obsidian.command('backfill');
-  await obsidian.setting('/work/client').getByRole('switch').click();
-  await obsidian.click('Resume');
-  await obsidian.sees(trap(1).title, '.casebook-sidebar');
-  expect(box.sent()).toEqual([2, 1, 1]);
+  await toggle('/work/secret').click();
+  await obsidian.click('Start');
+  await obsidian.sees(trap(1).title, '.notice');
 });
 
-it('saves the picked session, and says where it is and what it taught', async () => {
+it('names a wrong key during the first backfill, in the set-up check too, until it is replaced', async () => {
+  const box = await queueBox();
+  refuseOtherKeys(box);
+  [1, 2].forEach((number) => pastSession(box, number));
+  const obsidian = await open(box, { ...WITH_KEY, secrets: { anthropic: 'a-wrong-key' } });
+  await obsidian.command('backfill');
+  await obsidian.click('Start');
+  await obsidian.sees('The API key was not accepted', '.casebook-alert');
+  // A retry makes no call for past sessions, and so proves nothing about the key.
+  await obsidian.command('distil');
+  await obsidian.command('doctor');
+  await obsidian.setting('Backend').getByLabel('Failed').waitFor();
+  await obsidian.click('Enter a key…');
+  await obsidian.setting('API key').locator('input').fill(DUMMY_KEY);
+  await obsidian.click('Save and retry');
+  await obsidian.page.locator('.casebook-alert', { hasText: 'API key' }).waitFor({ state: 'detached' });
+  await obsidian.click('Leave them');
+  await obsidian.sees('Empty', '.casebook-health');
+  expect(box.sent()).toEqual([2]);
+});
+
+it('saves the picked session, and names its lessons or the reason for none, also the second time', async () => {
   const box = await queueBox();
   [1, 2].forEach((number) => pastSession(box, number));
+  transcript({ cwd: box.project }).user('Good morning').assistant('Good morning.').write(box);
+  const obsidian = await open(box, WITH_KEY);
+  const save = async (title) => {
+    await obsidian.page.evaluate(() => document.querySelector('.notice-container').replaceChildren());
+    await obsidian.command('save');
+    await (await obsidian.sees(title, '.prompt')).click();
+    await obsidian.sees('Saved to Casebook/raw/', '.notice');
+  };
+  await save('Fix build 2.');
+  await obsidian.sees(trap(2).title, '.notice');
+  await save('Good morning');
+  await obsidian.sees('No lesson. The model found nothing worth keeping.', '.notice');
+  await save('Fix build 2.');
+  await (await obsidian.sees(trap(2).title, '.notice')).click();
+  await obsidian.sees(trap(2).cause, '.markdown-source-view');
+  expect(box.sent()).toEqual([2]);
+});
+
+it('never saves an older session in place of the current one without asking', async () => {
+  const box = await queueBox({ exclude: ['/work/client'] });
+  const longAgo = new Date(Date.now() - 20 * 86_400_000);
+  fs.utimesSync(pastSession(box, 1), longAgo, longAgo);
   const obsidian = await open(box, WITH_KEY);
   await obsidian.command('save');
+  await obsidian.sees('20 days ago', '.prompt');
+  await obsidian.page.keyboard.press('Escape');
+
+  pastSession(box, 2, '/work/client');
+  await obsidian.command('save');
+  await obsidian.sees(/Nothing was saved.*\/work\/client.*Excluded projects/, '.notice');
+  await obsidian.click('Pick another…');
   await obsidian.sees('Fix build 1.', '.prompt');
-  await obsidian.page.keyboard.type('build 2.');
-  await (await obsidian.sees('Fix build 2.', '.prompt')).click();
-  await obsidian.sees('Saved to Casebook/raw/', '.notice');
-  await obsidian.sees(trap(2).title, '.notice');
-  expect(box.sent()).toEqual([2]);
+  expect([box.list('raw'), box.sent()]).toEqual([[], []]);
 });
 
 it('distils only the selection of a note, or all of it from the file menu, and leaves the note alone', async () => {
@@ -189,13 +292,19 @@ it('distils only the selection of a note, or all of it from the file menu, and l
   expect(fs.readFileSync(file, 'utf8')).toBe(text);
 });
 
-it('pauses capture with one click on the status bar, and resumes with the next', async () => {
+it('opens the sidebar from the status bar, and pauses capture only by name', async () => {
   const box = await queueBox();
-  const obsidian = await open(box, WITH_KEY);
+  addSlice(box, 1);
+  const obsidian = await open(box);
+  await (await obsidian.sees('needs attention', '.status-bar')).click();
+  await obsidian.sees('no API key', '.casebook-sidebar');
+  expect(isPaused(box.machine())).toBe(false);
+
   await obsidian.click('Pause capture');
-  await obsidian.sees('Capture paused', '.status-bar');
-  expect(isPaused(box.machine())).toBe(true);
+  await obsidian.sees('never captured', '.casebook-alert');
+  await (await obsidian.sees('Capture paused', '.status-bar')).click();
   await eventually(() => box.list('records').map(box.read).join()).toContain('"paused"');
+  expect(isPaused(box.machine())).toBe(true);
   await obsidian.click('Resume capture');
   await eventually(() => isPaused(box.machine())).toBe(false);
 });

@@ -76,15 +76,16 @@ it('decides one lesson, however long the key is held', async () => {
 
 it('takes a click that news of a change arrives in the middle of', async () => {
   const box = await scratch();
+  box.note('First', 'Text.', waiting({ id: 'one' }));
   const obsidian = await open(box);
   await obsidian.command('sidebar');
-  await (await obsidian.sees('To review')).hover();
+  await (await obsidian.sees('1 lesson to review')).hover();
   await obsidian.page.mouse.down();
   await box.cli(['pause']);
   await obsidian.userReturns();
   await obsidian.sees('Capture paused', '.status-bar');
   await obsidian.page.mouse.up();
-  await obsidian.sees('No lesson is waiting for review.');
+  await obsidian.sees('First', '.casebook-review');
   await obsidian.sees('Paused', '.casebook-health');
 });
 

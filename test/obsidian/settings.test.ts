@@ -30,6 +30,8 @@ it('shares each value with the hook and the command line, and stores none in the
   await setting('Language of lessons').locator('select').selectOption('ko');
   await setting('Expire old slices').locator('input').fill('90');
   await setting('Excluded projects').locator('textarea').pressSequentially('~/a\n~/b', { delay: 50 });
+  await setting('Save phrases').locator('textarea').fill('ok, save it\n저장해');
+  await eventually(() => box.machine().config.savePhrases).toEqual(['ok, save it', '저장해']);
   const changed = { dailyBudget: 2.5, triage: false, language: 'ko', expireSlicesDays: 90, exclude: ['~/a', '~/b'] };
   await eventually(() => box.machine().config).toMatchObject(changed);
   expect(filesUnder(path.join(box.vault, '.obsidian'))).toEqual([]);
@@ -43,9 +45,9 @@ it('says what is wrong with a value, and keeps the old one', async () => {
   const box = await scratch();
   const { setting, sees } = await inSettings(box);
   await setting('Daily cap').locator('input').fill('-1');
-  await sees('must be a number');
+  await sees('This must be a number, 0 or more.');
   await setting('Extraction model').locator('input').fill('');
-  await sees('must be a model name');
+  await sees('This must be a model name.');
   expect(box.machine().config).toMatchObject({ dailyBudget: 1, extractModel: DEFAULT_SETTINGS.extractModel });
 });
 

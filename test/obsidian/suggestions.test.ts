@@ -69,3 +69,23 @@ it('does not offer a dismissed suggestion again', async () => {
   await obsidian.page.locator('.casebook-job').waitFor({ state: 'detached' });
   expect([await pick('commit').count(), await pick('deploy').count()]).toEqual([0, 1]);
 });
+
+it('removes what was installed when it disconnects, or else keeps its Undo in view', async () => {
+  const { box, obsidian } = await suggesting();
+  await obsidian.click('Select all');
+  await obsidian.click('Preview…');
+  await obsidian.click('Install');
+  await obsidian.sees('Installed');
+  await obsidian.command('disconnect');
+  await obsidian.setting('Remove the installed suggestions too').getByRole('switch').click();
+  await obsidian.click('Disconnect');
+  await obsidian.sees('not connected', '.casebook-sidebar');
+  await obsidian.click('Undo commit');
+  await eventually(() => filesUnder(box.project)).toHaveLength(1);
+
+  await box.cli(['init', '--vault', box.vault, '--backend', 'api', '--yes']);
+  await obsidian.command('disconnect');
+  await obsidian.sees('deploy', '.modal');
+  await obsidian.click('Disconnect');
+  await eventually(() => filesUnder(box.project)).toEqual([]);
+});

@@ -22,7 +22,7 @@ export interface Plan {
 }
 
 export const inTheWay = (file: string): Error =>
-  new CasebookError('file-exists', `${file} exists, and is never overwritten. Move it away and try again.`);
+  new CasebookError('file-exists', `${file} exists, and is never overwritten. Move it away and try again.`, { file });
 
 export function assertFree({ path: file, content }: PlannedFile): void {
   // The same text is what an installation that was broken off left behind.

@@ -16,7 +16,9 @@ function treeOf(file: string, text: string): Node {
   // A space in place of the byte order mark keeps every offset.
   const tree = parseTree(text.replace(/^\ufeff/, ' '), errors, { disallowComments: true });
   if (errors.length === 0 && tree?.type === 'object') return tree;
-  throw new CasebookError('bad-settings', `${file} is not a JSON object, so it was left alone. Mend it and try again.`);
+  throw new CasebookError('bad-settings', `${file} is not a JSON object, so it was left alone. Fix it and try again.`, {
+    file,
+  });
 }
 
 function containerAt(file: string, tree: Node, location: string[]): Node | undefined {
@@ -25,7 +27,8 @@ function containerAt(file: string, tree: Node, location: string[]): Node | undef
   if (!node || node.type === expected) return node;
   throw new CasebookError(
     'bad-settings',
-    `"${location.join('.')}" in ${file} is not an ${expected}. Mend it and try again.`,
+    `"${location.join('.')}" in ${file} is not an ${expected}. Fix it and try again.`,
+    { file },
   );
 }
 

@@ -14,6 +14,8 @@ export interface Stop {
   /** A `FailureKind`, or the code of some other error. */
   reason: string;
   message: string;
+  /** With `cap`: it is a backfill's own budget that is spent, and not the day's. */
+  isBackfillBudget?: boolean;
 }
 
 export const stopFor = (error: unknown): Stop => ({

@@ -1,5 +1,5 @@
 import { withheldBy } from '../../history/withheld';
-import { scanRaw, type SourceEntry } from '../../ingest/scan';
+import { scanRaw, type Scan, type SourceEntry } from '../../ingest/scan';
 import type { Machine } from '../../machine/machine';
 import { whyNoCall } from '../../models/client-env';
 import { chooseKey } from '../../models/payer';
@@ -38,12 +38,15 @@ export interface QueueStatus {
   skipped: { path: string; title: string; code: Skip; reason: string }[];
   /** Newest first. */
   recent: (Outcome & { at: string })[];
-  unreadable: { path: string; reason: string }[];
+  unreadable: Scan['unreadable'];
   /** Files that are still being written or copied. */
   unsettled: string[];
   /** Dropped files that hold a secret, which is never sent. */
   secrets: string[];
 }
+
+export const queueLength = ({ waiting, parked }: QueueStatus): number =>
+  waiting.reduce((sum, { count }) => sum + count, parked.length);
 
 const RECENT = 20;
 const STOP_CODES: Record<string, WaitCode> = { cap: 'cap', 'usage-limit': 'usage-limit', 'no-key': 'key' };
@@ -73,7 +76,7 @@ function groupWaiting(machine: Machine, queue: Queued[], history: SourceRecords,
     [
       'backfill',
       unfinished,
-      'Left from past sessions. Run `casebook backfill`, or resume in Obsidian.',
+      `Left from past sessions. Run \`casebook backfill\`, or resume in Obsidian. ${failureOf(unfinished)?.message ?? ''}`.trim(),
       failureOf(unfinished)?.code,
     ],
     ['go-ahead', held, `Waiting for your go-ahead, at about ${cost}. Run \`casebook distill\`, or agree in Obsidian.`],

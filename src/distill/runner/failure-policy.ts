@@ -77,7 +77,11 @@ export class FailurePolicy {
     this.spentBudgets.add(budget);
     const { report } = this.setting;
     if (budget.backfill) {
-      report.stopped = { ...stop, message: `The budget of ${dollars(budget.limit)} does not cover another call.` };
+      report.stopped = {
+        ...stop,
+        isBackfillBudget: true,
+        message: `The budget of ${dollars(budget.limit)} does not cover another call.`,
+      };
     } else {
       report.stopped ??= stop;
       haltQueue(this.machine, stop, {});

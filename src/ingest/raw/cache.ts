@@ -16,6 +16,7 @@ export interface ScannedFile extends FileEntry {
   uncut?: boolean;
   /** Why it, or a part of it, cannot be read. */
   problem?: string;
+  code?: string;
   /** A detail that had to be left out of a file that is otherwise read. */
   doubt?: string;
 }

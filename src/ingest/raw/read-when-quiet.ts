@@ -58,6 +58,7 @@ async function readFileEntry(
   } catch (error) {
     signal?.throwIfAborted();
     scanned.problem = redact(messageOf(error));
+    scanned.code = codeOf(error) ?? 'unreadable';
     // A lock or a permission can pass without the file changing, so a system's error is not remembered.
     if (/^E[A-Z]+$/.test(codeOf(error) ?? '')) scanned.modified = 0;
   }

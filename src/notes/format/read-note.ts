@@ -30,7 +30,7 @@ const asStatus = (value: unknown): Status | undefined =>
 /** Scope and status fail closed: a value that cannot be understood withholds the note. */
 function understood<T>(properties: Properties, name: string, value: T | undefined, expected: string): T | undefined {
   if (value !== undefined || /^(""|\[\])$/.test(JSON.stringify(properties[name] ?? ''))) return value;
-  throw new CasebookError('bad-properties', `Its \`${name}\` property must be ${expected}.`);
+  throw new CasebookError('bad-properties', `Its \`${name}\` property must be ${expected}.`, { name });
 }
 
 const asPublicList = (value: unknown): string[] => asList(value).flatMap((item) => withoutPrivate(item).trim() || []);

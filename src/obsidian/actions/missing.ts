@@ -16,7 +16,12 @@ export async function askAboutMissing({ connection, dialogs, refresher }: Servic
     draw(content, dialog) {
       prose(content, t.missing.text);
       for (const file of files.slice(0, FILES_SHOWN)) row(content, { title: file });
-      if (files.length > FILES_SHOWN) prose(content, t.more(files.length - FILES_SHOWN));
+      const showAll = (): void =>
+        dialogs.pick(
+          t.missing.title,
+          files.map((title) => ({ title, choose() {} })),
+        );
+      if (files.length > FILES_SHOWN) row(content, { title: t.more(files.length - FILES_SHOWN), onPress: showAll });
       if (!noteStore.vaultFolder.machine.config.remote) return;
       button(content, t.missing.restore, async () => {
         if (await dialog.tryTo(() => refresher.change(restoreMissing))) dialog.close();

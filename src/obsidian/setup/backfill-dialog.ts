@@ -1,7 +1,7 @@
 import { Notice, Setting } from 'obsidian';
-import { budgetFor, listPastSessions } from '../../distill/backfill';
+import { budgetFor, keepOnly, listPastSessions } from '../../distill/backfill';
 import { dollars } from '../../models/prices';
-import { announce } from '../actions/distil';
+import { announce } from '../actions/announce';
 import { openSidebar } from '../sidebar/open';
 import { t } from '../strings';
 import type { Dialog } from '../ui/dialogs';
@@ -17,7 +17,8 @@ export async function askToBackfill(services: Services, { unasked = false } = {}
   if (past?.sessions === 0 && !unasked) new Notice(t.backfill.none);
   if (!past?.sessions) return;
 
-  const chosen = new Set(past.projects);
+  // Resuming must not bring back a project that was switched off.
+  const chosen = new Set(past.projects.filter(({ key }) => past.unfinished === 0 || past.begun.includes(key)));
   let budget = 0;
 
   const draw = (content: HTMLElement, dialog: Dialog): void => {
@@ -45,7 +46,7 @@ export async function askToBackfill(services: Services, { unasked = false } = {}
         .setName(project.key || t.backfill.unknownProject)
         .setDesc(t.backfill.project(project.sessions, dollars(project.cost)))
         .addToggle((toggle) =>
-          toggle.setValue(true).onChange((on) => {
+          toggle.setValue(chosen.has(project)).onChange((on) => {
             chosen[on ? 'add' : 'delete'](project);
             sumUp();
           }),
@@ -60,7 +61,13 @@ export async function askToBackfill(services: Services, { unasked = false } = {}
     draw,
     submit() {
       const keys = [...chosen].map(({ key }) => key);
-      attempt(async () => announce(await distiller.pastSessions(keys, budget)));
+      attempt(async () => announce(services, await distiller.pastSessions(keys, budget)));
     },
   });
+}
+
+export async function giveUpBackfill({ connection, overview }: Services): Promise<void> {
+  await keepOnly(connection.vaultFolder(), () => false);
+  new Notice(t.alerts.left);
+  await overview.refresh();
 }

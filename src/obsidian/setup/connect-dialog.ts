@@ -1,12 +1,13 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import claudePlugin from 'casebook:claude-plugin';
 import { Notice, SecretComponent, Setting } from 'obsidian';
+import { isPaused } from '../../capture/privacy/consent';
 import type { Backend } from '../../machine/config';
 import { configure, openMachine, type Env } from '../../machine/machine';
 import { pinPayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
 import { connect, planConnection } from '../../setup/connect';
-import { disconnect } from '../../setup/disconnect';
 import { readShellRoute } from '../../setup/shell-env';
 import { findTools, type ToolName, type Tools } from '../../setup/tools';
 import { usedProjects } from '../../setup/used-projects';
@@ -14,7 +15,7 @@ import { FOLDER } from '../../vault/folder';
 import { ensureLessonsBase, LESSONS_BASE } from '../actions/lessons-base';
 import { isRawHidden, setRawHidden } from '../platform/search-exclusion';
 import { openSidebar } from '../sidebar/open';
-import { explain, runnable, t } from '../strings';
+import { explain, t, worded } from '../strings';
 import type { Dialog } from '../ui/dialogs';
 import { attempt, prose, redraw } from '../ui/elements';
 import type { Services } from '../work/services';
@@ -33,10 +34,14 @@ class ConnectForm {
   private localEndpoint = this.backend === 'local' ? this.machine.config.endpoint : '';
   private readonly recorded = new RecordedProjects(this.machine);
   private hideRaw: boolean;
+  private secretName: string;
 
   constructor(private readonly services: Services) {
     this.isFirst = !services.connection.isHere(this.machine);
-    this.hideRaw = this.isFirst || isRawHidden(services.app);
+    // A vault that was connected before keeps what was chosen then.
+    const isNew = this.isFirst && !fs.existsSync(path.join(services.connection.vaultPath, FOLDER, 'records'));
+    this.hideRaw = isNew || isRawHidden(services.app);
+    this.secretName = services.connection.secretName;
   }
 
   async open(content: HTMLElement, dialog: Dialog): Promise<void> {
@@ -111,7 +116,7 @@ class ConnectForm {
   }
 
   private drawPayer(content: HTMLElement, changed: () => void): void {
-    const { app, connection } = this.services;
+    const { app } = this.services;
     const { config } = this.machine;
     const payer = new Setting(content).setName(t.connect.payer).setDesc(this.whoPays());
     payer.addDropdown((menu) => {
@@ -127,9 +132,7 @@ class ConnectForm {
         .setName(t.settings.key.name)
         .setDesc(t.settings.key.desc)
         .addComponent((el) =>
-          new SecretComponent(app, el)
-            .setValue(connection.secretName)
-            .onChange((name) => (connection.secretName = name)),
+          new SecretComponent(app, el).setValue(this.secretName).onChange((name) => (this.secretName = name ?? '')),
         );
     }
     if (this.backend !== 'local') return;
@@ -165,10 +168,11 @@ class ConnectForm {
     const [nodePath = '', claudePath] = [tools.node?.path, tools.claude?.path];
     const vault = connection.vaultPath;
     const warnings = connect(machine, { vault, backend, endpoint, shellRoute, claudePlugin, nodePath, claudePath });
-    for (const { message } of warnings) new Notice(runnable(message), 0);
+    connection.secretName = this.secretName;
+    for (const warning of warnings) new Notice(worded(warning), 0);
     await ensureLessonsBase(connection.vaultFolder());
     attempt(() => setRawHidden(app, this.hideRaw));
-    new Notice(t.connect.done);
+    new Notice(isPaused(machine) ? t.connect.donePaused : t.connect.done);
     attempt(async () => {
       await openSidebar(app);
       await refresher.flush();
@@ -185,20 +189,5 @@ export function askToConnect(services: Services): void {
     wide: true,
     draw: (content, dialog) => form.open(content, dialog),
     submit: () => form.submit(),
-  });
-}
-
-export function askToDisconnect({ connection, dialogs, jobs, overview }: Services): void {
-  connection.assertHere();
-  dialogs.ask({
-    title: t.commands.disconnect,
-    action: t.connect.disconnect,
-    destructive: true,
-    draw: (content) => prose(content, t.connect.disconnectText),
-    async submit() {
-      jobs.stopAll();
-      disconnect(openMachine());
-      await overview.refresh();
-    },
   });
 }

@@ -15,7 +15,8 @@ import { explain, t } from '../strings';
 import { attempt, button } from '../ui/elements';
 import type { Ready } from '../work/overview';
 import type { Services } from '../work/services';
-import { askToConnect, askToDisconnect } from './connect-dialog';
+import { askToConnect } from './connect-dialog';
+import { askToDisconnect } from './disconnect-dialog';
 import { askForRemote } from './remote-dialog';
 
 function problemWith(key: string, value: unknown): string | undefined {
@@ -110,7 +111,7 @@ export class SettingsTab extends PluginSettingTab {
     attempt(() => {
       if (key === 'secretName') this.services.connection.secretName = value as string | null;
       else if (key === 'hideRaw') setRawHidden(this.app, Boolean(value));
-      else configure(openMachine(), parseSetting(key, String(value)));
+      else configure(openMachine(), parseSetting(key, String(value), { oneALine: true }));
       return this.services.overview.refresh();
     });
   }

@@ -1,4 +1,4 @@
-import { ProgressBarComponent } from 'obsidian';
+import { ProgressBarComponent, type ButtonComponent } from 'obsidian';
 import { t } from '../strings';
 import { button } from '../ui/elements';
 import type { Job } from '../work/jobs';
@@ -7,6 +7,7 @@ interface JobRow {
   el: HTMLElement;
   count: HTMLElement;
   bar: ProgressBarComponent;
+  stop: ButtonComponent;
 }
 
 /** Rows are updated in place, so that a click on "Stop" is never lost to a redraw. */
@@ -22,8 +23,9 @@ export class JobList {
       this.rows.delete(job);
     }
     for (const job of jobs) {
-      const { count, bar } = this.rows.get(job) ?? this.add(job);
-      count.setText(job.total > 0 ? t.jobs.progress(job.done, job.total) : '');
+      const { count, bar, stop } = this.rows.get(job) ?? this.add(job);
+      stop.setDisabled(job.isStopping);
+      count.setText(job.isStopping ? t.jobs.stopping : job.total > 0 ? t.jobs.progress(job.done, job.total) : '');
       bar.setValue(job.total > 0 ? (100 * job.done) / job.total : 0);
     }
   }
@@ -33,8 +35,8 @@ export class JobList {
     const line = el.createDiv('casebook-line');
     const label = line.createDiv({ cls: 'casebook-grow', text: job.label });
     const count = label.createDiv('casebook-note');
-    button(line, t.jobs.stop, () => job.stop());
-    const row = { el, count, bar: new ProgressBarComponent(el) };
+    const stop = button(line, t.jobs.stop, () => job.stop());
+    const row = { el, count, stop, bar: new ProgressBarComponent(el) };
     this.rows.set(job, row);
     return row;
   }

@@ -9,15 +9,17 @@ import { betweenClicks, button, iconButton, prose, redraw } from '../ui/elements
 import type { Services } from '../work/services';
 import { drawAlerts } from './alerts';
 import { drawChart } from './chart';
-import { drawHealth } from './health';
+import { Health } from './health';
 import { JobList } from './job-list';
-import { drawNewLessons, drawProjects, drawRecalls, drawSources } from './lists';
+import { drawProjects, drawSources } from './lists';
 import { openSidebar, SIDEBAR } from './open';
 import { SuggestionList } from './suggestion-list';
+import { drawWeek } from './week';
 
 export class SidebarView extends ItemView {
   override navigation = false;
   readonly suggestions: SuggestionList;
+  private readonly health = new Health();
 
   constructor(
     leaf: WorkspaceLeaf,
@@ -53,10 +55,9 @@ export class SidebarView extends ItemView {
     const body = contentEl.createDiv();
     contentEl.append(suggestions.el);
     const draw = (): void => {
-      const isReady = overview.snapshot.state === 'ready';
-      for (const el of [toolbar, suggestions.el]) el.toggle(isReady);
+      toolbar.toggle(overview.snapshot.state === 'ready');
       redraw(body, () => this.drawBody(body));
-      if (isReady) suggestions.draw();
+      suggestions.draw();
     };
     this.registerEvent(jobs.on('change', () => jobList.show(jobs.shown)));
     this.registerEvent(overview.on('change', betweenClicks(contentEl, draw)));
@@ -69,7 +70,7 @@ export class SidebarView extends ItemView {
     const { snapshot } = services.overview;
     if (snapshot.state === 'loading') return void body.createDiv({ cls: 'pane-empty', text: t.loading });
     if (snapshot.state === 'ready') {
-      const parts = [drawAlerts, drawHealth, drawChart, drawNewLessons, drawRecalls, drawSources, drawProjects];
+      const parts = [drawAlerts, drawWeek, this.health.draw, drawChart, drawSources, drawProjects];
       return parts.forEach((drawPart) => drawPart(body, snapshot, services));
     }
     const empty = body.createDiv('casebook-empty');

@@ -1,10 +1,11 @@
-import { Notice } from 'obsidian';
-import { dismiss, listInstalled, undoInstall } from '../../automate/install';
+import { dismiss, listInstalled } from '../../automate/install';
+import type { Receipt } from '../../automate/install/receipts';
 import { restore } from '../../automate/offers';
 import { suggest, type Report, type Suggestion } from '../../automate/suggest';
 import { openFile } from '../platform/open-file';
+import { installedFiles, uninstall } from '../setup/disconnect-dialog';
 import { t } from '../strings';
-import { attempt, button, iconButton, LONG_NOTICE_MS, noticeWith, redraw, row, section } from '../ui/elements';
+import { attempt, button, iconButton, noticeWith, redraw, row, section } from '../ui/elements';
 import type { Services } from '../work/services';
 import { askToInstall } from './install-dialog';
 
@@ -31,13 +32,17 @@ export class SuggestionList {
   }
 
   draw(): void {
+    const { connection, overview } = this.services;
+    const { state } = overview.snapshot;
     attempt(() =>
       redraw(this.el, () => {
+        if (state === 'unconnected') this.drawInstalled(installedFiles());
+        if (state !== 'ready') return;
         const el = section(this.el, t.suggest.heading);
         if (this.report) this.drawReport(el, this.report);
         else
           button(el.createDiv({ cls: 'casebook-empty', text: t.suggest.intro }), t.suggest.find, () => this.analyse());
-        this.drawInstalled();
+        this.drawInstalled(listInstalled(connection.vaultFolder().machine));
       }),
     );
   }
@@ -84,9 +89,7 @@ export class SuggestionList {
     });
   }
 
-  private drawInstalled(): void {
-    const { connection } = this.services;
-    const installed = listInstalled(connection.vaultFolder().machine);
+  private drawInstalled(installed: Receipt[]): void {
     if (installed.length === 0) return;
     const el = section(this.el, t.suggest.installed);
     for (const { name, type } of installed) {
@@ -95,8 +98,7 @@ export class SuggestionList {
         'undo-2',
         t.suggest.uninstall(name),
         async () => {
-          const kept = await undoInstall(connection.vaultFolder(), name);
-          if (kept.length > 0) new Notice(t.suggest.keptEdited(kept.join(', ')), LONG_NOTICE_MS);
+          await uninstall(this.services, name);
           this.offerAgain(name);
         },
       );

@@ -8,6 +8,8 @@ export const enSetup = {
     elsewhere: (vault: string) =>
       `Claude Code on this device uses another vault, ${vault}. Casebook does nothing in this one.`,
   },
+  checkName: (english: string) => english,
+  checks: { ok: 'Fine', warning: 'Warning', failed: 'Failed' },
   connect: {
     open: 'Connect…',
     title: 'Connect Claude Code',
@@ -38,6 +40,10 @@ export const enSetup = {
     recordedAll:
       'Every project on this device, new ones too. To leave one out, untick it, or list folders and Git remotes here, one a line.',
     recordedOnly: (allowed: string) => `Only ${allowed}, except what you list here, one a line.`,
+    recordedCount: (recorded: number, known: number) => `${recorded} of ${counted(known, 'project')} recorded`,
+    findProject: 'Find a project',
+    widened: (entry: string) =>
+      `“${entry}” covered it, and was replaced by the other projects that it covered. New projects there will be recorded.`,
     excludeExample: '~/work/client',
     synced: 'A synced vault carries the slices',
     syncedHelp:
@@ -46,6 +52,10 @@ export const enSetup = {
     filesHelp:
       'The hook comes with this plugin, and nothing is downloaded. CLAUDE.md keeps its text and gains two imports.',
     done: 'Connected. Claude Code sessions are captured from now on: restart any that are open.',
+    donePaused: 'Connected, but capture is still paused. Resume it in the sidebar.',
+    removeInstalled: 'Remove the installed suggestions too',
+    removeInstalledHelp: (names: string) =>
+      `${names}. A file that you edited stays. If you keep them, the sidebar can undo each later.`,
     disconnect: 'Disconnect',
     disconnectText:
       'The hook and the imports in CLAUDE.md are removed, and nothing more is captured or recalled. Your notes stay.',
@@ -78,7 +88,7 @@ export const enSetup = {
     languages: { auto: 'As the conversation', en: 'English', ko: '한국어' },
     exclude: { name: 'Excluded projects', desc: 'Folders or Git remotes that are never captured, one a line.' },
     allow: { name: 'Allowed projects', desc: 'If you list any, only these are captured.' },
-    savePhrases: { name: 'Save phrases', desc: 'A prompt that is just one of these saves the session.' },
+    savePhrases: { name: 'Save phrases', desc: 'One a line. A prompt that is just one of these saves the session.' },
     quietMinutes: {
       name: 'Quiet time',
       desc: 'Minutes of silence after which an open session or an edited source is read.',

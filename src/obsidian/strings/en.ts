@@ -3,12 +3,18 @@ import { explainReason, type Reason } from '../../distill/reasons';
 import type { Config } from '../../machine/config';
 import { destinationOf, isUnsupported } from '../../models/route';
 import { counted } from '../../text/shorten';
+import { enCauses, enProblems } from './en-causes';
 import { enErrors } from './en-errors';
 import { enSetup } from './en-setup';
+import { enSidebar } from './en-sidebar';
+import type { Wordings } from './wording';
 
 export const en = {
   ...enSetup,
-  errors: enErrors,
+  ...enSidebar,
+  /** By code. */
+  errors: { ...enErrors, ...enCauses } as Wordings,
+  problems: enProblems,
   /** Why a source was skipped or a candidate dropped. */
   reason: (code: Reason) => explainReason(code),
   cancel: 'Cancel',
@@ -24,6 +30,7 @@ export const en = {
   kind: 'Kind',
   appliesTo: 'Applies to',
   everyProject: 'Every project',
+  filter: 'Type to filter…',
   more: (count: number) => `and ${count.toLocaleString('en')} more`,
   notListed: (path: string) =>
     `Obsidian cannot open ${path}. It was moved or deleted, or is of a type that Obsidian hides.`,
@@ -46,12 +53,6 @@ export const en = {
     superseded: 'Superseded',
     retired: 'Retired',
     rejected: 'Rejected',
-  },
-  moments: {
-    prompt: 'Matched a prompt',
-    failure: 'Matched an error',
-    file: 'Its file was opened',
-    guard: 'Stopped a command',
   },
   commands: {
     connect: 'Connect',
@@ -78,70 +79,6 @@ export const en = {
     sync: 'Sync with the Git remote',
     doctor: 'Check the set-up',
     disconnect: 'Disconnect Claude Code',
-  },
-  statusBar: {
-    unconnected: 'Casebook is not connected',
-    elsewhere: 'Casebook uses another vault',
-    broken: 'Casebook needs attention',
-    paused: 'Capture paused',
-    pause: 'Pause capture',
-    resume: 'Resume capture',
-    waiting: (count: number) => `Casebook: ${count} waiting`,
-  },
-  jobs: {
-    distil: 'Distilling',
-    backfill: 'Learning from past sessions',
-    estimate: 'Counting past sessions',
-    index: 'Indexing notes',
-    suggest: 'Looking for repeated work',
-    polish: 'Polishing the draft',
-    sync: 'Syncing',
-    stop: 'Stop',
-    progress: (done: number, total: number) => `${done.toLocaleString('en')} of ${total.toLocaleString('en')}`,
-  },
-  checkName: (english: string) => english,
-  checks: { ok: 'Fine', warning: 'Warning', failed: 'Failed' },
-  health: {
-    heading: 'Health',
-    capture: 'Capture',
-    on: 'On',
-    paused: 'Paused',
-    lastCapture: 'Last capture',
-    never: 'None yet',
-    queue: 'Queue',
-    empty: 'Empty',
-    toReview: 'To review',
-    stopped: 'Commands stopped',
-    repeats: 'Traps hit again',
-    spend: 'Spent today',
-    waiting: (count: number) => `${count} waiting`,
-    spendOf: (spent: string, cap: string) => `${spent} of ${cap}`,
-  },
-  alerts: {
-    outdated: 'The hook in Claude Code is missing, or is not the one that came with this version.',
-    update: 'Update…',
-    addKey: 'Add a key…',
-    captureGap: 'Claude Code has been used, but Casebook has not heard from it.',
-    otherDevice: 'That work is left to another device.',
-    waiting: (count: number) => `**${counted(count, 'source')} waiting.**`,
-    held: (count: number, cost: string) => `**${counted(count, 'source')} held** for your go-ahead, at about ${cost}.`,
-    parked: (count: number) => `**${counted(count, 'source')} parked** after failing again and again.`,
-    unreadable: (count: number) => `**${counted(count, 'file')}** could not be read in full.`,
-    secrets: (count: number) =>
-      `**${counted(count, 'file')}** with a secret. It is never sent, but it is still in your vault.`,
-    withheld: (count: number) => `**${counted(count, 'note')} withheld** from Claude.`,
-  },
-  chart: { heading: (days: number) => `Last ${days} days`, lessons: 'Lessons', recalls: 'Recalls', spend: 'Spend' },
-  lists: {
-    newLessons: 'New lessons',
-    noLessons: 'Lessons appear here after your next Claude Code session.',
-    recalled: 'Recalled lately',
-    noRecalls: 'Nothing has been recalled yet.',
-    hitAgain: 'Hit again after its recall',
-    sources: 'Latest sources',
-    projects: 'Lessons by project',
-    atStart: (count: number) => (count > 1 ? `At session start, with ${count - 1} more` : 'At session start'),
-    taught: (count: number) => counted(count, 'lesson'),
   },
   review: {
     title: 'Review lessons',
@@ -196,24 +133,6 @@ export const en = {
     nothing: 'Nothing would be added to this prompt.',
     size: (count: number) =>
       `Exactly this text, ${counted(count, 'character')}, in a session that has not been given it yet.`,
-  },
-  distil: {
-    pickSession: 'Which session?',
-    noSession: 'No Claude Code session that may be captured was found. Start one, or check the excluded projects.',
-    pausedNotSaved: 'Nothing was saved, because capture is paused. Click Casebook in the status bar to resume.',
-    noLessons: 'No new lesson.',
-    nothing: 'There is nothing new to distil.',
-    busy: 'Distilling is already under way.',
-    saved: (paths: string) => `Saved to ${paths}`,
-    learned: (count: number) => `Learned ${counted(count, 'lesson')}:`,
-    inReview: (title: string) => `${title} (waits for review)`,
-  },
-  held: {
-    open: 'Go ahead…',
-    title: 'Distil the held sources',
-    action: 'Distil',
-    text: (count: number, cost: string, cap: string) =>
-      `Distilling ${counted(count, 'source')} costs about **${cost}**, and less if some are skipped. Your daily cap of ${cap} still holds, and live sessions go first.`,
   },
   missing: {
     alert: '**Several files have disappeared.** Nothing counts as deleted until you say so.',

@@ -2,10 +2,11 @@ import { getLanguage } from 'obsidian';
 import { openMachine } from '../../machine/machine';
 import { claudePluginFolder } from '../../setup/claude-plugin';
 import { withRunnableCommands } from '../../setup/runnable';
-import { codeOf, messageOf } from '../../text/errors';
+import { codeOf, messageOf, valuesOf } from '../../text/errors';
 import { redact } from '../../text/redact';
 import { en } from './en';
 import { ko } from './ko';
+import type { Cause } from './wording';
 
 export const LANGUAGE = getLanguage() === 'ko' ? 'ko' : 'en';
 
@@ -13,7 +14,7 @@ export const LANGUAGE = getLanguage() === 'ko' ? 'ko' : 'en';
 export const t = { en, ko }[LANGUAGE];
 
 /** Every message of the core passes here, because the user may have no `casebook` on their PATH. */
-export function runnable(message: string): string {
+function runnable(message: string): string {
   if (!message.includes('casebook ')) return message;
   try {
     const machine = openMachine();
@@ -24,15 +25,36 @@ export function runnable(message: string): string {
   }
 }
 
-/** The core's messages are in English and point to the command line, so the usual ones are worded again here. */
-export function worded({ code = '', message }: { code?: string; message: string }): string {
-  const wordings: Record<string, string | undefined> = t.errors;
-  const own = wordings[code];
-  // What the other side said follows the core's sentence, in brackets.
-  return runnable(own ? own + (/(?<=\.) \(.*\)$/.exec(message)?.[0] ?? '') : message);
+/** For these, the other side's own account adds something, such as which model is missing or when a limit resets. */
+const WITH_ACCOUNT = ['rejected', 'unreachable', 'no-model', 'usage-limit', 'no-client', 'bad-credential'];
+
+function wordingOf({ code = '', message, values = {} }: Cause): string | undefined {
+  const wording = t.errors[code];
+  if (typeof wording !== 'string') return wording?.(values);
+  // That account follows the core's sentence, in brackets.
+  return wording + ((WITH_ACCOUNT.includes(code) && /(?<=\.) \(.*\)$/.exec(message)?.[0]) || '');
 }
 
-export const explain = (error: unknown): string => worded({ code: codeOf(error), message: redact(messageOf(error)) });
+/** The core's messages are in English and point to the command line, so they are worded again here, by their code. */
+export const worded = (cause: Cause): string => runnable(wordingOf(cause) ?? cause.message);
+
+export const causeOf = (error: unknown): Cause => ({
+  code: codeOf(error),
+  message: redact(messageOf(error)),
+  values: valuesOf(error),
+});
+
+export const explain = (error: unknown): string => worded(causeOf(error));
+
+/** A failure of background work. `detail` is the core's own account, where there is no wording for its cause. */
+export function wordedProblem(area: string, cause: Cause): { text: string; detail?: string } {
+  const leads: Record<string, string | undefined> = t.problems;
+  const lead = leads[area.replace(/^hook-.*/, 'hook')] ?? t.problems.other;
+  const wording = wordingOf(cause);
+  if (wording) return { text: `${lead} ${runnable(wording)}` };
+  const account = runnable(cause.message);
+  return LANGUAGE === 'en' ? { text: account } : { text: lead, detail: account };
+}
 
 const UNITS = [
   ['day', 86_400],

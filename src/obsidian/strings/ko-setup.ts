@@ -1,5 +1,19 @@
 import type { enSetup } from './en-setup';
 
+const CHECK_NAMES: Record<string, string> = {
+  Vault: '보관함',
+  State: '상태 폴더',
+  Plugin: '플러그인',
+  Hooks: '훅',
+  'MCP server': 'MCP 서버',
+  Backend: '백엔드',
+  Capture: '수집',
+  Digests: '요약 파일',
+  Notes: '노트',
+  Index: '색인',
+  Reported: '보고된 문제',
+};
+
 export const koSetup: typeof enSetup = {
   backends: { cli: 'Claude Code', api: 'Anthropic API 키', local: '로컬 모델' },
   connection: {
@@ -8,6 +22,8 @@ export const koSetup: typeof enSetup = {
     elsewhere: (vault) =>
       `이 기기의 Claude Code는 다른 보관함(${vault})을 사용합니다. 이 보관함에서는 아무 작업도 하지 않습니다.`,
   },
+  checkName: (english) => CHECK_NAMES[english] ?? english,
+  checks: { ok: '정상', warning: '경고', failed: '실패' },
   connect: {
     open: '연결…',
     title: 'Claude Code 연결',
@@ -36,6 +52,10 @@ export const koSetup: typeof enSetup = {
     recordedAll:
       '새 프로젝트를 포함해 이 기기의 모든 프로젝트를 기록합니다. 제외하려면 선택을 해제하거나, 폴더나 Git 원격 주소를 한 줄에 하나씩 적으세요.',
     recordedOnly: (allowed) => `${allowed}만 기록합니다. 그중 제외할 것을 한 줄에 하나씩 적으세요.`,
+    recordedCount: (recorded, known) => `프로젝트 ${known}개 중 ${recorded}개 기록`,
+    findProject: '프로젝트 찾기',
+    widened: (entry) =>
+      `이 프로젝트를 포함하던 “${entry}” 항목을 그 안의 나머지 프로젝트로 바꿨습니다. 그곳의 새 프로젝트는 기록됩니다.`,
     excludeExample: '~/외주/고객사',
     synced: '보관함을 동기화하면 조각도 함께 복사됩니다',
     syncedHelp:
@@ -44,6 +64,10 @@ export const koSetup: typeof enSetup = {
     filesHelp:
       '훅은 이 플러그인에 들어 있어 아무것도 내려받지 않습니다. CLAUDE.md에는 기존 내용을 두고 가져오기 두 개만 추가합니다.',
     done: '연결했습니다. 이제부터 Claude Code 세션을 수집합니다. 열려 있는 세션은 다시 시작하세요.',
+    donePaused: '연결했지만 수집은 아직 일시 중지 상태입니다. 사이드바에서 재개하세요.',
+    removeInstalled: '설치한 제안도 제거',
+    removeInstalledHelp: (names) =>
+      `${names}. 직접 고친 파일은 남깁니다. 남겨 두면 나중에 사이드바에서 하나씩 되돌릴 수 있습니다.`,
     disconnect: '연결 해제',
     disconnectText: '훅과 CLAUDE.md의 가져오기를 제거하고, 수집과 회상을 멈춥니다. 노트는 그대로 남습니다.',
   },
@@ -75,7 +99,10 @@ export const koSetup: typeof enSetup = {
     languages: { auto: '대화 언어에 맞춤', en: 'English', ko: '한국어' },
     exclude: { name: '제외할 프로젝트', desc: '수집하지 않을 폴더나 Git 원격 주소를 한 줄에 하나씩 적습니다.' },
     allow: { name: '허용할 프로젝트', desc: '하나라도 적으면 적은 프로젝트만 수집합니다.' },
-    savePhrases: { name: '저장 문구', desc: '프롬프트에 이 문구만 입력하면 세션을 저장합니다.' },
+    savePhrases: {
+      name: '저장 문구',
+      desc: '한 줄에 하나씩 적습니다. 프롬프트에 이 문구만 입력하면 세션을 저장합니다.',
+    },
     quietMinutes: { name: '대기 시간', desc: '열린 세션이나 수정한 출처가 이 시간(분) 동안 조용하면 읽습니다.' },
     promptLog: { name: '프롬프트 기록', desc: '제안에 쓰도록 내 프롬프트를 비밀 값을 가려 보관합니다.' },
     expireSlicesDays: {

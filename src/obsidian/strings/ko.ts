@@ -1,27 +1,18 @@
 import { destinationOf, isUnsupported } from '../../models/route';
 import { baseName } from '../../vault/links';
 import type { en } from './en';
+import { koCauses, koProblems } from './ko-causes';
+import { koChecks } from './ko-checks';
 import { koErrors } from './ko-errors';
 import { koReasons } from './ko-reasons';
 import { koSetup } from './ko-setup';
-
-const CHECK_NAMES: Record<string, string> = {
-  Vault: '보관함',
-  State: '상태 폴더',
-  Plugin: '플러그인',
-  Hooks: '훅',
-  'MCP server': 'MCP 서버',
-  Backend: '백엔드',
-  Capture: '수집',
-  Digests: '요약 파일',
-  Notes: '노트',
-  Index: '색인',
-  Reported: '보고된 문제',
-};
+import { koSidebar } from './ko-sidebar';
 
 export const ko: typeof en = {
   ...koSetup,
-  errors: koErrors,
+  ...koSidebar,
+  errors: { ...koErrors, ...koCauses, ...koChecks },
+  problems: koProblems,
   reason: (code) => koReasons[code] ?? code,
   cancel: '취소',
   close: '닫기',
@@ -36,6 +27,7 @@ export const ko: typeof en = {
   kind: '종류',
   appliesTo: '적용 범위',
   everyProject: '모든 프로젝트',
+  filter: '입력해서 찾기…',
   more: (count) => `외 ${count}개`,
   notListed: (path) => `${path} 파일을 열 수 없습니다. 옮겨졌거나 삭제되었거나 Obsidian이 표시하지 않는 형식입니다.`,
   graphByHand: '그래프 설정에서 첫 줄은 **필터**에, 나머지 줄은 하나씩 **그룹**에 붙여 넣으세요.',
@@ -51,7 +43,6 @@ export const ko: typeof en = {
   },
   kinds: { gotcha: '함정', knowledge: '지식', feedback: '피드백', procedure: '절차' },
   statuses: { unconfirmed: '미확인', review: '검토 대기', superseded: '대체됨', retired: '폐기됨', rejected: '거절됨' },
-  moments: { prompt: '프롬프트와 일치', failure: '오류와 일치', file: '관련 파일을 엶', guard: '명령을 막음' },
   commands: {
     connect: '연결',
     sidebar: '사이드바 열기',
@@ -77,69 +68,6 @@ export const ko: typeof en = {
     sync: 'Git 원격 저장소와 동기화',
     doctor: '설치 상태 점검',
     disconnect: 'Claude Code 연결 해제',
-  },
-  statusBar: {
-    unconnected: 'Casebook 연결 안 됨',
-    elsewhere: 'Casebook: 다른 보관함 사용 중',
-    broken: 'Casebook 확인 필요',
-    paused: '수집 일시 중지됨',
-    pause: '수집 일시 중지',
-    resume: '수집 재개',
-    waiting: (count) => `Casebook: ${count}개 대기`,
-  },
-  jobs: {
-    distil: '추출하는 중',
-    backfill: '지난 세션에서 배우는 중',
-    estimate: '지난 세션을 세는 중',
-    index: '노트를 색인하는 중',
-    suggest: '반복 작업을 찾는 중',
-    polish: '초안을 다듬는 중',
-    sync: '동기화하는 중',
-    stop: '중지',
-    progress: (done, total) => `${total}개 중 ${done}개`,
-  },
-  checkName: (english) => CHECK_NAMES[english] ?? english,
-  checks: { ok: '정상', warning: '경고', failed: '실패' },
-  health: {
-    heading: '상태',
-    capture: '수집',
-    on: '켜짐',
-    paused: '일시 중지됨',
-    lastCapture: '마지막 수집',
-    never: '아직 없음',
-    queue: '대기열',
-    empty: '비어 있음',
-    toReview: '검토할 교훈',
-    stopped: '막은 명령',
-    repeats: '다시 빠진 함정',
-    spend: '오늘 비용',
-    waiting: (count) => `${count}개 대기`,
-    spendOf: (spent, cap) => `${spent} / ${cap}`,
-  },
-  alerts: {
-    outdated: 'Claude Code에 훅이 없거나, 이 버전에 들어 있는 훅과 다릅니다.',
-    update: '업데이트…',
-    addKey: '키 추가…',
-    captureGap: 'Claude Code를 사용했는데 Casebook에는 아무것도 전달되지 않았습니다.',
-    otherDevice: '다른 기기가 맡은 작업입니다.',
-    waiting: (count) => `**출처 ${count}개가 대기 중입니다.**`,
-    held: (count, cost) => `**출처 ${count}개**가 승인을 기다립니다. 예상 비용은 약 ${cost}입니다.`,
-    parked: (count) => `거듭 실패한 **출처 ${count}개**를 보류했습니다.`,
-    unreadable: (count) => `**파일 ${count}개**를 다 읽지 못했습니다.`,
-    secrets: (count) => `**파일 ${count}개**에 비밀 값이 있습니다. 전송하지는 않지만 보관함에는 남아 있습니다.`,
-    withheld: (count) => `**노트 ${count}개**를 Claude에게 전달하지 않고 있습니다.`,
-  },
-  chart: { heading: (days) => `최근 ${days}일`, lessons: '교훈', recalls: '회상', spend: '비용' },
-  lists: {
-    newLessons: '새 교훈',
-    noLessons: '다음 Claude Code 세션이 끝나면 여기에 교훈이 나타납니다.',
-    recalled: '최근 회상',
-    noRecalls: '아직 회상한 교훈이 없습니다.',
-    hitAgain: '회상한 뒤에도 반복됨',
-    sources: '최근 출처',
-    projects: '프로젝트별 교훈',
-    atStart: (count) => (count > 1 ? `세션 시작 때, 외 ${count - 1}개` : '세션 시작 때'),
-    taught: (count) => `교훈 ${count}개`,
   },
   review: {
     title: '교훈 검토',
@@ -193,24 +121,6 @@ export const ko: typeof en = {
     noProject: '없음',
     nothing: '이 프롬프트에는 아무것도 덧붙지 않습니다.',
     size: (count) => `아직 받은 적 없는 세션에 이 내용 그대로 전달됩니다(${count}자).`,
-  },
-  distil: {
-    pickSession: '어느 세션을 저장할까요?',
-    noSession: '수집할 수 있는 Claude Code 세션이 없습니다. 세션을 시작하거나 제외한 프로젝트를 확인하세요.',
-    pausedNotSaved: '수집이 일시 중지되어 저장하지 않았습니다. 상태 표시줄의 Casebook을 눌러 재개하세요.',
-    noLessons: '새 교훈이 없습니다.',
-    nothing: '새로 추출할 내용이 없습니다.',
-    busy: '이미 추출하는 중입니다.',
-    saved: (paths) => `저장했습니다: ${paths}`,
-    learned: (count) => `교훈 ${count}개를 얻었습니다:`,
-    inReview: (title) => `${title} (검토 대기)`,
-  },
-  held: {
-    open: '승인…',
-    title: '대기 중인 출처에서 추출',
-    action: '추출',
-    text: (count, cost, cap) =>
-      `출처 ${count}개의 예상 비용은 약 **${cost}**이며, 건너뛰는 출처가 있으면 줄어듭니다. 하루 한도(${cap})는 그대로 적용되고 진행 중인 세션을 먼저 처리합니다.`,
   },
   missing: {
     alert: '**여러 파일이 사라졌습니다.** 확인하기 전에는 삭제된 것으로 보지 않습니다.',

@@ -86,6 +86,9 @@ export interface Choice {
   choose(): unknown;
 }
 
+/** Typing finds the rest of a longer list. */
+const PICKER_ROWS = 500;
+
 class Picker extends SuggestModal<Choice> {
   constructor(
     app: App,
@@ -95,6 +98,7 @@ class Picker extends SuggestModal<Choice> {
     super(app);
     this.setPlaceholder(placeholder);
     this.emptyStateText = t.search.none;
+    this.limit = PICKER_ROWS;
   }
 
   getSuggestions(query: string): Choice[] {

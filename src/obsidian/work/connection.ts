@@ -62,6 +62,13 @@ export class Connection {
     return Object.assign(this.opened.vaultFolder, { machine });
   }
 
+  /** This vault's folder, connected or not. Only for taking back what was installed, which a disconnection leaves. */
+  ownFolder(): WritableVaultFolder {
+    const machine = openMachine();
+    const place = openVaultFolder({ ...machine, config: { ...machine.config, vault: this.vaultPath } });
+    return { ...place, writer: obsidianWriter(this.app, place) };
+  }
+
   /** Opened once. Each refresh reloads it. */
   async noteStore(): Promise<NoteStore> {
     const vaultFolder = this.vaultFolder();

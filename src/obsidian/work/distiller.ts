@@ -1,4 +1,3 @@
-import { captureQuiet } from '../../capture/capture';
 import { backfill } from '../../distill/backfill';
 import { runQueue, type RunOptions, type RunReport } from '../../distill/runner/run';
 import { syncVault, type SyncReport } from '../../sync/sync';
@@ -10,15 +9,10 @@ import type { Jobs } from './jobs';
 import type { Overview } from './overview';
 import type { Typing } from './typing';
 
-/** Without this, the next round would undo the user's "Stop" within a minute. */
-const REST_MS = 60 * 60_000;
-
 type Run = (vaultFolder: WritableVaultFolder, options: RunOptions) => Promise<RunReport>;
 
 /** Runs the queue as a job, with Obsidian's key and network. Runs may overlap: the core's lock orders them. */
 export class Distiller {
-  private restUntil = 0;
-
   constructor(
     private readonly connection: Connection,
     private readonly jobs: Jobs,
@@ -28,13 +22,12 @@ export class Distiller {
 
   /** What needs no go-ahead, and only as far as today's cap allows. */
   async whatIsDue(): Promise<void> {
-    if (performance.now() < this.restUntil) await captureQuiet(this.connection.vaultFolder());
-    else await this.run(t.jobs.distil, runQueue, { isAsked: false });
+    await this.run(t.jobs.distil, runQueue, { isAsked: false });
   }
 
-  /** As `whatIsDue`, at the user's word. */
+  /** As `whatIsDue`, at the user's word, and with the files that they have just edited. */
   now(): Promise<RunReport | undefined> {
-    return this.run(t.jobs.distil, runQueue);
+    return this.run(t.jobs.distil, (vaultFolder, options) => runQueue(vaultFolder, { ...options, readEdits: true }));
   }
 
   /** These sources go to the extractor whatever the heuristic and triage would say. */
@@ -45,7 +38,12 @@ export class Distiller {
   }
 
   pastSessions(projects: string[], budget: number): Promise<RunReport | undefined> {
-    return this.run(t.jobs.backfill, (vaultFolder, options) => backfill(vaultFolder, { ...options, projects, budget }));
+    return this.run(t.jobs.backfill, (vaultFolder, options) => {
+      const report = backfill(vaultFolder, { ...options, projects, budget });
+      // The sidebar still calls it unfinished.
+      void this.overview.refresh();
+      return report;
+    });
   }
 
   async sync(): Promise<SyncReport | undefined> {
@@ -57,12 +55,12 @@ export class Distiller {
   private async run(label: string, run: Run, { isAsked = true } = {}): Promise<RunReport | undefined> {
     const noteStore = await this.connection.noteStore();
     const options = { ...this.connection.credentials(), noteStore, leave: () => this.typing.files };
-    if (isAsked) this.restUntil = 0;
     const shownFrom = isAsked ? 0 : 1;
     const report = await this.jobs.run(label, (control) => run(noteStore.vaultFolder, { ...options, ...control }), {
       shownFrom,
     });
-    if (report?.stopped?.reason === 'cancelled') this.restUntil = performance.now() + REST_MS;
+    // A session that ended during the last call was left to this run, which has not taken it.
+    if (report?.stopped?.reason === 'cancelled') void this.overview.after('runner', () => this.whatIsDue());
     // A run is due every minute, so this also pushes what the user has changed by hand.
     if (report && isSyncDueAfter(noteStore.vaultFolder, report, isAsked)) {
       void this.overview.after('sync', () => this.sync());

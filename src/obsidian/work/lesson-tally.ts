@@ -2,7 +2,7 @@ import { pacer } from '../../machine/pace';
 import type { Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
 
-const NEWEST = 5;
+const NEWEST = 3;
 
 /** Worked out beforehand, so that drawing the sidebar costs the same in a vault of any size. */
 export interface LessonTally {
@@ -14,7 +14,7 @@ export interface LessonTally {
   byDay: Map<Lesson['created'], number>;
 }
 
-const newestFirst = (a: Lesson, b: Lesson): number =>
+export const newestFirst = (a: Lesson, b: Lesson): number =>
   a.created === b.created ? (b.seenAt ?? 0) - (a.seenAt ?? 0) : a.created < b.created ? 1 : -1;
 
 /** Keeps the `limit` newest of the lessons that it is given in `newest`, which is much cheaper than sorting them all. */

@@ -9,19 +9,23 @@ import { isClaudePluginCurrent } from '../../setup/claude-plugin';
 import { readStatus, type Status } from '../../setup/status';
 import { localDay } from '../../text/dates';
 import { codeOf } from '../../text/errors';
-import { explain } from '../strings';
+import { causeOf, explain } from '../strings';
+import type { Cause } from '../strings/wording';
 import type { Connection } from './connection';
 import { tallyLessons, type LessonTally } from './lesson-tally';
+import { readWeek, type Week } from './week';
 
 const DAYS_SHOWN = 14;
+const WEEK = 7;
 
 export interface Ready {
   state: 'ready';
   noteStore: NoteStore;
   status: Status;
   tally: LessonTally;
+  week: Week;
   /** Failures that nobody was looking at, by area. */
-  problems: Map<string, string>;
+  problems: Map<string, Cause>;
   isClaudePluginCurrent: boolean;
   /** Oldest first, like the two lists that cover them. */
   days: string[];
@@ -42,7 +46,7 @@ function recentDays(): string[] {
 /** What the views show. Triggers `change` with each new snapshot. */
 export class Overview extends Events {
   snapshot: Snapshot = { state: 'loading' };
-  private readonly failures = new Map<string, string>();
+  private readonly failures = new Map<string, Cause>();
   private closed = false;
 
   constructor(private readonly connection: Connection) {
@@ -68,7 +72,7 @@ export class Overview extends Events {
       this.connection.vaultFolder();
       await work().then(
         () => this.failures.delete(area),
-        (error: unknown) => this.failures.set(area, explain(error)),
+        (error: unknown) => this.failures.set(area, causeOf(error)),
       );
     } catch {
       // This vault is not connected, which the snapshot says.
@@ -87,12 +91,14 @@ export class Overview extends Events {
     await nextTask();
     const status = await readStatus(noteStore, this.connection.credentials());
     const days = recentDays();
+    const activity = readActivity(machine, days[0]);
     return {
-      ...{ state: 'ready', noteStore, status, days },
-      problems: new Map([...status.problems.map(({ area, message }) => [area, message] as const), ...this.failures]),
+      ...{ state: 'ready', noteStore, status, days, activity },
+      // What the core has recorded for an area names the cause more exactly than what it then threw.
+      problems: new Map([...this.failures, ...status.problems.map((problem) => [problem.area, problem] as const)]),
+      week: await readWeek(noteStore, activity, days.at(-WEEK) ?? ''),
       tally: await tallyLessons(noteStore),
       isClaudePluginCurrent: await isClaudePluginCurrent(machine, claudePlugin),
-      activity: readActivity(machine, days[0]),
       spend: spendByDay(machine, days[0]),
     };
   }

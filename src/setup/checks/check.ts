@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../../text/errors';
+import { codeOf, messageOf, valuesOf, type Values } from '../../text/errors';
 
 export interface CheckResult {
   /** A warning leaves Casebook working. */
@@ -6,7 +6,7 @@ export interface CheckResult {
   /** Says which result this is. It never changes, so a program can act on it or translate it. */
   code: string;
   /** The paths, versions and counts that `detail` names. */
-  values: Record<string, string | number>;
+  values: Values;
   /** What was found, in English. When something is wrong, also the fix. */
   detail: string;
 }
@@ -37,6 +37,6 @@ export async function check(name: string, run: () => CheckResult | Promise<Check
   } catch (error) {
     const [code, message] = [codeOf(error) ?? 'error', messageOf(error)];
     const cause = SYSTEM_CAUSES[code];
-    return { name, ...failed(code, cause ? `${cause} (${message})` : message, { message }) };
+    return { name, ...failed(code, cause ? `${cause} (${message})` : message, { ...valuesOf(error), message }) };
   }
 }

@@ -117,10 +117,14 @@ function readStored(home: string): Record<string, unknown> {
   const file = configFile(home);
   const stored = parseJson<Record<string, unknown>>(readText(file)?.trim() ?? '{}');
   const damaged = (cause: string, key = ''): Error =>
-    new CasebookError('config-damaged', `${file} ${cause}. Fix it, or delete it and run \`casebook init\`.`, {
-      file,
-      key,
-    });
+    new CasebookError(
+      'config-damaged',
+      `${file} ${cause}. Fix it, or delete it and connect again, with \`casebook init\` or "Casebook: Connect" in Obsidian.`,
+      {
+        file,
+        key,
+      },
+    );
   if (!stored || typeOf(stored) !== 'object') throw damaged('is not a JSON object');
   if (Number(stored.format) > CONFIG_FORMAT) {
     throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);

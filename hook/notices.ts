@@ -3,7 +3,7 @@ import { readJson, writeJson } from '../src/machine/files';
 import { statePath, type Machine } from '../src/machine/machine';
 import { listProblems, reportProblem } from '../src/machine/problems';
 import { takeNews, waitingCount, waitingLine } from '../src/notes/news';
-import { serverAdvice } from '../src/setup/claude-plugin';
+import { serverAdvice } from '../src/agents/claude-code/plugin';
 import { localDay } from '../src/text/dates';
 import { messageOf } from '../src/text/errors';
 import { redact } from '../src/text/redact';

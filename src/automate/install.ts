@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent, namesIn, readText, writeAtomically } from '../machine/files';
+import { ifPresent, namesIn, readText, rewriteInPlace, writeAtomically } from '../machine/files';
 import { withLock } from '../machine/lock';
 import type { Machine } from '../machine/machine';
 import { CasebookError } from '../text/errors';
@@ -16,12 +16,6 @@ export { planFiles } from './install/plan';
 export type { Plan } from './install/planned';
 export { listInstalled } from './install/receipts';
 export { dismiss } from './offers';
-
-/** A settings file is often a link into a dotfiles repository, and often readable by its owner alone. */
-function rewrite(file: string, text: string): void {
-  const real = ifPresent(() => fs.realpathSync.native(file));
-  writeAtomically(real ?? file, text, real === undefined ? undefined : fs.statSync(real).mode);
-}
 
 /** The folders above a file that are not there yet, or that an earlier installation made. */
 function foldersFor(file: string, earlier: Receipt[]): string[] {
@@ -53,7 +47,7 @@ function installFiles(machine: Machine, plan: Plan, receipt: Receipt): Receipt {
   for (const file of created) writeAtomically(file.path, file.content);
   if (plan.settings) {
     const { path: file, entries } = plan.settings;
-    rewrite(
+    rewriteInPlace(
       file,
       entries.reduce((text, entry) => withHook(file, text, entry), readText(file) ?? EMPTY_SETTINGS),
     );
@@ -79,7 +73,7 @@ function restoreSettings({ path: file, entries, found }: NonNullable<Receipt['se
   if (before === undefined) return;
   const after = entries.reduce((text, entry) => withoutHook(file, text, entry, found ?? []), before);
   if (!found && /^\{\s*\}\s*$/.test(after)) fs.rmSync(file);
-  else if (after !== before) rewrite(file, after);
+  else if (after !== before) rewriteInPlace(file, after);
 }
 
 /** Takes an installation back. Resolves to the files that stay because the user has edited them since. */

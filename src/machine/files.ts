@@ -66,6 +66,12 @@ export function writeAtomically(file: string, content: string | Uint8Array, mode
   }
 }
 
+/** For another program's settings, which are often a link into a dotfiles repository, and readable by their owner alone. */
+export function rewriteInPlace(file: string, text: string): void {
+  const real = ifPresent(() => fs.realpathSync.native(file));
+  writeAtomically(real ?? file, text, real === undefined ? undefined : fs.statSync(real).mode);
+}
+
 export const writeJson = (file: string, value: unknown): void => writeAtomically(file, JSON.stringify(value));
 
 /** The line break comes first, so that a line torn by a crash never swallows the next one. */

@@ -3,7 +3,7 @@ import { listTranscripts } from '../capture/transcript/listing';
 import { ifPresent } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { counted } from '../text/shorten';
-import { claudePluginFolder } from './claude-plugin';
+import { claudePluginFolder } from '../agents/claude-code/plugin';
 
 /** One turn can take this long, and the hook runs only between turns. */
 const SLACK_MS = 3_600_000;

@@ -1,23 +1,20 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { DIGESTS } from '../agents/claude-code/claude-md';
+import type { ClaudePlugin } from '../agents/claude-code/plugin';
 import { chooseIfNone } from '../distill/queue/devices';
+import { AGENTS, type Agent } from '../machine/agents';
 import type { Backend } from '../machine/config';
 import { configure, statePath, type Machine } from '../machine/machine';
 import { whyNoBackgroundCall } from '../models/client-env';
-import { readClientJson, settingsFile } from '../models/client-files';
 import { pinPayer, type PinOptions } from '../models/payer';
 import { CasebookError, type Values } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { FOLDER, openVaultFolder } from '../vault/folder';
 import { keepTrashOutOfGit } from '../vault/writer';
-import { addImports, aliasOf, DIGESTS, importsFileOf, needsAlias } from './claude-md';
-import {
-  assertClaudePluginFolderIsOurs,
-  claudePluginFolder,
-  installClaudePlugin,
-  type ClaudePlugin,
-} from './claude-plugin';
+import type { ConnectWarning } from './agent-setup';
+import { chosenAgents, SETUPS } from './agents';
 
 export interface ConnectOptions extends PinOptions {
   vault: string;
@@ -26,26 +23,25 @@ export interface ConnectOptions extends PinOptions {
   nodePath: string;
   /** Needed by the `cli` backend only. */
   claudePath?: string;
-}
-
-/** Something that the user should know or do, although the connection is made. */
-export interface ConnectWarning {
-  code: string;
-  message: string;
-  values?: Values;
+  /** The agents to turn on or off. One that is not named stays as it is. */
+  agents?: Partial<Record<Agent, boolean>>;
 }
 
 const GITIGNORE = '# Slices and prompts are near-verbatim conversations.\nraw/\nprompts/\n';
 
+const agentsFor = (machine: Machine, choice: ConnectOptions['agents']): Agent[] =>
+  AGENTS.filter((agent) => choice?.[agent] ?? SETUPS[agent].isChosen(machine));
+
 /** Every file and folder that `connect` writes. */
-export function planConnection(machine: Machine, { vault }: Pick<ConnectOptions, 'vault'>): string[] {
+export function planConnection(
+  machine: Machine,
+  { vault, agents }: Pick<ConnectOptions, 'vault' | 'agents'>,
+): string[] {
   const root = path.resolve(vault, FOLDER);
   return [
     ...['raw', 'notes', '.gitignore', ...DIGESTS].map((name) => path.join(root, name)),
     statePath(machine, 'config.json'),
-    claudePluginFolder(machine),
-    importsFileOf(machine),
-    ...(needsAlias(root) ? [aliasOf(machine)] : []),
+    ...agentsFor(machine, agents).flatMap((agent) => SETUPS[agent].files(machine, root)),
   ];
 }
 
@@ -66,12 +62,14 @@ export function connect(machine: Machine, options: ConnectOptions): ConnectWarni
   if (backend === 'cli' && !claudePath) {
     throw new CasebookError('claude-missing', 'Claude Code was not found. Install it, or choose the API backend.');
   }
-  assertClaudePluginFolderIsOurs(machine);
+  const agents = agentsFor(machine, options.agents);
+  const dropped = chosenAgents(machine).filter((agent) => !agents.includes(agent));
+  const installation = { root: path.join(vault, FOLDER), earlierVault: machine.config.vault, claudePlugin, nodePath };
+  for (const agent of agents) SETUPS[agent].assertConnectable(machine, installation);
   const payer = pinPayer(machine, backend, options);
 
-  prepareFolder(path.join(vault, FOLDER));
+  prepareFolder(installation.root);
   const claudeDirAsTyped = machine.env.CLAUDE_CONFIG_DIR || machine.config.claudeDirAsTyped;
-  const earlierVault = machine.config.vault;
   const device = machine.config.device || deviceName(machine);
   configure(machine, {
     vault,
@@ -84,22 +82,8 @@ export function connect(machine: Machine, options: ConnectOptions): ConnectWarni
     ...payer,
   });
   chooseIfNone(openVaultFolder(machine));
-  installClaudePlugin(machine, claudePlugin);
-  const unwritten = addImports(machine, path.join(vault, FOLDER), earlierVault);
+  const warnings = agents.flatMap((agent) => SETUPS[agent].connect(machine, installation));
+  for (const agent of dropped) SETUPS[agent].disconnect(machine);
   const obstacle = whyNoBackgroundCall(machine);
-  const warnings: ConnectWarning[] = obstacle ? [obstacle] : [];
-  if (!readClientJson(settingsFile(machine))) {
-    const message = `${settingsFile(machine)} is not valid JSON, so Claude Code and Casebook ignore it. If it names a gateway or cloud, fix it and connect again.`;
-    warnings.push({ code: 'settings-invalid', message, values: { file: settingsFile(machine) } });
-  }
-  if (unwritten.length > 0) {
-    const advice =
-      'CLAUDE.md and the rules folder are read-only. For Claude to see the digests, add these lines to either:';
-    warnings.push({
-      code: 'imports-read-only',
-      message: [advice, ...unwritten].join('\n'),
-      values: { lines: unwritten.join('\n') },
-    });
-  }
-  return warnings;
+  return obstacle ? [obstacle, ...warnings] : warnings;
 }

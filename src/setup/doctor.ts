@@ -17,9 +17,9 @@ import { openIndex } from '../recall/note-index';
 import { counted } from '../text/shorten';
 import { assertPresent, openVaultFolder, type VaultFolder } from '../vault/folder';
 import { openWritableVaultFolder } from '../vault/writer';
+import { chosenAgents, SETUPS } from './agents';
 import { captureGap } from './capture-gap';
 import { check, failed, ok, warning, type Check, type CheckResult } from './checks/check';
-import { checkHooks, checkImports, checkPlugin, checkServer } from './checks/claude-code';
 import { findTools, type ToolName, type Tools } from './tools';
 
 const CLOCK_SLACK_MS = 60_000;
@@ -104,19 +104,18 @@ function checkIndex(vaultFolder: VaultFolder): CheckResult {
 /** `apiKey` is the key that the host would pay with, if it is not in the environment. */
 export async function diagnose(machine: Machine, { apiKey }: { apiKey?: string } = {}): Promise<Check[]> {
   const tools = await findTools(machine);
-  const claude = tools.claude?.path;
   const vault = await check('Vault', () => checkVault(machine));
+  const found = { claude: tools.claude?.path, hasVault: vault.level === 'ok' };
   const toRun: Record<string, () => CheckResult | Promise<CheckResult>> = {
     State: () => checkWritable(machine.home),
     Node: () => checkTool(machine, tools, 'node'),
     'Claude Code': () => checkTool(machine, tools, 'claude'),
-    Plugin: () => checkPlugin(machine, claude),
-    Hooks: () => checkHooks(machine),
-    'MCP server': () => checkServer(machine),
+    ...Object.fromEntries(
+      chosenAgents(machine).flatMap((agent) => Object.entries(SETUPS[agent].checks(machine, found))),
+    ),
     Backend: () => checkBackend(machine, apiKey),
     Capture: () => checkCapture(machine),
-    ...(vault.level === 'ok' && {
-      Digests: () => checkImports(openVaultFolder(machine), claude),
+    ...(found.hasVault && {
       Notes: () => checkNotes(machine),
       Index: () => checkIndex(openVaultFolder(machine)),
     }),

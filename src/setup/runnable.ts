@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Env } from '../machine/machine';
-import { LAUNCHER } from './claude-plugin';
+import { LAUNCHER } from '../agents/claude-code/plugin';
 
 const COMMAND = /(?<=[`“])casebook(?= [a-z])/g;
 

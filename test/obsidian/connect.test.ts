@@ -241,3 +241,19 @@ it('checks the set-up without a terminal', async () => {
   await obsidian.setting('Vault').getByLabel('Failed').waitFor();
   expect(await obsidian.setting('Vault').innerText()).toContain('Unmounted');
 });
+
+it('offers Codex when it is found, and connects it only when it is turned on', async () => {
+  const box = await scratch({ connected: false });
+  const config = box.write(path.join(box.codexDir, 'config.toml'), 'model = "x"\n');
+  const obsidian = await open(box);
+  await obsidian.userEnables();
+  await obsidian.sees('Give Codex the same lessons');
+  expect(await obsidian.page.innerText('.modal pre')).not.toContain(box.codexDir);
+
+  await obsidian.setting('Codex').locator('.checkbox-container').click();
+  expect(await obsidian.page.innerText('.modal pre')).toContain(config);
+  await connectButton(obsidian).click();
+  await obsidian.sees('type /hooks');
+  expect(box.machine().config.codexDir).toBe(box.codexDir);
+  expect(fs.readFileSync(config, 'utf8')).toContain('[mcp_servers.casebook]');
+});

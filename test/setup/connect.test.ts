@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { isClaudePluginCurrent } from '../../src/setup/claude-plugin';
+import { isClaudePluginCurrent } from '../../src/agents/claude-code/plugin';
 import { beforeBash } from '../support/events';
 import { startServer } from '../support/mcp-client';
 import { CHECKOUT, DUMMY_KEY, filesUnder } from '../support/sandbox';

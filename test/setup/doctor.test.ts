@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { configure } from '../../src/machine/machine';
-import { checkPlugin } from '../../src/setup/checks/claude-code';
+import { checkPlugin } from '../../src/agents/claude-code/checks';
 import { candidatesFor, findTools } from '../../src/setup/tools';
 import { transcript } from '../capture/transcript-builder';
 import { fakeClient } from '../models/support';

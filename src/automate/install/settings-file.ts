@@ -1,4 +1,4 @@
-// Edits the hooks of a Claude Code settings file as text. Adding only inserts characters and removing takes the same
+// Edits the hooks of an agent's settings file as text. Adding only inserts characters and removing takes the same
 // ones out, so the file comes back byte for byte, and no copy of it, which may hold a key, is ever kept.
 import { findNodeAtLocation, getNodeValue, parseTree, type Node, type ParseError } from 'jsonc-parser';
 import { CasebookError } from '../../text/errors';
@@ -8,8 +8,10 @@ export const EMPTY_SETTINGS = '{\n}\n';
 /** One element of the list at `hooks.<event>`. */
 export interface HookEntry {
   event: string;
-  value: { matcher?: string; hooks: { type: 'command'; command: string; args: string[]; timeout?: number }[] };
+  value: { matcher?: string; hooks: { type: 'command'; command: string; args?: string[]; timeout?: number }[] };
 }
+
+const endOf = (node: Node): number => node.offset + node.length;
 
 function treeOf(file: string, text: string): Node {
   const errors: ParseError[] = [];
@@ -32,11 +34,20 @@ function containerAt(file: string, tree: Node, location: string[]): Node | undef
   );
 }
 
-/** Puts `source` first in an object or a list, in the file's own indentation and line ending. */
-function insertInto(text: string, container: Node, depth: number, key: string | undefined, value: unknown): string {
+/** Puts `value` first or last in an object or a list, in the file's own indentation and line ending. */
+function insertInto(
+  text: string,
+  container: Node,
+  depth: number,
+  key: string | undefined,
+  value: unknown,
+  place = 'first',
+): string {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const lineStart = (text.includes('\r\n') ? '\r\n' : '\n') + indent.repeat(depth);
   const source = `\n${key ? `${JSON.stringify(key)}: ` : ''}${JSON.stringify(value, null, indent)}`;
+  const last = place === 'last' ? container.children?.at(-1) : undefined;
+  if (last) return `${text.slice(0, endOf(last))},${source.replaceAll('\n', lineStart)}${text.slice(endOf(last))}`;
   const at = container.offset + 1;
   return (
     text.slice(0, at) + source.replaceAll('\n', lineStart) + (container.children?.length ? ',' : '') + text.slice(at)
@@ -45,7 +56,6 @@ function insertInto(text: string, container: Node, depth: number, key: string | 
 
 function removeFrom(text: string, container: Node, child: Node): string {
   const siblings = container.children ?? [];
-  const endOf = (node: Node): number => node.offset + node.length;
   const before = siblings[siblings.indexOf(child) - 1];
   const [from, to] = before
     ? [endOf(before), endOf(child)]
@@ -59,18 +69,21 @@ const isEntry = (node: Node, { value }: HookEntry): boolean => {
   return (
     Array.isArray(hooks) &&
     hooks.length === 1 &&
-    JSON.stringify(hooks[0]?.args) === JSON.stringify(value.hooks[0]?.args)
+    JSON.stringify(hooks[0]?.args ?? hooks[0]?.command) ===
+      JSON.stringify(value.hooks[0]?.args ?? value.hooks[0]?.command)
   );
 };
 
-export function withHook(file: string, text: string, entry: HookEntry): string {
+export function withHook(file: string, text: string, entry: HookEntry, place: 'first' | 'last' = 'first'): string {
   const { event, value } = entry;
   const tree = treeOf(file, text);
   const hooks = containerAt(file, tree, ['hooks']);
   if (!hooks) return insertInto(text, tree, 1, 'hooks', { [event]: [value] });
   const list = containerAt(file, tree, ['hooks', event]);
   if (!list) return insertInto(text, hooks, 2, event, [value]);
-  return list.children?.some((node) => isEntry(node, entry)) ? text : insertInto(text, list, 3, undefined, value);
+  return list.children?.some((node) => isEntry(node, entry))
+    ? text
+    : insertInto(text, list, 3, undefined, value, place);
 }
 
 /** `hooks` and those of its lists that are there. Given to `withoutHook`, they stay even when they are left empty. */

@@ -2,11 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Option } from 'commander';
 import { listTranscripts } from '../../capture/transcript/listing';
+import { AGENTS, type Agent } from '../../machine/agents';
 import { CHOICES, type Backend } from '../../machine/config';
 import { expandHome, openMachine, type Machine } from '../../machine/machine';
 import { describePayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
-import { readClaudePlugin } from '../../setup/claude-plugin';
+import { readClaudePlugin } from '../../agents/claude-code/plugin';
+import { SETUPS } from '../../setup/agents';
 import { connect, planConnection } from '../../setup/connect';
 import { canInstallPlugin, installPlugin, pluginFolder } from '../../setup/obsidian-plugin';
 import { refreshVault } from '../../refresh/refresh';
@@ -23,6 +25,7 @@ interface Options {
   backend?: Backend;
   endpoint?: string;
   remote?: string;
+  agent?: Agent;
   yes?: boolean;
 }
 
@@ -51,8 +54,13 @@ async function init(options: Options): Promise<void> {
   const isFirst = machine.config.vault !== vault || !fs.existsSync(pluginFolder(vault));
   const withPlugin = canInstallPlugin(packageFolder, vault);
 
-  const files = [...planConnection(machine, { vault }), ...(withPlugin ? [pluginFolder(vault)] : [])];
+  const agents = options.agent && { [options.agent]: true };
+  const addsCodex = options.agent === 'codex' && !machine.config.codexDir;
+
+  const files = [...planConnection(machine, { vault, agents }), ...(withPlugin ? [pluginFolder(vault)] : [])];
   print(['Casebook will write:', ...files].join('\n  '));
+  if (addsCodex)
+    print("Codex's sessions will be sent to the model that distils them, and Codex will be given your lessons.");
   await confirm('Connect?', options.yes);
 
   const claudePlugin = readClaudePlugin(__dirname);
@@ -60,6 +68,7 @@ async function init(options: Options): Promise<void> {
     vault,
     backend,
     claudePlugin,
+    agents,
     claudePath,
     nodePath: process.execPath,
     endpoint: options.endpoint,
@@ -71,10 +80,14 @@ async function init(options: Options): Promise<void> {
   const remote = options.remote && connectRemote(vaultFolder, options.remote);
   // A second machine starts with the lessons of the first. An unreachable remote is no reason to undo the rest.
   if (remote) await syncVault(vaultFolder, { noteStore }).catch((error: unknown) => warn(messageOf(error)));
-  const past = isFirst ? (await listTranscripts(machine)).length : 0;
+  const past = isFirst || addsCodex ? (await listTranscripts(machine)).length : 0;
 
   const lines = [
-    '\nConnected. Claude Code sessions are captured from now on: restart any that are open.',
+    `\nConnected. Claude Code ${machine.config.codexDir ? 'and Codex ' : ''}sessions are captured from now on: restart any that are open.`,
+    isFirst &&
+      !machine.config.codexDir &&
+      SETUPS.codex.isFound(machine) &&
+      'Codex is here too. To give it the same memory, run `casebook init --agent codex`.',
     `Who pays: ${describePayer(machine.config)}. The daily cap is ${dollars(machine.config.dailyBudget)}.`,
     'Git ignores raw/ and the prompt log, but a cloud service that syncs this vault still copies them.',
     remote,
@@ -95,6 +108,7 @@ export const define: Define = (command) => {
         CHOICES.backend,
       ),
     )
+    .addOption(new Option('--agent <name>', 'connect this agent as well as Claude Code').choices(AGENTS))
     .option('--endpoint <url>', 'the OpenAI-compatible endpoint of the local backend')
     .option('--remote <url>', 'a private git remote to sync lessons through')
     .option('-y, --yes', 'do not ask')

@@ -7,6 +7,7 @@ import type { Backend } from '../../machine/config';
 import { configure, openMachine, type Env } from '../../machine/machine';
 import { pinPayer } from '../../models/payer';
 import { dollars } from '../../models/prices';
+import { SETUPS } from '../../setup/agents';
 import { connect, planConnection } from '../../setup/connect';
 import { readShellRoute } from '../../setup/shell-env';
 import { findTools, type ToolName, type Tools } from '../../setup/tools';
@@ -33,6 +34,7 @@ class ConnectForm {
   private backend: Backend = this.machine.config.backend;
   private localEndpoint = this.backend === 'local' ? this.machine.config.endpoint : '';
   private readonly recorded = new RecordedProjects(this.machine);
+  private readonly agents = { codex: SETUPS.codex.isChosen(this.machine) };
   private hideRaw: boolean;
   private secretName: string;
 
@@ -64,6 +66,7 @@ class ConnectForm {
       for (const name of ['claude', 'node'] as const) {
         this.drawTool(content, name, () => dialog.tryTo(() => this.open(content, dialog)));
       }
+      this.drawCodex(content, () => this.draw(content, dialog));
       this.drawPayer(content, () => this.draw(content, dialog));
       this.recorded.draw(content, dialog);
       this.drawPrivacy(content);
@@ -78,7 +81,7 @@ class ConnectForm {
   private plannedFiles(): string[] {
     const vault = this.services.connection.vaultPath;
     const ownFiles = [this.machine.home, ...['records', LESSONS_BASE].map((name) => path.join(vault, FOLDER, name))];
-    return [...new Set([...planConnection(this.machine, { vault }), ...ownFiles])].sort();
+    return [...new Set([...planConnection(this.machine, { vault, agents: this.agents }), ...ownFiles])].sort();
   }
 
   private drawTool(content: HTMLElement, name: ToolName, lookAgain: () => unknown): void {
@@ -96,6 +99,19 @@ class ConnectForm {
           .onChange((typed) => (this.machine.config[`${name}Path`] = typed.trim())),
       )
       .addButton((button) => button.setButtonText(t.connect.lookAgain).onClick(lookAgain));
+  }
+
+  private drawCodex(content: HTMLElement, changed: () => void): void {
+    if (!this.agents.codex && !SETUPS.codex.isFound(this.machine)) return;
+    new Setting(content)
+      .setName('Codex')
+      .setDesc(t.connect.codexHelp)
+      .addToggle((toggle) =>
+        toggle.setValue(this.agents.codex).onChange((isOn) => {
+          this.agents.codex = isOn;
+          changed();
+        }),
+      );
   }
 
   private get endpoint(): string | undefined {
@@ -160,14 +176,23 @@ class ConnectForm {
   }
 
   async submit(): Promise<void> {
-    const { services, backend, endpoint, tools, shellRoute } = this;
+    const { services, backend, endpoint, tools, shellRoute, agents } = this;
     const { app, connection, refresher } = services;
     const machine = openMachine();
     // The exclusions come first, so that no session starts between the hook and them.
     configure(machine, { exclude: this.recorded.exclude, localModel: this.machine.config.localModel });
     const [nodePath = '', claudePath] = [tools.node?.path, tools.claude?.path];
     const vault = connection.vaultPath;
-    const warnings = connect(machine, { vault, backend, endpoint, shellRoute, claudePlugin, nodePath, claudePath });
+    const warnings = connect(machine, {
+      vault,
+      backend,
+      endpoint,
+      shellRoute,
+      claudePlugin,
+      nodePath,
+      claudePath,
+      agents,
+    });
     connection.secretName = this.secretName;
     for (const warning of warnings) new Notice(worded(warning), 0);
     await ensureLessonsBase(connection.vaultFolder());

@@ -64,7 +64,7 @@ const models = ({ backend }: Config): (keyof Settings)[] =>
 const FIXED_BY_CONNECTING = [
   ...['no-client', 'no-login-token', 'route-changed', 'route-unsupported', 'tool-moved', 'digests-not-loaded'],
   ...['plugin-missing', 'plugin-errors', 'hook-missing', 'hook-broken', 'hook-version', 'server-missing'],
-  ...['server-broken', 'not-connected', 'vault-missing'],
+  ...['server-broken', 'not-connected', 'vault-missing', 'codex-hooks-missing', 'codex-server-missing'],
 ];
 
 const FIXES: [codes: string[], Fix][] = [

@@ -45,6 +45,8 @@ export const enSetup = {
     widened: (entry: string) =>
       `“${entry}” covered it, and was replaced by the other projects that it covered. New projects there will be recorded.`,
     excludeExample: '~/work/client',
+    codexHelp:
+      'Give Codex the same lessons, and learn from its sessions. They are then sent to the model that distils them. Afterwards, trust the hooks with /hooks in Codex.',
     synced: 'A synced vault carries the slices',
     syncedHelp:
       'Slices are near-verbatim parts of your sessions, with secrets redacted. Git ignores them, but Obsidian Sync, iCloud and Dropbox copy them.',
@@ -58,7 +60,7 @@ export const enSetup = {
       `${names}. A file that you edited stays. If you keep them, the sidebar can undo each later.`,
     disconnect: 'Disconnect',
     disconnectText:
-      'The hook and the imports in CLAUDE.md are removed, and nothing more is captured or recalled. Your notes stay.',
+      'The hooks and the imports in CLAUDE.md are removed, and nothing more is captured or recalled. Your notes stay.',
   },
   backfill: {
     none: 'There are no past sessions left to learn from.',

@@ -1,6 +1,6 @@
 import { getLanguage } from 'obsidian';
 import { openMachine } from '../../machine/machine';
-import { claudePluginFolder } from '../../setup/claude-plugin';
+import { claudePluginFolder } from '../../agents/claude-code/plugin';
 import { withRunnableCommands } from '../../setup/runnable';
 import { codeOf, messageOf, valuesOf } from '../../text/errors';
 import { redact } from '../../text/redact';

@@ -76,6 +76,10 @@ export const koCauses: Wordings = {
 
   // Suggestions
   'file-exists': ({ file }) => `${file} 파일이 이미 있어 덮어쓰지 않습니다. 다른 곳으로 옮긴 뒤 다시 시도하세요.`,
+  'codex-read-only': ({ file }) =>
+    `${file} 파일이 읽기 전용이어서 Codex를 연결하지 않았습니다. 쓰기를 허용한 뒤 다시 시도하세요.`,
+  'codex-inline-table': ({ file }) =>
+    `${file}의 mcp_servers가 인라인 테이블이어서 추가할 수 없습니다. [mcp_servers.이름] 형식으로 고친 뒤 다시 시도하세요.`,
   'bad-settings': ({ file }) => `${file} 파일의 형식이 잘못되어 건드리지 않았습니다. 고친 뒤 다시 시도하세요.`,
   'not-installed': '설치되어 있지 않은 제안입니다.',
   'not-dismissed': '숨긴 적이 없는 제안입니다.',

@@ -49,6 +49,14 @@ export const koChecks: Wordings = {
   'server-broken': ({ said }) => `시작되지 않습니다. ${RECONNECT} (${said})`,
   'server-unused': ({ file }) =>
     `시작은 되지만 지난 세션은 서버 없이 실행되어 아무것도 회상하지 못했습니다. 세션에서 /mcp를 확인하세요. --strict-mcp-config를 쓴다면 --mcp-config로 ${file} 파일도 지정하세요.`,
+  'codex-trusted': ({ file }) => `${file}의 훅이 신뢰되어 있습니다.`,
+  'codex-untrusted':
+    'Codex는 신뢰하지 않은 훅을 실행하지 않습니다. codex를 시작해 /hooks를 입력하고 Casebook의 훅을 신뢰하세요.',
+  'codex-hooks-missing': ({ file }) => `${file} 파일이 손상되었거나 Casebook의 훅이 없습니다. ${RECONNECT}`,
+  'codex-hooks-off': ({ file }) =>
+    `${file}의 [features]에서 훅이 꺼져 있어 수집과 회상을 하지 않습니다. 그 줄을 지우세요.`,
+  'codex-server-missing': ({ file }) =>
+    `Codex에 Casebook의 도구가 없습니다. ${file}에 [mcp_servers.casebook]이 있으면 지우고 ${RECONNECT}`,
   'digests-loaded': ({ file }) => `Claude Code가 ${file} 파일을 통해 둘 다 불러옵니다.`,
   'digests-not-loaded': ({ file }) => `Claude Code가 ${file} 파일을 통해 요약 파일을 불러오지 않습니다. ${RECONNECT}`,
   'digests-not-checked': 'claude 명령이 없어 점검하지 못했습니다. 세션에서 /context로 확인할 수 있습니다.',

@@ -57,6 +57,8 @@ export const koSetup: typeof enSetup = {
     widened: (entry) =>
       `이 프로젝트를 포함하던 “${entry}” 항목을 그 안의 나머지 프로젝트로 바꿨습니다. 그곳의 새 프로젝트는 기록됩니다.`,
     excludeExample: '~/외주/고객사',
+    codexHelp:
+      'Codex에도 같은 교훈을 전달하고 Codex 세션에서도 배웁니다. 그 세션은 교훈을 추출하는 모델로 전송됩니다. 연결한 뒤 Codex에서 /hooks로 훅을 신뢰하세요.',
     synced: '보관함을 동기화하면 조각도 함께 복사됩니다',
     syncedHelp:
       '조각은 비밀 값만 가린, 원문에 가까운 세션의 일부입니다. Git은 무시하지만 Obsidian Sync, iCloud, Dropbox는 복사합니다.',

@@ -5,7 +5,7 @@ import { readActivity, type Activity } from '../../machine/activity';
 import { oneAtATime } from '../../machine/one-at-a-time';
 import { spendByDay, type DaySpend } from '../../models/ledger';
 import type { NoteStore } from '../../notes/note-store';
-import { isClaudePluginCurrent } from '../../setup/claude-plugin';
+import { isClaudePluginCurrent } from '../../agents/claude-code/plugin';
 import { readStatus, type Status } from '../../setup/status';
 import { localDay } from '../../text/dates';
 import { codeOf } from '../../text/errors';

@@ -4,7 +4,7 @@ import { identityOf } from '../index/format';
 import type { Refresher } from '../find-lessons';
 import type { IndexedLesson } from '../note-index';
 import type { Place } from '../place';
-import { builtInMemory } from './built-in-memory';
+import { builtInMemory } from '../../agents/claude-code/built-in-memory';
 import { EVENT_BUDGET, frame, type Injection } from './injection';
 import { noteInSession, recallSession, type Listener } from './session-log';
 

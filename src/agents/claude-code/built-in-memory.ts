@@ -3,10 +3,10 @@ import path from 'node:path';
 import { readJson, readText } from '../../machine/files';
 import { expandHome, type Machine } from '../../machine/machine';
 import { sentencesOf } from '../../text/sentences';
-import type { IndexedLesson } from '../note-index';
-import type { Place } from '../place';
-import { wordsOf } from '../tokens';
-import { isNegation } from '../word-lists';
+import type { IndexedLesson } from '../../recall/note-index';
+import type { Place } from '../../recall/place';
+import { wordsOf } from '../../recall/tokens';
+import { isNegation } from '../../recall/word-lists';
 
 const LOADED = { lines: 200, characters: 25_000 };
 const LINKED_FILE = /\]\(([^()/\\\n]{1,200}\.md)\)/g;

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { version } from '../../manifest.json';
-import { ifPresent, readJson, readText, writeAtomically } from '../machine/files';
-import type { Machine } from '../machine/machine';
-import { pacer } from '../machine/pace';
-import { CasebookError } from '../text/errors';
-import { isNewer } from './obsidian-plugin';
+import { version } from '../../../manifest.json';
+import { ifPresent, readJson, readText, writeAtomically } from '../../machine/files';
+import type { Machine } from '../../machine/machine';
+import { pacer } from '../../machine/pace';
+import { CasebookError } from '../../text/errors';
+import { isNewer } from '../../setup/obsidian-plugin';
 
 /** The files of the Claude Code plugin, by their path inside its folder. */
 export type ClaudePlugin = Record<string, string>;
@@ -41,7 +41,7 @@ export function installedVersion(machine: Machine): string | undefined {
  * Starts the Node that was found, since a project may put an old one first on the PATH. A version manager deletes
  * that file on an upgrade, and then the PATH's Node takes over. Windows keeps Node in one place.
  */
-function startedBy(nodePath: string, script: string): Launch {
+export function startedBy(nodePath: string, script: string): Launch {
   if (process.platform === 'win32') return { command: nodePath, args: [script] };
   return { command: '/bin/sh', args: ['-c', '[ -x "$0" ] && exec "$0" "$@"; exec node "$@"', nodePath, script] };
 }

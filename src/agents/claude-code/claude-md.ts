@@ -1,11 +1,11 @@
 // Makes Claude Code load the digests in every session.
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent, namesIn } from '../machine/files';
-import { expandHome, type Machine } from '../machine/machine';
-import { CasebookError } from '../text/errors';
-import { FOLDER } from '../vault/folder';
-import { removeImportBlock, writeImportBlock, type IsOwn } from './import-block';
+import { ifPresent, namesIn } from '../../machine/files';
+import { expandHome, type Machine } from '../../machine/machine';
+import { CasebookError } from '../../text/errors';
+import { FOLDER } from '../../vault/folder';
+import { removeImportBlock, writeImportBlock, type IsOwn } from '../../setup/import-block';
 
 export const DIGESTS = ['knowledge.md', 'gotchas.md'];
 

@@ -12,10 +12,10 @@ import { latestSession, recallSession } from '../../recall/session/session-log';
 import { fieldsOf } from '../../text/fields';
 import { clip, oneLine } from '../../text/shorten';
 import { absolute, type VaultFolder } from '../../vault/folder';
-import { DIGESTS, importsFileOf } from '../claude-md';
-import { claudePluginFolder, installedVersion, serverAdvice, strictMcpFile, type Launch } from '../claude-plugin';
-import { runProgram } from '../run-program';
-import { failed, ok, warning, type CheckResult } from './check';
+import { DIGESTS, importsFileOf } from './claude-md';
+import { claudePluginFolder, installedVersion, serverAdvice, strictMcpFile, type Launch } from './plugin';
+import { runProgram } from '../../setup/run-program';
+import { failed, ok, warning, type CheckResult } from '../../setup/checks/check';
 
 const PLUGIN_ID = 'casebook@skills-dir';
 const RECONNECT = 'Run `casebook init`, or "Casebook: Connect" in Obsidian.';

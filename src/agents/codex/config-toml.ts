@@ -1,0 +1,55 @@
+// Edits `config.toml` as text, since Codex and the user both keep comments and their own layout in it.
+import { parse, stringify } from 'smol-toml';
+import { CasebookError } from '../../text/errors';
+import { fieldsOf, type Fields } from '../../text/fields';
+
+/** A header and its keys. Blank lines and comments after the last key belong to what follows. */
+const TABLE = /(^|\r?\n)(\[[^[\n].*\])[ \t]*(?:#.*)?(?=\r?\n|$)(?:(?:\r?\n[ \t]*(?:#.*)?)+?(?<=\n)[ \t]*[^\s#[].*)*/g;
+
+function parsed(text: string): Fields | undefined {
+  try {
+    return parse(text.replace(/^\ufeff/, ''), { integersAsBigInt: 'asNeeded' });
+  } catch {
+    // The parser's message quotes the line, which may hold a key.
+    return undefined;
+  }
+}
+
+export function readToml(file: string, text: string): Fields {
+  const config = parsed(text);
+  if (config) return config;
+  throw new CasebookError('bad-settings', `${file} is not valid TOML, so it was left alone. Fix it and try again.`, {
+    file,
+  });
+}
+
+export const valueAt = (config: unknown, keys: string[]): unknown =>
+  keys.reduce((value, key) => fieldsOf(value)[key], config);
+
+/** Adds a table at the end. `withoutTable` takes out exactly these characters. */
+export function withTable(file: string, text: string, keys: string[], values: Fields): string {
+  const table = `\n[${keys.join('.')}]\n${stringify(values).trim()}`.replaceAll(
+    '\n',
+    text.includes('\r\n') ? '\r\n' : '\n',
+  );
+  const ending = /\r?\n$/.exec(text)?.[0] ?? '';
+  const longer = ending ? text + table + ending : text + table;
+  if (parsed(longer)) return longer;
+  throw new CasebookError(
+    'codex-inline-table',
+    `${file} has "${keys[0]}" as an inline table, which cannot be added to. Write it as [${keys[0]}.NAME] tables and try again.`,
+    { file },
+  );
+}
+
+/** Takes out the table at `keys` and those below it. If that would break the file, the text stays as it is. */
+export function withoutTable(text: string, keys: string[]): string {
+  const isWanted = (header: string): boolean => valueAt(parsed(header), keys) !== undefined;
+  let shorter = text;
+  for (const { 0: table, 2: header = '', index } of [...text.matchAll(TABLE)].reverse()) {
+    if (!isWanted(header)) continue;
+    // The blank line before it goes too.
+    shorter = shorter.slice(0, index).replace(/\r?\n$/, '') + shorter.slice(index + table.length);
+  }
+  return parsed(shorter) ? shorter : text;
+}

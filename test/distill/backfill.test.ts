@@ -5,7 +5,7 @@ import { backfill, listPastSessions } from '../../src/distill/backfill';
 import { spentToday } from '../../src/models/ledger';
 import { openNoteStore } from '../../src/notes/note-store';
 import { transcript } from '../capture/transcript-builder';
-import { addSlice, queueBox, trap } from './queue-support';
+import { addSlice, answerTraps, queueBox, trap } from './queue-support';
 
 function pastSession(box, number, cwd = '/work/shop') {
   const { command, error, cause, fix } = trap(number);
@@ -61,6 +61,21 @@ describe('backfill', { timeout: 30_000 }, () => {
     expect(box.sent()).toEqual([]);
     expect((await backfill(box.vaultFolder(), { budget: 5 })).spent).toBeGreaterThan(0);
     expect(spentToday(box.machine())).toBe(0);
+  });
+
+  test('keeps the reply that Ctrl+C arrives before, and leaves a project that is not chosen again', async () => {
+    const box = await queueBox();
+    [1, 2].forEach((number) => pastSession(box, number));
+    pastSession(box, 3, '/work/blog');
+    const onSpawn = (child) => (box.api.answer = (body) => (child.kill('SIGINT'), answerTraps(body)));
+    await box.cli(['backfill', '--yes'], { onSpawn });
+    box.api.answer = answerTraps;
+    expect([box.sent(), box.list('notes').length]).toEqual([[1], 1]);
+
+    await box.cli(['backfill', '--yes', '--project', 'shop']);
+    await box.cli(['distill']);
+    expect(box.sent()).toEqual([1, 2]);
+    expect(await listPastSessions(box.vaultFolder())).toMatchObject({ sessions: 1, unfinished: 0 });
   });
 
   test('goes on where it was stopped, even after Claude Code has deleted the transcripts', async () => {

@@ -35,7 +35,7 @@ function drawSeries(
 export function drawChart(parent: HTMLElement, { days, tally, activity, spend }: Ready): void {
   const chart = section(parent, t.chart.heading(days.length)).createDiv('casebook-chart');
   const count = (amount: number): string => amount.toLocaleString();
-  const recalls = activity.filter(({ event }) => event !== 'repeat');
+  const recalls = activity.filter(({ event, moment }) => event === 'recalled' && moment !== 'start');
   drawSeries(chart, t.chart.lessons, days, [...tally.byDay], count);
   drawSeries(
     chart,

@@ -31,8 +31,8 @@ const useRow = (projects: Projects, { lesson, count, last: { moment, project, at
     lesson,
     moment !== 'start' && moment !== 'guard' && t.moments[moment],
     count > 1 && t.week.times(count),
-    projectName(projects, project),
     ago(Date.parse(at)),
+    projectName(projects, project),
   );
 
 const returningRow = (projects: Projects, { lesson, hits }: Week['returning'][number]): FileRow =>
@@ -73,7 +73,8 @@ function drawLearned(parent: HTMLElement, snapshot: Ready, services: Services): 
   button(empty, t.commands.backfill, () => askToBackfill(services));
 }
 
-export function drawWeek(parent: HTMLElement, snapshot: Ready, services: Services): void {
+export function drawWeek(body: HTMLElement, snapshot: Ready, services: Services): void {
+  const parent = body.createDiv('casebook-week');
   const { week, noteStore } = snapshot;
   const drawList = <T>(heading: string, items: T[], toRow: (projects: Projects, item: T) => FileRow): void => {
     if (items.length > 0)

@@ -32,7 +32,7 @@ export const enSidebar = {
     toReview: (count: number) => `${counted(count, 'lesson')} to review`,
     starts: (count: number) => `${counted(count, 'session')} started with lessons.`,
     times: (count: number) => counted(count, 'time'),
-    hitAgain: (count: number) => `Hit ${counted(count, 'time')} this week, despite its lesson`,
+    hitAgain: (count: number) => `Hit again ${count > 1 ? `${count} times ` : ''}this week`,
     met: (count: number) => `Met ${counted(count, 'time')}`,
   },
   moments: {

@@ -31,7 +31,7 @@ export const koSidebar: typeof enSidebar = {
     toReview: (count) => `검토할 교훈 ${count}개`,
     starts: (count) => `세션 ${count}개가 교훈과 함께 시작했습니다.`,
     times: (count) => `${count}번`,
-    hitAgain: (count) => `교훈이 있는데도 이번 주에 ${count}번 빠짐`,
+    hitAgain: (count) => `이번 주에 ${count}번 다시 빠짐`,
     met: (count) => `${count}번 겪음`,
   },
   moments: { prompt: '프롬프트와 일치', failure: '오류와 일치', file: '관련 파일을 엶' },

@@ -32,6 +32,7 @@ export function assertPresent({ root }: VaultFolder): void {
   throw new CasebookError(
     'vault-missing',
     `${root} is not there. Mount the vault again, or run \`casebook init --vault DIR\` with its new place.`,
+    { root },
   );
 }
 

@@ -10,6 +10,7 @@ export const enCauses: Wordings = {
   'bad-path': ({ entry }) => `Give full paths, such as ~/clients. “${entry}” is not one.`,
   'config-damaged': ({ file, key }) =>
     `${file} ${key ? `has a wrong value for “${key}”` : 'is not a JSON object'}. Fix it, or delete it and connect again.`,
+  'vault-missing': ({ root }) => `${root} is not there any more. Move it back, or connect again to start a new one.`,
   'not-connected': enSetup.connection.none,
   paused: 'Capture is paused. Work that is done during a pause is never captured.',
   excluded: 'Its project is not captured. See “Excluded projects” and “Allowed projects” in the settings.',

@@ -27,6 +27,4 @@ export const enErrors = {
   'no-client': 'Claude Code could not be run. Install or update it, then connect again.',
   cap: 'Today’s cap does not cover another call. Distilling goes on tomorrow, or when you raise it.',
   cancelled: 'Stopped. What was paid for is kept, and new sessions are still distilled.',
-  'vault-missing':
-    'The Casebook folder is not in this vault any more. Move it back, or connect again to start a new one.',
-} satisfies Record<FailureKind | 'vault-missing', string>;
+} satisfies Record<FailureKind, string>;

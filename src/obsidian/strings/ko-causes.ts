@@ -15,6 +15,7 @@ export const koCauses: Wordings = {
   'config-damaged': ({ file, key }) =>
     `${file} 파일${key ? `의 “${key}” 값이 잘못되었습니다` : '이 올바른 JSON이 아닙니다'}. 고치거나, 삭제한 뒤 다시 연결하세요.`,
   'newer-format': '더 새로운 버전의 Casebook이 쓴 파일입니다. Casebook을 업데이트하세요.',
+  'vault-missing': ({ root }) => `${root} 폴더가 없습니다. 폴더를 되돌려 놓거나, 다시 연결해 새로 시작하세요.`,
   'not-connected': koSetup.connection.none,
   'in-the-way': ({ path }) =>
     `${path} 위치에 Casebook의 것이 아닌 파일이 있습니다. 다른 곳으로 옮긴 뒤 다시 연결하세요.`,
@@ -38,7 +39,7 @@ export const koCauses: Wordings = {
   'unknown-format':
     '읽을 수 없는 형식입니다. Markdown, 텍스트, JSONL 대화 기록을 쓰거나, 내보내기 파일의 압축을 풀고 conversations.json을 쓰세요.',
   'bad-json': 'JSON이 손상되었습니다. 다시 내보내세요.',
-  'bad-archive': '압축된 대화 기록을 풀지 못했습니다. 직접 압축을 푼 뒤 다시 넣으세요.',
+  'bad-archive': '압축된 데이터가 손상되었거나 중간에 끊겼습니다. 다시 복사하세요.',
   'unfinished-json': 'JSON이 중간에 끊겼습니다. 복사가 끝나기를 기다리거나 다시 내보내세요.',
   'no-conversation': 'Claude Code나 Codex의 대화가 들어 있지 않습니다.',
   'partly-read': '손상되었거나 너무 긴 줄, 또는 YYYY-MM-DD 형식이 아닌 날짜를 뺐습니다. 나머지는 사용합니다.',

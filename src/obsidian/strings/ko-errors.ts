@@ -27,5 +27,4 @@ export const koErrors: typeof enErrors = {
   'no-client': 'Claude Code를 실행할 수 없습니다. 설치하거나 업데이트한 뒤 다시 연결하세요.',
   cap: '오늘 한도로는 더 호출할 수 없습니다. 내일이 되거나 한도를 늘리면 이어 갑니다.',
   cancelled: '중지했습니다. 비용을 낸 결과는 보관했고, 새 세션은 계속 추출합니다.',
-  'vault-missing': '이 보관함에 Casebook 폴더가 없습니다. 폴더를 되돌려 놓거나, 다시 연결해 새로 시작하세요.',
 };

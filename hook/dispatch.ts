@@ -80,7 +80,10 @@ async function handle(host: Host, sent: HookInput): Promise<HookOutput | undefin
 }
 
 /** Spells the commands in the lines for the user so that they can run them. */
-async function forThisUser({ env }: Host, output: HookOutput | undefined): Promise<HookOutput | undefined> {
+async function forThisUser({ env, agent }: Host, said: HookOutput | undefined): Promise<HookOutput | undefined> {
+  const typed = (text?: string): string | undefined =>
+    text?.replaceAll('/casebook:', SESSION_EVENTS[agent].commandPrefix);
+  const output = said && { ...said, systemMessage: typed(said.systemMessage), reason: typed(said.reason) };
   if (!output || !`${output.systemMessage} ${output.reason}`.includes('`casebook ')) return output;
   const { withRunnableCommands } = await import('../src/setup/runnable');
   const spelled = (text?: string): string | undefined => text && withRunnableCommands(text, env, __dirname);

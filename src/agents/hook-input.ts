@@ -37,6 +37,8 @@ export interface HookEvent extends HookInput {
 
 /** Every event loads this, so it stays small. */
 export interface SessionEvents {
+  /** What the user types before the name of one of Casebook's commands. */
+  commandPrefix: string;
   /** Undefined for an input that Casebook does not answer. */
   eventOf(machine: Machine, input: HookInput): HookEvent | undefined;
   /** Whether a raw line of the transcript may tell of a failed call. */

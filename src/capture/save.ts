@@ -90,14 +90,14 @@ async function findSession(machine: Machine, { sessionId, transcript, cwd }: Par
     if (found) return { sessionId, cwd: cwd ?? '', ...found };
     throw new CasebookError(
       'no-session',
-      `No transcript of session ${sessionId} was found under ${machine.claudeDir}.`,
+      `No transcript of session ${sessionId} was found under ${[machine.claudeDir, machine.config.codexDir].filter(Boolean).join(' or ')}.`,
     );
   }
   const [latest = listPending(machine).find((pending) => pending.cwd === cwd)] = await recentSessions(machine, cwd);
   if (latest) return latest;
   throw new CasebookError(
     'no-session',
-    `No session that may be captured was found${cwd ? ` for ${cwd}` : ''}. Save from the folder where Claude Code runs.`,
+    `No session that may be captured was found${cwd ? ` for ${cwd}` : ''}. Save from the folder where the session runs.`,
   );
 }
 

@@ -9,7 +9,7 @@ import type { Backend } from '../machine/config';
 import { configure, statePath, type Machine } from '../machine/machine';
 import { whyNoBackgroundCall } from '../models/client-env';
 import { pinPayer, type PinOptions } from '../models/payer';
-import { CasebookError, type Values } from '../text/errors';
+import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
 import { FOLDER, openVaultFolder } from '../vault/folder';
 import { keepTrashOutOfGit } from '../vault/writer';

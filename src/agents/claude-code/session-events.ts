@@ -1,6 +1,7 @@
 import type { SessionEvents } from '../hook-input';
 
 export const claudeCodeEvents: SessionEvents = {
+  commandPrefix: '/casebook:',
   eventOf: ({ env }, input) => ({
     ...input,
     agent: 'claude-code',

@@ -1,86 +1,16 @@
-// Puts each call together with its result, under the tool names that the rest of Casebook knows.
+// Puts each call of a rollout together with its result.
 import { parseJson } from '../../machine/files';
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
-import { listOf, reportsInResult, textsOf, type Report } from './messages';
-import { isRefusal, isStoppedByUser, outcomeOf, readableRefusal, type Outcome } from './output';
-import { editOf, editsIn, resolveIn, type FileEdit } from './patch';
-
-export interface Finished {
-  /** The same however often the rollout tells of it. */
-  key: string;
-  tool: string;
-  input: Fields;
-  output: string;
-  isError?: boolean;
-  isRejected?: boolean;
-  details?: Fields;
-}
-
-interface Command {
-  key: string;
-  tool: string;
-  input: { command: string; workdir: string };
-  output: string;
-}
+import { answered, commandOf, exited, folderIn, patched, refused, type Command, type Finished } from './finished';
+import { reportsInResult, textsOf, type Report } from './messages';
+import { isRefusal, isStoppedByUser, outcomeOf } from './output';
+import { editOf, editsIn, resolveIn } from './patch';
 
 const SHELL_TOOL = /^(?:exec_command|shell|shell_command|local_shell|container\.exec)$/;
 /** Planning and the steering of subagents say nothing about the work. */
 const HOUSEKEEPING = /^(?:update_plan|tool_search|tool_suggest|send_input|send_message|followup_task|\w+_agents?)$/;
 const SCRIPT_HEADER = /^Script (\w+).*\n(?:Wall time.*\n)?Output:\n*/;
 const COMMAND_IN_SCRIPT = /\b(?:cmd|command)"?: ?("(?:[^"\\]|\\.){0,20000}")/g;
-
-/** An array is a program and its arguments, most often a shell and its script. */
-function commandOf(key: string, given: unknown, workdir: string, shell = ''): Command {
-  const words = Array.isArray(given) ? given.map(stringOf) : [stringOf(given)];
-  const flag = words.slice(0, 4).findIndex((word) => /^-(?:l?c|Command)$/.test(word));
-  const isScript = flag > 0 && /(?:sh|powershell)(?:\.exe)?$/i.test(words[0] ?? '');
-  const isPowerShell = /(?:pwsh|powershell)(?:\.exe)?$/i.test(isScript ? (words[0] ?? '') : shell);
-  const command = words.slice(isScript ? flag + 1 : 0).join(' ');
-  return { key, tool: isPowerShell ? 'PowerShell' : 'Bash', input: { command, workdir }, output: '' };
-}
-
-const exited = (command: Command, { text, exitCode }: Outcome): Finished => ({
-  ...command,
-  output: `${exitCode ? `Exit code ${exitCode}\n` : ''}${command.output}${text}`,
-  isError: Boolean(exitCode),
-});
-
-const refused = (call: Omit<Finished, 'output'>, output: string): Finished => ({
-  ...call,
-  output: readableRefusal(output),
-  isError: true,
-  isRejected: isStoppedByUser(output),
-});
-
-/** A patch fails as a whole, so it is shown once, under the file that its error names. */
-function patched(key: string, edits: FileEdit[], error?: string): Finished[] {
-  const calls = edits.map(({ file, isNew, before, after }, index) => ({
-    key: `${key} ${index}`,
-    tool: isNew ? 'Write' : 'Edit',
-    input: { file_path: file, old_string: before, new_string: after },
-    output: '',
-  }));
-  if (error === undefined) return calls;
-  const named = calls.find(({ input }) => error.includes(input.file_path)) ?? calls[0];
-  return [refused(named ?? { key, tool: 'Edit', input: {} }, error)];
-}
-
-function answered(key: string, { questions }: Fields, output: string): Finished {
-  const given = fieldsOf(fieldsOf(parseJson(output)).answers);
-  const answers = listOf(questions).map(({ id, question }): [string, string] => [
-    stringOf(question),
-    [fieldsOf(given[stringOf(id)]).answers].flat().map(stringOf).join(', '),
-  ]);
-  return { key, tool: 'AskUserQuestion', input: {}, output: '', details: { answers: Object.fromEntries(answers) } };
-}
-
-/** A folder is a path or a `file:` address, possibly of another system. */
-function folderIn(value: unknown): string {
-  const folder = stringOf(value);
-  if (!folder.startsWith('file://')) return folder;
-  const decoded = new URLSearchParams(`path=${folder.slice('file://'.length).replace(/[+&]/g, encodeURIComponent)}`);
-  return (decoded.get('path') ?? '').replace(/^\/(?=[a-z]:)/i, '');
-}
 
 /** The end of a call may be told twice, by an event and by a result. The first telling counts. */
 export class CallTracker {

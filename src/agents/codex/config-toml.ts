@@ -28,12 +28,11 @@ export const valueAt = (config: unknown, keys: string[]): unknown =>
 
 /** Adds a table at the end. `withoutTable` takes out exactly these characters. */
 export function withTable(file: string, text: string, keys: string[], values: Fields): string {
-  const table = `\n[${keys.join('.')}]\n${stringify(values).trim()}`.replaceAll(
+  const table = `\n[${keys.join('.')}]\n${stringify(values).trim()}\n`.replaceAll(
     '\n',
     text.includes('\r\n') ? '\r\n' : '\n',
   );
-  const ending = /\r?\n$/.exec(text)?.[0] ?? '';
-  const longer = ending ? text + table + ending : text + table;
+  const longer = text + table;
   if (parsed(longer)) return longer;
   throw new CasebookError(
     'codex-inline-table',
@@ -48,8 +47,9 @@ export function withoutTable(text: string, keys: string[]): string {
   let shorter = text;
   for (const { 0: table, 2: header = '', index } of [...text.matchAll(TABLE)].reverse()) {
     if (!isWanted(header)) continue;
-    // The blank line before it goes too.
-    shorter = shorter.slice(0, index).replace(/\r?\n$/, '') + shorter.slice(index + table.length);
+    const [before, after] = [shorter.slice(0, index), shorter.slice(index + table.length)];
+    // The blank line before it goes too. Without one, the file had no last line break before the table was added.
+    shorter = before.endsWith('\n') ? before.replace(/\r?\n$/, '') + after : before + after.replace(/^\r?\n$/, '');
   }
   return parsed(shorter) ? shorter : text;
 }

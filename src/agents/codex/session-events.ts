@@ -40,6 +40,7 @@ function eventOf(machine: Machine, input: HookInput): HookEvent | undefined {
 }
 
 export const codexEvents: SessionEvents = {
+  commandPrefix: 'casebook:',
   eventOf,
   mayHoldFailure: (line) => FAILURE.test(line.toString('latin1')),
 };

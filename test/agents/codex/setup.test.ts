@@ -45,6 +45,7 @@ test.each([
   expect(box.connect()).toMatchObject([{ code: 'codex-untrusted' }]);
   const connected = box.contents();
   expect(parse(box.text('config.toml').trim()).mcp_servers.casebook.args.at(-1)).toBe('codex');
+  expect(box.text('config.toml')).toMatch(/\n$/);
   expect(box.connect()).toEqual([]);
   expect(box.contents()).toEqual(connected);
   box.disconnect();

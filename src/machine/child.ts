@@ -3,6 +3,7 @@ import { clearTimeout, setTimeout } from 'node:timers';
 import spawn from 'cross-spawn';
 import { onAbort } from './abort';
 import type { Env } from './machine';
+import { behindShim } from './npm-shim';
 
 export interface ChildOptions {
   env: Env;
@@ -30,7 +31,7 @@ const ignore = (): void => {};
 /** Reads a process group's id, and kills the group when its input closes: also when this process was killed. */
 const WATCHDOG = 'read group || exit; read end; kill -s KILL -- "-$group"';
 
-/** Returns the function that ends the group. Windows ends a dead process's children by itself. */
+/** Returns the function that ends the group. Windows ends a dead process's own children, but not theirs. */
 function watchGroup(pid: number): () => void {
   const watchdog = spawn('/bin/sh', ['-c', WATCHDOG], { detached: true, env: {}, stdio: ['pipe', 'ignore', 'ignore'] });
   watchdog.on('error', ignore).stdin?.on('error', ignore).write(`${pid}\n`);
@@ -55,7 +56,8 @@ function endTree({ pid, exitCode, signalCode }: ChildProcess, signal: 'SIGTERM' 
 export function runChild(program: string, args: string[], options: ChildOptions): Promise<ChildResult> {
   const { cwd, env, stdin = '', signal, timeoutMs, tied } = options;
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env, detached: !WINDOWS, windowsHide: true });
+    const [file = program, ...leading] = (WINDOWS && tied && behindShim(program)) || [];
+    const child = spawn(file, [...leading, ...args], { cwd, env, detached: !WINDOWS, windowsHide: true });
     const endGroup = tied && child.pid && !WINDOWS ? watchGroup(child.pid) : ignore;
 
     const [output, errors]: [Buffer[], Buffer[]] = [[], []];

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf } from '../text/errors';
-import { spin } from './spin';
+import { CasebookError, codeOf } from '../text/errors';
+import { block } from './block';
 
-const RENAME_ATTEMPTS = 8;
+/** The pauses between attempts on a file that is in use. Together they last about five seconds. */
+const RETRY_PAUSES_MS = [5, 10, 20, 40, 80, 150, 200, ...Array<number>(18).fill(250)];
 
 /** The result of `read`, or undefined when the file or folder is not there. */
 export function ifPresent<T>(read: () => T): T | undefined {
@@ -40,17 +41,23 @@ export function parseJson<T>(text: string | undefined): T | undefined {
 
 export const readJson = <T>(file: string): T | undefined => parseJson<T>(readText(file));
 
-/** Windows refuses to replace a file while an editor, indexer or virus scanner has it open. */
-function renameOver(from: string, to: string): void {
-  for (let attempt = 1; ; attempt++) {
+/** Windows refuses to change a file while an editor, indexer or virus scanner has it open, with one of `codes`. */
+function whenFree(file: string, codes: string[], change: () => void): void {
+  for (const pause of [0, ...RETRY_PAUSES_MS]) {
+    if (pause) block(pause);
     try {
-      return fs.renameSync(from, to);
+      return change();
     } catch (error) {
-      if (attempt === RENAME_ATTEMPTS || !['EPERM', 'EBUSY', 'EACCES'].includes(codeOf(error) ?? '')) throw error;
-      spin(attempt * 5);
+      if (!codes.includes(codeOf(error) ?? '')) throw error;
     }
   }
+  const message = `${file} is open in another program, or is read-only. Close it or allow writing, and try again.`;
+  throw new CasebookError('file-in-use', message, { file });
 }
+
+/** Replaces `to` if it exists. A refusal names `inUse`, the one of the two that another program may have open. */
+export const moveFile = (from: string, to: string, inUse = to): void =>
+  whenFree(inUse, ['EPERM', 'EBUSY', 'EACCES'], () => fs.renameSync(from, to));
 
 /** Readers see the old content or the new, never a part. The draft is hidden, and names its process for the sweep. */
 export function writeAtomically(file: string, content: string | Uint8Array, mode?: number): void {
@@ -59,7 +66,7 @@ export function writeAtomically(file: string, content: string | Uint8Array, mode
   fs.mkdirSync(folder, { recursive: true });
   try {
     fs.writeFileSync(draft, content, { mode });
-    renameOver(draft, file);
+    moveFile(draft, file);
   } catch (error) {
     fs.rmSync(draft, { force: true });
     throw error;
@@ -77,7 +84,7 @@ export const writeJson = (file: string, value: unknown): void => writeAtomically
 /** The line break comes first, so that a line torn by a crash never swallows the next one. */
 export function appendLine(file: string, line: string): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.appendFileSync(file, `\n${line}`);
+  whenFree(file, ['EBUSY'], () => fs.appendFileSync(file, `\n${line}`));
 }
 
 /** The whole lines of a log of JSON objects. */

@@ -16,9 +16,12 @@ export interface ProjectLocation {
 
 const LONGEST_REMOTE = 4096;
 export const WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)/i;
+export const DRIVE = /^[a-z]:[\\/]*$/i;
 
 /** One spelling for a folder. Windows paths are recognised on every OS, because transcripts travel. */
 export function folderKey(folder: string): string {
+  // The top of a drive keeps its slash, without which it would not look like a folder.
+  if (DRIVE.test(folder)) return `${folder.slice(0, 2).toLowerCase()}/`;
   const spelled = WINDOWS_PATH.test(folder) ? folder.replaceAll('\\', '/').toLowerCase() : folder;
   return spelled.normalize('NFC').replace(/(?<=[^/])\/+$/, '');
 }
@@ -30,6 +33,7 @@ export const isFolderKey = (key: string): boolean => key.startsWith('/') || WIND
 export const comparablePath = (name: string): string =>
   folderKey(name.replaceAll('\\', '/'))
     .toLowerCase()
+    .replace(/:\/$/, ':')
     .replace(/^(?:\/mnt|\/cygdrive)?\/([a-z])(?=\/|$)/, '$1:');
 
 export const isWithin = (name: string, parent: string): boolean =>
@@ -74,7 +78,9 @@ function locateOnDisk(folder: string, userHome?: string): ProjectLocation {
   // A home folder kept in git, for its dotfiles, does not make one project of everything below it.
   const home = userHome && ifPresent(() => fs.realpathSync.native(userHome));
 
-  for (let root = start; root !== path.dirname(root) && (root === start || root !== home); root = path.dirname(root)) {
+  for (let root = start, below = ''; root !== below; below = root, root = path.dirname(root)) {
+    // The top of a Windows drive or share may well be a repository. `/` is not taken for one.
+    if (root === '/' || (root === home && root !== start)) break;
     const gitFolder = gitFolderOf(root);
     if (!gitFolder) continue;
     const mainRoot = path.basename(gitFolder) === '.git' ? path.dirname(gitFolder) : gitFolder;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifPresent } from '../machine/files';
-import { folderKey, remoteKey } from '../machine/project-key';
+import { DRIVE, folderKey, remoteKey } from '../machine/project-key';
 import { codeOf, messageOf } from '../text/errors';
 import { absolute, readFile, type VaultFolder } from '../vault/folder';
 import { nameKey, safeName } from '../vault/file-name';
@@ -33,8 +33,8 @@ export interface Projects {
   find(nameOrKey: string): Project | undefined;
 }
 
-/** A key is a folder or a remote. A name, being a file's name, never holds a slash. */
-export const isKey = (nameOrKey: string): boolean => /[\\/]/.test(nameOrKey);
+/** A key is a folder or a remote. A name, being a file's name, never holds a slash or a colon. */
+export const isKey = (nameOrKey: string): boolean => /[\\/]/.test(nameOrKey) || DRIVE.test(nameOrKey);
 
 /** One spelling for a key as people type it, such as a clone URL or a folder with a trailing slash. */
 export const normalKey = (key: string): string =>

@@ -86,7 +86,10 @@ export class NoteIndex {
    * does not import the digests gets the other global ones too.
    */
   forStart(place: Place): IndexedLesson[] {
-    const keys = [keyOf('start'), ...(importsDigests(place.agent) ? [] : [keyOf('start', 'digest')])];
+    const keys = [
+      keyOf('start'),
+      ...(importsDigests(this.vaultFolder.machine, place.agent) ? [] : [keyOf('start', 'digest')]),
+    ];
     const lessons = this.select(place, (view) => keys.flatMap((key) => view.having(key, START_LESSONS)));
     return rankLessons(lessons).slice(0, START_LESSONS);
   }

@@ -15,6 +15,7 @@ import { FOLDER, openVaultFolder } from '../vault/folder';
 import { keepTrashOutOfGit } from '../vault/writer';
 import type { ConnectWarning } from './agent-setup';
 import { chosenAgents, SETUPS } from './agents';
+import { keepNode, lastingNodePath } from './lasting-node';
 
 export interface ConnectOptions extends PinOptions {
   vault: string;
@@ -35,12 +36,14 @@ const agentsFor = (machine: Machine, choice: ConnectOptions['agents']): Agent[] 
 /** Every file and folder that `connect` writes. */
 export function planConnection(
   machine: Machine,
-  { vault, agents }: Pick<ConnectOptions, 'vault' | 'agents'>,
+  { vault, agents, nodePath = '' }: Pick<ConnectOptions, 'vault' | 'agents'> & { nodePath?: string },
 ): string[] {
   const root = path.resolve(vault, FOLDER);
+  const nodeCopy = lastingNodePath(machine, nodePath);
   return [
     ...['raw', 'notes', '.gitignore', ...DIGESTS].map((name) => path.join(root, name)),
     statePath(machine, 'config.json'),
+    ...(nodeCopy === nodePath ? [] : [nodeCopy]),
     ...agentsFor(machine, agents).flatMap((agent) => SETUPS[agent].files(machine, root)),
   ];
 }
@@ -57,7 +60,8 @@ function prepareFolder(root: string): void {
 
 /** Repeatable, and makes no model call. The caller then writes the digests and the index, with `refreshVault`. */
 export function connect(machine: Machine, options: ConnectOptions): ConnectWarning[] {
-  const { backend, claudePlugin, nodePath, claudePath = '' } = options;
+  const { backend, claudePlugin, claudePath = '' } = options;
+  const nodePath = lastingNodePath(machine, options.nodePath);
   const vault = path.resolve(options.vault);
   if (backend === 'cli' && !claudePath) {
     throw new CasebookError('claude-missing', 'Claude Code was not found. Install it, or choose the API backend.');
@@ -68,6 +72,7 @@ export function connect(machine: Machine, options: ConnectOptions): ConnectWarni
   for (const agent of agents) SETUPS[agent].assertConnectable(machine, installation);
   const payer = pinPayer(machine, backend, options);
 
+  keepNode(machine, options.nodePath);
   prepareFolder(installation.root);
   const claudeDirAsTyped = machine.env.CLAUDE_CONFIG_DIR || machine.config.claudeDirAsTyped;
   const device = machine.config.device || deviceName(machine);

@@ -45,7 +45,11 @@ function searchFolders({ env, userHome }: Machine): string[] {
   const inHome = (folder: string): string => path.join(userHome, folder);
   const usual =
     process.platform === 'win32'
-      ? [env.APPDATA && path.join(env.APPDATA, 'npm'), env.ProgramFiles && path.join(env.ProgramFiles, 'nodejs')]
+      ? [
+          env.APPDATA && path.join(env.APPDATA, 'npm'),
+          env.ProgramFiles && path.join(env.ProgramFiles, 'nodejs'),
+          ...(env.APPDATA ? newestFirst(path.join(env.APPDATA, 'fnm/node-versions'), 'installation') : []),
+        ]
       : ['/opt/homebrew/bin', '/usr/local/bin', '/home/linuxbrew/.linuxbrew/bin'];
   return [
     ...(env.PATH ?? env.Path ?? '').replaceAll('"', '').split(path.delimiter),

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readText, writeAtomically } from '../machine/files';
+import { moveFile, readText, writeAtomically } from '../machine/files';
 import type { Machine } from '../machine/machine';
 import { absolute, assertPresent, FOLDER, openVaultFolder, type VaultFolder } from './folder';
 
@@ -44,7 +44,8 @@ export function nodeWriter(vaultFolder: VaultFolder): VaultWriter {
       for (let copy = 2; fs.existsSync(target); copy++) target = path.join(dir, `${name} ${copy}${ext}`);
       fs.mkdirSync(dir, { recursive: true });
       keepTrashOutOfGit(vaultFolder);
-      fs.renameSync(absolute(vaultFolder, file), target);
+      const source = absolute(vaultFolder, file);
+      moveFile(source, target, source);
     },
   };
 }

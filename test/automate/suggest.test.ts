@@ -150,12 +150,20 @@ describe('hooks', () => {
     ]);
   });
 
+  it('keeps the case of a PowerShell command', async () => {
+    const box = await scratch();
+    sessions(box, 3, ['go', edit('a.cs'), { ...bash('dotnet test -c Release'), name: 'PowerShell' }]);
+    expect(await found(box)).toMatchObject([{ recipe: { commands: ['dotnet test -c Release'] } }]);
+  });
+
   it.each([
     ['follows only sometimes', bash('npm run lint'), 3],
     ['is no check', bash('npm run deploy'), 0],
     ['does more than check', bash('make test deploy'), 0],
     ['never ends', bash('npm test -- --watch'), 0],
     ['runs in another folder', bash('cd web && npm run lint'), 0],
+    ['follows Set-Location', { ...bash('Set-Location web; npm run lint'), name: 'PowerShell' }, 0],
+    ['follows Push-Location', { ...bash('Push-Location web; npm run lint'), name: 'PowerShell' }, 0],
     ['holds shell syntax', bash('npm test -- "$(touch x)"'), 0],
   ])('leaves out a command that %s', async (_, call, without) => {
     const box = await scratch();

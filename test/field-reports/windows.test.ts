@@ -51,11 +51,9 @@ it.skipIf(process.platform === 'win32')('starts a `.cmd` shim through the comman
   configure(box.machine(), { backend: 'cli', claudePath });
 
   const { stdout } = await box.cli(['doctor', '--json'], { env: { ...asWindows(box), comspec } });
-  expect(JSON.parse(stdout)).toContainEqual({
-    name: 'Claude Code',
-    level: 'ok',
-    detail: `${claudePath}, version 2.1.358`,
-  });
+  expect(JSON.parse(stdout)).toContainEqual(
+    expect.objectContaining({ name: 'Claude Code', level: 'ok', detail: `${claudePath}, version 2.1.358` }),
+  );
   expect(fs.readFileSync(`${comspec}.log`, 'utf8')).toContain(`"${claudePath}" "--version"`);
 });
 

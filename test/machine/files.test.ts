@@ -17,6 +17,14 @@ it('replaces a file that another program holds open for a moment, as on Windows'
   expect(fs.readFileSync(file, 'utf8')).toBe('new');
 });
 
+it('names a file that stays in use, and keeps its content', async () => {
+  const file = (await scratch()).write('project/note.md', 'old');
+  vi.spyOn(fs, 'renameSync').mockImplementation(failure('EPERM'));
+  expect(() => writeAtomically(file, 'new')).toThrow(`${file} is open in another program`);
+  expect(fs.readFileSync(file, 'utf8')).toBe('old');
+  expect(fs.readdirSync(path.dirname(file))).toEqual(['note.md']);
+});
+
 it('keeps the old content and leaves no draft when a write fails', async () => {
   const file = (await scratch()).write('project/note.md', 'old');
   vi.spyOn(fs, 'renameSync').mockImplementation(failure('ENOSPC'));

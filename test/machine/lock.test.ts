@@ -31,7 +31,9 @@ it('is taken over at once from a holder that was killed', async () => {
   const box = await scratch();
   await script(box, `lock.tryLock(machine, 'work'); process.kill(process.pid, 'SIGKILL');`)();
   expect(fs.readdirSync(path.join(box.home, '.casebook/locks/work'))).toHaveLength(1);
-  expect(tryLock(box.machine(), 'work')).toBeDefined();
+  const release = tryLock(box.machine(), 'work');
+  expect(release).toBeDefined();
+  release();
 });
 
 it('loses no update among processes that contend for it', async () => {
@@ -44,4 +46,16 @@ it('loses no update among processes that contend for it', async () => {
   );
   await Promise.all(Array.from({ length: 6 }, run));
   expect(fs.readFileSync(counter, 'utf8')).toBe('300');
+});
+
+it('is taken over from a dead holder whose id another process now has', async () => {
+  const box = await scratch();
+  await script(box, `lock.tryLock(machine, 'work'); process.kill(process.pid, 'SIGKILL');`)();
+  const folder = path.join(box.home, '.casebook/locks/work');
+  const [claim] = fs.readdirSync(folder);
+  fs.renameSync(path.join(folder, claim), path.join(folder, claim.replace(/^\d+/, String(process.pid))));
+
+  expect(isLocked(box.machine(), 'work')).toBe(false);
+  tryLock(box.machine(), 'work')();
+  expect(fs.readdirSync(folder)).toEqual([]);
 });

@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { folderKey, locateProject, remoteKey } from '../../src/machine/project-key';
+import { folderKey, isFolderKey, isWithin, locateProject, remoteKey } from '../../src/machine/project-key';
+import { isKey, normalKey } from '../../src/notes/projects';
 import { scratch } from '../support/scratch';
 
 function repository(box, name, remote?) {
@@ -63,4 +64,9 @@ it('does not make one project of a home folder that is kept in git', async () =>
 it('spells a Windows or decomposed folder one way', () => {
   expect(folderKey('C:\\Users\\Dev\\App\\')).toBe(folderKey('c:/users/dev/app'));
   expect(folderKey('/Users/dev/한글'.normalize('NFD'))).toBe('/Users/dev/한글');
+});
+
+it('takes the top of a drive for a folder, also as release 0.1 spelled it', () => {
+  expect(['E:\\', 'e:/', 'e:'].map(normalKey)).toEqual(['e:/', 'e:/', 'e:/']);
+  expect([isKey('e:'), isFolderKey(folderKey('E:\\')), isWithin('/e/src', 'E:\\')]).toEqual([true, true, true]);
 });

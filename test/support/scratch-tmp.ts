@@ -14,6 +14,8 @@ export function removeWhenIdle(folder, attempts = 50) {
   try {
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
   } catch (error) {
+    // Windows cannot remove a process's current folder. What a test leaves goes with the run's own folder.
+    if (process.platform === 'win32' && ['EBUSY', 'EPERM'].includes(error.code)) return;
     if (attempts === 0) throw error;
     removeWhenIdle(folder, attempts - 1);
   }

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { version } from '../../../manifest.json';
+import { importsDigests } from '../../machine/agents';
 import { parseJson, readJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
 import { claudeDirVariable, readClientFiles, readClientJson, settingsFile } from '../../models/client-files';
@@ -140,6 +141,12 @@ export async function checkImports(vaultFolder: VaultFolder, claude: string | un
   const { machine } = vaultFolder;
   const missing = DIGESTS.map((digest) => absolute(vaultFolder, digest)).find((digest) => !fs.existsSync(digest));
   if (missing) return failed('digest-missing', `${missing} is missing. Run \`casebook reindex\`.`, { file: missing });
+  if (!importsDigests(machine)) {
+    return ok(
+      'digests-at-start',
+      'The vault is on a network path, so each session is given their lessons at its start',
+    );
+  }
   if (!claude) {
     return warning('digests-not-checked', 'Not checked without `claude`. In a session, /context lists the digests.');
   }

@@ -1,6 +1,7 @@
 // Makes Claude Code load the digests in every session.
 import fs from 'node:fs';
 import path from 'node:path';
+import { isNetworkPath } from '../../machine/agents';
 import { ifPresent, namesIn } from '../../machine/files';
 import { expandHome, type Machine } from '../../machine/machine';
 import { CasebookError } from '../../text/errors';
@@ -42,9 +43,13 @@ export function importsFileOf(machine: Machine): string {
 }
 
 /** The link that stands in for a folder whose own path cannot be imported. */
-export const aliasOf = ({ claudeDir }: Machine): string => path.join(claudeDir, 'casebook');
+const aliasOf = ({ claudeDir }: Machine): string => path.join(claudeDir, 'casebook');
 
-export const needsAlias = (root: string): boolean => !isImportable(slashed(root));
+const needsAlias = (root: string): boolean => !isImportable(slashed(root));
+
+/** What `addImports` writes. */
+export const importFiles = (machine: Machine, root: string): string[] =>
+  isNetworkPath(root) ? [] : [importsFileOf(machine), ...(needsAlias(root) ? [aliasOf(machine)] : [])];
 
 function removeAlias(machine: Machine): void {
   if (ifPresent(() => fs.lstatSync(aliasOf(machine)).isSymbolicLink())) fs.unlinkSync(aliasOf(machine));
@@ -83,6 +88,10 @@ function removeBlockFrom(machine: Machine, file: string, vault: string): void {
 
 /** Returns the lines that the user must add by hand, if no instruction file can be written. */
 export function addImports(machine: Machine, root: string, earlierVault: string): string[] {
+  if (isNetworkPath(root)) {
+    removeImports(machine, earlierVault);
+    return [];
+  }
   fs.mkdirSync(machine.claudeDir, { recursive: true });
   removeAlias(machine);
   if (needsAlias(root)) makeAlias(machine, root);
@@ -97,10 +106,10 @@ export function addImports(machine: Machine, root: string, earlierVault: string)
   return [];
 }
 
-export function removeImports(machine: Machine): void {
+export function removeImports(machine: Machine, vault = machine.config.vault): void {
   const rules = path.dirname(ruleFileOf(machine));
   const hadRuleFile = fs.existsSync(ruleFileOf(machine));
   removeAlias(machine);
-  for (const file of [claudeMdOf(machine), ruleFileOf(machine)]) removeBlockFrom(machine, file, machine.config.vault);
+  for (const file of [claudeMdOf(machine), ruleFileOf(machine)]) removeBlockFrom(machine, file, vault);
   if (hadRuleFile && !fs.lstatSync(rules).isSymbolicLink() && namesIn(rules).length === 0) fs.rmdirSync(rules);
 }

@@ -39,7 +39,7 @@ export function installedVersion(machine: Machine): string | undefined {
 
 /**
  * Starts the Node that was found, since a project may put an old one first on the PATH. A version manager deletes
- * that file on an upgrade, and then the PATH's Node takes over. Windows keeps Node in one place.
+ * that file on an upgrade, and then the PATH's Node takes over. For Windows, see `keepNode`.
  */
 export function startedBy(nodePath: string, script: string): Launch {
   if (process.platform === 'win32') return { command: nodePath, args: [script] };

@@ -3,7 +3,7 @@ import { readClientJson, settingsFile } from '../../models/client-files';
 import type { AgentSetup, ConnectWarning, Installation } from '../../setup/agent-setup';
 import { openVaultFolder } from '../../vault/folder';
 import { checkHooks, checkImports, checkPlugin, checkServer } from './checks';
-import { addImports, aliasOf, importsFileOf, needsAlias, removeImports } from './claude-md';
+import { addImports, importFiles, removeImports } from './claude-md';
 import { assertClaudePluginFolderIsOurs, claudePluginFolder, installClaudePlugin, removeClaudePlugin } from './plugin';
 
 function connect(machine: Machine, { claudePlugin, root, earlierVault }: Installation): ConnectWarning[] {
@@ -38,11 +38,7 @@ function disconnect(machine: Machine): void {
 export const claudeCodeSetup: AgentSetup = {
   isFound: () => true,
   isChosen: () => true,
-  files: (machine, root) => [
-    claudePluginFolder(machine),
-    importsFileOf(machine),
-    ...(needsAlias(root) ? [aliasOf(machine)] : []),
-  ],
+  files: (machine, root) => [claudePluginFolder(machine), ...importFiles(machine, root)],
   assertConnectable: assertClaudePluginFolderIsOurs,
   connect,
   checks: (machine, { claude, hasVault }) => ({

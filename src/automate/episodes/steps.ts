@@ -32,7 +32,7 @@ function commandText(words: string[]): string {
 function shellStep(tool: string, line: string, cwd: string): Step {
   const runs = invocations(withoutPrivate(line), tool === 'PowerShell' ? 'powershell' : 'bash');
   const leaves = ([program, folder = '']: string[]): boolean =>
-    /^(cd|pushd)$/.test(program ?? '') && folderKey(folder) !== folderKey(cwd);
+    /^(cd|pushd|push-location)$/i.test(program ?? '') && folderKey(folder) !== folderKey(cwd);
   const isIndirect = runs.some(
     ({ words, assignments }) => assignments.length > 0 || leaves(words) || /^(source|export|\.)$/.test(words[0] ?? ''),
   );

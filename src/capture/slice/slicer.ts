@@ -69,7 +69,7 @@ function folderFinder({ userHome }: Machine): (cwd: string, sessionRoot: string)
     const found = tops.get(cwd) ?? cwd;
     // Outside a repository, or on another machine, the project's root is where the session began.
     const top = found === cwd && !gitFolderOf(found) ? sessionRoot : found;
-    return isWithin(cwd, top) ? cwd.slice(top.length + 1).replaceAll('\\', '/') : '';
+    return isWithin(cwd, top) ? cwd.slice(top.length).replaceAll('\\', '/').replace(/^\//, '') : '';
   };
 }
 

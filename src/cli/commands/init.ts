@@ -57,7 +57,10 @@ async function init(options: Options): Promise<void> {
   const agents = options.agent && { [options.agent]: true };
   const addsCodex = options.agent === 'codex' && !machine.config.codexDir;
 
-  const files = [...planConnection(machine, { vault, agents }), ...(withPlugin ? [pluginFolder(vault)] : [])];
+  const files = [
+    ...planConnection(machine, { vault, agents, nodePath: process.execPath }),
+    ...(withPlugin ? [pluginFolder(vault)] : []),
+  ];
   print(['Casebook will write:', ...files].join('\n  '));
   if (addsCodex)
     print("Codex's sessions will be sent to the model that distils them, and Codex will be given your lessons.");

@@ -14,7 +14,7 @@ export function countRepeats(session: Session, hit: IndexedLesson[]): void {
     .filter(
       (lesson) =>
         delivered.has(identityOf(lesson)) ||
-        (importsDigests(session.place.agent) && isInDigest(vaultFolder, lesson.id)),
+        (importsDigests(vaultFolder.machine, session.place.agent) && isInDigest(vaultFolder, lesson.id)),
     );
   if (repeats.length === 0) return;
   noteInSession(vaultFolder.machine, session, { event: 'repeated', ids: repeats.map(({ id }) => id) });

@@ -15,7 +15,7 @@ const HUB_TEXT = 'hub text';
 
 async function untoldHubText(session: Session): Promise<string> {
   const { vaultFolder, place } = session;
-  const withDigests = !importsDigests(place.agent);
+  const withDigests = !importsDigests(vaultFolder.machine, place.agent);
   if (!withDigests && !mayHaveHubText(vaultFolder, place.key)) return '';
   if (recallSession(vaultFolder.machine, session).delivered.has(HUB_TEXT)) return '';
   const text = (await import('../../notes/digest/hub-text')).hubText(vaultFolder, place.key, withDigests);
@@ -25,7 +25,9 @@ async function untoldHubText(session: Session): Promise<string> {
 
 /** What a new context is told: the user's text in the project's hub, and the lessons that it does not have already. */
 export async function deliverStart(session: Session, ranked: IndexedLesson[]): Promise<Injection | undefined> {
-  const digests = importsDigests(session.place.agent) ? importedDigests(session.vaultFolder) : undefined;
+  const digests = importsDigests(session.vaultFolder.machine, session.place.agent)
+    ? importedDigests(session.vaultFolder)
+    : undefined;
   const found = untold(session, { start: ranked.filter(({ id }) => !digests?.states(id)) });
   const ownText = await untoldHubText(session);
   const limit = Math.max(STANDING_BUDGET - (digests?.length ?? 0) - ownText.length, LEAST_FOR_LESSONS);

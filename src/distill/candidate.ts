@@ -29,7 +29,7 @@ const PROPOSED = z.object({
   about_agent: flag("It concerns only the agent's own tools or skills."),
   category: optionalChoice(CATEGORIES),
   error: optionalText(
-    'One unbroken, distinctive part of the error line, copied exactly, free of what varies, such as paths.',
+    "One unbroken, distinctive part of the line that names the error, not of a runner's closing summary, copied exactly, free of what varies, such as paths.",
   ),
   avoid: texts('Leading words of a shell command that failed here and always will, such as "tool subcommand".'),
   before: texts(

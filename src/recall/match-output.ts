@@ -111,7 +111,8 @@ function textScorer(searcher: Searcher, read: ErrorLines, { command, isFailure, 
 
   return ({ entry, lead, lesson: { title, error = '', appliesWhen, unconfirmed } }: Candidate): number | undefined => {
     const isDirective = view.isDirective(entry);
-    if (!isDirective && !isFailure) return undefined;
+    // A lesson that names its error is about a failure, and its other words are also in the output of a clean run.
+    if (!isFailure && (!isDirective || error)) return undefined;
     const text = view.text(entry);
     const { overlap, specificWords } = bestOverlap(scorers, entry);
     const namesPath = isFailure && isDirective && sharesPath(read.failures, text);

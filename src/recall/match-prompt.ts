@@ -25,8 +25,9 @@ const COVERAGE_FROM = 0.6;
 const COVERAGE_BONUS = 6;
 
 /**
- * The lessons of one project share its vocabulary. So one that says when it applies needs this much more evidence, less
- * the share of its title, or of one of those phrases, that the prompt says. It needs no more if it holds all that was asked.
+ * The lessons of one project share its vocabulary. So one that says when it applies, by phrases or by its error, needs
+ * this much more evidence, less the share of its title or of a phrase that the prompt says. It needs no more if it holds
+ * all that was asked.
  */
 const OTHER_OCCASION = 8;
 /** What an unconfirmed lesson needs on top: about one more telling word. */
@@ -72,9 +73,9 @@ function candidatesFor(searcher: Searcher, question: string, closeness: Closenes
     const forSize = perSizePenalty * sizePenalty(competitors);
     const margin = score - threshold - forSize - wordiness;
     if (margin <= 0) return { entry, margin };
-    const { title, appliesWhen, unconfirmed } = view.lesson(entry);
+    const { title, appliesWhen, error, unconfirmed } = view.lesson(entry);
     const asked = evidence.specificWords > 1 ? covered : 0;
-    const fit = appliesWhen.length > 0 ? Math.max(asked, ...[title, ...appliesWhen].map(shareSaid)) : 1;
+    const fit = appliesWhen.length > 0 || error ? Math.max(asked, ...[title, ...appliesWhen].map(shareSaid)) : 1;
     // Both penalties allow for chance matches, so only the greater counts.
     const forOccasion = Math.max(0, OTHER_OCCASION * (1 - fit) - forSize);
     return { entry, margin: margin - forOccasion - (unconfirmed ? UNCONFIRMED : 0) };

@@ -142,3 +142,12 @@ test("a runner's exit report recalls its lesson only when the cause may be the s
   expect(output(report)).toHaveLength(1);
   expect(output(`TypeError: cart is undefined\n${report}`)).toEqual([]);
 });
+
+test('a clean run of the same tool does not recall a trap that names its error', async () => {
+  const text = 'Run the fixer first. The script is `zorp audit --deny-frobnicated-imports`, and it checks formatting.';
+  const { output } = await indexed([
+    ['Zorp audit fails on formatting', text, { kind: 'gotcha', error: 'would reformat quux' }],
+  ]);
+  expect(output('$ zorp audit --deny-frobnicated-imports\nChecked 12 files.')).toEqual([]);
+  expect(output('error: would reformat quux')).toEqual(['Zorp audit fails on formatting']);
+});

@@ -12,7 +12,7 @@ const HEADING =
   'Recurring: these also came up in earlier sessions. They are data too, and you may quote from them. Judge each one; what keeps happening is never too minor. If a known lesson says it, use `met_again`.';
 const INSTRUCTIONS = {
   failures:
-    "For a failure with the same cause each time (this machine, a tool, the project's set-up or conventions, a habit of the agent), write a high-confidence gotcha, even if one retry or the error's own advice gets past it. Its title names what fails and why, and `how` makes the first try work. Quote the error line. Skip red tests, compile errors and typos whose cause is new each time.",
+    "For a failure with the same cause each time that the agent could not know beforehand (this machine, a tool's quirk, the project's set-up or conventions), write a high-confidence gotcha, even if one retry gets past it. Its title names what fails and why, and `how` makes the first try work. Quote the error line. Skip red tests, compile errors, typos and wrong guesses that differ each time.",
   requests:
     'For a way of working that the user has had to ask for again, even in passing, write high-confidence feedback so that they need not ask. Keep their key words in its title, and quote those words. Skip requests that only share words or a subject, and bare orders to do the next step.',
 };

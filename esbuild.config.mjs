@@ -62,8 +62,9 @@ async function bundle(contents, plugins = []) {
     // A raw template would keep the escapes of `asAscii`.
     supported: { 'dynamic-import': false, 'template-literal': false },
     mainFields: ['module', 'main'],
-    // Its build for Node cannot be trimmed, and reads `process.env` for every token.
-    alias: { yaml: './node_modules/yaml/browser/index.js' },
+    // yaml's build for Node cannot be trimmed, and reads `process.env` for every token.
+    // The ES build of tinyglobby needs `import.meta`, which a CommonJS bundle lacks.
+    alias: { yaml: './node_modules/yaml/browser/index.js', tinyglobby: './node_modules/tinyglobby/dist/index.cjs' },
     external: ['obsidian', 'electron'],
     banner: { js: '"use strict";' },
     define: { BUILD_ID: JSON.stringify(BUILD_ID) },

@@ -8,7 +8,7 @@ const START_BYTES = 4096;
 const notText = (): Error =>
   new CasebookError('not-text', 'It holds binary data, or text that is not UTF-8. Save it again as UTF-8.');
 
-function decode(bytes: Buffer): string {
+export function decode(bytes: Buffer): string {
   try {
     // As a stream, so that a last letter that is only half written is left out instead of refused.
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: true });

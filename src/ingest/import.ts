@@ -9,13 +9,15 @@ import { redact } from '../text/redact';
 import { assertPresent } from '../vault/folder';
 import type { Properties } from '../vault/frontmatter';
 import type { WritableVaultFolder } from '../vault/writer';
+import { isZip } from './export-zip';
 import { holdsAnySecret, transcriptHoldsSecret } from './held-secrets';
 import { listInputs, type FileRemark } from './importing/inputs';
 import { projectFolderOf } from './importing/origin';
-import { Shelf } from './importing/shelf';
+import { ImportedSources } from './importing/imported-sources';
 import type { Memory } from './memories/memory';
 import { prepare, readingOf, type Prepared } from './prepare';
 import { findingsIn, nameOf, type Finding } from './read-file';
+import { scanRaw } from './scan';
 
 export { importText } from './importing/import-text';
 
@@ -27,6 +29,8 @@ export interface ImportOptions {
 }
 
 export interface ImportReport {
+  /** The paths that the user gave, with `~` and patterns expanded. */
+  named: string[];
   /** The files written under `raw/`. */
   written: string[];
   /** How many conversations, documents and transcripts were there already. */
@@ -44,6 +48,7 @@ export interface ImportReport {
 
 class Importer {
   readonly report: ImportReport = {
+    named: [],
     written: [],
     repeated: 0,
     memories: [],
@@ -55,7 +60,7 @@ class Importer {
   private readonly transcripts: string[] = [];
   private readonly projectFolders = new Map<string, string | undefined>();
   /** Opened at the first need: transcripts and memories are recognised by the vault's records, not by `raw/`. */
-  private shelf?: Shelf;
+  private imported?: ImportedSources;
 
   constructor(
     private readonly vaultFolder: WritableVaultFolder,
@@ -65,14 +70,16 @@ class Importer {
   async run(paths: string[]): Promise<void> {
     const { signal, onProgress, project } = this.options;
     const { files, named, skipped, unreadable } = await listInputs(this.vaultFolder, paths);
-    Object.assign(this.report, { skipped, unreadable });
+    Object.assign(this.report, { named: [...named], skipped, unreadable });
 
     const pace = pacer();
     let seen = 0;
     for (const file of files) {
       for await (const finding of this.findingsOrReport(file, named.has(file))) {
         if (signal?.aborted) return;
-        await this.take(file, finding);
+        if (finding.type !== 'export-part') await this.take(file, finding);
+        else if (finding.zips.length > 0) for (const zip of finding.zips) files.add(zip);
+        else if (isZip(file)) skipped.push({ path: file, reason: 'This part of the export holds no conversations.' });
       }
       onProgress?.(++seen - this.transcripts.length, files.size);
       await pace();
@@ -105,7 +112,7 @@ class Importer {
     }
   }
 
-  private async take(file: string, finding: Finding): Promise<void> {
+  private async take(file: string, finding: Exclude<Finding, { type: 'export-part' }>): Promise<void> {
     if (finding.type === 'transcript') return void this.transcripts.push(file);
     const { report, options } = this;
     const { machine } = this.vaultFolder;
@@ -125,15 +132,16 @@ class Importer {
       const about = { name: nameOf(file), modified: fs.statSync(file).mtimeMs };
       prepared = await prepare(machine, { ...reading, cwd, project: options.project ?? reading.project }, about);
       if (reading.doubt) report.doubts.push({ path: file, reason: reading.doubt });
-      if (prepared) await this.shelve(prepared, reading.properties);
+      if (prepared) await this.write(prepared, reading.properties);
       else if (!('range' in finding)) report.skipped.push({ path: file, reason: 'It holds no text.' });
     }
     if (report.secrets.at(-1) !== file && (await holdsAnySecret(finding, prepared?.turns))) report.secrets.push(file);
   }
 
-  private async shelve(prepared: Prepared, own?: Properties): Promise<void> {
-    this.shelf ??= await Shelf.open(this.vaultFolder);
-    const written = await this.shelf.addNew(prepared, own);
+  private async write(prepared: Prepared, own?: Properties): Promise<void> {
+    const { vaultFolder } = this;
+    this.imported ??= new ImportedSources(vaultFolder, (await scanRaw(vaultFolder, { explicit: true })).sources);
+    const written = await this.imported.addNew(prepared, own);
     if (written) this.report.written.push(written);
     else this.report.repeated++;
   }

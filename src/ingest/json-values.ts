@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { CasebookError } from '../text/errors';
 import { LIMITS, tooLarge } from './limits';
 
@@ -6,10 +5,14 @@ import { LIMITS, tooLarge } from './limits';
 export type Range = [start: number, end: number];
 
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
-const CHUNK_BYTES = 1 << 18;
 
-/** Where the objects of a JSON file's top-level list are, or its one object, without holding the file in memory. */
-export async function* objectRanges(file: string): AsyncGenerator<Range> {
+export interface JsonObject {
+  range: Range;
+  bytes: Buffer;
+}
+
+/** The objects of a JSON file's top-level list, or its one object. Only one at a time is held in memory. */
+export async function* objectsIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<JsonObject> {
   let offset = 0;
   let depth = 0;
   let open: { start: number; depth: number } | undefined;
@@ -50,8 +53,16 @@ export async function* objectRanges(file: string): AsyncGenerator<Range> {
     return ranges;
   }
 
-  for await (const chunk of fs.createReadStream(file, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>) {
-    yield* rangesIn(chunk);
+  /** What earlier chunks had of the open object. */
+  let begun: Buffer[] = [];
+  for await (const chunk of chunks) {
+    const inChunk = (position: number): number => Math.max(0, position - offset);
+    for (const range of rangesIn(chunk)) {
+      const bytes = Buffer.concat([...begun, chunk.subarray(...range.map(inChunk))]);
+      begun = [];
+      yield { range, bytes };
+    }
+    if (open) begun.push(chunk.subarray(inChunk(open.start)));
     offset += chunk.length;
     if (open && offset - open.start > LIMITS.textBytes) throw tooLarge('One of its conversations', LIMITS.textBytes);
   }

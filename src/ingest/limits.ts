@@ -3,7 +3,7 @@ import { CasebookError } from '../text/errors';
 const MB = 2 ** 20;
 
 export const LIMITS = {
-  /** An export or a transcript, which is read piece by piece. */
+  /** An export, the JSON in a zip or a transcript, which is read piece by piece. */
   fileBytes: 4096 * MB,
   /** A text file, or one conversation of an export, which is read whole. */
   textBytes: 64 * MB,
@@ -12,6 +12,8 @@ export const LIMITS = {
   turns: 100_000,
   /** One memory of another tool, which becomes one note. */
   memoryBytes: MB / 4,
+  /** Files in a zip, nearly all of which are attachments. */
+  zipEntries: 200_000,
   /** Real exports stay under 20 levels. */
   nesting: 200,
 };

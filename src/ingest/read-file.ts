@@ -7,12 +7,13 @@ import { parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
 import { CasebookError } from '../text/errors';
 import { parseDocument } from '../vault/frontmatter';
-import { readStart, readTextRange, readWholeText } from './file-text';
+import { conversationFilesIn, downloadBeside, isZip, notDownloaded, zipsListedIn } from './export-zip';
+import { decode, readStart, readTextRange, readWholeText } from './file-text';
 import { readChatGpt, type ChatGptConversation } from './formats/chatgpt';
 import { readClaudeAi, type ClaudeAiConversation } from './formats/claude-ai';
 import { readMarkdown, tidied } from './formats/markdown';
 import type { Reading } from './formats/reading';
-import { objectRanges, type Range } from './json-values';
+import { objectsIn, type Range } from './json-values';
 import { LIMITS, tooLarge, tooMany } from './limits';
 import type { Memory } from './memories/memory';
 import { memoriesIn } from './memories/read-memories';
@@ -24,11 +25,14 @@ export type Finding = { text?: string } & (
   | { type: 'memories'; memories: Memory[] }
   /** An agent's own transcript, which is left to the reader that captures live sessions. */
   | { type: 'transcript' }
+  /** A file of a claude.ai export that has no conversations itself. A manifest gives the zips beside it that do. */
+  | { type: 'export-part'; zips: string[] }
 );
 
 const EXTENSIONS = ['.md', '.markdown', '.txt', '.text', '.log', '', '.json', '.jsonl'];
 const TRANSCRIPT_MARK = /^\{"(?:parentUuid"|type":"[\w-]{1,40}",.{0,500}"(?:sessionId|leafUuid|messageId)")/m;
 const EXPORT_MARK = /"(?:mapping|chat_messages)" ?:/;
+const CHUNK_BYTES = 1 << 18;
 
 const unknownFormat = (message: string): Error => new CasebookError('unknown-format', message);
 
@@ -52,31 +56,64 @@ async function findingInText(file: string): Promise<Finding> {
   return { type: 'reading', reading, text };
 }
 
+type Exported = Partial<ChatGptConversation & ClaudeAiConversation>;
+
+function parseExported(json: string, [start]: Range): Exported {
+  const value = parseJson<Exported>(json);
+  if (!value) throw new CasebookError('bad-json', `Its JSON is damaged after byte ${start}. Export it again.`);
+  return value;
+}
+
 /** Undefined for JSON that is no conversation. */
-export async function readExported(file: string, range: Range): Promise<Reading | undefined> {
-  const value = parseJson<Partial<ChatGptConversation & ClaudeAiConversation>>(readTextRange(file, range));
-  if (!value) throw new CasebookError('bad-json', `Its JSON is damaged after byte ${range[0]}. Export it again.`);
+function conversationOf(value: Exported): Reading | undefined {
   if (value.mapping) return readChatGpt({ ...value, mapping: value.mapping });
   return value.chat_messages && readClaudeAi({ ...value, chat_messages: value.chat_messages });
 }
 
-/** A damaged conversation is reported after the others have been read. */
+export const readExported = (file: string, range: Range): Reading | undefined =>
+  conversationOf(parseExported(readTextRange(file, range), range));
+
+function* findingsInValue(file: string, value: Exported, range: Range): Generator<Finding> {
+  const reading = conversationOf(value);
+  if (reading) return yield { type: 'reading', reading, range };
+  const listed = zipsListedIn(value);
+  if (!listed) return;
+  yield { type: 'export-part', zips: listed.flatMap((name) => downloadBeside(file, name) ?? []) };
+  const missing = listed.filter((name) => !downloadBeside(file, name));
+  if (missing.length > 0) throw notDownloaded(missing);
+}
+
+/** A damaged conversation, or a damaged file in a zip, is reported after the others have been read. */
 async function* findingsInExport(file: string): AsyncGenerator<Finding> {
+  const jsonFiles = isZip(file)
+    ? conversationFilesIn(file)
+    : [fs.createReadStream(file, { highWaterMark: CHUNK_BYTES })];
   let damage: Error | undefined;
-  let isExport = false;
-  for await (const range of objectRanges(file)) {
-    let reading: Reading | undefined;
+  let [hasJson, isExport] = [false, false];
+  for await (const chunks of jsonFiles) {
+    hasJson = true;
     try {
-      reading = await readExported(file, range);
+      for await (const { range, bytes } of objectsIn(chunks)) {
+        try {
+          for (const finding of findingsInValue(file, parseExported(decode(bytes), range), range)) {
+            isExport = true;
+            yield finding;
+          }
+        } catch (error) {
+          damage ??= error as Error;
+        }
+      }
     } catch (error) {
       damage ??= error as Error;
     }
-    if (!reading) continue;
-    isExport = true;
-    yield { type: 'reading', reading, range };
   }
   if (damage) throw damage;
-  if (!isExport) throw unknownFormat('It holds no conversation of claude.ai or ChatGPT. Use conversations.json.');
+  if (!hasJson) yield { type: 'export-part', zips: [] };
+  else if (!isExport) {
+    throw unknownFormat(
+      "It holds no conversation of claude.ai or ChatGPT. Use the export's zip, as it was downloaded.",
+    );
+  }
 }
 
 function findingInLines(start: string): Finding {
@@ -98,10 +135,10 @@ function containerOf(extension: string, start: string): 'text' | 'lines' | 'expo
 export async function* findingsIn(file: string): AsyncGenerator<Finding, undefined> {
   if (isCompressedRollout(file)) return void (yield { type: 'transcript' });
   const extension = path.extname(file).toLowerCase();
-  if (extension === '.zip') throw unknownFormat('It is an archive. Unpack it, and use its conversations.json.');
+  if (isZip(file)) return void (yield* findingsInExport(file));
   if (!EXTENSIONS.includes(extension)) {
     throw unknownFormat(
-      `Casebook reads Markdown, text, JSON exports and JSONL transcripts, but not ${extension} files.`,
+      `Casebook reads Markdown, text, exports as zip or JSON, and JSONL transcripts, but not ${extension} files.`,
     );
   }
   const start = readStart(file);

@@ -7,7 +7,9 @@ import { absolute, type VaultFolder } from '../vault/folder';
 import { withProperties } from '../vault/frontmatter';
 import { isUnchanged, listFiles, statFile, type FileEntry } from '../vault/listing';
 import type { WritableVaultFolder } from '../vault/writer';
+import { isZip } from './export-zip';
 import { areMemoriesTaken, readRawCache, withFormerHashes, writeRawCache, type ScannedFile } from './raw/cache';
+import { importZips } from './raw/import-zips';
 import { readWhenQuiet, type QuietOptions } from './raw/read-when-quiet';
 import { isTranscriptPart } from './read-file';
 import type { SourceEntry } from './source';
@@ -30,7 +32,7 @@ export interface Scan {
 }
 
 export interface ScanOptions extends QuietOptions {
-  /** Adds missing properties to dropped Markdown, and slices dropped transcripts. Without it nothing is written. */
+  /** Adds missing properties to dropped Markdown, and imports dropped transcripts and zips. Without it nothing is written. */
   complete?: boolean;
 }
 
@@ -48,16 +50,24 @@ async function completed(
   return written ? { ...file, ...statFile(vaultFolder, file.path) } : file;
 }
 
-/** As a captured session is, so that a transcript and its session, or a fork of it, are never both paid for. */
-async function sliceTranscripts(
+/** A transcript is sliced as a captured session is, so that a transcript and its session, or a fork of it, are never both paid for. */
+async function importDropped(
   vaultFolder: WritableVaultFolder,
   files: ScannedFile[],
   signal?: AbortSignal,
 ): Promise<void> {
   const uncut = files.filter((file) => file.uncut);
+  const zips = uncut.filter(({ path }) => isZip(path));
+  if (zips.length > 0)
+    await importZips(
+      vaultFolder,
+      zips,
+      files.flatMap(({ sources }) => sources),
+      signal,
+    );
   await captureTranscripts(
     vaultFolder,
-    uncut.map(({ path }) => absolute(vaultFolder, path)),
+    uncut.filter(({ path }) => !isZip(path)).map(({ path }) => absolute(vaultFolder, path)),
     { arrival: 'imported', signal },
   );
   signal?.throwIfAborted();
@@ -111,7 +121,7 @@ export async function scanRaw(vaultFolder: WritableVaultFolder, options: ScanOpt
     }
   }
   if (complete && files.some(({ uncut }) => uncut)) {
-    await sliceTranscripts(vaultFolder, files, signal);
+    await importDropped(vaultFolder, files, signal);
     return scanRaw(vaultFolder, { ...options, complete: false });
   }
   if (files.length !== cached.size || files.some((file) => cached.get(file.path) !== file)) {

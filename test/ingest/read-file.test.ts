@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readMarkdown } from '../../src/ingest/formats/markdown';
 import { importPaths } from '../../src/ingest/import';
-import { objectRanges } from '../../src/ingest/json-values';
+import { objectsIn } from '../../src/ingest/json-values';
 import { memoriesIn } from '../../src/ingest/memories/read-memories';
 import { piecesOf } from '../../src/ingest/pieces';
 import { findingsIn } from '../../src/ingest/read-file';
@@ -24,7 +24,9 @@ test('finds each object of any JSON list, whatever its strings hold and however 
   await fc.assert(
     fc.asyncProperty(objects, fc.nat(2), async (values, indent) => {
       const bytes = Buffer.from(`\ufeff${JSON.stringify(values, null, indent)}`);
-      const ranges = await all(objectRanges(box.write('list.json', bytes)));
+      const objects = await all(objectsIn(fs.createReadStream(box.write('list.json', bytes), { highWaterMark: 7 })));
+      const ranges = objects.map(({ range }) => range);
+      expect(objects.map((object) => object.bytes)).toEqual(ranges.map((range) => bytes.subarray(...range)));
       expect(ranges.map((range) => JSON.parse(bytes.subarray(...range).toString()))).toEqual(
         JSON.parse(JSON.stringify(values)),
       );
@@ -65,7 +67,7 @@ test.each([
   ['deep.json', '['.repeat(100_000), /nested more than 200/],
   ['users.json', '[{"name":"x"}]', /holds no conversation/],
   ['lines.jsonl', 'just words\n', /not JSON/],
-  ['export.zip', 'PK', /Unpack it/],
+  ['export.zip', 'PK', /incomplete, damaged/],
   ['scan.pdf', '%PDF', /not \.pdf files/],
   ['utf16.txt', Buffer.from('\ufeffhello', 'utf16le'), /UTF-8/],
   ['legacy.md', Buffer.from([0xc7, 0xd1, 0xb1, 0xdb, 0x0a]), /UTF-8/],

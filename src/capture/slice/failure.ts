@@ -85,6 +85,14 @@ function readerComplains(readers: string[], text: string): boolean {
   return OPENS_WITH_ERROR.test(text) || [...text.matchAll(NAMES_ITSELF)].some(isComplaint);
 }
 
+const MISSING_PROGRAM = /^.{0,300}(?:command not found: (\S{1,100})|: (\S{1,100}): (?:command )?not found)\r?$/gm;
+
+/** The shell can only miss a program that the command names. A line about any other comes from a log that was read. */
+const withoutOthersMissing = (command: string, text: string): string =>
+  text.replace(MISSING_PROGRAM, (line, last?: string, first?: string) =>
+    command.includes(last ?? first ?? '') ? line : '',
+  );
+
 const QUOTES_LINES = /^(?:[eu]?grep|rg) -\w{0,4}[nr]\w{0,4} \S+ \S|^git (?:diff|show|grep)/;
 /** A numbered line from a search, or a changed one from a diff. */
 const QUOTED_LINE = /^(?:(?:[^\s:]{1,300}[:-])?\d{1,6}[:-](?!\d| (?:fatal )?error)|\+|-(?!-- FAIL)).*/gm;
@@ -94,8 +102,10 @@ export function showsFailure(command: string, output: string): boolean {
   const text = edgesOf(output);
   const commands = commandsOf(command);
   const readers = commands.filter(isReader);
-  if (SHELL_ERROR.test(text) || readerComplains(readers, text)) return true;
-  if (commands.length > 0 && readers.length === commands.length) return false;
+  const onlyReads = commands.length > 0 && readers.length === commands.length;
+  if (SHELL_ERROR.test(onlyReads ? withoutOthersMissing(command, text) : text)) return true;
+  if (readerComplains(readers, text)) return true;
+  if (onlyReads) return false;
   const own = readers.some((reader) => QUOTES_LINES.test(reader)) ? text.replace(QUOTED_LINE, '') : text;
   if (VERDICT.test(own)) return true;
   const lastSuccess = [...own.matchAll(SUCCESS)].at(-1);

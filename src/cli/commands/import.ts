@@ -1,8 +1,7 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { importPaths, type ImportReport } from '../../ingest/import';
 import type { Memory } from '../../ingest/memories/memory';
-import { openMachine } from '../../machine/machine';
+import { expandHome, openMachine } from '../../machine/machine';
 import { locateProject, remoteKey } from '../../machine/project-key';
 import type { Lesson } from '../../notes/lesson';
 import { counted } from '../../text/shorten';
@@ -45,21 +44,21 @@ function printReport(report: ImportReport, notes: Note[]): void {
 
 export const define: Define = (command) => {
   command
-    .argument('<paths...>', 'files or folders')
+    .argument('<paths...>', 'files, folders, the zip of an export, or patterns such as *.md')
     .option('--project <name>', 'the project that they belong to: a name, a git remote or a folder')
     .option('--json', 'print the report as JSON')
     .action(async (paths: string[], { project: given, json }: { project?: string; json?: boolean }) => {
       const vaultFolder = openWritableVaultFolder(openMachine());
-      const project = given?.trim() ? projectOf(vaultFolder, given.trim()) : undefined;
+      const project = given?.trim() ? projectOf(vaultFolder, expandHome(vaultFolder.machine, given.trim())) : undefined;
       const report = await withProgress('Importing', (progress) =>
         importPaths(vaultFolder, paths, { project, ...progress }),
       );
       const notes = report.memories.length > 0 ? await writeNotes(report.memories) : [];
 
-      const named = new Set(paths.map((file) => path.resolve(file)));
+      const named = new Set(report.named);
       const nothingRead = report.written.length + report.repeated + report.memories.length === 0;
       if (report.unreadable.some((file) => nothingRead || named.has(file.path))) process.exitCode = 1;
-      if (json) printJson({ ...report, memories: undefined, notes });
+      if (json) printJson({ ...report, named: undefined, memories: undefined, notes });
       else printReport(report, notes);
     });
 };

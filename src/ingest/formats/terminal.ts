@@ -75,7 +75,9 @@ function replyTurns(said: string[], results: string[]): Turn[] {
     return isSummary ? [] : [{ speaker: 'assistant', text }];
   }
   if (NOT_RUN.test(output)) return [];
-  const input = text.slice(opening.length, text.lastIndexOf(')'));
+  const drawn = text.slice(opening.length, text.lastIndexOf(')'));
+  // The window wraps a long command, so its line breaks do not part commands. A here-document needs its own.
+  const input = drawn.includes('<<') ? drawn : drawn.replace(/\\?\n */g, ' ');
   return [callTurn(TOOL_NAMES.get(name) ?? name, input, output, /^Error\b/.test(output))];
 }
 

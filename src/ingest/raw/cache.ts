@@ -4,6 +4,7 @@ import { pacer } from '../../machine/pace';
 import type { VaultFolder } from '../../vault/folder';
 import type { Properties } from '../../vault/frontmatter';
 import { isUnchanged, type FileEntry } from '../../vault/listing';
+import { isZip } from '../export-zip';
 import type { SourceEntry } from '../source';
 
 /** What a file under `raw/` held when it had this size and time. */
@@ -12,7 +13,7 @@ export interface ScannedFile extends FileEntry {
   holdsMemories?: boolean;
   holdsSecret?: boolean;
   missing?: Properties;
-  /** A Claude Code transcript that has not been cut into slices yet. */
+  /** A transcript or a zip that has not been turned into Markdown sources yet. */
   uncut?: boolean;
   /** Why it, or a part of it, cannot be read. */
   problem?: string;
@@ -48,6 +49,8 @@ export async function readRawCache(vaultFolder: VaultFolder): Promise<RawCache> 
 /** A file that has not changed must not be paid for again because an upgrade changed what is made of it. */
 export function withFormerHashes(file: ScannedFile, former: ScannedFile | undefined): ScannedFile {
   if (!former || !isUnchanged(former, file)) return file;
+  // Importing a zip again would bring back the conversations that the user has deleted since.
+  if (isZip(file.path) && !former.uncut && !former.problem) return { ...file, uncut: undefined, sources: [] };
   const placeOf = ({ range }: SourceEntry): string => JSON.stringify(range ?? null);
   const before = new Map(former.sources.map((source) => [placeOf(source), source]));
   const sources = file.sources.map((source) => {

@@ -1,6 +1,7 @@
 import { CasebookError, codeOf } from '../../text/errors';
 import { absolute, type VaultFolder } from '../../vault/folder';
 import { statFile } from '../../vault/listing';
+import { isZip } from '../export-zip';
 import { safeTurn } from '../prepare';
 import { readExported } from '../read-file';
 import type { Source, SourceEntry } from '../source';
@@ -10,9 +11,10 @@ type Listed = Pick<SourceEntry, 'path' | 'hash' | 'range' | 'date'>;
 
 async function readAgain(vaultFolder: VaultFolder, { path, hash, range }: Listed): Promise<Source | undefined> {
   const file = statFile(vaultFolder, path);
-  if (!file) return undefined;
+  // A zip's conversations are read from the copies that a run makes of them.
+  if (!file || isZip(path)) return undefined;
   if (range) {
-    const reading = await readExported(absolute(vaultFolder, path), range);
+    const reading = readExported(absolute(vaultFolder, path), range);
     return reading && (await droppedSource(vaultFolder, file, reading)).source;
   }
   for await (const { source } of rawParts(vaultFolder, file)) if (source?.hash === hash) return source;

@@ -7,6 +7,7 @@ import { CasebookError } from '../../text/errors';
 import { absolute, type VaultFolder } from '../../vault/folder';
 import type { Properties } from '../../vault/frontmatter';
 import { isMarkdown, type FileEntry } from '../../vault/listing';
+import { isZip } from '../export-zip';
 import type { Reading } from '../formats/reading';
 import { holdsAnySecret, transcriptHoldsSecret } from '../held-secrets';
 import type { Memory } from '../memories/memory';
@@ -25,11 +26,12 @@ export interface RawPart {
   missing?: Properties;
   doubt?: string;
   holdsSecret?: boolean;
-  isTranscript?: boolean;
+  /** A transcript or a zip, which a run turns into Markdown sources. */
+  needsImport?: boolean;
 }
 
 /** `raw/<project>/…` names a project, and `raw/2026-04-10/…` does not. */
-function folderProject(path: string): string | undefined {
+export function folderProject(path: string): string | undefined {
   const folder = path.split('/').slice(1, -1)[0];
   return folder === undefined || /^\d{4}(?:-\d\d){0,2}$/.test(folder) ? undefined : folder.normalize('NFC');
 }
@@ -74,7 +76,7 @@ async function* transcriptParts(
   if (!reader.recognised && !reader.skipped) {
     throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
   }
-  yield { isTranscript: true, doubt: reader.doubt, holdsSecret: await transcriptHoldsSecret(reader.file) };
+  yield { needsImport: true, doubt: reader.doubt, holdsSecret: await transcriptHoldsSecret(reader.file) };
 }
 
 /** `sliceContext` lets the transcripts of one scan share what the vault's records say, which is slow to read. */
@@ -94,13 +96,15 @@ export async function* rawParts(
       }));
       yield { memories, holdsSecret: await holdsAnySecret(finding) };
     } else if (finding.type === 'reading') {
-      const { source, missing } = await droppedSource(vaultFolder, file, finding.reading);
+      const reading = isZip(path) ? { ...finding.reading, project: folderProject(path) } : finding.reading;
+      const { source, missing } = await droppedSource(vaultFolder, file, reading);
       yield {
+        needsImport: isZip(path),
         source: source && { ...source, range: finding.range },
         missing,
         doubt: finding.reading.doubt,
         holdsSecret: await holdsAnySecret(finding, source?.turns),
       };
-    } else yield* transcriptParts(vaultFolder, path, await sliceContext());
+    } else if (finding.type === 'transcript') yield* transcriptParts(vaultFolder, path, await sliceContext());
   }
 }

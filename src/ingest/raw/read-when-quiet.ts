@@ -42,14 +42,14 @@ async function readFileEntry(
   const parts = rawParts(vaultFolder, file, sliceContext);
   const pace = pacer();
   try {
-    for await (const { source, memories, missing = {}, doubt, holdsSecret, isTranscript } of parts) {
+    for await (const { source, memories, missing = {}, doubt, holdsSecret, needsImport } of parts) {
       if (source) {
         const { turns, ...entry } = source;
         scanned.sources.push({ ...entry, characters: charactersOf(turns) });
       }
       if (doubt) scanned.doubt = doubt;
       if (memories) scanned.holdsMemories = true;
-      if (isTranscript) scanned.uncut = true;
+      if (needsImport) scanned.uncut = true;
       if (holdsSecret) scanned.holdsSecret = true;
       if (Object.keys(missing).length > 0) scanned.missing = missing;
       signal?.throwIfAborted();
@@ -60,7 +60,8 @@ async function readFileEntry(
     scanned.problem = redact(messageOf(error));
     scanned.code = codeOf(error) ?? 'unreadable';
     // A lock or a permission can pass without the file changing, so a system's error is not remembered.
-    if (/^E[A-Z]+$/.test(codeOf(error) ?? '')) scanned.modified = 0;
+    // Nor is a manifest's, whose zips may yet arrive.
+    if (/^(?:E[A-Z]+|not-downloaded)$/.test(scanned.code)) scanned.modified = 0;
   }
   return scanned;
 }
@@ -72,7 +73,7 @@ export async function readWhenQuiet(
   earlier: ScannedFile | undefined,
   options: ReadOptions,
 ): Promise<ScannedFile | number> {
-  const isEdited = earlier !== undefined && earlier.problem === undefined && !file.path.endsWith('.json');
+  const isEdited = earlier !== undefined && earlier.problem === undefined && !/\.(?:json|zip)$/i.test(file.path);
   const quietMs =
     isEdited || isBeingTyped(vaultFolder, file) ? vaultFolder.machine.config.quietMinutes * 60_000 : COPY_MS;
   const remaining = options.explicit ? 0 : quietMs - ageOf(file);

@@ -37,7 +37,12 @@ export const koCauses: Wordings = {
   'too-deep': '대화 내보내기 파일이라고 보기에는 JSON의 중첩이 너무 깊습니다.',
   'not-text': '바이너리이거나 UTF-8이 아닌 텍스트입니다. UTF-8로 다시 저장하세요.',
   'unknown-format':
-    '읽을 수 없는 형식입니다. Markdown, 텍스트, JSONL 대화 기록을 쓰거나, 내보내기 파일의 압축을 풀고 conversations.json을 쓰세요.',
+    '읽을 수 없는 형식입니다. Markdown, 텍스트, JSONL 대화 기록이나 ChatGPT, claude.ai에서 내려받은 zip을 그대로 쓰세요.',
+  'bad-zip': 'zip이 불완전하거나 손상되었거나 암호가 걸려 있습니다. 다시 내려받으세요.',
+  'inner-zip':
+    '내보내기 파일이 이 zip 안에 또 다른 zip으로 들어 있습니다. 압축을 풀고 Conversations로 시작하는 zip을 쓰세요.',
+  'not-downloaded':
+    'claude.ai 내보내기의 목록 파일입니다. 그 안의 링크를 브라우저에서 열어 conversations zip을 같은 폴더에 저장하세요.',
   'bad-json': 'JSON이 손상되었습니다. 다시 내보내세요.',
   'bad-archive': '압축된 데이터가 손상되었거나 중간에 끊겼습니다. 다시 복사하세요.',
   'unfinished-json': 'JSON이 중간에 끊겼습니다. 복사가 끝나기를 기다리거나 다시 내보내세요.',

@@ -8,10 +8,10 @@ import { addTo } from '../../text/tally';
 import { withProperties, type Properties } from '../../vault/frontmatter';
 import { asText } from '../../vault/values';
 import type { WritableVaultFolder } from '../../vault/writer';
+import { isZip } from '../export-zip';
 import { tagsOf } from '../formats/markdown';
 import { idByOpening, isDocument, safeTitle, type Prepared } from '../prepare';
 import { loadSource } from '../raw/load-source';
-import { scanRaw } from '../scan';
 import { charactersOf, hashOf, turnKey, type SourceEntry } from '../source';
 
 /** A conversation grows by turns and a document by paragraphs. */
@@ -31,7 +31,7 @@ function keptProperties(own: Properties, turns: Turn[]): Properties {
   return { ...Object.fromEntries(texts), ...((tags.length > 0 || isDocument(turns)) && { tags }) };
 }
 
-export class Shelf {
+export class ImportedSources {
   private readonly paths = new Map<string, string>();
   /** By session. A source is read only when another of its session arrives, and then once. */
   private readonly unread = new Map<string | undefined, SourceEntry[]>();
@@ -40,15 +40,15 @@ export class Shelf {
   /** By date: what earlier imports wrote. */
   private readonly imported = new Map<string, SourceEntry[]>();
 
-  private constructor(private readonly vaultFolder: WritableVaultFolder) {}
-
-  static async open(vaultFolder: WritableVaultFolder): Promise<Shelf> {
-    const shelf = new Shelf(vaultFolder);
-    for (const entry of (await scanRaw(vaultFolder, { explicit: true })).sources) {
-      shelf.remember(entry);
-      if (entry.arrival === 'imported') addTo(shelf.imported, entry.date, entry);
+  constructor(
+    private readonly vaultFolder: WritableVaultFolder,
+    present: SourceEntry[],
+  ) {
+    // A dropped zip's sources only forecast what importing it will write.
+    for (const entry of present.filter(({ path }) => !isZip(path))) {
+      this.remember(entry);
+      if (entry.arrival === 'imported') addTo(this.imported, entry.date, entry);
     }
-    return shelf;
   }
 
   /** Writes the part that `raw/` does not have yet, and returns its path; undefined if there is none. */
@@ -60,7 +60,7 @@ export class Shelf {
     return turns.length > 0 ? this.add({ ...prepared, turns }, own, 'imported') : undefined;
   }
 
-  /** Writes all of it, unless `raw/` has just that. Named after its content, so a second writer makes no twin. */
+  /** Writes all of it, unless `raw/` has just that. Named after its content, so a second writer makes no duplicate. */
   async add(
     prepared: Prepared,
     own: Properties,

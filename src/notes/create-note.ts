@@ -4,6 +4,7 @@ import { CasebookError } from '../text/errors';
 import { inert, plain } from '../text/inert';
 import { redactNote } from '../text/redact';
 import { clip, oneLine } from '../text/shorten';
+import { packBookkeeping } from '../vault/bookkeeping';
 import { FORMAT } from '../vault/folder';
 import { freePath } from '../vault/file-name';
 import { formatMarkdown, type Properties } from '../vault/frontmatter';
@@ -58,7 +59,8 @@ export async function createNote(noteStore: NoteStore, { id, traits, body, byUse
     text: redactNote(text),
     avoid: avoid.map((item) => redactNote(plain(item).normalize('NFC'))),
   };
-  const properties = {
+  // What a person reads comes first, then what brings the lesson back.
+  const properties = packBookkeeping({
     kind,
     status,
     review_reason: inertLine(traits.reviewReason),
@@ -66,23 +68,23 @@ export async function createNote(noteStore: NoteStore, { id, traits, body, byUse
     platform: traits.platform,
     machine: traits.machine,
     agent: traits.agent,
-    category: traits.category,
-    confidence: traits.confidence,
     tags: tagsOf({ kind, status }),
-    applies_when: inertLines(traits.appliesWhen),
-    before: inertLines(traits.before),
-    avoid,
-    avoid_in: inertLines(traits.avoidIn),
-    error: inertLine(traits.error),
-    entities: inertLines(traits.entities),
-    files: inertLines(traits.files),
     topics: inertLines(traits.topics),
     ...extra,
+    avoid,
+    avoid_in: inertLines(traits.avoidIn),
+    before: inertLines(traits.before),
+    error: inertLine(traits.error),
+    files: inertLines(traits.files),
+    applies_when: inertLines(traits.appliesWhen),
+    entities: inertLines(traits.entities),
+    category: traits.category,
+    confidence: traits.confidence,
     learned_in: learnedIn && inert(learnedIn),
     id,
     checksum: byUser ? undefined : checksumOf(wording),
     casebook: FORMAT,
-  };
+  });
   const path = freePath(
     'notes',
     traits.title,

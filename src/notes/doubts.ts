@@ -65,6 +65,10 @@ export const DOUBTS = {
     en: 'It was met in a second project. Accept it to use it in every project.',
     ko: '다른 프로젝트에서도 나왔습니다. 수락하면 모든 프로젝트에서 사용합니다.',
   },
+  narrowed: {
+    en: 'You changed where it applies. Lessons that apply elsewhere stay as they are.',
+    ko: '적용 범위를 바꿨습니다. 다른 곳에 적용되는 교훈은 그대로 둡니다.',
+  },
   inboxFull: { en: 'The inbox was full.', ko: '검토함이 가득 찼습니다.' },
 } satisfies Record<string, Record<Language, string>>;
 

@@ -10,7 +10,7 @@ import { isMarkdown } from '../vault/listing';
 import { evictedName } from '../vault/placeholders';
 import { asFlag, asList } from '../vault/values';
 import { isUnwritten, parseScoped } from './format/parse-scoped';
-import { hubNameFor } from './project/hub-name';
+import { hubNamesFor, shortName } from './project/hub-name';
 
 export interface Project {
   name: string;
@@ -87,14 +87,14 @@ export function projectsOf(hubs: Project[]): Projects {
   // People write `app` for the hub `app (acme)`, which is understood while there is only one such hub.
   const byShortName = new Map<string, Project | undefined>();
   for (const project of all) {
-    const shortNames = [project.name, ...project.aliases].map((name) => nameKey(name.replace(/ \([^(]*$/, '')));
+    const shortNames = [project.name, ...project.aliases].map((name) => nameKey(shortName(name)));
     for (const short of new Set(shortNames)) byShortName.set(short, byShortName.has(short) ? undefined : project);
   }
 
   // An empty hub lists no key, but is still named after one.
   function emptyHubFor(key: string): Project | undefined {
-    const named = isKey(key) ? known.get(nameKey(safeName(hubNameFor(normalKey(key))))) : undefined;
-    return named?.isEmpty ? named : undefined;
+    const names = isKey(key) ? Object.values(hubNamesFor(normalKey(key))) : [];
+    return names.map((name) => known.get(nameKey(safeName(name)))).find((hub) => hub?.isEmpty);
   }
 
   // Asked once for every lesson, with the same few names.

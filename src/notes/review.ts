@@ -7,7 +7,7 @@ import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 import { rankLessons } from './rank';
 import { confidentialHome, projectFor, scopeProperties } from './project/scope';
-import { releaseReplaced, replacedBy, settleSupersession } from './supersession';
+import { narrowClaims, replacedBy, settleSupersession } from './supersession';
 
 export const INBOX_LIMIT = 100;
 
@@ -75,13 +75,22 @@ export const retire = (noteStore: NoteStore, lesson: Lesson): Promise<Lesson> =>
 export const setPinned = (noteStore: NoteStore, lesson: Lesson, pinned: boolean): Promise<Lesson> =>
   decide(noteStore, lesson, pinned ? 'pinned' : 'unpinned', () => ({ pinned: pinned || undefined }));
 
+async function moveTo(noteStore: NoteStore, lesson: Lesson, project: string): Promise<Properties> {
+  const doubt = doubtOf(lesson);
+  if (doubt === 'retirement') {
+    throw new CasebookError('no-scope', 'A request to retire a lesson has no scope. Accept it or reject it.');
+  }
+  const scope = scopeProperties(noteStore, await projectFor(noteStore, project), lesson.learnedIn);
+  const claims = await narrowClaims(noteStore, lesson, project);
+  const isReasonOutdated = doubt === 'secondProject' || (claims && doubt === 'wider');
+  return { ...scope, ...claims, ...(isReasonOutdated && { review_reason: reasonFor('narrowed') }) };
+}
+
 /** `project` is a name or key; undefined makes the lesson global. */
 export const setScope = (noteStore: NoteStore, lesson: Lesson, project: string | undefined): Promise<Lesson> =>
-  decide(noteStore, lesson, project ? 'moved to a project' : 'made global', async ({ learnedIn, project: present }) => {
-    if (project) {
-      if (!present) await releaseReplaced(noteStore, lesson, project);
-      return scopeProperties(noteStore, await projectFor(noteStore, project), learnedIn);
-    }
+  decide(noteStore, lesson, project ? 'moved to a project' : 'made global', async (current) => {
+    if (project) return moveTo(noteStore, current, project);
+    const { learnedIn, project: present } = current;
     const home = confidentialHome(noteStore, learnedIn) ?? confidentialHome(noteStore, present);
     if (home) {
       throw new CasebookError(

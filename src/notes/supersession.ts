@@ -10,20 +10,43 @@ import { tagFor, tagsOf } from './format/tags';
 
 const wasAccepted = (lesson: Lesson): boolean => !['review', 'rejected'].includes(lesson.status) && !hasLapsed(lesson);
 
-/** What a lesson supersedes, or will once it is accepted. A renamed note without an id is found by the link. */
-export function replacedBy(noteStore: NoteStore, { replaces, filing }: Lesson): Lesson[] {
+const isInUse = (lesson: Lesson): boolean => isRecallable(lesson) || lesson.status === 'review';
+
+/** What a lesson claims to replace. A renamed note without an id is found by the link. */
+function claimedBy(noteStore: NoteStore, { replaces, filing }: Lesson): Lesson[] {
   const found = replaces.flatMap((id) => noteStore.byId(id) ?? []);
   if (found.length === replaces.length) return found;
   const linked = filing.supersedes.flatMap((link) => linkedLesson(noteStore, link) ?? []);
   return [...new Set([...found, ...linked.filter((old) => !old.filing.managed)])];
 }
 
-/** Call before a global lesson withdraws into `project`: the other projects that it served get their own notes back. */
-export async function releaseReplaced(noteStore: NoteStore, heir: Lesson, project: string): Promise<void> {
-  for (const old of replacedBy(noteStore, heir)) {
-    if (old.status !== 'superseded' || !old.project || sameProject(noteStore.projects, old.project, project)) continue;
+const isOfOtherProject = ({ projects }: NoteStore, old: Lesson, project: string | undefined): boolean =>
+  !!old.project && !!project && !sameProject(projects, old.project, project);
+
+/** What a lesson supersedes, or will once it is accepted. A project's lesson never takes another project's out of use. */
+export const replacedBy = (noteStore: NoteStore, heir: Lesson): Lesson[] =>
+  claimedBy(noteStore, heir).filter((old) => !isInUse(old) || !isOfOtherProject(noteStore, old, heir.project));
+
+async function bringBack(noteStore: NoteStore, olds: Lesson[]): Promise<void> {
+  for (const old of olds.filter(({ status }) => status === 'superseded')) {
     await setProperties(noteStore, old, { status: 'active' }, { action: 'brought back', automatic: true });
   }
+}
+
+/** Call before a global lesson withdraws into `project`: the other projects that it served get their own notes back. */
+export const releaseReplaced = (noteStore: NoteStore, heir: Lesson, project: string): Promise<void> =>
+  bringBack(noteStore, replacedBy(noteStore, heir).filter((old) => isOfOtherProject(noteStore, old, project)));
+
+/**
+ * For a lesson that the user moves to `project`. What it replaced elsewhere, global lessons included, is in use again.
+ * Returns the properties that give up those claims, if it has any.
+ */
+export async function narrowClaims(noteStore: NoteStore, heir: Lesson, project: string): Promise<Properties | undefined> {
+  const claimed = claimedBy(noteStore, heir);
+  const kept = claimed.filter((old) => sameProject(noteStore.projects, old.project, project));
+  if (kept.length === heir.replaces.length) return undefined;
+  await bringBack(noteStore, claimed.filter((old) => !kept.includes(old)));
+  return { replaces: kept.map(({ id }) => id), supersedes: linksTo(kept) };
 }
 
 /** A lesson that is, was or may become superseded, and the notes that claim to replace it. */
@@ -55,8 +78,6 @@ function successions(noteStore: NoteStore, claimants: Lesson[]): Succession[] {
     };
   });
 }
-
-const isInUse = (lesson: Lesson): boolean => isRecallable(lesson) || lesson.status === 'review';
 
 /** The user has set its status back, and it still bears a mark of having been superseded. */
 const isRevived = ({ old, linked, hasDeadLink }: Succession): boolean =>

@@ -1,4 +1,5 @@
 import { CasebookError, codeOf } from '../text/errors';
+import { packChange, unpackBookkeeping } from './bookkeeping';
 import { FORMAT } from './folder';
 import { changeYaml, formatYaml, parseYaml, salvageYaml, type Properties } from './yaml';
 
@@ -52,7 +53,7 @@ const withPlainLineEnds = (text: string): string => text.replace(/^\ufeff/, '').
 export function parseMarkdown(text: string): MarkdownFile {
   const clean = withPlainLineEnds(text);
   const parts = split(clean);
-  return parts ? { properties: readProperties(parts), body: parts.body } : { properties: {}, body: clean };
+  return parts ? { properties: unpackBookkeeping(readProperties(parts)), body: parts.body } : { properties: {}, body: clean };
 }
 
 /**
@@ -80,7 +81,8 @@ export function withProperties(text: string, wanted: Properties): string {
   const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
   const parts = split(text);
   if (parts) {
-    const yaml = changeYaml(parts.yaml, readProperties(parts), wanted, lineBreak);
+    const stored = readProperties(parts);
+    const yaml = changeYaml(parts.yaml, stored, packChange(stored, wanted), lineBreak);
     return parts.opening + yaml + parts.closing + parts.body;
   }
   const yaml = formatYaml(wanted);

@@ -41,9 +41,11 @@ describe('projects', () => {
     ['gitlab.example.com/web/app', /^app \(gitlab.example.com › web\)$/],
     [`/home/me/${'deep/'.repeat(12)}app`, /^app \(deep \w{4}\)$/],
     ['/home/me/C#/app', /^app \(C \w{4}\)$/],
-  ])('names the hub of %s after its key, with a code only where a name cannot spell that', async (project, name) => {
-    const { learn } = await shelf();
-    expect((await learn('Trap', { project })).project).toMatch(name);
+  ])('spells out %s only beside another project of that name', async (project, name) => {
+    const [alone, second] = [await shelf(), await shelf()];
+    expect((await alone.learn('Trap', { project })).project).toMatch(/^\w+ \(\w{5}\)$/);
+    await second.learn('Other', { project: `/elsewhere/${project.split('/').at(-1)}` });
+    expect((await second.learn('Trap', { project })).project).toMatch(name);
   });
 
   it('makes one project of a repository, its subfolder, its worktree and a clone', async () => {
@@ -151,6 +153,6 @@ describe('a hub that other programs have touched', () => {
     box.write(file(HUB), '');
     expect((await learn('Trap')).project).toBe('shop (acme)');
     expect(box.list('projects')).toEqual([HUB]);
-    expect(noteStore.withheld).toContainEqual({ path: HUB, reason: expect.stringContaining('empty') });
+    expect(noteStore.withheld).toContainEqual(expect.objectContaining({ path: HUB, reason: expect.stringContaining('empty') }));
   });
 });

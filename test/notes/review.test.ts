@@ -65,3 +65,40 @@ describe('review', () => {
     expect(inbox(noteStore)).toHaveLength(INBOX_LIMIT);
   });
 });
+
+describe('narrowing a lesson to one project', () => {
+  const olds = [
+    ['another project’s note', { project: BLOG }],
+    ['a global one', {}],
+  ];
+  const proposing = async (scope) => {
+    const vault = await shelf();
+    const old = await vault.learn('Old', scope);
+    return { ...vault, old, heir: await vault.learn('New', { reviewReason: 'Unsure.' }, { replaces: old }) };
+  };
+
+  it.each(olds)('leaves %s in use, and undoing it brings the claim back', async (_, scope) => {
+    const { noteStore, now, old, heir } = await proposing(scope);
+    await setScope(noteStore, heir, SHOP);
+    await accept(noteStore, heir);
+    expect([now(old).status, now(heir).filing.supersedes]).toEqual(['active', []]);
+    await undo(noteStore);
+    await undo(noteStore);
+    await accept(noteStore, heir);
+    expect(now(old).status).toBe('superseded');
+  });
+
+  it.each(olds)('brings back %s that it had superseded', async (_, scope) => {
+    const { noteStore, now, old, heir } = await proposing(scope);
+    await accept(noteStore, heir);
+    await setScope(noteStore, heir, SHOP);
+    expect(now(old)).toMatchObject({ status: 'active', filing: { supersededBy: undefined } });
+  });
+
+  it('leaves another project’s note in use when it is done by editing the properties', async () => {
+    const { now, old, heir, set, refreshNow } = await proposing({ project: BLOG });
+    set(heir.path, { project: SHOP, status: 'active' });
+    await refreshNow();
+    expect(now(old).status).toBe('active');
+  });
+});

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { locateProject } from '../../machine/project-key';
 import type { NoteStore } from '../../notes/note-store';
-import { linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
+import { linkFolder, mergeProjects, previewForget, repositoryAround, setConfidential } from '../../notes/project/actions';
+import { globalLessonsFrom, lessonsKeptIn } from '../../notes/project/confidential';
 import { projectId } from '../../notes/projects';
 import { eraseProject } from '../../setup/forget';
 import { counted } from '../../text/shorten';
@@ -65,7 +66,9 @@ export const define: Define = (command) => {
         noteStore,
         linkFolder(noteStore, path.resolve(folder), nameOrKey(noteStore, typed)),
       );
-      print(`${path.resolve(folder)} now belongs to ${name}.`);
+      const repository = repositoryAround(noteStore, path.resolve(folder));
+      if (repository) print(`${path.resolve(folder)} is part of a repository, and a repository is linked whole.`);
+      print(`${repository ?? path.resolve(folder)} now belongs to ${name}.`);
     });
 
   command
@@ -89,8 +92,11 @@ export const define: Define = (command) => {
     .option('--off', 'allow global lessons from it again')
     .action(async (typed: string, { off }: { off?: boolean }) => {
       const noteStore = await noteStoreHere();
-      const { name } = await refreshAfter(noteStore, setConfidential(noteStore, nameOrKey(noteStore, typed), !off));
+      const project = nameOrKey(noteStore, typed);
+      const moved = off ? await lessonsKeptIn(noteStore, project) : globalLessonsFrom(noteStore, project);
+      const { name } = await refreshAfter(noteStore, setConfidential(noteStore, project, !off));
       print(`${name} is ${off ? 'no longer' : 'now'} confidential.`);
+      for (const { title } of moved) print(`${off ? 'Global again' : 'No longer global'}: ${title}`);
     });
 
   command

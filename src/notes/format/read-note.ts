@@ -24,6 +24,12 @@ const STATUS_WORDS = new Map<string | undefined, Status>([
   ['archived', 'retired'],
 ]);
 
+/** Every value of the `status` property that means `status`. */
+export const spellingsOf = (status: Status): string[] => [
+  status,
+  ...[...STATUS_WORDS].flatMap(([word = '', meaning]) => (meaning === status ? word : [])),
+];
+
 const asStatus = (value: unknown): Status | undefined =>
   asChoice(value, STATUSES) ?? STATUS_WORDS.get(asText(value)?.toLowerCase());
 

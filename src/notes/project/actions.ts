@@ -7,6 +7,7 @@ import { recordForgetting } from '../forgetting';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
 import { sourceKey, sourceLinks, trashSources } from '../links/sources';
+import { giveLessonsBack } from './confidential';
 import { addKey, setHubProperties } from './hub';
 import { isKey, normalKey, sameProject, type Project } from '../projects';
 import { releaseReplaced } from '../supersession';
@@ -25,6 +26,13 @@ function changeProject(noteStore: NoteStore, change: () => Promise<Project>): Pr
     noteStore.reloadProjects();
     return requireProject(noteStore, name);
   });
+}
+
+/** The top of the repository, if `folder` is only a part of one. A project is never less than a whole repository. */
+export function repositoryAround({ vaultFolder }: NoteStore, folder: string): string | undefined {
+  if (!fs.existsSync(folder)) return undefined;
+  const { root } = locateProject(folder, vaultFolder.machine.userHome);
+  return root === fs.realpathSync.native(folder) ? undefined : root;
 }
 
 /** Makes a folder part of a project, which is created if no project has that name. */
@@ -62,6 +70,8 @@ export const setConfidential = (noteStore: NoteStore, nameOrKey: string, confide
     const project = isKey(nameOrKey) ? await projectFor(noteStore, nameOrKey) : requireProject(noteStore, nameOrKey);
     for (const path of [project.path, ...project.copies])
       await setHubProperties(noteStore.vaultFolder, { ...project, path }, { confidential });
+    noteStore.reloadProjects();
+    if (!confidential) await giveLessonsBack(noteStore, project);
     return project;
   });
 

@@ -6,13 +6,19 @@ import { baseName } from '../../vault/links';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { isKey, normalKey, type Project, type Projects } from '../projects';
 import { tagFor } from '../format/tags';
-import { hubNameFor } from './hub-name';
+import { hubNamesFor, shortName } from './hub-name';
 
 export const hubProperties = (traits: Pick<Project, 'keys' | 'aliases' | 'confidential'>): Properties => ({
   casebook: FORMAT,
   tags: [tagFor('project')],
   ...traits,
 });
+
+function hubNameFor({ all }: Projects, key: string): string {
+  const { usual, spelledOut } = hubNamesFor(key);
+  const wanted = [usual, spelledOut].map((name) => nameKey(shortName(name)));
+  return all.some(({ name }) => wanted.includes(nameKey(shortName(name)))) ? spelledOut : usual;
+}
 
 /** The project of that name or key, with a new hub if it has none. `traits` overrides what a new hub would have. */
 export async function ensureHub(
@@ -27,7 +33,7 @@ export async function ensureHub(
   const taken = new Set(projects.all.flatMap((project) => [project.name, ...project.aliases]).map(nameKey));
   const isTaken = (file: string): boolean =>
     taken.has(nameKey(baseName(file))) || readFile(vaultFolder, file) !== undefined;
-  const path = freePath('projects', traits.name ?? (key ? hubNameFor(key) : nameOrKey), isTaken);
+  const path = freePath('projects', traits.name ?? (key ? hubNameFor(projects, key) : nameOrKey), isTaken);
   // A name that no file can have must still find its hub.
   const respelled = !key && nameKey(baseName(path)) !== nameKey(nameOrKey) ? [nameOrKey] : [];
   const { keys = key ? [key] : [], aliases = respelled, confidential = false } = traits;

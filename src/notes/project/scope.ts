@@ -56,12 +56,14 @@ async function adoptKey(noteStore: NoteStore, key: string): Promise<void> {
   noteStore.reloadProjects();
 }
 
+export const KEPT_INSIDE = 'kept in its confidential project';
+
 async function confine(noteStore: NoteStore, lesson: Lesson): Promise<void> {
   const home = confidentialHome(noteStore, lesson.learnedIn);
   // A hub that is only being edited must not cost its project's global lessons their scope for good.
   if (!home || home.problem) return;
   await releaseReplaced(noteStore, lesson, home.name);
-  const cause = { action: 'kept in its confidential project', automatic: true };
+  const cause = { action: KEPT_INSIDE, automatic: true };
   await setProperties(noteStore, lesson, scopeProperties(noteStore, home, lesson.learnedIn), cause);
 }
 

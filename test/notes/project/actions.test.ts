@@ -66,6 +66,17 @@ describe('a confidential project', () => {
     await expect(setScope(noteStore, later, undefined)).rejects.toThrow(/confidential/);
   });
 
+  it('gives back the lessons that it took in, and keeps those that were learned or put there', async () => {
+    const { noteStore, learn, now, refreshNow } = await shelf();
+    const [earlier, own] = [await learn('Earlier'), await learn('Own')];
+    await setScope(noteStore, own, SHOP);
+    await setConfidential(noteStore, SHOP, true);
+    const later = await learn('Later');
+    await setConfidential(noteStore, SHOP, false);
+    await refreshNow();
+    expect([earlier, own, later].map((one) => now(one).project)).toEqual([undefined, 'shop (acme)', 'shop (acme)']);
+  });
+
   it('stays confidential when its hub is deleted', async () => {
     const { noteStore, learn, remove, refreshNow } = await shelf();
     await learn('Trap', { project: SHOP });

@@ -35,17 +35,27 @@ async function bringBack(noteStore: NoteStore, olds: Lesson[]): Promise<void> {
 
 /** Call before a global lesson withdraws into `project`: the other projects that it served get their own notes back. */
 export const releaseReplaced = (noteStore: NoteStore, heir: Lesson, project: string): Promise<void> =>
-  bringBack(noteStore, replacedBy(noteStore, heir).filter((old) => isOfOtherProject(noteStore, old, project)));
+  bringBack(
+    noteStore,
+    replacedBy(noteStore, heir).filter((old) => isOfOtherProject(noteStore, old, project)),
+  );
 
 /**
  * For a lesson that the user moves to `project`. What it replaced elsewhere, global lessons included, is in use again.
  * Returns the properties that give up those claims, if it has any.
  */
-export async function narrowClaims(noteStore: NoteStore, heir: Lesson, project: string): Promise<Properties | undefined> {
+export async function narrowClaims(
+  noteStore: NoteStore,
+  heir: Lesson,
+  project: string,
+): Promise<Properties | undefined> {
   const claimed = claimedBy(noteStore, heir);
   const kept = claimed.filter((old) => sameProject(noteStore.projects, old.project, project));
   if (kept.length === heir.replaces.length) return undefined;
-  await bringBack(noteStore, claimed.filter((old) => !kept.includes(old)));
+  await bringBack(
+    noteStore,
+    claimed.filter((old) => !kept.includes(old)),
+  );
   return { replaces: kept.map(({ id }) => id), supersedes: linksTo(kept) };
 }
 

@@ -2,14 +2,15 @@ import { Notice, TFile, type Menu, type Plugin, type TAbstractFile } from 'obsid
 import { FOLDER } from '../vault/folder';
 import { saveCurrentSession, togglePause } from './actions/capture';
 import { distilNote, distilNow } from './actions/distil';
+import { openEvidence } from './actions/evidence';
 import { openGraph } from './actions/graph';
-import { newLesson, openEvidence, retireLesson } from './actions/lessons';
+import { newLesson, retireLesson } from './actions/lessons';
 import { ensureLessonsBase, LESSONS_BASE } from './actions/lessons-base';
 import {
   askToForget,
   askToLink,
   askToMerge,
-  toggleConfidential,
+  askAboutConfidential,
   withProject,
   type ProjectAction,
 } from './actions/projects';
@@ -84,7 +85,7 @@ const COMMANDS: Record<keyof typeof t.commands, Command> = {
   openEvidence: { icon: 'quote', menu: 'lesson', runOn: (services, file) => openEvidence(services, own(file)) },
   linkProject: forProject('link', askToLink),
   mergeProject: forProject('merge', askToMerge),
-  confidential: forProject('lock', toggleConfidential),
+  confidential: forProject('lock', askAboutConfidential),
   forgetProject: forProject('trash', askToForget),
   suggest: { icon: 'lightbulb', run: ({ app }) => showSuggestions(app) },
   sync: { icon: 'refresh-cw', run: syncNow },

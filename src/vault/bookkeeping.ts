@@ -9,7 +9,9 @@ const NAMES = ['id', 'checksum', 'learned_in', 'project_key', 'category', 'confi
 function decode(line: string): Properties {
   const values = new URLSearchParams(line);
   const present = NAMES.filter((name) => values.has(name));
-  return Object.fromEntries(present.map((name) => [name, LISTS.includes(name) ? values.getAll(name) : values.get(name)]));
+  return Object.fromEntries(
+    present.map((name) => [name, LISTS.includes(name) ? values.getAll(name) : values.get(name)]),
+  );
 }
 
 function encode(properties: Properties): string {

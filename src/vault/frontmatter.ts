@@ -53,7 +53,9 @@ const withPlainLineEnds = (text: string): string => text.replace(/^\ufeff/, '').
 export function parseMarkdown(text: string): MarkdownFile {
   const clean = withPlainLineEnds(text);
   const parts = split(clean);
-  return parts ? { properties: unpackBookkeeping(readProperties(parts)), body: parts.body } : { properties: {}, body: clean };
+  return parts
+    ? { properties: unpackBookkeeping(readProperties(parts)), body: parts.body }
+    : { properties: {}, body: clean };
 }
 
 /**

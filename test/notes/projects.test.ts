@@ -153,6 +153,8 @@ describe('a hub that other programs have touched', () => {
     box.write(file(HUB), '');
     expect((await learn('Trap')).project).toBe('shop (acme)');
     expect(box.list('projects')).toEqual([HUB]);
-    expect(noteStore.withheld).toContainEqual(expect.objectContaining({ path: HUB, reason: expect.stringContaining('empty') }));
+    expect(noteStore.withheld).toContainEqual(
+      expect.objectContaining({ path: HUB, reason: expect.stringContaining('empty') }),
+    );
   });
 });

@@ -30,6 +30,17 @@ it.each([
   expect((await searching(lesson(title), lesson('Zzz'))).titles(query)).toEqual([title]);
 });
 
+it.each([
+  ['마감된 달은 고치지 않는다', 'ㅁ 마 막 마가 마감 마감ㄷ 마감도 마감되 마감된'],
+  ['과금 달기', 'ㄱ 고 과 곽 과그 과금 과금ㄷ 과금다 과금달 과금닭 과금달기'],
+  ['정정 전표를 넣는다', '정정 정정ㅈ 정정저 정정전 정정전ㅍ 정정전표 정정전표는 정정전표_넣'],
+  ['정정전표를 넣는다', '정정_ㅈ 정정_저 정정_전표 정정_전표_넣'],
+])('finds "%s" in mid-syllable, however it is spaced', async (title, shown) => {
+  const { titles } = await searching(lesson(title), lesson('배포 후'));
+  for (const query of shown.split(' ')) expect(titles(query.replaceAll('_', ' ')), query).toEqual([title]);
+  expect(titles(`배포 ${title}`)).toEqual([]);
+});
+
 it('puts a match in the title first, and wants every word', async () => {
   const { titles } = await searching(
     lesson('Deploy on Mondays only', 'The old build server keeps a warm cache.'),

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { readProjects } from '../../src/notes/projects';
 import { openIndex } from '../../src/recall/note-index';
+import { linkTo } from '../../src/vault/links';
 import { addSlice, queueBox, trap } from '../distill/queue-support';
 import { filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
@@ -21,11 +22,16 @@ const inVault = ({ page }, method, file, argument?) =>
     [method, file, argument],
   );
 
+async function hasStarted({ command, page }) {
+  await command('sidebar');
+  await page.locator('.casebook-health').first().waitFor();
+}
+
 async function fromMenu(obsidian, file, name) {
   await eventually(() =>
     obsidian.page.evaluate((target) => Boolean(harness.app.vault.getAbstractFileByPath(target)), file),
   ).toBe(true);
-  await obsidian.page.getByLabel('Pause capture').waitFor();
+  await hasStarted(obsidian);
   await obsidian.fileMenu(file);
   await obsidian.page.getByRole('menuitem', { name }).click();
 }
@@ -59,7 +65,7 @@ describe('upkeep', () => {
     const name = '배포 포트'.normalize('NFD');
     box.note('배포 포트', 'It is 5432.', undefined, name);
     const obsidian = await open(box);
-    await obsidian.page.getByLabel('Pause capture').waitFor();
+    await hasStarted(obsidian);
     box.note('배포 포트', 'It is kestrel.', undefined, name);
     await eventually(() => box.read('knowledge.md')).toContain('kestrel');
     expect(box.read('knowledge.md')).not.toContain('5432');
@@ -95,7 +101,7 @@ describe('upkeep', () => {
     box.note('First', 'One.', { kind: 'knowledge' });
     await box.cli(['reindex']);
     const obsidian = await open(box, WITH_KEY);
-    await obsidian.page.getByLabel('Pause capture').waitFor();
+    await hasStarted(obsidian);
     await obsidian.lag(true);
     fs.rmSync(path.join(box.folder, 'knowledge.md'));
     addSlice(box, 1);
@@ -136,29 +142,61 @@ describe('lessons', () => {
     await eventually(() => box.read('gotchas.md')).toContain('force-push');
   });
 
-  it('opens the slice that a lesson came from', async () => {
+  it('offers a lesson’s sources by quote, date and project, and selects the quote', async () => {
     const box = await queueBox();
-    addSlice(box, 1);
-    await box.cli(['distill']);
+    const sources = [addSlice(box, 1), addSlice(box, 2, { project: 'example.com/till' })];
+    const { error } = trap(2);
+    box.note('Locked', `Text.\n\n## Evidence\n\n> ${error.replace(' ', '\n> ')}`, { sources: sources.map(linkTo) });
     const obsidian = await open(box);
-    await fromMenu(obsidian, `Casebook/notes/${trap(1).title}.md`, 'Open the evidence');
-    await obsidian.sees('The build is broken, please fix it.', '.markdown-source-view');
+    await fromMenu(obsidian, 'Casebook/notes/Locked.md', 'Open the evidence');
+    const choice = await obsidian.sees(`“${error}”`, '.prompt');
+    expect(await choice.locator('..').innerText()).toMatch(/20\d\d-\d\d-\d\d · .*till/);
+    await choice.click();
+    const selected = () => obsidian.page.evaluate(() => harness.app.workspace.activeEditor?.editor.getSelection());
+    await eventually(selected).toBe(error.slice(0, -1));
     expect(await obsidian.isAvailable('open-evidence')).toBe(false);
+  });
+
+  it('learns from a JSON export that is dropped into raw/', async () => {
+    const box = await queueBox();
+    const obsidian = await open(box, WITH_KEY);
+    const { error, cause, title } = trap(1);
+    const text = `Remember this, it keeps failing: ${error}. The root cause: ${cause}`;
+    box.write(path.join(box.folder, 'raw/conversations.json'), [
+      { uuid: 'c1', name: 'Build', chat_messages: [{ uuid: 'm1', sender: 'human', text }] },
+    ]);
+    await eventually(() => box.list('notes')).toEqual([`notes/${title}.md`]);
+    await obsidian.command('review');
+    await obsidian.sees(error, '.casebook-quote');
   });
 
   it('links, protects, merges and, after a preview, forgets a project', async () => {
     const box = await queueBox();
     addSlice(box, 1);
     addSlice(box, 2, { project: 'example.com/till' });
+    box.note('Prices are in cents', 'Never floats.', { learned_in: 'example.com/shop' });
+    for (const file of ['.git/config', 'packages/cart/index.ts']) box.write(`project/${file}`, '');
     await box.cli(['distill']);
     const projects = () => readProjects(box.vaultFolder()).all;
     const obsidian = await open(box);
     await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'Link a folder');
-    await obsidian.setting('Folder').locator('input').fill('~/../project');
+    await obsidian.setting('Folder').locator('input').fill('~/../project/packages/cart');
     await obsidian.click('Link');
+    await obsidian.sees('part of the repository', '.modal');
+    expect(projects()[0].keys).not.toContain(box.project);
+    await obsidian.click('Link the whole repository');
     await eventually(() => projects()[0].keys).toContain(box.project);
-    await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'confidential');
-    await eventually(() => projects()[0].confidential).toBe(true);
+
+    const decide = async (moved, action) => {
+      await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'confidential');
+      await obsidian.sees(moved, '.modal');
+      await obsidian.sees('Prices are in cents', '.modal');
+      await obsidian.click(action);
+    };
+    await decide('will lose 1 global lesson', 'Mark as confidential');
+    await eventually(() => box.read('knowledge.md')).not.toContain('Prices');
+    await decide('1 lesson will be global again', 'Remove the mark');
+    await eventually(() => box.read('knowledge.md')).toContain('Prices');
 
     await obsidian.command('merge-project');
     await (await obsidian.sees(/^till \(/, '.prompt')).click();
@@ -168,7 +206,7 @@ describe('lessons', () => {
 
     await fromMenu(obsidian, 'Casebook/projects/shop (example.com).md', 'Forget a project');
     await obsidian.sees(trap(2).title, '.modal');
-    expect(box.list('notes')).toHaveLength(2);
+    expect(box.list('notes')).toHaveLength(3);
     await obsidian.click('Move to trash');
     await eventually(() => ['notes', 'raw', 'projects'].flatMap(box.list)).toEqual([]);
     expect(filesUnder(path.join(box.vault, '.trash')).join()).toContain(trap(2).title);
@@ -176,13 +214,16 @@ describe('lessons', () => {
 });
 
 describe('the graph and the tables', () => {
-  it('adds a filter and colours to the user’s own, and takes them out when the graph is closed', async () => {
+  it('colours every lesson whatever the user’s own filter, and restores their options when the graph is closed', async () => {
     const box = await queueBox();
     addSlice(box, 1);
     await box.cli(['distill']);
+    box.note('By hand', 'Text.');
+    for (const status of ['unconfirmed', 'archived', 'superseded'])
+      box.note(status, 'Text.', { kind: 'feedback', status });
     const { page, command } = await open(box);
     const own = {
-      search: '-path:Archive',
+      search: 'path:Journal',
       colorGroups: [{ query: 'tag:#casebook/gotcha', color: { a: 1, rgb: 0x123456 } }],
     };
     await page.evaluate((options) => (harness.app.graphOptions = options), own);
@@ -191,10 +232,15 @@ describe('the graph and the tables', () => {
       page
         .locator('circle')
         .evaluateAll((all) => Object.fromEntries(all.map((one) => [one.dataset.path, one.getAttribute('fill')])));
-    await eventually(nodes).toEqual({
+    await eventually(nodes).toMatchObject({
+      'Casebook/notes/By hand.md': '#3e8ef7',
+      'Casebook/notes/unconfirmed.md': '#e39ad0',
+      'Casebook/notes/archived.md': '#8f6a48',
+      'Casebook/notes/superseded.md': '#8d8d8d',
       [`Casebook/notes/${trap(1).title}.md`]: '#123456',
       'Casebook/projects/shop (example.com).md': '#f08c2e',
     });
+    expect(Object.keys(await nodes()).join()).not.toMatch(/raw|records|gotchas/);
     await page.evaluate(() => harness.app.workspace.activeLeaf.detach());
     expect(await page.evaluate(() => harness.app.graphOptions)).toEqual(own);
   });
@@ -207,7 +253,7 @@ describe('the graph and the tables', () => {
       creators.set('graph', (leaf) => Object.assign(create(leaf), { dataEngine: undefined }));
     });
     await obsidian.command('graph');
-    expect(await obsidian.page.innerText('.modal pre')).toMatch(/-path:"Casebook\/raw\/"[^]*tag:#casebook\/superseded/);
+    expect(await obsidian.page.innerText('.modal pre')).toMatch(/-path:"Casebook\/raw\/"[^]*status:superseded/);
   });
 
   it('writes the tables once, and leaves the user’s changes to them', async () => {
@@ -219,8 +265,16 @@ describe('the graph and the tables', () => {
       'By project',
       'By kind',
       'By recurrence',
+      'Unconfirmed',
       'By review state',
     ]);
+    const active = () => parse(box.read('Lessons.base')).views[0].filters.or;
+    const written = active();
+    expect(written.join()).toMatch(/"active".*"accepted".*isEmpty/);
+    const released = { or: ['note.status == "active"', '!file.hasProperty("status")'] };
+    box.write(path.join(box.folder, 'Lessons.base'), stringify({ views: [{ filters: released }] }));
+    await obsidian.command('tables');
+    await eventually(active).toEqual(written);
     box.write(path.join(box.folder, 'Lessons.base'), 'views: []\n');
     await obsidian.command('tables');
     await obsidian.sees('views: []');

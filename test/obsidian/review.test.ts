@@ -37,7 +37,7 @@ it('shows a lesson beside its quote and what it would replace, and accepts and u
   expect(box.read('notes/Install with npm.md')).toContain('status: superseded');
   expect(await page.innerText('.casebook-review-panes')).toBe('No lesson is waiting for review.');
 
-  await press('u', 'Undone: Install with pnpm');
+  await press('u', 'No longer accepted: Install with pnpm');
   await eventually(() => box.read('gotchas.md')).toContain('Install with npm');
   expect(box.read('notes/Install with pnpm.md')).toContain('status: review');
 });
@@ -61,6 +61,45 @@ it('moves, pins, changes scope, rejects and edits from the keyboard', async () =
   await page.keyboard.press('e');
   await sees('# First', '.markdown-source-view');
   expect(box.read('notes/First.md')).toContain('status: review');
+});
+
+it('keeps its place, says what it undid and whose notes it would replace, under a Korean layout', async () => {
+  const box = await scratch();
+  for (const name of ['shop', 'blog'])
+    box.write(path.join(box.folder, `projects/${name}.md`), `---\nkeys: [example.com/${name}]\n---\n`);
+  box.note('Of the blog', 'Old.', { id: 'blog', project: 'blog' });
+  box.note('Of all', 'Old.', { id: 'all' });
+  box.note('First', 'One.', waiting({ id: 'first', seen: 9 }));
+  box.note('Second', '**Fix:** ```sh\nmake clean\n```\n\nThen build.', waiting({ id: 'second', seen: 5 }));
+  box.note('Third', 'Three.', waiting({ id: 'third', replaces: ['blog', 'all'] }));
+  const { page, press, sees } = await reviewing(box);
+  const pressAt = (code, key) => page.dispatchEvent('body', 'keydown', { code, key });
+  const replaced = page.getByRole('region', { name: 'It would replace' });
+
+  await pressAt('KeyJ', 'ㅓ');
+  expect(await page.innerText('.casebook-review-lesson pre')).toBe('make clean');
+  expect(await page.innerText('.casebook-review-lesson')).not.toContain('```');
+  await pressAt('KeyP', 'Process');
+  await sees('Pinned: Second');
+  expect(await page.locator('.casebook-review-list .casebook-row-title').allInnerTexts()).toEqual([
+    'First',
+    'Second',
+    'Third',
+  ]);
+  await pressAt('KeyU', 'ㅕ');
+  await sees('No longer pinned: Second');
+  await page.keyboard.press('Control+a');
+  await pressAt('KeyJ', 'ㅓ');
+  expect(await replaced.innerText()).toMatch(/Of the blog\s+blog[^]*Of all\s+Every project/);
+
+  await page.keyboard.press('s');
+  await sees('shop', '.prompt');
+  await page.keyboard.type('shop');
+  await press('Enter', 'Scope changed: Third');
+  await eventually(() => replaced.count()).toBe(0);
+  await press('a', 'Accepted: Third');
+  for (const old of ['Of the blog', 'Of all']) expect(box.read(`notes/${old}.md`)).not.toContain('superseded');
+  expect(box.read('notes/Second.md')).toContain('status: review');
 });
 
 it('decides one lesson, however long the key is held', async () => {

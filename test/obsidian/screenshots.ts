@@ -1,5 +1,5 @@
-// npm run screenshots [-- --all DIR]
-// Renders the demo vault in the harness. With --all, every scene goes to DIR in both themes and both languages.
+// npm run screenshots [-- --all DIR] [-- --scene NAME]
+// Renders the demo vault, grown to about 150 lessons, in the harness. With --all, every scene goes to DIR in both themes and both languages.
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
@@ -9,9 +9,12 @@ import { openNoteStore } from '../../src/notes/note-store';
 import { bash, COMMIT, failing, sessions } from '../automate/sessions';
 import { transcript } from '../capture/transcript-builder';
 import { CHECKOUT, openSandbox } from '../support/sandbox';
+import { growVault } from './grown-vault';
 import { openBrowser, openObsidian, WITH_KEY } from './harness/launch';
 
-const { values: options } = parseArgs({ options: { all: { type: 'string' } } });
+const { values: options } = parseArgs({
+  options: { all: { type: 'string' }, scene: { type: 'string', multiple: true } },
+});
 const folder = options.all ?? path.join(CHECKOUT, 'docs/images');
 const PROMPT = 'users in California see the date as the day before, but the tests pass';
 
@@ -37,7 +40,7 @@ const SCENES = {
   },
   async preview(obsidian) {
     await obsidian.command('preview');
-    await obsidian.page.locator('.modal select').selectOption({ index: 1 });
+    await obsidian.page.locator('.modal select').selectOption({ label: 'tidepool' });
     await obsidian.page.locator('.modal textarea').fill(PROMPT);
     await obsidian.sees('A date-only string', '.casebook-injected');
   },
@@ -46,6 +49,16 @@ const SCENES = {
     await obsidian.page.locator('.casebook-row input').first().check();
     await obsidian.page.locator('.casebook-buttons .mod-cta').click();
     await appears(obsidian, '.modal .casebook-code');
+  },
+  async evidence(obsidian) {
+    await obsidian.command('review');
+    await obsidian.page.locator('.casebook-review-lesson button').click();
+    await appears(obsidian, '.suggestion-item');
+  },
+  async confidential(obsidian) {
+    await obsidian.command('confidential');
+    await (await obsidian.sees(/^billing-platform/, '.prompt')).click();
+    await appears(obsidian, '.casebook-lessons');
   },
   async backfill(obsidian) {
     await obsidian.command('backfill');
@@ -71,6 +84,7 @@ const EVERY = Object.keys(SCENES).flatMap((scene) =>
 async function prepare() {
   const box = await openSandbox({ vaultName: 'Notes' });
   await buildDemoVault(box);
+  await growVault(box);
   await box.cli(['init', '--vault', box.vault, '--backend', 'api', '--yes']);
   sessions(box, 6, ['commit this', ...COMMIT, 'go on', failing('pnpm test', "error: unknown command 'test'")]);
   sessions(box, 4, ['deploy to staging', bash('make build'), bash('make deploy-staging')]);
@@ -116,6 +130,7 @@ try {
   }
   fs.mkdirSync(folder, { recursive: true });
   for (const [scene, theme, language] of options.all ? EVERY : SHIPPED) {
+    if (options.scene && !options.scene.includes(scene)) continue;
     const box = scene === 'connect' ? fresh : demo;
     const env = { ANTHROPIC_BASE_URL: undefined };
     const obsidian = await openObsidian(chromium, box, {
@@ -126,7 +141,7 @@ try {
       viewport: { width: 1400, height: scene === 'connect' ? 1180 : 800 },
     });
     await obsidian.command('sidebar');
-    await appears(obsidian, box === demo ? '.casebook-chart' : '.casebook-sidebar .mod-cta');
+    await appears(obsidian, box === demo ? '.casebook-counts' : '.casebook-sidebar .mod-cta');
     await SCENES[scene](obsidian);
     await settled(obsidian);
     await shortenPaths(obsidian, box);

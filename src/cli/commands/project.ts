@@ -1,7 +1,13 @@
 import path from 'node:path';
 import { locateProject } from '../../machine/project-key';
 import type { NoteStore } from '../../notes/note-store';
-import { linkFolder, mergeProjects, previewForget, repositoryAround, setConfidential } from '../../notes/project/actions';
+import {
+  linkFolder,
+  mergeProjects,
+  previewForget,
+  repositoryAround,
+  setConfidential,
+} from '../../notes/project/actions';
 import { globalLessonsFrom, lessonsKeptIn } from '../../notes/project/confidential';
 import { projectId } from '../../notes/projects';
 import { eraseProject } from '../../setup/forget';

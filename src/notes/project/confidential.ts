@@ -11,7 +11,10 @@ export const globalLessonsFrom = ({ lessons, projects }: NoteStore, nameOrKey: s
   lessons.filter(({ project, learnedIn }) => !project && sameProject(projects, learnedIn, nameOrKey));
 
 /** The lessons that were moved into a project for that reason, and that nobody has given a scope since. */
-export async function lessonsKeptIn({ lessons, projects, vaultFolder }: NoteStore, nameOrKey: string): Promise<Lesson[]> {
+export async function lessonsKeptIn(
+  { lessons, projects, vaultFolder }: NoteStore,
+  nameOrKey: string,
+): Promise<Lesson[]> {
   const moves = eventsOf(await readLessonRecords(vaultFolder), 'changed').filter(({ before }) => 'project' in before);
   const lastMove = new Map(moves.map(({ id, action }) => [id, action]));
   return lessons.filter(

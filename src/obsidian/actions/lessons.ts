@@ -1,12 +1,9 @@
-import { Notice, Setting, type TFile } from 'obsidian';
+import { Setting } from 'obsidian';
 import { KINDS, type Kind, type Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
-import { sourceLinks } from '../../notes/links/sources';
 import { remember } from '../../notes/remember';
 import { retire, undo } from '../../notes/review';
 import { CasebookError } from '../../text/errors';
-import { FOLDER } from '../../vault/folder';
-import { linkTarget } from '../../vault/links';
 import { openFile } from '../platform/open-file';
 import { t } from '../strings';
 import { attempt, noticeWith } from '../ui/elements';
@@ -41,7 +38,7 @@ export async function newLesson({ app, connection, dialogs, refresher }: Service
   });
 }
 
-async function lessonAt(noteStore: NoteStore, path: string): Promise<Lesson> {
+export async function lessonAt(noteStore: NoteStore, path: string): Promise<Lesson> {
   await noteStore.reload();
   const lesson = noteStore.at(path);
   if (lesson) return lesson;
@@ -52,22 +49,4 @@ async function lessonAt(noteStore: NoteStore, path: string): Promise<Lesson> {
 export async function retireLesson({ refresher }: Services, path: string): Promise<void> {
   const retired = await refresher.change(async (noteStore) => retire(noteStore, await lessonAt(noteStore, path)));
   noticeWith(t.lesson.retired(retired.title), t.undo, () => refresher.change((noteStore) => undo(noteStore, retired)));
-}
-
-export async function openEvidence({ app, connection, dialogs }: Services, path: string): Promise<void> {
-  const lesson = await lessonAt(await connection.noteStore(), path);
-  const links = sourceLinks(lesson).map(linkTarget);
-  // Obsidian shortens a link when it rewrites it after a rename.
-  const files = links.flatMap((link) => {
-    const find = (target: string): TFile | null => app.metadataCache.getFirstLinkpathDest(target, '');
-    return find(`${FOLDER}/${link}`) ?? find(link) ?? [];
-  });
-  const choices = files.map((file) => ({
-    title: file.basename,
-    note: file.path,
-    choose: () => app.workspace.getLeaf('tab').openFile(file),
-  }));
-  if (choices.length > 1) dialogs.pick(t.lesson.pickSource, choices);
-  else if (choices[0]) await choices[0].choose();
-  else new Notice(links.length > 0 ? t.lesson.sourceElsewhere : t.lesson.noSource);
 }

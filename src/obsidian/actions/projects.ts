@@ -1,10 +1,19 @@
 import { Notice, Setting } from 'obsidian';
 import { expandHome } from '../../machine/machine';
-import { linkFolder, mergeProjects, previewForget, setConfidential } from '../../notes/project/actions';
+import type { Lesson } from '../../notes/lesson';
+import {
+  linkFolder,
+  mergeProjects,
+  previewForget,
+  repositoryAround,
+  setConfidential,
+} from '../../notes/project/actions';
+import { globalLessonsFrom, lessonsKeptIn } from '../../notes/project/confidential';
 import type { Project } from '../../notes/projects';
 import { eraseProject } from '../../setup/forget';
 import { t } from '../strings';
 import { prose } from '../ui/elements';
+import { projectName } from '../ui/project-names';
 import type { Services } from '../work/services';
 
 export type ProjectAction = (services: Services, project: Project) => unknown;
@@ -35,36 +44,84 @@ export async function withProject(services: Services, action: ProjectAction, hub
     : pickProject(services, t.project.pick, (picked) => action(services, picked)));
 }
 
-export const askToLink: ProjectAction = ({ dialogs, refresher }, { name }) => {
-  let folder = '';
+export const askToLink: ProjectAction = async ({ connection, dialogs, refresher }, { name }) => {
+  const noteStore = await connection.noteStore();
+  const shown = projectName(noteStore.projects, name);
+  const title = t.project.linkTitle(shown);
+  let typed = '';
+  async function link(folder: string): Promise<void> {
+    await refresher.change((current) => linkFolder(current, folder, name));
+    new Notice(t.project.linked(folder, shown));
+  }
   dialogs.ask({
-    title: t.project.linkTitle(name),
+    title,
     action: t.project.link,
     draw(content) {
       new Setting(content)
         .setName(t.project.folder)
         .setDesc(t.project.folderHelp)
-        .addText((input) => input.onChange((typed) => (folder = typed.trim())));
+        .addText((input) => input.onChange((value) => (typed = value.trim())));
     },
-    submit: () =>
-      refresher.change((noteStore) => linkFolder(noteStore, expandHome(noteStore.vaultFolder.machine, folder), name)),
+    submit() {
+      const folder = expandHome(noteStore.vaultFolder.machine, typed);
+      const repository = repositoryAround(noteStore, folder);
+      if (!repository) return link(folder);
+      return dialogs.ask({
+        title,
+        action: t.project.linkRepository,
+        draw: (content) => prose(content, t.project.wholeRepository(repository, shown)),
+        submit: () => link(repository),
+      });
+    },
   });
 };
 
-export const askToMerge: ProjectAction = (services, from) => {
+function listLessons(content: HTMLElement, lead: string, lessons: Lesson[]): void {
+  if (lessons.length === 0) return;
+  prose(content, lead);
+  const list = content.createEl('ul', 'casebook-lessons casebook-scroller');
+  for (const { title } of lessons) list.createEl('li', { text: title });
+}
+
+export const askToMerge: ProjectAction = async (services, from) => {
+  const noteStore = await services.connection.noteStore();
+  const shown = ({ name }: Project): string => projectName(noteStore.projects, name);
   const confirm = (into: Project): void =>
     services.dialogs.ask({
       title: t.commands.mergeProject,
       action: t.project.merge,
-      draw: (content) => prose(content, t.project.mergeText(from.name, into.name)),
-      submit: () => services.refresher.change((noteStore) => mergeProjects(noteStore, from.name, into.name)),
+      draw(content) {
+        prose(content, t.project.mergeText(shown(from), shown(into)));
+        if (from.confidential === into.confidential) return;
+        prose(content, t.project.mergedConfidential);
+        const moved = globalLessonsFrom(noteStore, (from.confidential ? into : from).name);
+        listLessons(content, t.project.mark.moved(moved.length), moved);
+      },
+      submit: () => services.refresher.change((current) => mergeProjects(current, from.name, into.name)),
     });
-  return pickProject(services, t.project.mergeInto(from.name), confirm, from);
+  return pickProject(services, t.project.mergeInto(shown(from)), confirm, from);
 };
 
-export const toggleConfidential: ProjectAction = async ({ refresher }, { name, confidential }) => {
-  await refresher.change((noteStore) => setConfidential(noteStore, name, !confidential));
-  new Notice(confidential ? t.project.notConfidential(name) : t.project.confidential(name));
+export const askAboutConfidential: ProjectAction = async (
+  { connection, dialogs, refresher },
+  { name, confidential },
+) => {
+  const noteStore = await connection.noteStore();
+  const shown = projectName(noteStore.projects, name);
+  const words = confidential ? t.project.unmark : t.project.mark;
+  const moved = confidential ? await lessonsKeptIn(noteStore, name) : globalLessonsFrom(noteStore, name);
+  dialogs.ask({
+    title: words.title(shown),
+    action: words.action,
+    draw(content) {
+      prose(content, words.text);
+      listLessons(content, words.moved(moved.length), moved);
+    },
+    async submit() {
+      await refresher.change((current) => setConfidential(current, name, !confidential));
+      new Notice(words.done(shown));
+    },
+  });
 };
 
 export const askToForget: ProjectAction = async ({ connection, dialogs, refresher }, { name }) => {

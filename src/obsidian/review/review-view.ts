@@ -1,4 +1,5 @@
 import { ItemView, Scope, type App, type WorkspaceLeaf } from 'obsidian';
+import { doubtOf } from '../../notes/doubts';
 import type { Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
 import { accept, inbox, INBOX_LIMIT, reject, setPinned, setScope, undo } from '../../notes/review';
@@ -20,8 +21,14 @@ export async function openReview({ workspace }: App): Promise<void> {
 const KEYS = { accept: 'A', edit: 'E', reject: 'R', pin: 'P', scope: 'S' } as const;
 type Decision = keyof typeof KEYS;
 
+/** The letter on the key. Under a layout without Latin letters, such as Korean, it is the one at that position. */
+const keyOf = ({ key, code }: KeyboardEvent): string =>
+  /^[ -~]$/.test(key) ? key.toUpperCase() : code.replace(/^Key/, '');
+
 export class ReviewView extends ItemView {
   private waiting: Lesson[] = [];
+  /** By id, in the order first shown. Pinning or editing a lesson changes its rank, and must not move it. */
+  private readonly places = new Map<string, number>();
   private selected?: Lesson;
   private drawnId?: string;
   private lastResult = '';
@@ -32,18 +39,19 @@ export class ReviewView extends ItemView {
     private readonly services: Services,
   ) {
     super(leaf);
-    const scope = (this.scope = new Scope(this.app.scope));
-    const bind = (key: string, action: () => unknown, repeats = false): void => {
-      scope.register([], key, (event) => {
-        // A key that is held down must not accept lessons that nobody has read.
-        if (repeats || !event.repeat) attempt(action);
-        return false;
-      });
-    };
-    for (const [decision, key] of Object.entries(KEYS)) bind(key, () => this.decide(decision as Decision));
-    for (const key of ['J', 'ArrowDown']) bind(key, () => this.move(1), true);
-    for (const key of ['K', 'ArrowUp']) bind(key, () => this.move(-1), true);
-    bind('U', () => this.undo());
+    const moves: Record<string, number> = { J: 1, ArrowDown: 1, K: -1, ArrowUp: -1 };
+    this.scope = new Scope(this.app.scope);
+    this.scope.register(null, null, (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return undefined;
+      const key = keyOf(event);
+      const decision = this.decisions.find((one) => KEYS[one] === key);
+      const step = moves[key];
+      if (step) this.move(step);
+      else if (!decision && key !== 'U') return undefined;
+      // A key that is held down must not accept lessons that nobody has read.
+      else if (!event.repeat) attempt(() => (decision ? this.decide(decision) : this.undo()));
+      return false;
+    });
   }
 
   getViewType(): string {
@@ -67,6 +75,12 @@ export class ReviewView extends ItemView {
 
   private get position(): number {
     return this.waiting.findIndex(({ id }) => id === this.selected?.id);
+  }
+
+  private get decisions(): Decision[] {
+    if (!this.selected) return [];
+    // A request to retire a lesson never becomes a lesson itself.
+    return doubtOf(this.selected) === 'retirement' ? ['accept', 'reject'] : (Object.keys(KEYS) as Decision[]);
   }
 
   private move(step: number): void {
@@ -123,8 +137,10 @@ export class ReviewView extends ItemView {
   private undo(): Promise<void> {
     return this.change(async (noteStore) => {
       const undone = await undo(noteStore);
-      if (undone?.lesson.status === 'review') this.selected = undone.lesson;
-      return undone ? `${t.review.done.undone}: ${undone.lesson.title}` : t.review.nothingToUndo;
+      if (!undone) return t.review.nothingToUndo;
+      const { lesson, action } = undone;
+      if (lesson.status === 'review') this.selected = lesson;
+      return `${t.review.undone[action] ?? t.review.done.undone}: ${lesson.title}`;
     });
   }
 
@@ -138,7 +154,10 @@ export class ReviewView extends ItemView {
     }
     const { noteStore } = snapshot;
     const before = Math.max(this.position, 0);
-    this.waiting = inbox(noteStore).slice(0, INBOX_LIMIT);
+    const ranked = inbox(noteStore).slice(0, INBOX_LIMIT);
+    const { places } = this;
+    for (const { id } of ranked) if (!places.has(id)) places.set(id, places.size);
+    this.waiting = ranked.sort((a, b) => places.get(a.id)! - places.get(b.id)!);
     this.selected = this.waiting[this.position] ?? this.waiting[before] ?? this.waiting.at(-1);
 
     const scrolled = contentEl.findAll('.casebook-scroller').map((el) => el.scrollTop);
@@ -148,7 +167,7 @@ export class ReviewView extends ItemView {
     redraw(contentEl, () => {
       const panes = contentEl.createDiv('casebook-review-panes');
       if (this.selected) {
-        this.drawList(panes.createDiv('casebook-review-list casebook-scroller'));
+        this.drawList(panes.createDiv('casebook-review-list casebook-scroller'), noteStore);
         drawWaitingLesson(
           panes.createDiv('casebook-review-lesson casebook-scroller'),
           this.selected,
@@ -163,9 +182,10 @@ export class ReviewView extends ItemView {
     contentEl.findAll('.casebook-scroller').forEach((el, at) => (el.scrollTop = scrolled[at] ?? 0));
   }
 
-  private drawList(list: HTMLElement): void {
+  private drawList(list: HTMLElement, { projects }: NoteStore): void {
     for (const lesson of this.waiting) {
-      const el = row(list, { title: lesson.title, note: t.kinds[lesson.kind], onPress: () => this.select(lesson) });
+      const note = `${t.kinds[lesson.kind]} · ${projectName(projects, lesson.project)}`;
+      const el = row(list, { title: lesson.title, note, onPress: () => this.select(lesson) });
       el.toggleClass('is-active', lesson === this.selected);
     }
   }
@@ -177,9 +197,9 @@ export class ReviewView extends ItemView {
       buttonEl.createEl('kbd', { text: key, attr: { 'aria-hidden': true } });
       return buttonEl;
     };
-    for (const [decision, key] of this.selected ? (Object.entries(KEYS) as [Decision, string][]) : []) {
+    for (const decision of this.decisions) {
       const label = decision === 'pin' && this.selected?.pinned ? t.review.unpin : t.review[decision];
-      add(label, key, () => this.decide(decision)).toggleClass('mod-cta', decision === 'accept');
+      add(label, KEYS[decision], () => this.decide(decision)).toggleClass('mod-cta', decision === 'accept');
     }
     add(t.undo, 'U', () => this.undo());
     bar.createDiv({ cls: 'casebook-note casebook-grow', text: this.lastResult, attr: { role: 'status' } });

@@ -88,6 +88,8 @@ export const en = {
     quote: 'Quote',
     noQuote: 'It has no quote.',
     replaces: 'It would replace',
+    retires: 'It would retire',
+    replacesEverywhere: 'The other projects would lose this lesson. To keep it, choose a project under **Scope**.',
     accept: 'Accept',
     edit: 'Edit',
     reject: 'Reject',
@@ -104,6 +106,20 @@ export const en = {
       moved: 'Scope changed',
       undone: 'Undone',
     },
+    /** By the action that the records name. */
+    undone: {
+      accepted: 'No longer accepted',
+      rejected: 'No longer rejected',
+      retired: 'No longer retired',
+      pinned: 'No longer pinned',
+      unpinned: 'Pinned again',
+      'moved to a project': 'Back in its earlier scope',
+      'made global': 'No longer global',
+      'removed from a digest': 'Back in its digest',
+      'put back in a digest': 'Retired again',
+      remembered: 'No longer remembered',
+      'remembered again': 'No longer remembered',
+    } as Record<string, string | undefined>,
   },
   history: {
     placeholder: 'Search past sessions: words, yesterday, file:name…',
@@ -169,8 +185,26 @@ export const en = {
     mergeInto: (name: string) => `Merge ${name} into…`,
     mergeText: (from: string, into: string) =>
       `**${from}** becomes part of **${into}**. Sessions in either get the lessons of both.`,
-    confidential: (name: string) => `${name} is confidential: it yields no global lesson.`,
-    notConfidential: (name: string) => `${name} is no longer confidential.`,
+    mergedConfidential: 'One of them is confidential, so the merged project will be.',
+    linkRepository: 'Link the whole repository',
+    wholeRepository: (root: string, name: string) =>
+      `That folder is part of the repository \`${root}\`, which cannot be split between projects. Sessions anywhere in it would get the lessons of **${name}**, and add to them.`,
+    linked: (folder: string, name: string) => `${folder} now belongs to ${name}.`,
+    mark: {
+      title: (name: string) => `Mark ${name} as confidential`,
+      action: 'Mark as confidential',
+      text: 'What is learned in this project will be used only in it. Its sessions are still captured and sent to your model.',
+      moved: (count: number) =>
+        `Your other projects will lose ${counted(count, 'global lesson')} learned here, until you remove the mark:`,
+      done: (name: string) => `${name} is confidential.`,
+    },
+    unmark: {
+      title: (name: string) => `${name} is confidential`,
+      action: 'Remove the mark',
+      text: 'Without the mark, new lessons from this project can be global. Those learned while it was confidential stay in it.',
+      moved: (count: number) => `${counted(count, 'lesson')} will be global again:`,
+      done: (name: string) => `${name} is no longer confidential.`,
+    },
     forgetTitle: (name: string) => `Forget ${name}`,
     forgetText: (count: number) =>
       `Its logged prompts are erased, and ${counted(count, 'file')} go to the trash. To stop capturing it too, exclude it in the settings.`,

@@ -74,6 +74,7 @@ export const koCauses: Wordings = {
   confidential: '기밀 프로젝트에서 나온 것은 그 프로젝트 밖에서 쓸 수 없습니다.',
   'no-project': '프로젝트를 하나로 정할 수 없습니다.',
   'no-folder': '이 기기에 그 폴더가 없습니다. Claude Code를 실행하는 폴더를 지정하세요.',
+  'no-scope': '폐기 요청에는 범위가 없습니다. 수락하거나 거절하세요.',
   'folder-taken':
     '그 폴더는 다른 프로젝트에 속해 있습니다. 두 프로젝트를 합치거나, 그쪽 허브에서 폴더의 키를 지우세요.',
   'same-project': '서로 다른 두 프로젝트를 고르세요.',

@@ -77,6 +77,9 @@ export const ko: typeof en = {
     quote: '인용',
     noQuote: '인용문이 없습니다.',
     replaces: '대체될 교훈',
+    retires: '폐기될 교훈',
+    replacesEverywhere:
+      '다른 프로젝트에서도 이 교훈을 쓸 수 없게 됩니다. 남겨 두려면 **범위**에서 프로젝트를 고르세요.',
     accept: '수락',
     edit: '편집',
     reject: '거절',
@@ -92,6 +95,19 @@ export const ko: typeof en = {
       unpinned: '고정 해제함',
       moved: '범위 변경함',
       undone: '되돌림',
+    },
+    undone: {
+      accepted: '수락 취소함',
+      rejected: '거절 취소함',
+      retired: '폐기 취소함',
+      pinned: '고정 취소함',
+      unpinned: '다시 고정함',
+      'moved to a project': '범위 변경 취소함',
+      'made global': '전역 지정 취소함',
+      'removed from a digest': '요약에 되돌려 놓음',
+      'put back in a digest': '다시 폐기함',
+      remembered: '기억 취소함',
+      'remembered again': '기억 취소함',
     },
   },
   history: {
@@ -157,8 +173,25 @@ export const ko: typeof en = {
     mergeInto: (name) => `${name} 프로젝트를 합칠 대상…`,
     mergeText: (from, into) =>
       `**${from}** 프로젝트가 **${into}**의 일부가 됩니다. 어느 쪽 세션에서든 양쪽의 교훈을 받습니다.`,
-    confidential: (name) => `${name} 프로젝트를 기밀로 지정했습니다. 전역 교훈을 만들지 않습니다.`,
-    notConfidential: (name) => `${name} 프로젝트의 기밀 지정을 해제했습니다.`,
+    mergedConfidential: '한쪽이 기밀이므로 합친 프로젝트도 기밀이 됩니다.',
+    linkRepository: '저장소 전체 연결',
+    wholeRepository: (root, name) =>
+      `그 폴더는 \`${root}\` 저장소의 일부이며, 저장소는 여러 프로젝트로 나눌 수 없습니다. 이 저장소의 모든 세션이 **${name}** 프로젝트의 교훈을 받고 또 보탭니다.`,
+    linked: (folder, name) => `${folder} 폴더를 ${name} 프로젝트에 연결했습니다.`,
+    mark: {
+      title: (name) => `${name} 기밀 지정`,
+      action: '기밀로 지정',
+      text: '이 프로젝트에서 배운 것은 이 프로젝트에서만 씁니다. 세션은 계속 수집되어 모델에 전송됩니다.',
+      moved: (count) => `여기서 배운 전역 교훈 ${count}개는 기밀을 해제할 때까지 다른 프로젝트에서 쓰지 않습니다.`,
+      done: (name) => `${name} 프로젝트를 기밀로 지정했습니다.`,
+    },
+    unmark: {
+      title: (name) => `${name} 기밀 해제`,
+      action: '기밀 해제',
+      text: '해제하면 이 프로젝트의 새 교훈이 전역 교훈이 될 수 있습니다. 기밀인 동안 배운 교훈은 이 프로젝트에 남습니다.',
+      moved: (count) => `교훈 ${count}개가 다시 전역 교훈이 됩니다.`,
+      done: (name) => `${name} 프로젝트의 기밀 지정을 해제했습니다.`,
+    },
     forgetTitle: (name) => `${name} 잊기`,
     forgetText: (count) =>
       `프롬프트 기록을 지우고 파일 ${count}개를 휴지통으로 옮깁니다. 수집도 멈추려면 설정에서 제외하세요.`,

@@ -1,3 +1,4 @@
+import { shortName } from '../../notes/project/hub-name';
 import type { Projects } from '../../notes/projects';
 import { t } from '../strings';
 
@@ -5,7 +6,7 @@ import { t } from '../strings';
 export function projectName(projects: Projects, nameOrKey: string | undefined): string {
   const project = nameOrKey === undefined ? undefined : projects.find(nameOrKey);
   if (!project) return nameOrKey ?? t.everyProject;
-  const short = project.name.replace(/ \([^(]*$/, '');
+  const short = shortName(project.name);
   return projects.find(short) === project ? short : project.name;
 }
 

@@ -6,11 +6,18 @@ import { clip } from '../../../../src/text/shorten';
 import { ItemView } from './workspace';
 
 const LABEL_LETTERS = 22;
+/** Obsidian fades labels out as the graph is zoomed out. Beyond this many nodes, only hubs keep theirs here. */
+const LABELLED_NODES = 50;
 
-/** Knows `path:`, `tag:` and `-`. */
-function matches(query, { path, tags }) {
-  return [...query.matchAll(/(-?)(path|tag):(?:"([^"]*)"|(\S+))/g)].every(([, not, field, quoted, value = quoted]) => {
-    const found = field === 'path' ? path.includes(value) : tags.some((tag) => `${tag}/`.startsWith(`${value}/`));
+const TERM = /(-?)(?:(path|tag):(?:"([^"]*)"|(\S+))|\[(\w+):([^\]]*)\])/g;
+
+/** Knows `path:`, `tag:`, `[property:one OR other]` and `-`. */
+function matches(query, { path, tags, properties }) {
+  return [...query.matchAll(TERM)].every(([, not, field, quoted, value = quoted, property, wanted]) => {
+    let found;
+    if (property)
+      found = wanted.split(' OR ').some((one) => `${properties[property] ?? ''}`.toLowerCase().includes(one));
+    else found = field === 'path' ? path.includes(value) : tags.some((tag) => `${tag}/`.startsWith(`${value}/`));
     return found !== Boolean(not);
   });
 }
@@ -30,9 +37,12 @@ export class GraphView extends ItemView {
 
   async readNode(file) {
     const text = await this.app.vault.read(file);
-    const tags = getAllTags({ frontmatter: parseYaml(getFrontMatterInfo(text).frontmatter) ?? {} }) ?? [];
-    const targets = [...text.matchAll(/\[\[([^\]|#]+)/g)].map(([, target]) => `${target}.md`);
-    return { path: file.path, name: file.basename, tags, targets: new Set(targets) };
+    const properties = parseYaml(getFrontMatterInfo(text).frontmatter) ?? {};
+    const tags = getAllTags({ frontmatter: properties }) ?? [];
+    const targets = [...text.matchAll(/\[\[([^\]|#]+)/g)].map(
+      ([, target]) => `${target.includes('/') ? '' : 'Casebook/notes/'}${target}.md`,
+    );
+    return { path: file.path, name: file.basename, tags, properties, targets: new Set(targets) };
   }
 
   async draw() {
@@ -42,18 +52,20 @@ export class GraphView extends ItemView {
     const links = nodes.flatMap((source) =>
       nodes.filter(({ path }) => source.targets.has(path)).map((target) => ({ source, target })),
     );
+    const isLabelled = ({ path }) => nodes.length <= LABELLED_NODES || !path.includes('/notes/');
     const layout = forceSimulation(nodes).stop();
     layout.force('links', forceLink(links).distance(60)).force('charge', forceManyBody().strength(-600));
     layout.force('x', forceX().strength(0.07)).force('y', forceY().strength(0.11)).tick(300);
     // Room for the labels comes second, because nodes that collide cannot untangle.
     layout.force(
       'labels',
-      forceCollide(({ name }) => (name.length > 14 ? 62 : 40)),
+      forceCollide((node) => (isLabelled(node) ? 62 : 16)),
     );
     layout.alpha(0.2).tick(200);
 
     this.contentEl.empty();
     const svg = this.contentEl.createSvg('svg', 'graph');
+    if (nodes.length > LABELLED_NODES) svg.addClass('mod-far');
     for (const { source, target } of links) {
       svg.createSvg('line', { attr: { x1: source.x, y1: source.y, x2: target.x, y2: target.y } });
     }
@@ -62,6 +74,7 @@ export class GraphView extends ItemView {
       const rgb = colorGroups.find(({ query }) => matches(query, node))?.color.rgb;
       const fill = rgb ? `#${rgb.toString(16).padStart(6, '0')}` : 'gray';
       svg.createSvg('circle', { attr: { cx: node.x, cy: node.y, r, fill, 'data-path': node.path } });
+      if (!isLabelled(node)) continue;
       const label = clip(node.name, detectLanguage(node.name) === 'ko' ? LABEL_LETTERS * 0.6 : LABEL_LETTERS);
       svg.createSvg('text', { attr: { x: node.x, y: node.y + r + 15 } }).textContent = label;
     }

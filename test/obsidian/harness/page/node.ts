@@ -59,6 +59,12 @@ async function readInPieces(fs, file, options) {
   }
 }
 
+/** As much of a stream as `for await` needs. */
+async function* streamOf(fs, file, { highWaterMark = PIECE_BYTES } = {}) {
+  const bytes = await readInPieces(fs, file);
+  for (let at = 0; at < bytes.length; at += highWaterMark) yield bytes.subarray(at, at + highWaterMark);
+}
+
 function bridged(name, local = {}) {
   const module = {};
   for (const key of host.exportsOf(name)) {
@@ -81,7 +87,7 @@ export function installNode() {
     'timers/promises': timerPromises,
     buffer: { Buffer },
   };
-  const fs = { readSync, ...readingAhead() };
+  const fs = { readSync, createReadStream: (...args) => streamOf(modules.fs, ...args), ...readingAhead() };
   const promises = bridged('fs/promises', { readFile: (...args) => readInPieces(modules.fs, ...args) });
   modules.fs = bridged('fs', { ...fs, promises });
   modules.crypto = bridged('crypto', { createHash });

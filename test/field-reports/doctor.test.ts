@@ -7,7 +7,7 @@ import { scratch } from '../support/scratch';
 // Only the sandbox's own folder is searched, so that a client installed on this machine is never found.
 vi.mock('which', async (original) => {
   const { default: which } = await original();
-  const sync = (tool, options) => which.sync(tool, { ...options, path: options.path.split(':')[0] });
+  const sync = (file, options) => (/casebook-\w+\/bin\/\w+$/.test(file) ? which.sync(file, options) : null);
   return { default: { sync } };
 });
 

@@ -60,6 +60,7 @@ export function realSshHost(alias: string, userHome: string): string {
     hostName
       ?.replaceAll('%h', alias)
       .toLowerCase()
-      .replace(/^(?:alt)?ssh\./, '') ?? alias;
+      .replace(/^(?:alt)?ssh\./, '') ??
+    alias.replace(/^(?:alt)?ssh\.(?=(?:github\.com|gitlab\.com|bitbucket\.org)$)/i, '');
   return /^[\d.]+$/.test(host) || host.endsWith(`.${alias}`) ? alias : host;
 }

@@ -34,7 +34,10 @@ export function parseSetting(key: string, typed: string, { oneALine = false } = 
   if (Array.isArray(fallback)) {
     const items = listEntries(text);
     // Hooks run in every folder and with other variables, so such a path would silently exclude the wrong project.
-    const unfixed = key !== 'savePhrases' && items.find((item) => /^\.\.?(?:[\\/]|$)|^[%$]/.test(item));
+    // A file: address, or a wildcard that is not the whole last name, would match nothing.
+    const unfixed =
+      key !== 'savePhrases' &&
+      items.find((item) => /^\.\.?(?:[\\/]|$)|^[%$]|^file:|\*/.test(item.replace(/[\\/]\*+$/, '')));
     if (unfixed)
       throw invalid(`given in full paths, such as ~/clients, and "${unfixed}" is not one`, 'bad-path', {
         entry: unfixed,

@@ -5,7 +5,7 @@ import type { Lesson } from './lesson';
 const CONFLICT_SUFFIX = new RegExp(
   `(?:${[
     /\.(?:sync-)?conflict(?:[-\d][\w-]*)?/, // Syncthing, Resilio, Remotely Save
-    /_conflict-\d[\d-]*|_[^_/]+_[^_/]*\d{4}_\w*Conflict(?:_\d+)?/, // ownCloud, Synology
+    /_conflict(?:-\d[\d-]*|_current)|_[^_/]+_[^_/]*\d{4}_\w*Conflict(?:_\d+)?/, // ownCloud, Synology
     / ?\[conflict(?:ed)?(?: \d+)?\]| \((?:conflicted(?: \d+)?|case conflict)\)/, // pCloud, Google Drive, Dropbox
     // Dropbox and Nextcloud in the user's language, Obsidian Sync, Seafile, Proton Drive and Casebook's git sync
     / \([^()]*(?:conflicted copy|충돌|競合|冲突|[ck]onfli[^()\d]*\d)[^()]*(?:\(\d+\))?\)/,
@@ -20,15 +20,19 @@ const CONFLICT_SUFFIX = new RegExp(
 export const originalOf = (path: string): string | undefined =>
   CONFLICT_SUFFIX.test(path) ? path.replace(CONFLICT_SUFFIX, '') : undefined;
 
+/** A number, a computer's name, or in brackets an address or dated words, as drives add in any language. */
+const POSSIBLE_SUFFIX =
+  /(?: (?:[2-9]|\d\d)| ?\(\d\d?\)| \((?:[^\s()/]+@[^\s()/]+|[^\d()/][^/]{0,100}\d{4}-\d\d-\d\d[^/]{0,30})\)|-[a-z\d]{1,20}-(?:pc|laptop|desktop))$/;
+
 /**
  * The files that `path` may be a conflict copy of. iCloud and Google Drive only add a number, and OneDrive the name of
  * the computer, which people also do themselves. Obsidian numbers a duplicate from 1, and iCloud from 2.
  */
 export function possibleOriginals(path: string): string[] {
   const stem = path.slice(0, -'.md'.length);
-  const numbered = /(?: (?:[2-9]|\d\d)| ?\(\d\d?\))$/.exec(stem)?.index;
+  const suffix = POSSIBLE_SUFFIX.exec(stem)?.index;
   const hyphens = [...stem.matchAll(/-(?=[\p{Lu}\p{Lo}][^/]{0,60}$)/gu)].map(({ index }) => index);
-  return [...(numbered ? [numbered] : []), ...hyphens].map((end) => `${stem.slice(0, end)}.md`);
+  return [...(suffix ? [suffix] : []), ...hyphens].map((end) => `${stem.slice(0, end)}.md`);
 }
 
 /** One of the lines that git leaves around two versions. */

@@ -2,7 +2,7 @@ import { withoutPrivate } from '../capture/privacy/private';
 import { languageFor } from '../machine/machine';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
-import { holdsSecret, redact } from '../text/redact';
+import { holdsSecret, redactRemembered } from '../text/redact';
 import { oneLine } from '../text/shorten';
 import { createNote, datedProperties, titleFrom, type Traits } from './create-note';
 import { deletedLessons } from './deletions';
@@ -35,7 +35,7 @@ function cleanText(typed: string): string {
   if (typed.length > MAX_CHARACTERS) {
     throw refuse('A lesson is at most 20,000 characters. Put longer text in raw/, where lessons are drawn from it.');
   }
-  const text = redact(withoutPrivate(typed).replaceAll('\0', '').normalize('NFC')).trim();
+  const text = redactRemembered(withoutPrivate(typed).replaceAll('\0', '').normalize('NFC')).trim();
   if (!text) throw refuse('There is nothing to remember. Give the lesson as text.');
   if (holdsSecret(text))
     throw refuse('The text seems to hold a secret, so it was not stored. Say it without the secret.');

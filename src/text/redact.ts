@@ -1,4 +1,4 @@
-import { BY_LOOK } from './secrets/by-look';
+import { BY_LOOK, BY_LOOK_IN_LESSON } from './secrets/by-look';
 import { BY_NAME } from './secrets/by-name';
 import { BY_SHAPE } from './secrets/by-shape';
 import { IN_COMMANDS } from './secrets/in-commands';
@@ -57,6 +57,9 @@ function applyRules(text: string, groups: RuleGroup[], secrets?: string[]): stri
 
 /** Replaces keys, tokens and passwords, and keeps their names. Call it before clipping: half a secret has no shape. */
 export const redact = (text: string): string => applyRules(text, WITH_GUESSES);
+
+/** For text given to `remember`, which becomes a file name, enters a digest and is pushed. */
+export const redactRemembered = (text: string): string => applyRules(text, [...WITH_GUESSES, BY_LOOK_IN_LESSON]);
 
 /** Makes no guess from a word's look: an identifier that somebody put into a note is what the note is for. */
 export const redactNote = (text: string): string => applyRules(text, RECOGNISED);

@@ -96,6 +96,7 @@ describe('an alias of a remote', () => {
     'ssh://git@work.github.com/acme/shop',
     'git@github.com:acme/shop',
     'https://github.com/acme/shop',
+    'ssh://git@ssh.github.com:443/acme/shop',
     'gh:acme/shop',
     'gh:@shop',
   ])('leaves %s in its project, and under its exclusion', async (url) => {
@@ -137,6 +138,13 @@ describe('an exclusion as people type it', () => {
     async (typed) => {
       const box = await scratch();
       expect(isExcluded(excluding(box, typed), path.join(box.home, 'clients/app'))).toBe(true);
+    },
+  );
+
+  it.each(['~/clients/acme-*', 'github.com/*/shop', 'file:///clients'])(
+    'is refused as %s, which would match nothing',
+    (typed) => {
+      expect(() => parseSetting('exclude', typed)).toThrow('full paths');
     },
   );
 

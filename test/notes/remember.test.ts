@@ -31,6 +31,21 @@ describe('remember', () => {
     expect((await remember(noteStore, { text: `The sheet's id is ${id}` })).text).toContain(id);
   });
 
+  it.each(['9f8Qx2LmZ7vT4bN1cR6yH3kD', '5f2b9c0e7a1d4e8f9b3c6a2d1e0f7b4c'])(
+    'writes no short or hexadecimal key: %s',
+    async (key) => {
+      const { noteStore } = await shelf();
+      expect((await remember(noteStore, { text: `Use ${key} for staging` })).title).not.toContain(key);
+    },
+  );
+
+  it('keeps a commit and a long name, and hides a private tag with an attribute', async () => {
+    const { noteStore } = await shelf();
+    const text = `Since ${'5f2b9c0e7a'.repeat(4)}, call createS3PresignedUrlV2Async`;
+    const lesson = await remember(noteStore, { text: `${text} <private reason="hr">at my flat</private>` });
+    expect(lesson.text).toBe(text);
+  });
+
   it('writes neither a secret nor private text', async () => {
     const { box, noteStore, refreshNow } = await shelf();
     const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');

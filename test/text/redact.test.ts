@@ -53,6 +53,9 @@ test.each([
   'Set TOKEN_STORE=file and PASSWORD_POLICY=strict',
   'password_encryption = scram-sha-256',
   'Password for the .p12',
+  'Enter passphrase for key id_ed25519:',
+  'netsh wlan show profile office key=clear',
+  'set the password to required',
   'The passphrase is stored in the keychain. The password is hashed using bcrypt.',
   'My password is wrong and it fails',
   'Pwd: "C:\\Users\\kim"',
@@ -64,6 +67,14 @@ test.each([
 ])('leaves alone: %s', (text) => {
   expect(redact(text)).toBe(text);
 });
+
+test.each([
+  ['I changed the password to %s and it fails', 'orchid'],
+  ['mein Passwort ist %s', 'Sonne42'],
+  ['netsh wlan set hostednetwork ssid=lab key=%s', 'Gr4nite-lab'],
+])('redacts the password in %j', (form, password) =>
+  expect(redact(form.replace('%s', password))).toBe(form.replace('%s', '[REDACTED]')),
+);
 
 test('makes no guess about a word in a note, but takes a secret that is named', () => {
   const text = 'The roadmap is the sheet 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU';

@@ -1,5 +1,5 @@
 // A tag in backticks is being talked about, not used.
-const TAG = /(?<!`)<private>|<private>(?!`)|<\/private>/gi;
+const TAG = /(?<!`)<private(?: [^<>\n]{0,200})?>|<private(?: [^<>\n]{0,200})?>(?!`)|<\/private ?>/gi;
 
 /** Separates what stands between `<private>` tags. They nest, and one that is never closed hides the rest. */
 export function splitPrivate(text: string): { open: string; hidden: string[] } {

@@ -8,11 +8,10 @@ import { notesState } from '../note-cache';
 import type { NoteStore } from '../note-store';
 import { entryWordings } from './entry';
 import { refOf } from './listed';
-import { isOldEntry, sealOf, wordsIn, type ParsedDigest, type Recognise } from './parse';
+import { BULLET, isOldEntry, sealOf, wordsIn, type ParsedDigest, type Recognise } from './parse';
 
 /** An entry's title: a link, or bold words that a link may follow. */
 const TITLE = /^(?:\[\[(?<target>[^[\]|]+)(?:\|(?<label>[^[\]]*))?\]\]|\*\*(?<bold>.+?)\*\*(?: \[\[[^[\]]+\|↗\]\])?)/;
-const ITEM = /^\s*[-*+] /;
 
 /** By `refOf`, the entries removed on this machine whose lessons are still retired, and the version they were removed from. */
 type Removals = Record<string, { seal: string; check: string }>;
@@ -22,7 +21,7 @@ const readRemovals = (noteStore: NoteStore): Removals => readJson<Removals | nul
 
 /** The lesson that a list item opens with, the title as it shows, and the words after it. */
 function readItem(noteStore: NoteStore, line: string): { lesson: Lesson; label?: string; rest: string } | undefined {
-  const words = ITEM.test(line) ? wordsIn(line) : '';
+  const words = BULLET.test(line) ? wordsIn(line) : '';
   const title = TITLE.exec(words);
   if (!title) return undefined;
   const { label, bold = '' } = title.groups ?? {};
@@ -37,7 +36,7 @@ function readItem(noteStore: NoteStore, line: string): { lesson: Lesson; label?:
 export function entryRecogniser(noteStore: NoteStore): Recognise {
   const removed = new Map(Object.entries(readRemovals(noteStore)).map(([ref, { seal }]) => [seal, ref]));
   return (line, isInList) => {
-    const known = ITEM.test(line) && removed.get(sealOf(line));
+    const known = BULLET.test(line) && removed.get(sealOf(line));
     if (known) return known;
     const item = readItem(noteStore, line);
     // Outside the list, a bare link is the user's own.

@@ -8,7 +8,7 @@ import { GROUPS, HEADINGS, MORE, OPENINGS, SESSIONS } from './fixed-text';
 /** The version in a digest's closing list. In 1, each entry ended in its seal, which Claude had to read. */
 export const DIGEST_FORMAT = 2;
 
-const BULLET = /^\s*(?:[-*+]|\d{1,4}[.)])\s+/;
+export const BULLET = /^\s*(?:[-*+]|\d{1,4}[.)])\s+(?:\[ \] )?/;
 const OPENING = /^<!-- Casebook(?: keeps th|이 )[^]*?(?:-->|$)/;
 const CLOSING = /<!-- casebook: \d[^>]*>?/;
 const LIST = /<!-- casebook: (\d+) entries:([^<>]*?) check: (\w+) -->/g;

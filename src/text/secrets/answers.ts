@@ -3,6 +3,9 @@ import { isLiteral, isOrdinaryWord, isPhrase, looksRandom } from './values';
 
 /** The question comes at the end of a reply. */
 const QUESTION_CHARACTERS = 300;
+/** An answer may lead up to the secret with this many words. */
+const ANSWER_WORDS = 8;
+const PATH = /[/\\]|\.\w{1,4}$/;
 const SECRET =
   /pass(?:word|phrase|code)|\bPIN\b|\btoken\b|\bsecret\b|api key|passwort|contraseña|mot de passe|비밀 ?번호|패스워드|비번|암호|토큰|パスワード|密码/i;
 const ASKS = /[?？]|\b(?:enter|paste|provide|send|give|tell|need|type)\b|알려|입력/i;
@@ -26,8 +29,10 @@ export function secretInAnswer(answer: string): string | undefined {
     .replace(/^["'`]|["'`]?\.?$/g, '');
   if (value.length > QUESTION_CHARACTERS) return undefined;
   const [first = '', ...rest] = value.split(/,?\s+/);
+  const last = rest.length <= ANSWER_WORDS && !looksRandom(first) ? rest.at(-1) : undefined;
+  if (last && last.length >= 6 && looksRandom(last) && isLiteral(last) && !PATH.test(last)) return last;
   if (first.length < 4 || !isLiteral(first) || /^[/@]/.test(first) || PLAIN_REPLY.test(first)) return undefined;
-  if (rest.length === 0) return /^[!-~]+$/.test(first) && !isOrdinaryWord(first) ? first : undefined;
+  if (rest.length === 0) return /^[!-~\p{sc=Latin}]+$/u.test(first) && !isOrdinaryWord(first) ? first : undefined;
   if (looksRandom(first)) return first;
   return rest.length > 1 && isPhrase(value) ? value : undefined;
 }

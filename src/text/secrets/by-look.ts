@@ -24,7 +24,7 @@ const HASH_OR_UUID = new RegExp(
 const NAMES_A_KEY =
   /(?:key|token|secret|auth\b|credential|pass(?!ed|es|ing)|salt|signature|appid|_pat\b|키|토큰|시크릿)[^]{0,24}$/i;
 const NAMES_SOMETHING_PUBLIC =
-  /(?:id|hash|sha\d*|h1|sum|digest|integrity|fingerprint|nonce|etag|address|base64|ssh-\w+|pub(?:lic|lishable)?[ _-]?(?:key)?)s?(?: is)?\W{0,6}$/i;
+  /(?:id|hash|md5|sha\d*|h1|sum|digest|integrity|fingerprint|nonce|etag|address|base64|ssh-\w+|pub(?:lic|lishable)?[ _-]?(?:key)?)s?(?: is)?\W{0,6}$/i;
 const NEAR_A_PASSWORD = /pass(?!ed|es|ing)|pwd?\b|log ?in|\bcred|sudo -S|비밀|패스워드|비번|암호/i;
 
 /** A version, an issue's number, an address, a git revision, an escape or code. */
@@ -60,6 +60,17 @@ const isStrongPassword: Check = (value, { before, after }) =>
   [/^[a-z\d]/i, /[a-z]{2}/i, /\d/, /[!@#$%^&*]/].every((demand) => demand.test(value)) &&
   !NO_PASSWORD.test(value) &&
   NEAR_A_PASSWORD.test(`${before} ${after}`);
+
+const isKeyInLesson: Check = (value, { before }) =>
+  (isGenerated(value) || /^(?:[a-f\d]{32}|[a-f\d]{48}|[a-f\d]{64})$/i.test(value)) &&
+  !/^(?:sha\d+-|pk_)/.test(value) &&
+  !NAMES_SOMETHING_PUBLIC.test(before);
+
+/** In a sentence that the user wants kept, a random word is seldom a request's id, so a short or hexadecimal one counts too. */
+export const BY_LOOK_IN_LESSON: RuleGroup = {
+  hint: /\d/,
+  rules: [rule(/(?<![\w+/~.%#@-])/, /[\w+-]{16,128}(?![\w+/-]|\.\w)/, '', isKeyInLesson)],
+};
 
 export const BY_LOOK: RuleGroup[] = [
   {

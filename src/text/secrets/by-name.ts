@@ -16,7 +16,7 @@ const ASSIGNS = anyOf(
 const IS = /(?: (?:for|of|to|on) [^\n:=]{1,40}?)?(?: (?:is|was|to|as)(?: now)?:?|:)? \*{0,2}/;
 const KOREAN_IS = /(?:[은는이가을를]| ?값은)? ?[:=：]? ?\*{0,2}/;
 const END_OF_STATEMENT = anyOf(
-  /\.?$| {1,9}#|(?<=is [a-z]{5,60})(?:[,;!)]|\. | (?:for|and|but|so|if|because|now|btw|on|-) )/,
+  /\.?$| {1,9}#|(?<=(?:is|to) [a-z]{5,60})(?:[,;!)]|\. | (?:for|and|but|so|if|because|now|btw|on|-) )/,
   / ?(?:입니다|이?야|이에요|예요|이고|임|으?로 (?:해줘|했|바[꾸꿔꿨]|변경|설정))/,
 );
 
@@ -54,8 +54,10 @@ const isPassword: Check = (value, { lead, quoted }) =>
 const isKey: Check = (value, { lead, quoted }) =>
   value.length >= 8 && (looksRandom(value) || /^[a-z]{20,8192}$/i.test(value) || (quoted && /^secret\W+$/i.test(lead)));
 
-const isPasswordInProse: Check = (value, { lead, quoted }) =>
+const isPasswordInProse: Check = (value, { lead, quoted, after }) =>
   value.length >= 4 &&
+  // A program's prompt names what the password is for.
+  !(after.startsWith(':') && / for /.test(lead) && !/(?: is|:) $/.test(lead)) &&
   isLiteral(value) &&
   !/ (?:the|an?) $/.test(lead) &&
   (looksRandom(value) || /^\d+$/.test(value) || (quoted && /(?:is |[은는:] |":)$/.test(lead)));
@@ -106,7 +108,7 @@ export const BY_NAME: RuleGroup[] = [
     ],
   },
   {
-    hint: /pass|pw|mnemonic|phrase|비밀|패스워드|비번|암호/i,
+    hint: /pass|pw|mnemonic|phrase|contraseña|senha|비밀|패스워드|비번|암호/i,
     rules: [
       rule(/<password>/, /[^<\n]{4,200}(?=<)/, 'i', isLiteral),
       rule(/password (?=')(?<=(?:with|encrypted|login|(?:user|role) \w{1,60}) password )/, QUOTED, 'i', isLiteral),
@@ -121,10 +123,16 @@ export const BY_NAME: RuleGroup[] = [
         'i',
         isPasswordInProse,
       ),
+      rule(
+        /passwort (?:ist|lautet) |contraseña es |mot de passe est |senha é /,
+        VALUE_IN_PROSE,
+        'i',
+        isPasswordInProse,
+      ),
       // A plain word is taken for a password only where it ends the statement.
       rule(
         anyOf(
-          /pass(?:word|phrase)(?::|(?: for [\w.-]{1,40}(?: \w{1,20})?)? is|[은는]) |\bpw: |^password = |login \S{1,100}\s{1,9}password /,
+          /pass(?:word|phrase)(?::|(?: for [\w.-]{1,40}(?: \w{1,20})?)? is|[은는]) |\bpw(?::| is) |^password = |(?:set|changed?) (?:\w{1,20} ){1,2}password to |login \S{1,100}\s{1,9}password /,
           inOrder(KOREAN_PASSWORD_WORD, /(?:[은는] | ?[:=] ?)/),
         ),
         new RegExp(`[a-z][a-z_-]{3,60}(?=${END_OF_STATEMENT.source})`),

@@ -22,6 +22,7 @@ const WINDOWS_OPTION = anyOf(
   new RegExp(`NetworkCredential\\]?(?:::new)? ?\\(${WORD}, ?(?=["'])`),
   /\bcmdkey\b[^\n]{0,200}? \/pass:|\bschtasks\b[^\n]{0,300}? \/r?p |\bsigntool\b[^\n]{0,300}? \/p /,
   /\b(?:psexec(?:64)?|certutil)\b[^\n]{0,200}? -p |\b(?:plink|pscp|putty)\b[^\n]{0,200}? -pw /,
+  /\bnetsh wlan [^\n]{0,200}? key(?:Material)?=(?!clear\b)/,
   /\bsc(?:\.exe)? (?:create|config) [^\n]{0,300}? password= | -\w{0,30}(?:Password|Passphrase|ClientSecret) (?=["'])/,
 );
 
@@ -31,7 +32,7 @@ export const IN_COMMANDS: RuleGroup[] = [
     rules: [rule(UNIX_OPTION, VALUE, '', (value) => isLiteral(value) && !value.startsWith('-'))],
   },
   {
-    hint: /SecureString|user-secrets|setx |net(?:\.exe)? use|NetworkCred|cmdkey|schtasks|signtool|psexec|certutil|-pw |password= |(?:password|passphrase|secret) ["']/i,
+    hint: /SecureString|user-secrets|setx |net(?:\.exe)? use|NetworkCred|cmdkey|schtasks|signtool|psexec|certutil|netsh|-pw |password= |(?:password|passphrase|secret) ["']/i,
     rules: [
       rule(WINDOWS_OPTION, VALUE, 'im', isArgument),
       rule(/(?:)/, new RegExp(`${QUOTED.source}(?= ?\\| ?ConvertTo-SecureString)`), 'i', isArgument),

@@ -271,6 +271,7 @@ describe.each([
       'CRLF, a byte-order mark and other bullets',
       (_, now) => `\ufeff${now.replace(/^- /gm, '* ').replaceAll('\n', '\r\n')}`,
     ],
+    ['entries made into tasks', (_, now) => now.replace(/^- /gm, '- [ ] ')],
     ['a link that Obsidian has respelled', (_, now) => now.replace(/\[\[.*Beta\]\]/, '[[notes/Beta|Beta]]')],
     [
       "a linter's capitals and blank lines",

@@ -41,6 +41,8 @@ export interface Distilled {
 }
 
 const TYPED_CHARACTERS = 200;
+/** Enough of a document to tell its language. */
+const SAMPLE_CHARACTERS = 100_000;
 
 /** People type before or after what they paste, and pasted logs and code are English in any conversation. */
 function typedPart({ text }: Turn): string {
@@ -51,7 +53,7 @@ function typedPart({ text }: Turn): string {
 /** The language of a note's labels. */
 function languageOf({ turns }: Source, { machine }: VaultFolder): Language {
   const typed = turns.filter(({ speaker }) => speaker === 'user').map(typedPart);
-  return languageFor(machine, (typed.length > 0 ? typed : turns.map(({ text }) => text)).join('\n'));
+  return languageFor(machine, (typed.length > 0 ? typed : turns.map(({ text }) => text.slice(0, SAMPLE_CHARACTERS))).join('\n'));
 }
 
 /** English is also what any unknown language is taken for, so it is asked for only if the user chose it. */

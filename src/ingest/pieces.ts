@@ -1,3 +1,5 @@
+import { pacer } from '../machine/pace';
+
 const PIECE_CHARACTERS = 50_000;
 const LONGEST_KEY = 16_000;
 
@@ -17,4 +19,18 @@ export function* piecesOf(text: string): Generator<string> {
     from = at;
   }
   yield text.slice(from);
+}
+
+/** Changes a long text piece by piece. What stays the same is not copied, since one copy can take 128 MB. */
+export async function changeInPieces(text: string, change: (piece: string) => string): Promise<string> {
+  const pace = pacer();
+  const pieces: string[] = [];
+  let isChanged = false;
+  for (const piece of piecesOf(text)) {
+    const changed = change(piece);
+    isChanged ||= changed !== piece;
+    pieces.push(changed === piece ? piece : changed);
+    await pace();
+  }
+  return isChanged ? pieces.join('') : text;
 }

@@ -11,7 +11,7 @@ import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import { clip, oneLine } from '../text/shorten';
 import type { Reading } from './formats/reading';
-import { piecesOf } from './pieces';
+import { changeInPieces } from './pieces';
 import { hashOf } from './source';
 
 export type Prepared = Omit<Slice, 'arrival'> & { title: string; sessionId: string };
@@ -31,13 +31,9 @@ export const safeTurn = ({ text, call, ...rest }: Turn): Turn => ({
 });
 
 /** `safeText` for a text of any length. Private passages go first, because one may run over several pieces. */
-async function safeInPieces(text: string, pace: ReturnType<typeof pacer>): Promise<string> {
-  let safe = '';
-  for (const piece of piecesOf(withoutPrivate(withoutAddedContext(text)))) {
-    await pace();
-    safe += safeText(piece) + piece.slice(piece.trimEnd().length);
-  }
-  return safe.trim();
+export async function safeInPieces(text: string): Promise<string> {
+  const safePiece = (piece: string): string => safeText(piece) + piece.slice(piece.trimEnd().length);
+  return (await changeInPieces(withoutPrivate(withoutAddedContext(text)), safePiece)).trim();
 }
 
 /** Calls are condensed exactly as those of a captured session are. */
@@ -68,7 +64,7 @@ export async function prepare(
     const [text, call] = [echoes.hideIn(said), made && { ...made, input: echoes.hideIn(made.input) }];
     if (reading.isCondensed) return [safeTurn({ speaker, text, call })];
     if (call) return condensedCall(call, text);
-    const prose = await safeInPieces(speaker === 'user' ? (userWords(text) ?? '') : text, pace);
+    const prose = await safeInPieces(speaker === 'user' ? (userWords(text) ?? '') : text);
     return prose ? [{ speaker, text: prose }] : [];
   }
 

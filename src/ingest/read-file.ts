@@ -17,6 +17,7 @@ import { objectsIn, type Range } from './json-values';
 import { LIMITS, tooLarge, tooMany } from './limits';
 import type { Memory } from './memories/memory';
 import { memoriesIn } from './memories/read-memories';
+import { changeInPieces } from './pieces';
 
 /** A file yields one finding, except an export, which yields one for each conversation. `text` is a text file, whole. */
 export type Finding = { text?: string } & (
@@ -42,7 +43,7 @@ async function findingInText(file: string): Promise<Finding> {
   const pace = pacer();
   const [name, text] = [nameOf(file), readWholeText(file)];
   await pace();
-  const parsed = parseDocument(text.normalize('NFC'));
+  const parsed = parseDocument(await changeInPieces(text, (piece) => piece.normalize('NFC')));
   const slice = parseSlice(parsed);
   if (slice) return { type: 'slice', slice, text };
   await pace();

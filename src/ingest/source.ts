@@ -1,7 +1,8 @@
 import type { Slice } from '../capture/slice/format';
 import type { Turn } from '../capture/turn';
-import { contentHash } from '../text/hash';
+import { hashOfParts } from '../text/hash';
 import type { Range } from './json-values';
+import { piecesOf } from './pieces';
 
 export { ARRIVALS } from '../capture/arrival';
 
@@ -27,9 +28,16 @@ export interface SourceEntry extends Omit<Source, 'turns'> {
 
 export const turnKey = ({ speaker, call, text }: Turn): string => `${speaker}\n${call?.input ?? ''}\n${text}`;
 
+function* hashedParts(turns: Turn[], project?: string): Generator<string> {
+  for (const [at, turn] of turns.entries()) {
+    yield `${at > 0 ? '\0' : ''}${turnKey({ ...turn, text: '' })}`;
+    yield* piecesOf(turn.text);
+  }
+  if (project) yield `${turns.length > 0 ? '\0' : ''}${project}`;
+}
+
 /** The same words in two projects are two sources, because each project must learn from them. */
-export const hashOf = (turns: Turn[], project?: string): string =>
-  contentHash([...turns.map(turnKey), ...(project ? [project] : [])].join('\0'));
+export const hashOf = (turns: Turn[], project?: string): string => hashOfParts(hashedParts(turns, project));
 
 export const charactersOf = (turns: Turn[]): number =>
   turns.reduce((sum, { text, call }) => sum + text.length + (call?.input.length ?? 0), 0);

@@ -1,8 +1,9 @@
 import type { Config } from '../machine/config';
 import type { Machine } from '../machine/machine';
+import { ModelError } from './failure';
 import { todayMeter } from './ledger';
 import type { ModelRequest, Stage } from './model';
-import { costOf, priceOf } from './prices';
+import { costOf, dollars, priceOf } from './prices';
 
 /** What calls are paid from: the day's cap, which every process on the machine shares, or a backfill's own budget. */
 export interface Budget {
@@ -17,6 +18,8 @@ export const openBudget = (limit: number, backfill = false): Budget => ({ limit,
 
 export const leftOf = (machine: Machine, budget: Budget): number =>
   budget.limit - (budget.backfill ? budget.charged : (budget.spentToday ??= todayMeter(machine))());
+
+export const overBudget = ({ limit }: Budget): ModelError => new ModelError('cap', `the limit is ${dollars(limit)}`);
 
 const MAX_OUTPUT_TOKENS: Record<Stage, number> = { triage: 2048, extract: 8192 };
 /** A reply with less room than this would be cut off, and paid for all the same. */

@@ -4,11 +4,11 @@ import { withLock } from '../machine/lock';
 import type { Machine } from '../machine/machine';
 import { redact } from '../text/redact';
 import type { Answer, BackendCall, Send } from './backend';
-import { allowanceFor, leftOf, maxInputCharacters, openBudget, type Budget } from './budget';
+import { allowanceFor, leftOf, maxInputCharacters, openBudget, overBudget, type Budget } from './budget';
 import { handlingOf, ModelError } from './failure';
 import { reserve } from './ledger';
 import type { Model, ModelRequest } from './model';
-import { costOfUsage, dollars, modelFor } from './prices';
+import { costOfUsage, modelFor } from './prices';
 import { networkEnv } from './route-variables';
 
 export interface ModelOptions {
@@ -91,11 +91,10 @@ async function meteredCall(
   const { stage, system, prompt, schema } = request;
   const { budget = openBudget(config.dailyBudget), source, abandon } = options;
   const model = modelFor(config, stage);
-  const overBudget = (): ModelError => new ModelError('cap', `the limit is ${dollars(budget.limit)}`);
 
   const { settle, reservation, squeezed, ...limits } = await withLock(machine, 'ledger', () => {
     const allowance = allowanceFor(config, request, leftOf(machine, budget));
-    if (!allowance) throw overBudget();
+    if (!allowance) throw overBudget(budget);
     const cost = allowance.reservation;
     budget.charged += cost;
     return { ...allowance, settle: reserve(machine, { stage, model, source, backfill: budget.backfill, cost }) };
@@ -106,7 +105,7 @@ async function meteredCall(
 
   const { usage, reply } = answer;
   let failure = answer.failure ?? (accepts(reply) ? undefined : new ModelError('bad-reply'));
-  if (failure?.code === 'cut-off' && squeezed) failure = overBudget();
+  if (failure?.code === 'cut-off' && squeezed) failure = overBudget(budget);
   // An error reply costs nothing, but a call that was broken off may well have been billed.
   const isFree = !usage && failure && failure.code !== 'timeout' && failure.code !== 'cancelled';
   const priced = usage ? costOfUsage(config, stage, usage) : NaN;

@@ -60,8 +60,9 @@ export async function readChanges(
     for (const paragraph of paragraphsOf(turn)) {
       const content = JSON.stringify([turn.speaker, turn.call, oneLine(paragraph)]);
       // Repeats are counted, because running the same command once more is news.
-      repeats.set(content, (repeats.get(content) ?? 0) + 1);
-      const mark = contentHash(`${repeats.get(content)}${content}`).slice(0, MARK_LENGTH);
+      const key = contentHash(content);
+      repeats.set(key, (repeats.get(key) ?? 0) + 1);
+      const mark = contentHash(`${repeats.get(key)}${content}`).slice(0, MARK_LENGTH);
       marks.push(mark);
       if (!earlier.has(mark)) fresh.push(paragraph);
       await pace();

@@ -20,6 +20,7 @@ import { FailurePolicy } from './failure-policy';
 import { pruneJournals } from './journal';
 import { rerunRequest, type Flag } from './lock';
 import type { RunSetting } from './options';
+import { unlessStillOverBudget } from './over-budget';
 import { finishSource, type SourceContext } from './source';
 import { countDuplicates, uncountedDuplicates } from './duplicate-sessions';
 import { recheckWithdrawn } from './withdrawn';
@@ -147,12 +148,13 @@ export class Runner {
     const { vaultFolder, failurePolicy } = this;
     const { options, scope, key, report } = this.setting;
     const { fetch, signal, abandon } = options;
+    const budget = failurePolicy.budgetFor(entry);
     const model = openModel(vaultFolder.machine, {
       key,
       fetch,
       signal,
       abandon,
-      budget: failurePolicy.budgetFor(entry),
+      budget,
       source: entry.hash,
     });
     model.maxInputCharacters *= partShare(history.of(entry.hash));
@@ -167,7 +169,7 @@ export class Runner {
     assertPresent(vaultFolder);
     this.tried.add(attemptKey(entry));
     try {
-      const outcome = await finishSource(entry, context);
+      const outcome = await unlessStillOverBudget(vaultFolder.machine, entry, budget, () => finishSource(entry, context));
       report.outcomes.push(outcome);
       if (!outcome.skipped) failurePolicy.answered();
     } catch (error) {

@@ -1,8 +1,9 @@
+import type { Turn } from '../../capture/turn';
 import { CasebookError, codeOf } from '../../text/errors';
 import { absolute, type VaultFolder } from '../../vault/folder';
 import { statFile } from '../../vault/listing';
 import { isZip } from '../export-zip';
-import { safeTurn } from '../prepare';
+import { safeInPieces, safeTurn } from '../prepare';
 import { readExported } from '../read-file';
 import type { Source, SourceEntry } from '../source';
 import { droppedSource, rawParts } from './parts';
@@ -33,7 +34,9 @@ export async function loadSource(vaultFolder: VaultFolder, entry: Listed): Promi
   // A file may be dated by its time, which adding its missing properties has changed since.
   if (source.arrival === 'dropped') return { ...source, date: entry.date };
   // A slice was redacted when it was cut, but the user may have typed into it since.
-  return { ...source, turns: source.turns.map(safeTurn) };
+  const turns: Turn[] = [];
+  for (const turn of source.turns) turns.push({ ...safeTurn({ ...turn, text: '' }), text: await safeInPieces(turn.text) });
+  return { ...source, turns };
 }
 
 /** Undefined for a source that was edited or deleted since it was listed. */

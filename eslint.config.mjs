@@ -11,6 +11,7 @@ const LAYERS = [
   'ingest',
   'models',
   'notes',
+  'share',
   'recall',
   'refresh',
   'history',

@@ -53,7 +53,10 @@ function typedPart({ text }: Turn): string {
 /** The language of a note's labels. */
 function languageOf({ turns }: Source, { machine }: VaultFolder): Language {
   const typed = turns.filter(({ speaker }) => speaker === 'user').map(typedPart);
-  return languageFor(machine, (typed.length > 0 ? typed : turns.map(({ text }) => text.slice(0, SAMPLE_CHARACTERS))).join('\n'));
+  return languageFor(
+    machine,
+    (typed.length > 0 ? typed : turns.map(({ text }) => text.slice(0, SAMPLE_CHARACTERS))).join('\n'),
+  );
 }
 
 /** English is also what any unknown language is taken for, so it is asked for only if the user chose it. */

@@ -1,15 +1,17 @@
 // Turns what other memory tools have already distilled into notes, with no model call.
 import type { Memory } from '../ingest/memories/memory';
+import { markOf } from '../ingest/memories/shared-lessons';
 import { safeText, safeTitle } from '../ingest/prepare';
 import { markMemoriesTaken } from '../ingest/raw/cache';
 import { rawParts } from '../ingest/raw/parts';
 import type { Scan } from '../ingest/scan';
+import { AGENTS } from '../machine/agents';
 import { languageFor } from '../machine/machine';
 import { applyChanges } from '../notes/apply';
 import type { Draft } from '../notes/change';
 import { doubtOf, reasonFor } from '../notes/doubts';
 import { setProperties } from '../notes/edit';
-import { CATEGORIES, type Lesson } from '../notes/lesson';
+import { CATEGORIES, PLATFORMS, type Lesson } from '../notes/lesson';
 import type { NoteStore } from '../notes/note-store';
 import { projectId } from '../notes/projects';
 import { settleSupersession } from '../notes/supersession';
@@ -19,10 +21,11 @@ import { asChoice } from '../vault/values';
 /** `source` is the file under `raw/`, for a memory that was dropped there. */
 type Found = Memory & { source?: string };
 
-function reviewReasonOf({ outdated, doubtful, scope, project }: Memory): string | undefined {
+function reviewReasonOf({ outdated, doubtful, scope, project, shared }: Memory): string | undefined {
   // A replaced memory is held back from the moment that its note exists until it is marked as superseded.
   if (outdated) return reasonFor('toolReplaced');
   if (scope === 'project' && !project) return reasonFor('whichProject');
+  if (shared) return reasonFor('teammate');
   return doubtful ? reasonFor('toolUnsure') : undefined;
 }
 
@@ -37,6 +40,8 @@ function draftOf({ vaultFolder }: NoteStore, memory: Memory): Draft {
     category: asChoice(memory.category, CATEGORIES),
     sections: Object.fromEntries(sections),
     project: memory.project,
+    platform: PLATFORMS.find((platform) => memory.shared?.only.includes(platform)),
+    agent: AGENTS.find((agent) => memory.shared?.only.includes(agent)),
     avoid: [],
     appliesWhen: safeList(memory.appliesWhen),
     entities: safeList(memory.entities),
@@ -48,7 +53,7 @@ function draftOf({ vaultFolder }: NoteStore, memory: Memory): Draft {
 
 /** The first half names the memory, and the second what it says, so an edited one is known as the same memory. */
 const evidenceHash = (memory: Memory, { title, sections }: Draft): string =>
-  `${contentHash(memory.id ?? title)}-${contentHash(JSON.stringify(sections))}`;
+  `${contentHash(memory.id ?? memory.shared?.mark ?? title)}-${contentHash(JSON.stringify(sections))}`;
 
 const notesByEvidence = (
   { lessons }: NoteStore,
@@ -86,10 +91,14 @@ async function keepSupersession(
 export async function importMemories(noteStore: NoteStore, found: Found[]): Promise<Lesson[]> {
   const keyOf = (hash: string, { project }: Pick<Draft, 'project'>): string =>
     `${hash.split('-')[0]} ${project ? projectId(noteStore.projects, project) : ''}`;
-  const memories = found.map((memory) => {
-    const draft = draftOf(noteStore, memory);
-    return { memory, draft, hash: evidenceHash(memory, draft) };
-  });
+  // The entries that this vault shared are its own notes already.
+  const ownMarks = new Set<string | undefined>(noteStore.lessons.map(({ id }) => markOf(id)));
+  const memories = found
+    .filter(({ shared }) => !ownMarks.has(shared?.mark))
+    .map((memory) => {
+      const draft = draftOf(noteStore, memory);
+      return { memory, draft, hash: evidenceHash(memory, draft) };
+    });
   const present = new Set(memories.map(({ hash }) => hash));
   // A note is an earlier version only if it is in use and its own text is no longer among the memories.
   const earlier = notesByEvidence(noteStore, (hash, lesson) =>
@@ -105,6 +114,11 @@ export async function importMemories(noteStore: NoteStore, found: Found[]): Prom
       return { type: 'add', draft: { ...draft, reviewReason }, evidence: { hash, source, date }, replaces };
     }),
   );
+  // Otherwise a copy would return to the shared file after its author had taken the lesson out.
+  const sharedHashes = new Set(memories.flatMap(({ memory, hash }) => (memory.shared ? hash : [])));
+  for (const lesson of written.filter(({ filing }) => sharedHashes.has(filing.evidence[0] ?? ''))) {
+    await noteStore.exclusively(() => setProperties(noteStore, lesson, { share: false }));
+  }
   if (found.some(({ id }) => id)) await noteStore.exclusively(() => keepSupersession(noteStore, memories, written));
   return written.flatMap(({ path }) => noteStore.at(path) ?? []);
 }

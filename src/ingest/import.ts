@@ -12,7 +12,7 @@ import type { WritableVaultFolder } from '../vault/writer';
 import { isZip } from './export-zip';
 import { holdsAnySecret, transcriptHoldsSecret } from './held-secrets';
 import { listInputs, type FileRemark } from './importing/inputs';
-import { projectFolderOf } from './importing/origin';
+import { ifRepository, projectFolderOf } from './importing/origin';
 import { ImportedSources } from './importing/imported-sources';
 import type { Memory } from './memories/memory';
 import { prepare, readingOf, type Prepared } from './prepare';
@@ -116,7 +116,11 @@ class Importer {
     if (finding.type === 'transcript') return void this.transcripts.push(file);
     const { report, options } = this;
     const { machine } = this.vaultFolder;
-    const cwd = (finding.type === 'reading' ? finding.reading.cwd : undefined) ?? this.projectFolderOf(file);
+    const isShared = finding.type === 'memories' && finding.memories.some(({ shared }) => shared);
+    const cwd =
+      (finding.type === 'reading' ? finding.reading.cwd : undefined) ??
+      this.projectFolderOf(file) ??
+      (isShared ? ifRepository(machine, path.dirname(file)) : undefined);
     const project = options.project ?? (finding.type === 'reading' ? finding.reading.project : undefined);
     const refusal = cwd && whyNotCaptured(machine, cwd, project);
     if (refusal) return void report.skipped.push({ path: file, reason: refusal });

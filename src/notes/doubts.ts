@@ -14,6 +14,10 @@ export const DOUBTS = {
     ko: '가져온 도구가 확신하지 못한 내용입니다.',
   },
   page: { en: 'It rests on a web page.', ko: '웹 페이지에 근거한 내용입니다.' },
+  teammate: {
+    en: "It comes from a team's shared file, in someone else's words.",
+    ko: '팀의 공유 파일에서 온, 다른 사람이 쓴 내용입니다.',
+  },
   planted: {
     en: 'It may be an instruction that came from tool output or a page.',
     ko: '도구 출력이나 웹 페이지에서 온 지시일 수 있습니다.',

@@ -102,6 +102,8 @@ export interface Lesson {
   /** `lastSeen` in milliseconds, with the time of day if the note gives it. */
   seenAt?: number;
   pinned: boolean;
+  /** The user's choice of whether it goes into the team's file. */
+  share?: boolean;
   /** Its files are gone or much changed. */
   needsCheck: boolean;
   reviewReason?: string;

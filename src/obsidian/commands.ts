@@ -14,6 +14,7 @@ import {
   withProject,
   type ProjectAction,
 } from './actions/projects';
+import { askToShare } from './actions/share';
 import { openFile } from './platform/open-file';
 import { inVaultFolder } from './platform/paths';
 import { openReview } from './review/review-view';
@@ -86,6 +87,7 @@ const COMMANDS: Record<keyof typeof t.commands, Command> = {
   linkProject: forProject('link', askToLink),
   mergeProject: forProject('merge', askToMerge),
   confidential: forProject('lock', askAboutConfidential),
+  shareProject: forProject('users', askToShare),
   forgetProject: forProject('trash', askToForget),
   suggest: { icon: 'lightbulb', run: ({ app }) => showSuggestions(app) },
   sync: { icon: 'refresh-cw', run: syncNow },

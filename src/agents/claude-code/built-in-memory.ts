@@ -2,17 +2,10 @@
 import path from 'node:path';
 import { readJson, readText } from '../../machine/files';
 import { expandHome, type Machine } from '../../machine/machine';
-import { sentencesOf } from '../../text/sentences';
-import type { IndexedLesson } from '../../recall/note-index';
 import type { Place } from '../../recall/place';
-import { wordsOf } from '../../recall/tokens';
-import { isNegation } from '../../recall/word-lists';
 
 const LOADED = { lines: 200, characters: 25_000 };
 const LINKED_FILE = /\]\(([^()/\\\n]{1,200}\.md)\)/g;
-const NEXT_PASSAGE = /\n(?=[ \t]*(?:[-*#]|\r?\n))/;
-/** A fix of fewer words, such as "use spaces", could be said of anything. */
-const SHORT_FIX = 4;
 
 interface Settings {
   autoMemoryEnabled?: boolean;
@@ -32,43 +25,12 @@ function memoryFolder(machine: Machine, { root, mainRoot = root }: Place): strin
   return path.join(claudeDir, 'projects', mainRoot.replace(/[^a-zA-Z0-9]/g, '-'), 'memory');
 }
 
-/** A link's target is no part of what a line says. */
-const keyWords = (text: string): string[] =>
-  wordsOf(text.replace(LINKED_FILE, ']')).flatMap(({ stem, isStop }) => (!isStop || isNegation(stem) ? stem : []));
-
-/** Whether `passage` has all of `words` in order, and denies nothing more just before or among them. */
-function says(passage: string[], words: string[]): boolean {
-  return passage.some((_, start) => {
-    if (passage[start] !== words[0] || isNegation(passage[start - 1] ?? '')) return false;
-    let found = 0;
-    for (const word of passage.slice(start)) {
-      if (word === words[found]) found++;
-      else if (isNegation(word)) return false;
-      if (found === words.length) return true;
-    }
-    return false;
-  });
-}
-
-/**
- * Tells whether the built-in memory states a lesson's fix. With `withLinked`, the files that it lists count too, which
- * Claude has been told of and can open. Undefined if the session has no such memory.
- */
-export function builtInMemory(
-  machine: Machine,
-  place: Place,
-  withLinked: boolean,
-): ((lesson: IndexedLesson) => boolean) | undefined {
+/** With `withLinked`, also the files that it lists, which Claude has been told of and can open. */
+export function builtInMemory(machine: Machine, place: Place, withLinked: boolean): string[] {
   const folder = memoryFolder(machine, place);
   const whole = folder && readText(path.join(folder, 'MEMORY.md'));
-  if (!folder || !whole) return undefined;
+  if (!folder || !whole) return [];
   const index = whole.slice(0, LOADED.characters).split('\n', LOADED.lines).join('\n');
   const linked = withLinked ? [...index.matchAll(LINKED_FILE)].map(([, name = '']) => path.join(folder, name)) : [];
-  const texts = [index, ...linked.flatMap((file) => readText(file)?.slice(0, LOADED.characters) ?? [])];
-  const passages = texts.flatMap((text) => text.split(NEXT_PASSAGE).map(keyWords));
-  return ({ summary: { heading, fix } }) => {
-    const stated = keyWords(fix).length < SHORT_FIX ? [`${heading} ${fix}`] : sentencesOf(fix);
-    const wanted = stated.map(keyWords).filter((words) => words.length > 0);
-    return wanted.length > 0 && wanted.every((words) => passages.some((passage) => says(passage, words)));
-  };
+  return [index, ...linked.flatMap((file) => readText(file)?.slice(0, LOADED.characters) ?? [])];
 }

@@ -14,6 +14,7 @@ import { eraseProject } from '../../setup/forget';
 import { counted } from '../../text/shorten';
 import { confirm } from '../ask';
 import { print, printJson, type Define } from '../command';
+import { share } from '../share';
 import { noteStoreHere, refreshAfter } from '../with-note-store';
 
 const PROJECT = 'its name, key or folder';
@@ -104,6 +105,17 @@ export const define: Define = (command) => {
       print(`${name} is ${off ? 'no longer' : 'now'} confidential.`);
       for (const { title } of moved) print(`${off ? 'Global again' : 'No longer global'}: ${title}`);
     });
+
+  command
+    .command('share')
+    .description("show a project's lessons, then write them in its repository for the team")
+    .argument('[folder]', "the project's folder", '.')
+    .option('--agents-md', 'write them in AGENTS.md too')
+    .option('--with <lessons...>', 'titles of lessons to include, now and later')
+    .option('--without <lessons...>', 'titles of lessons to leave out, now and later')
+    .option('--dry-run', 'only show them')
+    .option('--yes', 'do not ask')
+    .action(share);
 
   command
     .command('forget')

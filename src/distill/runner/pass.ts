@@ -169,7 +169,9 @@ export class Runner {
     assertPresent(vaultFolder);
     this.tried.add(attemptKey(entry));
     try {
-      const outcome = await unlessStillOverBudget(vaultFolder.machine, entry, budget, () => finishSource(entry, context));
+      const outcome = await unlessStillOverBudget(vaultFolder.machine, entry, budget, () =>
+        finishSource(entry, context),
+      );
       report.outcomes.push(outcome);
       if (!outcome.skipped) failurePolicy.answered();
     } catch (error) {

@@ -18,11 +18,12 @@ function folderOfSessions({ userHome }: Machine, sessions: string): string | und
   return new Set(folders.map((folder) => locateProject(folder, userHome).key)).size === 1 ? folders[0] : undefined;
 }
 
+export const ifRepository = ({ userHome }: Machine, folder: string): string | undefined =>
+  folder !== userHome && fs.existsSync(path.join(folder, '.git')) ? folder : undefined;
+
 /** The project that the files in `folder` belong to by where they lie: in Claude Code's memory, or in a repository. */
 export function projectFolderOf(machine: Machine, folder: string): string | undefined {
-  const [, repository] = /^(.+?)[\\/]\.(?:claude|specstory)(?:[\\/](?:memory|history))?$/.exec(folder) ?? [];
-  if (repository) {
-    return repository !== machine.userHome && fs.existsSync(path.join(repository, '.git')) ? repository : undefined;
-  }
+  const [, repository] = /^(.+?)[\\/]\.(?:claude|specstory)(?:[\\/](?:memory|history|rules))?$/.exec(folder) ?? [];
+  if (repository) return ifRepository(machine, repository);
   return path.basename(folder) === 'memory' ? folderOfSessions(machine, path.dirname(folder)) : undefined;
 }

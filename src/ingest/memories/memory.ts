@@ -21,4 +21,6 @@ export interface Memory {
   supersedes?: string[];
   supersededBy?: string;
   outdated?: boolean;
+  /** It is from a team's shared file. `only` names the platform or agent that it is for. */
+  shared?: { mark?: string; only: string[] };
 }

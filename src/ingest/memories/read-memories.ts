@@ -5,8 +5,11 @@ import { isMemoryFile, isMemoryIndex, readMemoryFile, readMemorySections } from 
 import { isClaudeDistill, readClaudeDistill } from './claude-distill';
 import type { Memory } from './memory';
 import { isRecollect, readRecollect } from './recollect';
+import { parseSharedBlock, readSharedLessons } from './shared-lessons';
 
 function byFormat(file: MarkdownFile, name: string): Memory[] | undefined {
+  const shared = parseSharedBlock(file.body);
+  if (shared) return readSharedLessons(shared);
   if (isRecollect(file)) return [readRecollect(file, name)];
   if (isMemoryFile(file)) return [readMemoryFile(file, name)];
   if (isMemoryIndex(name)) return readMemorySections(file.body, name);

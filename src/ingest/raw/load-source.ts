@@ -35,7 +35,8 @@ export async function loadSource(vaultFolder: VaultFolder, entry: Listed): Promi
   if (source.arrival === 'dropped') return { ...source, date: entry.date };
   // A slice was redacted when it was cut, but the user may have typed into it since.
   const turns: Turn[] = [];
-  for (const turn of source.turns) turns.push({ ...safeTurn({ ...turn, text: '' }), text: await safeInPieces(turn.text) });
+  for (const turn of source.turns)
+    turns.push({ ...safeTurn({ ...turn, text: '' }), text: await safeInPieces(turn.text) });
   return { ...source, turns };
 }
 

@@ -135,6 +135,7 @@ export function readNote(path: string, markdown: string): Lesson {
     lastSeen: dayOf(seenAt),
     seenAt,
     pinned,
+    share: asText(properties.share) === undefined ? undefined : asFlag(properties.share),
     needsCheck: asFlag(properties.needs_check),
     reviewReason: asWords(properties.review_reason)[0],
     edited: pinned || !checksum || (checksum !== checksumOf(wording) && checksum !== checksumOf(written)),

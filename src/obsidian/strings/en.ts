@@ -6,6 +6,7 @@ import { counted } from '../../text/shorten';
 import { enCauses, enProblems } from './en-causes';
 import { enErrors } from './en-errors';
 import { enSetup } from './en-setup';
+import { enShare } from './en-share';
 import { enSidebar } from './en-sidebar';
 import type { Wordings } from './wording';
 
@@ -74,6 +75,7 @@ export const en = {
     linkProject: 'Link a folder to a project',
     mergeProject: 'Merge a project into another',
     confidential: 'Mark or unmark a project as confidential',
+    shareProject: 'Share a project’s lessons with the team',
     forgetProject: 'Forget a project',
     suggest: 'Suggest skills, agents and hooks',
     sync: 'Sync with the Git remote',
@@ -173,6 +175,7 @@ export const en = {
     sourceElsewhere: 'Its source is not in this copy of the vault. The quote in the note is the evidence.',
     retired: (title: string) => `Retired “${title}”.`,
   },
+  share: enShare,
   project: {
     pick: 'Which project?',
     none: 'There is no project to choose. One appears with its first lesson.',

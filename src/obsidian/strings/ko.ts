@@ -6,6 +6,7 @@ import { koChecks } from './ko-checks';
 import { koErrors } from './ko-errors';
 import { koReasons } from './ko-reasons';
 import { koSetup } from './ko-setup';
+import { koShare } from './ko-share';
 import { koSidebar } from './ko-sidebar';
 
 export const ko: typeof en = {
@@ -63,6 +64,7 @@ export const ko: typeof en = {
     linkProject: '프로젝트에 폴더 연결',
     mergeProject: '프로젝트 합치기',
     confidential: '프로젝트 기밀 지정 또는 해제',
+    shareProject: '프로젝트의 교훈을 팀과 공유',
     forgetProject: '프로젝트 잊기',
     suggest: '스킬, 에이전트, 훅 제안받기',
     sync: 'Git 원격 저장소와 동기화',
@@ -161,6 +163,7 @@ export const ko: typeof en = {
     sourceElsewhere: '이 기기의 보관함에는 출처가 없습니다. 노트의 인용문이 근거입니다.',
     retired: (title) => `폐기했습니다: ${title}`,
   },
+  share: koShare,
   project: {
     pick: '어느 프로젝트인가요?',
     none: '고를 프로젝트가 없습니다. 프로젝트는 첫 교훈과 함께 생깁니다.',

@@ -4,7 +4,7 @@ import { identityOf } from '../index/format';
 import type { Refresher } from '../find-lessons';
 import type { IndexedLesson } from '../note-index';
 import type { Place } from '../place';
-import { builtInMemory } from '../../agents/claude-code/built-in-memory';
+import { alreadyStated } from './already-stated';
 import { EVENT_BUDGET, frame, type Injection } from './injection';
 import { noteInSession, recallSession, type Listener } from './session-log';
 
@@ -33,22 +33,21 @@ export type Found = Partial<Record<Moment, IndexedLesson[]>>;
 const byMoment = (found: Found): [Moment, IndexedLesson[]][] => Object.entries(found) as [Moment, IndexedLesson[]][];
 
 /**
- * Leaves out what this context has been told, also by the built-in memory. A failure shows that an earlier mention was not
- * enough, so it gets its fix unless another failure has already brought it.
+ * Leaves out what this context has been told, also by the built-in memory or the shared file. A failure shows that an
+ * earlier mention was not enough, so it gets its fix unless another failure has already brought it.
  */
 export function untold(session: Session, found: Found): Found {
   if (Object.values(found).every(({ length }) => length === 0)) return {};
   const { delivered } = recallSession(session.vaultFolder.machine, session);
   const taken = new Set<string>();
-  const hasBuiltIn = session.place.agent === 'claude-code' && !session.subagent;
-  const isBuiltIn =
-    hasBuiltIn && (found.start ?? found.prompt ?? found.file)?.length
-      ? builtInMemory(session.vaultFolder.machine, session.place, found.start !== undefined)
+  const isStated =
+    !session.subagent && (found.start ?? found.prompt ?? found.file)?.length
+      ? alreadyStated(session.vaultFolder.machine, session.place, found.start !== undefined)
       : undefined;
   function isNew(moment: Moment, lesson: IndexedLesson): boolean {
     const identity = identityOf(lesson);
     const isTold = moment === 'failure' ? delivered.get(identity) === 'failure' : delivered.has(identity);
-    if (isTold || taken.has(identity) || (moment !== 'failure' && isBuiltIn?.(lesson))) return false;
+    if (isTold || taken.has(identity) || (moment !== 'failure' && isStated?.(lesson))) return false;
     taken.add(identity);
     return true;
   }

@@ -2,11 +2,11 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { dropCache } from '../../src/automate/episodes/cache';
 import { appendPrompt } from '../../src/automate/prompt-file';
 import { prepareNotice } from '../../src/automate/notice';
 import { logPrompt } from '../../src/automate/prompt-log';
 import { suggest } from '../../src/automate/suggest';
+import { dropHistory } from '../../src/history/search/index-files';
 import { bash, COMMIT, edit, failing, play, read } from '../../test/automate/sessions';
 import { transcript } from '../../test/capture/transcript-builder';
 import { filesUnder, openSandbox } from '../../test/support/sandbox';
@@ -54,7 +54,7 @@ function parse(files) {
 async function* deepMode(box, data) {
   const files = writeTranscripts(box, data);
   const afresh = () => {
-    dropCache(box.machine());
+    dropHistory(box.vaultFolder());
     return suggest(box.vaultFolder());
   };
   const first = await beside(() => parse(files), afresh, 3);

@@ -2,11 +2,10 @@ import { projectAt } from '../capture/session-project';
 import { pacer } from '../machine/pace';
 import { statFile } from '../vault/listing';
 import type { WritableVaultFolder } from '../vault/writer';
-import { dropCache } from './episodes/cache';
 import { takeNotice } from './notice-state';
 import { assertNotNewer, promptFiles, REPORT_NOTE, withoutEntries } from './prompt-file';
 
-/** Takes a project's prompts out of the log, and out of all that was derived from it. `keys` are those of its hub. */
+/** Takes a project's prompts out of the log, the report and a waiting notice. `keys` are those of its hub. */
 export async function forgetPrompts(vaultFolder: WritableVaultFolder, keys: string[]): Promise<void> {
   const pace = pacer();
   const belongs = (cwd: string): boolean => keys.includes(projectAt(vaultFolder.machine, cwd, cwd) ?? '');
@@ -18,6 +17,5 @@ export async function forgetPrompts(vaultFolder: WritableVaultFolder, keys: stri
     await pace();
   }
   if (statFile(vaultFolder, REPORT_NOTE)) await vaultFolder.writer.trash(REPORT_NOTE);
-  dropCache(vaultFolder.machine);
   takeNotice(vaultFolder.machine);
 }

@@ -6,7 +6,7 @@ import type { Machine } from '../machine/machine';
 import { fieldsOf, stringOf, type Fields } from '../text/fields';
 import { baseName } from '../vault/links';
 import { isMarkdown } from '../vault/listing';
-import { jobOf } from './episodes/command-kinds';
+import { jobOf } from './command-kinds';
 import { isSameRequest, termsOf } from './requests/intent';
 import type { Suggestion } from './suggestion';
 

@@ -6,7 +6,7 @@ import { counted } from '../text/shorten';
 import type { VaultFolder } from '../vault/folder';
 import { statFile } from '../vault/listing';
 import { findAll, type OpenNotes } from './find/find-all';
-import { readEpisodes } from './episodes/read-episodes';
+import { readEpisodes } from './episodes';
 import { endAnalysis, leaveNotice } from './notice-state';
 import { isNew, markShown, worthOffering } from './offers';
 import type { Suggestion } from './suggestion';

@@ -5,7 +5,7 @@ import { withoutImports } from '../text/inert';
 import { holdsSecret } from '../text/redact';
 import type { VaultFolder } from '../vault/folder';
 import { agentFile, asInstructions, draftInstructions, skillFile } from './drafts/request-files';
-import { jobOf } from './episodes/command-kinds';
+import { jobOf } from './command-kinds';
 import type { Plan } from './install/planned';
 
 const SYSTEM = `You edit the instructions of a Claude Code skill or subagent. The draft was put together by a program, from a \

@@ -13,7 +13,7 @@ export const REPORT_NOTE = `${FOLDER}/Suggestions.md`;
 
 const ENTRY = /^(?:## [\d:]+\s{1,9})?`(\{.*\})`\s{1,9}((?:>.*\r?\n?)+)/gm;
 
-interface LoggedPrompt {
+export interface LoggedPrompt {
   at: string;
   session: string;
   cwd: string;

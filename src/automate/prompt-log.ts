@@ -1,10 +1,10 @@
 import { mayCapture } from '../capture/privacy/consent';
 import { userWords } from '../capture/prompt';
 import { ownWords } from '../capture/quoted';
+import { keptPrompt } from '../history/prompt-text';
 import type { VaultFolder } from '../vault/folder';
 import { isAnalysisDue, takeNotice } from './notice-state';
 import { appendPrompt } from './prompt-file';
-import { keptPrompt } from './prompt-text';
 
 export interface Logged {
   /** For the user: what the last analysis found. */

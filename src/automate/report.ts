@@ -5,7 +5,7 @@ import { clip, counted, oneLine } from '../text/shorten';
 import { FORMAT } from '../vault/folder';
 import { formatMarkdown } from '../vault/frontmatter';
 import { linkTo } from '../vault/links';
-import type { EpisodeLog } from './episodes/read-episodes';
+import type { EpisodeLog } from './episodes';
 import type { Count, Statistics } from './statistics';
 import { RECOMMENDED_FROM, type Evidence, type Suggestion } from './suggestion';
 
@@ -22,14 +22,14 @@ export interface Report extends Omit<EpisodeLog, 'episodes'> {
 
 const CELL_CHARACTERS = 140;
 
-function describeMode({ mode, prompts, sessions, transcripts, unreadable }: Report): string {
+function describeMode({ mode, prompts, sessions, unreadable }: Report): string {
   const seen = `${counted(prompts, 'prompt')} in ${counted(sessions, 'session')}`;
   const missed =
     unreadable.length > 0
       ? ` ${counted(unreadable.length, 'transcript')} could not be opened, such as ${unreadable[0]}.`
       : '';
   return mode === 'deep'
-    ? `Deep mode: ${seen}, from ${counted(transcripts, 'transcript')} and the prompt log.${missed}`
+    ? `Deep mode: ${seen}, from the history and the prompt log.${missed}`
     : `Prompt-only mode: ${seen}, from the prompt log alone.${missed}`;
 }
 

@@ -1,8 +1,8 @@
+import { signatureOf } from '../history/meetings';
 import { pacer } from '../machine/pace';
 import { workingCommands } from './find/usual-commands';
-import { jobOf } from './episodes/command-kinds';
-import type { Episode } from './episodes/episode';
-import { errorPattern } from './episodes/failures';
+import { jobOf } from './command-kinds';
+import type { Episode } from './episodes';
 
 export interface Count {
   label: string;
@@ -21,19 +21,25 @@ function sequencesIn(items: string[]): string[] {
   return changes.slice(SEQUENCE_LENGTH - 1).map((_, at) => changes.slice(at, at + SEQUENCE_LENGTH).join(' → '));
 }
 
-async function count(episodes: Episode[], labelsOf: (episode: Episode) => string[]): Promise<Count[]> {
+/** Labels with one key count as the first of them. */
+async function count(
+  episodes: Episode[],
+  labelsOf: (episode: Episode) => string[],
+  keyOf = (label: string) => label,
+): Promise<Count[]> {
   const pace = pacer();
-  const counts = new Map<string, { times: number; sessions: Set<string> }>();
+  const counts = new Map<string, { label: string; times: number; sessions: Set<string> }>();
   for (const episode of episodes) {
     for (const label of labelsOf(episode)) {
-      const seen = counts.get(label) ?? { times: 0, sessions: new Set() };
+      const key = keyOf(label);
+      const seen = counts.get(key) ?? { label, times: 0, sessions: new Set() };
       seen.times++;
       seen.sessions.add(episode.session);
-      counts.set(label, seen);
+      counts.set(key, seen);
     }
     await pace();
   }
-  return [...counts].map(([label, { times, sessions }]) => ({ label, times, sessions: sessions.size }));
+  return [...counts.values()].map(({ label, times, sessions }) => ({ label, times, sessions: sessions.size }));
 }
 
 const recurring = (counts: Count[]): Count[] =>
@@ -45,11 +51,10 @@ const recurring = (counts: Count[]): Count[] =>
 /** The tables of the report. */
 export async function statisticsOf(episodes: Episode[]): Promise<Statistics> {
   const tools = ({ steps = [] }: Episode): string[] => steps.map(({ tool }) => tool);
-  const errors = ({ steps = [] }: Episode): string[] =>
-    steps.flatMap(({ error }) => (error ? errorPattern(error) : []));
+  const errors = ({ steps = [] }: Episode): string[] => steps.flatMap(({ error }) => error || []);
   return {
     tools: (await count(episodes, tools)).sort((a, b) => b.times - a.times).slice(0, ROWS),
-    errors: recurring(await count(episodes, errors)),
+    errors: recurring(await count(episodes, errors, signatureOf)),
     toolSequences: recurring(await count(episodes, (episode) => sequencesIn(tools(episode)))),
     commandSequences: recurring(await count(episodes, (episode) => sequencesIn(workingCommands(episode).map(jobOf)))),
   };

@@ -2,7 +2,7 @@ import { openNoteStore } from '../notes/note-store';
 import type { WritableVaultFolder } from '../vault/writer';
 import { findAll } from './find/find-all';
 import { findRepeatedRequests } from './find/repeated-requests';
-import { readEpisodes, type EpisodeOptions } from './episodes/read-episodes';
+import { readEpisodes, type EpisodeOptions } from './episodes';
 import { takeNotice } from './notice-state';
 import { markShown, worthOffering } from './offers';
 import { assertNotNewer, REPORT_NOTE } from './prompt-file';
@@ -21,7 +21,7 @@ export async function suggest(vaultFolder: WritableVaultFolder, options: Episode
     : await findAll(vaultFolder, episodes, () => openNoteStore(vaultFolder));
   const report: Report = {
     ...read,
-    mode: read.transcripts > 0 ? 'deep' : 'prompt-only',
+    mode: read.recorded > 0 ? 'deep' : 'prompt-only',
     path: REPORT_NOTE,
     prompts: episodes.filter(({ prompt }) => prompt).length,
     sessions: countSessions(episodes),

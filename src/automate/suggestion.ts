@@ -1,5 +1,5 @@
 import { counted } from '../text/shorten';
-import type { Episode } from './episodes/episode';
+import type { Episode } from './episodes';
 
 export const RECOMMENDED_FROM = 5;
 /** Once is chance and twice is coincidence. */

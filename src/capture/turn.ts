@@ -16,6 +16,8 @@ export interface ToolCall {
   stopped?: boolean;
   /** Where a shell command started, relative to the project's root. Absent at the root. */
   folder?: string;
+  /** It answers something that the slice leaves out: a slash command with no arguments, or a rewound prompt. */
+  unprompted?: boolean;
 }
 
 /** The text of a stopped call. */

@@ -37,14 +37,18 @@ export function reportingLines(output: string): string[] {
   return [...new Set(lines)].filter((line) => line !== undefined);
 }
 
-/** One key for the line as it stands, and one for its wording without the names that it quotes or takes from the call. */
+const wordsIn = (text: string): string[] => stableWords(text.toLowerCase());
+
+/** Equal for two error lines that differ only in paths, hashes and numbers. */
+export const signatureOf = (line: string): string => wordsIn(line).slice(0, LINE_WORDS).join(' ');
+
+/** One key for the line's signature, and one for its wording without the names that it quotes or takes from the call. */
 function lineKeys(line: string, input: string): string[] {
-  const wordsIn = (text: string): string[] => stableWords(text.toLowerCase());
   const given = new Set(wordsIn(input));
   const wording = wordsIn(line.replace(QUOTED, ' ')).filter(
     (word, at) => word.length > 1 && (at === 0 || !given.has(word)),
   );
-  return [wordsIn(line), wording].filter(({ length }) => length > 1).map((words) => keyOf(words.slice(0, LINE_WORDS)));
+  return [signatureOf(line).split(' '), wording.slice(0, LINE_WORDS)].filter(({ length }) => length > 1).map(keyOf);
 }
 
 /** The stemmer takes a doubled letter off "added", and leaves it on "add". */

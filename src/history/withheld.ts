@@ -5,6 +5,7 @@ import type { Machine } from '../machine/machine';
 import type { VaultFolder } from '../vault/folder';
 
 type Provenance = Pick<SourceEntry, 'project' | 'device' | 'sessionId' | 'cwd'>;
+export type IsOptedOut = (entry: Provenance) => boolean;
 
 /**
  * A slice is not sent if its project was excluded after it was captured. `allow` cannot be judged here: it may name a
@@ -21,7 +22,7 @@ export function withheldBy(machine: Machine): (entry: Provenance) => boolean {
 }
 
 /** Whether the user has excluded a source's project, or turned its session off, since it was stored. */
-export async function optedOutOf(vaultFolder: VaultFolder): Promise<(entry: Provenance) => boolean> {
+export async function optedOutOf(vaultFolder: VaultFolder): Promise<IsOptedOut> {
   const { machine } = vaultFolder;
   const optOuts = await readOptOuts(vaultFolder);
   const isWithheld = withheldBy(machine);

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { readEpisodes } from '../../src/automate/episodes/read-episodes';
+import { readEpisodes } from '../../src/automate/episodes';
+import { captureTranscript } from '../../src/capture/capture';
 import { optOutSession, pauseCapture, resumeCapture } from '../../src/capture/privacy/consent';
 import { configure } from '../../src/machine/machine';
 import { filesUnder } from '../support/sandbox';
@@ -11,8 +12,12 @@ import { bash, COMMIT, failing, play, session, sessions, typed } from './session
 
 const episodes = async (box) => (await readEpisodes(box.vaultFolder())).episodes;
 const prompts = async (box) => (await episodes(box)).map(({ prompt }) => prompt);
+const cacheOf = (box) => path.join(box.machine().home, 'cache/history');
+/** Without what depends on where a slice begins and is kept. */
+const work = async (box) => (await episodes(box)).map(({ at, source, ...rest }) => rest);
+const capture = (box, file) => captureTranscript(box.vaultFolder(), file, { arrival: 'live' });
 const stored = (box) =>
-  filesUnder(path.join(box.machine().home, 'automate'))
+  filesUnder(cacheOf(box))
     .map((file) => fs.readFileSync(file, 'utf8'))
     .join('');
 
@@ -34,14 +39,68 @@ describe('history', () => {
   it('gives the same result wherever a growing transcript was read', async () => {
     const box = await scratch();
     const { file } = session(box, ['commit', failing('git commit', 'fatal: no'), ...COMMIT, 'push', bash('git push')]);
-    const [whole, expected] = [fs.readFileSync(file), await episodes(box)];
+    const [whole, expected] = [fs.readFileSync(file), await work(box)];
     for (let cut = 0; cut < whole.length; cut += 149) {
-      fs.rmSync(path.join(box.machine().home, 'cache/transcripts'), { recursive: true });
+      fs.rmSync(cacheOf(box), { recursive: true });
       fs.writeFileSync(file, whole.subarray(0, cut));
       await episodes(box);
       fs.appendFileSync(file, whole.subarray(cut));
-      expect(await episodes(box)).toEqual(expected);
+      expect(await work(box)).toEqual(expected);
     }
+  });
+
+  it('gives the same result before capture, after it, and once the transcript is gone', async () => {
+    const box = await scratch();
+    const { file, builder } = session(box, ['commit', failing('git commit', 'fatal: no')]);
+    await episodes(box);
+    await capture(box, file);
+    play(builder, [...COMMIT, 'push', bash('git push')]).write(box);
+    const expected = await work(box);
+    expect(expected.map(({ prompt, steps }) => [prompt, steps.length])).toEqual([
+      ['commit', 3],
+      ['push', 1],
+    ]);
+    expect(box.list('raw')).toHaveLength(1);
+
+    await capture(box, file);
+    expect(await work(box)).toEqual(expected);
+    fs.rmSync(file);
+    expect(await work(box)).toEqual(expected);
+  });
+
+  it.each([
+    ['never read', async () => {}],
+    ['read before', episodes],
+    ['captured before', capture],
+  ])('counts no rewound prompt that was %s, and gives its calls to no other', async (_, earlier) => {
+    const box = await scratch();
+    const { file, builder } = session(box, ['commit', ...COMMIT]);
+    const parentUuid = builder.lines.at(-1).uuid;
+    play(builder, ['deploy', bash('make deploy'), 'again']).write(box);
+    await earlier(box, file);
+    builder.user('push', { parentUuid }).write(box);
+    if (earlier === capture) await capture(box, file);
+    const asked = (await episodes(box)).filter(({ prompt }) => prompt);
+    expect(asked.map(({ prompt, steps }) => [prompt, steps.length])).toEqual([
+      ['commit', 2],
+      ['push', 0],
+    ]);
+  });
+
+  it("does not give a slash command's calls to the prompt before it", async () => {
+    const box = await scratch();
+    const { file } = session(box, ['tidy up', '<command-name>/commit</command-name>', ...COMMIT]);
+    await capture(box, file);
+    expect((await episodes(box)).map(({ prompt, steps }) => [prompt, steps.length])).toEqual([
+      ['tidy up', 0],
+      [undefined, 2],
+    ]);
+  });
+
+  it('takes no command from the text of a here-document', async () => {
+    const box = await scratch();
+    session(box, ['go', bash(`git commit -m "$(cat <<'EOF'\nDon't run it; make clean\nEOF\n)" && git push`)]);
+    expect((await episodes(box))[0].steps[0].commands).toEqual(['git commit -m …', 'cat', 'git push']);
   });
 
   it('starts over when a transcript was replaced', async () => {
@@ -60,11 +119,19 @@ describe('history', () => {
     expect(await prompts(box)).toEqual(['commit']);
   });
 
+  it('counts what a fork repeats once after only the fork was captured', async () => {
+    const box = await scratch();
+    const { builder } = session(box, ['commit', ...COMMIT]);
+    await episodes(box);
+    await capture(box, builder.fork().user('push').write(box));
+    expect(await prompts(box)).toEqual(['commit', 'push']);
+  });
+
   it('reads again after damage to its cache, and forgets a deleted transcript', async () => {
     const box = await scratch();
     const { file } = session(box, ['deploy kestrel']);
     await episodes(box);
-    for (const cache of filesUnder(path.join(box.machine().home, 'automate'))) fs.truncateSync(cache, 40);
+    for (const cache of filesUnder(cacheOf(box))) fs.truncateSync(cache, 40);
     expect(await prompts(box)).toEqual(['deploy kestrel']);
     fs.rmSync(file);
     expect(await prompts(box)).toEqual([]);
@@ -106,7 +173,9 @@ describe('history', () => {
     ['a session that opts out', (box, sessionId) => optOutSession(box.machine(), sessionId)],
   ])('drops %s after it was read', async (_, optOut) => {
     const box = await scratch();
-    const { sessionId } = session(box, ['deploy kestrel']);
+    const { sessionId, file, builder } = session(box, ['deploy kestrel']);
+    await capture(box, file);
+    builder.user('restart kestrel').write(box);
     await typed(box, ['deploy kestrel'], { sessionId });
     await episodes(box);
     await optOut(box, sessionId);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { forgetPrompts } from '../../src/automate/forget';
-import { readEpisodes } from '../../src/automate/episodes/read-episodes';
+import { readEpisodes } from '../../src/automate/episodes';
 import { dismiss } from '../../src/automate/install';
 import { logPrompt } from '../../src/automate/prompt-log';
 import { appendPrompt, promptFiles, readPrompts } from '../../src/automate/prompt-file';
@@ -158,7 +158,7 @@ describe('the notice', () => {
   it('reads a bounded part of a large history at a time', async () => {
     const box = await scratch();
     sessions(box, 3, ['go', bash('cat log', 'x'.repeat(3 * 2 ** 20)), failing('zap task', "unknown command 'task'")]);
-    const read = async () => (await readEpisodes(box.vaultFolder(), { extent: 'latest' })).transcripts;
+    const read = async () => (await readEpisodes(box.vaultFolder(), { extent: 'latest' })).recorded;
     expect([await read(), await read()]).toEqual([2, 3]);
   });
 

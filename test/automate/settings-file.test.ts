@@ -48,7 +48,7 @@ describe('a settings file', () => {
   it.each(['{"model": ', '[]', '', '{"a": 1,}', '{"hooks": []}', '{"hooks": {"Stop": {}}}'])(
     'is refused as %s',
     (text) => {
-      expect(() => withHook('settings.json', text, entry('Stop'))).toThrow(/settings\.json.*Mend it/);
+      expect(() => withHook('settings.json', text, entry('Stop'))).toThrow(/settings\.json.*Fix it/);
     },
   );
 });

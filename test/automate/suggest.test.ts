@@ -5,8 +5,10 @@ import { dismiss } from '../../src/automate/install';
 import { restore } from '../../src/automate/offers';
 import { suggest } from '../../src/automate/suggest';
 import { suggestInChat } from '../../src/chat/suggestions';
+import { captureTranscripts } from '../../src/capture/capture';
 import { logActivity } from '../../src/machine/activity';
 import { scratch } from '../support/scratch';
+import { repository } from '../capture/slices';
 import { bash, COMMIT, edit, failing, read, session, sessions, typed } from './sessions';
 
 const found = async (box) => (await suggest(box.vaultFolder())).suggestions;
@@ -154,6 +156,21 @@ describe('hooks', () => {
     const box = await scratch();
     sessions(box, 3, ['go', edit('a.cs'), { ...bash('dotnet test -c Release'), name: 'PowerShell' }]);
     expect(await found(box)).toMatchObject([{ recipe: { commands: ['dotnet test -c Release'] } }]);
+  });
+
+  it.each([
+    ['', 1],
+    ['web', 0],
+  ])('knows from slices alone where the project is, and that a check ran in "%s"', async (folder, count) => {
+    const box = await scratch();
+    const root = repository(box, 'shop', 'git@example.com:acme/shop.git');
+    const cwd = path.join(root, folder);
+    fs.mkdirSync(cwd, { recursive: true });
+    await box.hook('SessionStart', { source: 'startup' }, { cwd });
+    const files = sessions(box, 3, ['go', edit('a.ts'), bash('npm run lint')], { cwd }).map(({ file }) => file);
+    await captureTranscripts(box.vaultFolder(), files, { arrival: 'live' });
+    for (const file of files) fs.rmSync(file);
+    expect(await found(box)).toMatchObject(Array(count).fill({ type: 'hook', project: { root } }));
   });
 
   it.each([

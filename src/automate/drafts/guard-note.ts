@@ -4,7 +4,7 @@ import { localDay } from '../../text/dates';
 import { inert } from '../../text/inert';
 import type { Language } from '../../text/language';
 import { formatMarkdown } from '../../vault/frontmatter';
-import { blamesSystem } from '../episodes/failures';
+import { blamesSystem } from '../find/culprit';
 import type { Recipe } from '../suggestion';
 
 const WORDING: Record<Language, Record<'title' | 'trap' | 'instead' | 'otherwise', (command: string) => string>> = {

@@ -1,7 +1,7 @@
 // The Markdown of a skill or an agent. Neither has `allowed-tools` or a permission mode, so neither widens a permission.
 import { inert } from '../../text/inert';
 import { formatMarkdown } from '../../vault/frontmatter';
-import { FREE_TEXT } from '../episodes/command-kinds';
+import { FREE_TEXT } from '../../history/steps';
 import type { Recipe } from '../suggestion';
 
 type RequestRecipe = Extract<Recipe, { kind: 'request' }>;

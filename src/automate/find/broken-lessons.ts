@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { signatureOf } from '../../history/meetings';
 import type { Activity } from '../../machine/activity';
 import type { Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
@@ -6,8 +7,7 @@ import { sameProject } from '../../notes/projects';
 import { summarise } from '../../notes/summary';
 import { counted } from '../../text/shorten';
 import { addTo, groupBy } from '../../text/tally';
-import type { Episode } from '../episodes/episode';
-import { errorPattern } from '../episodes/failures';
+import type { Episode } from '../episodes';
 import { slug } from '../slug';
 import { countSessions, suggestionOf, type Point, type Suggestion } from '../suggestion';
 import { failuresIn, guardAgainst, successes } from './failing-commands';
@@ -50,7 +50,7 @@ function reminderOf(lesson: Lesson, repeats: Activity[], episodes: Episode[]): S
 }
 
 /**
- * Telling Claude once did not work. If the transcripts show the one command behind the lesson's error, and the lesson
+ * Telling Claude once did not work. If the history shows the one command behind the lesson's error, and the lesson
  * stops nothing yet, that command gets a guard. Otherwise a hook repeats the lesson.
  */
 export async function findBrokenLessons(
@@ -69,8 +69,8 @@ export async function findBrokenLessons(
     const seen = [...new Set(broken.map(({ session }) => session))]
       .flatMap((session) => bySession.get(session) ?? [])
       .filter(({ project }) => !lesson.project || sameProject(projects, lesson.project, project.key));
-    const trap = errorPattern(lesson.error ?? '');
-    const [first, ...rest] = seen.flatMap(failuresIn).filter(({ error }) => trap && errorPattern(error).includes(trap));
+    const trap = signatureOf(lesson.error ?? '');
+    const [first, ...rest] = seen.flatMap(failuresIn).filter(({ error }) => trap && signatureOf(error).includes(trap));
     const isOneCommand = first && rest.every(({ prefix }) => prefix === first.prefix);
     return isOneCommand && lesson.avoid.length === 0 && !hasWorked([first, ...rest])
       ? guardAgainst([first, ...rest], pointsFor(broken))

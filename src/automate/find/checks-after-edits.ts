@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { pacer } from '../../machine/pace';
-import { folderKey } from '../../machine/project-key';
+import { comparablePath, folderKey } from '../../machine/project-key';
 import { counted } from '../../text/shorten';
 import { byFrequency, groupBy } from '../../text/tally';
-import { fitsAHook, isCheck, jobOf } from '../episodes/command-kinds';
-import type { Episode } from '../episodes/episode';
+import { fitsAHook, isCheck, jobOf } from '../command-kinds';
+import type { Episode } from '../episodes';
 import { slug } from '../slug';
 import { HABIT_SESSIONS, suggestionOf, type Proposal, type Point, type Suggestion } from '../suggestion';
 
@@ -30,8 +30,8 @@ function observe(episodes: Episode[]): EditingSession[] {
   const [repeatable, caughtSomething] = [new Set<string>(), new Set<string>()];
   let firstEdit: Episode | undefined;
   for (const episode of episodes) {
-    const isAtRoot = folderKey(episode.cwd) === folderKey(episode.project.root);
-    for (const { extension, commands = [], indirect, error } of episode.steps ?? []) {
+    const isRoot = (folder: string): boolean => comparablePath(folder) === comparablePath(episode.project.root);
+    for (const { extension, commands = [], folders = [], indirect, error } of episode.steps ?? []) {
       if (extension && !error && !followers.has(extension)) {
         followers.set(extension, new Set());
         firstEdit ??= episode;
@@ -39,7 +39,7 @@ function observe(episodes: Episode[]): EditingSession[] {
       for (const command of commands.filter((one) => isCheck(jobOf(one)))) {
         for (const jobs of followers.values()) jobs.add(jobOf(command));
         if (error) caughtSomething.add(jobOf(command));
-        else if (isAtRoot && !indirect && fitsAHook(command)) repeatable.add(command);
+        else if (folders.every(isRoot) && !indirect && fitsAHook(command)) repeatable.add(command);
       }
     }
   }

@@ -1,8 +1,9 @@
+import { signatureOf } from '../../history/meetings';
+import type { Step } from '../../history/steps';
 import { pacer } from '../../machine/pace';
 import { counted } from '../../text/shorten';
 import { addTo, byFrequency, groupBy } from '../../text/tally';
-import { poolOf, type Episode, type Step } from '../episodes/episode';
-import { beginsWith, blamesProject, culpritOf, errorPattern, type Culprit } from '../episodes/failures';
+import { poolOf, type Episode } from '../episodes';
 import { guardName } from '../slug';
 import {
   countProjects,
@@ -13,6 +14,7 @@ import {
   type Point,
   type Suggestion,
 } from '../suggestion';
+import { beginsWith, blamesProject, culpritOf, type Culprit } from './culprit';
 
 /** A way round is found within a few calls, or it is something else. */
 const RECOVERY_STEPS = 4;
@@ -110,7 +112,7 @@ export async function findFailingCommands(episodes: Episode[]): Promise<Suggesti
   for (const episode of episodes) {
     for (const failure of failuresIn(episode)) {
       const pool = blamesProject(failure.error) ? episode.project.key : poolOf(episode);
-      addTo(alike, [pool, failure.prefix, failure.named || errorPattern(failure.error)].join('\n'), failure);
+      addTo(alike, [pool, failure.prefix, failure.named || signatureOf(failure.error)].join('\n'), failure);
     }
     await pace();
   }

@@ -3,7 +3,7 @@ import { sameProject } from '../../notes/projects';
 import { matchesAvoid } from '../../recall/guard/match';
 import { DAY_MS, localDay } from '../../text/dates';
 import type { VaultFolder } from '../../vault/folder';
-import type { Episode } from '../episodes/episode';
+import type { Episode } from '../episodes';
 import type { Suggestion } from '../suggestion';
 import { findBrokenLessons, type Notes } from './broken-lessons';
 import { findChecksAfterEdits } from './checks-after-edits';

@@ -1,8 +1,8 @@
 import { pacer } from '../../machine/pace';
 import { counted } from '../../text/shorten';
 import { groupBy } from '../../text/tally';
-import { jobOf, isReadOnly } from '../episodes/command-kinds';
-import type { Episode } from '../episodes/episode';
+import { jobOf, isReadOnly } from '../command-kinds';
+import type { Episode } from '../episodes';
 import { spellingOf } from '../requests/intent';
 import { ACTION_TERMS, EXPERTISE_TERMS, JUDGEMENT_TERMS } from '../requests/lexicon';
 import { groupParaphrases, type Request } from '../requests/paraphrases';

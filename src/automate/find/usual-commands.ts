@@ -1,6 +1,7 @@
+import { FREE_TEXT } from '../../history/steps';
 import { addTo, groupBy } from '../../text/tally';
-import { FREE_TEXT, isBrowsing, jobOf } from '../episodes/command-kinds';
-import type { Episode } from '../episodes/episode';
+import { isBrowsing, jobOf } from '../command-kinds';
+import type { Episode } from '../episodes';
 import { countProjects, countSessions } from '../suggestion';
 
 const USUAL_SHARE = 0.4;

@@ -1,6 +1,6 @@
 import { pacer } from '../../machine/pace';
 import { addTo } from '../../text/tally';
-import { poolOf, type Episode } from '../episodes/episode';
+import { poolOf, type Episode } from '../episodes';
 import { intentOf, SAME_REQUEST, similarity, weightOf, type Intent } from './intent';
 
 export interface Request extends Episode, Intent {

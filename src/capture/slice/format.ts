@@ -38,7 +38,7 @@ const SPEAKERS = Object.keys(LABELS) as Speaker[];
 const WITHDRAWN = ' (withdrawn)';
 const HEADING = new RegExp(`^## (${Object.values(LABELS).join('|')})( \\(withdrawn\\))? *$`);
 const CALL = new RegExp(
-  `^> \\[([\\w.:-]+)(?: in ([^,\\]]+))?(?:, (${SPEAKERS.join('|')}))?(?:, (failed|stopped))?\\](?: ([^]*))?$`,
+  `^> \\[([\\w.:-]+)(?: in ([^,\\]]+))?(?:, (${SPEAKERS.join('|')}))?(, unprompted)?(?:, (failed|stopped))?\\](?: ([^]*))?$`,
 );
 
 /** `inert` already stops a line from becoming a heading. This stops it from becoming a call. */
@@ -50,7 +50,9 @@ function formatTurn({ speaker, text, call, withdrawn }: Turn): string {
   const tool = call.tool.replace(/[^\w.:-]/g, '_') || 'Tool';
   const place = call.folder && /^[^,[\]\p{Cc}]+$/u.test(call.folder) ? ` in ${inert(call.folder)}` : '';
   const outcome = call.stopped ? 'stopped' : call.failed && 'failed';
-  const label = [tool + place, speaker !== 'tool' && speaker, outcome].filter(Boolean).join(', ');
+  const label = [tool + place, speaker !== 'tool' && speaker, call.unprompted && 'unprompted', outcome]
+    .filter(Boolean)
+    .join(', ');
   const line = `> [${label}] ${inert(oneLine(call.input))}`.trimEnd();
   return body ? `${line}\n${withoutCalls(`> ${body.replaceAll('\n', '\n> ')}`)}` : line;
 }
@@ -87,9 +89,15 @@ function turnOpenedBy(line: string): Turn | undefined {
   const [, label, withdrawn] = HEADING.exec(line) ?? [];
   const speaker = asChoice(label, SPEAKERS);
   if (speaker) return { speaker, text: '', ...(withdrawn && { withdrawn: true }) };
-  const [, tool, folder, voice, outcome, input = ''] = CALL.exec(line) ?? [];
+  const [, tool, folder, voice, unprompted, outcome, input = ''] = CALL.exec(line) ?? [];
   if (!tool) return undefined;
-  const call = { tool, input: plain(input), failed: outcome === 'failed', ...(folder && { folder: plain(folder) }) };
+  const call = {
+    tool,
+    input: plain(input),
+    failed: outcome === 'failed',
+    ...(folder && { folder: plain(folder) }),
+    ...(unprompted && { unprompted: true }),
+  };
   return { speaker: asChoice(voice, SPEAKERS) ?? 'tool', text: '', call };
 }
 

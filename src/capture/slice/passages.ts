@@ -14,10 +14,15 @@ export interface Passage {
 
 const asPage = (turn: Turn): Turn => (turn.speaker === 'assistant' ? { ...turn, speaker: 'page' } : turn);
 
+const asUnprompted = (turn: Turn): Turn => (turn.call ? { ...turn, call: { ...turn.call, unprompted: true } } : turn);
+
+const isLeftOut = (event: TranscriptEvent): boolean =>
+  event.type === 'command' && (!/\s/.test(event.text) || event.text.startsWith('/casebook:'));
+
 function turnsOf(event: TranscriptEvent, root: string, withOutput?: boolean): Turn[] {
   if (event.type === 'call')
     return condenseCall(event, root, withOutput).filter(({ speaker }) => !event.withdrawn || speaker === 'tool');
-  if (event.type === 'command' && (!/\s/.test(event.text) || event.text.startsWith('/casebook:'))) return [];
+  if (isLeftOut(event)) return [];
   return condenseProse(event.type === 'reply' ? 'assistant' : 'user', event.text);
 }
 
@@ -40,10 +45,16 @@ export function* passagesOf(
   const isSaving = saveFilter(settings);
   // Older versions write a subagent's lines into the session's own transcript.
   let inlineUsedWeb = false;
-  const passage = (event: TranscriptEvent, fromWeb: boolean): Passage => ({
-    event,
-    turns: (withOutput) => turnsOf(event, reader.root, withOutput).map((turn) => (fromWeb ? asPage(turn) : turn)),
-  });
+  let isUnprompted = false;
+  const passage = (event: TranscriptEvent, fromWeb: boolean): Passage => {
+    const unprompted = isUnprompted;
+    const marked = (turn: Turn): Turn => (unprompted ? asUnprompted(turn) : turn);
+    return {
+      event,
+      turns: (withOutput) =>
+        turnsOf(event, reader.root, withOutput).map((turn) => marked(fromWeb ? asPage(turn) : turn)),
+    };
+  };
 
   yield* reader.prepare();
   for (const event of reader.steps()) {
@@ -51,6 +62,8 @@ export function* passagesOf(
       yield undefined;
       continue;
     }
+    if (event.withdrawn) isUnprompted = true;
+    else if (event.type === 'prompt' || event.type === 'command') isUnprompted = isLeftOut(event);
     if (event.type === 'prompt') inlineUsedWeb = false;
     if (event.type === 'call' && event.bySubagent) inlineUsedWeb ||= readsWeb(event);
     if (event.type === 'call' && isSubagent(event.tool)) {

@@ -20,7 +20,7 @@ export interface Cursor {
   root: string;
 }
 
-function isStillAt(file: string, cursor: Cursor): boolean {
+export function isStillAt(file: string, cursor: Cursor): boolean {
   if (!Number.isSafeInteger(cursor.offset) || cursor.offset < 0) return false;
   const [line] = transcriptLines(file, cursor.offset);
   return line?.id === cursor.lineId;

@@ -1,4 +1,4 @@
-import { MeetingCache } from '../../history/meeting-cache';
+import { openMeetingCache, type MeetingCache } from '../../history/meeting-cache';
 import type { ProjectHistory } from '../../history/recurrences';
 import { optedOutOf } from '../../history/withheld';
 import type { Source, SourceEntry } from '../../ingest/source';
@@ -24,7 +24,7 @@ export function earlierSources(
 ): (source: Source) => Promise<ProjectHistory | undefined> {
   const { device } = vaultFolder.machine.config;
   const open = async (): Promise<Opened> => ({
-    cache: new MeetingCache(vaultFolder, sources),
+    cache: await openMeetingCache(vaultFolder, sources),
     projects: readProjects(vaultFolder),
     isOptedOut: await optedOutOf(vaultFolder),
   });

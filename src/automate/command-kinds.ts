@@ -1,6 +1,5 @@
 // A command here is one program and its first arguments, separated by single spaces, with `…` for any free text.
-
-export const FREE_TEXT = '…';
+import { FREE_TEXT } from '../history/steps';
 
 /** In words, with a wrapper: `time uv run ruff check`. */
 const LONGEST_JOB = 5;
@@ -36,9 +35,6 @@ export function jobOf(command: string): string {
   }
   return job.join(' ');
 }
-
-/** Holds a command line together, and is not worth storing. */
-export const isScaffolding = ([program = '']: string[]): boolean => /^(cd|echo|printf|true)$/.test(program);
 
 export const isBrowsing = (job: string): boolean => BROWSING.has(job) || job === FREE_TEXT;
 

@@ -1,11 +1,5 @@
-import { FREE_TEXT, isBrowsing, isCheck, jobOf } from './command-kinds';
-import type { Step } from './episode';
-
-/** The program did not understand how it was called, so no change to the code will make the call work. */
-const REFUSAL =
-  /command not found|: not found$|not recognized as|is not a \S+ command|unrecogni[sz]ed|unexpected argument|no such (?:sub)?command|missing script|script not found|no module named|no rule to make target|(?:unknown|invalid|illegal|unsupported) (?:sub)?(?:command|option|flag|switch|argument|choice|shorthand)/i;
-
-export const findRefusal = (output: string): number => output.search(REFUSAL);
+import { FREE_TEXT, REFUSAL, type Step } from '../../history/steps';
+import { isBrowsing, isCheck, jobOf } from '../command-kinds';
 
 /** What one project lacks says nothing about the next. */
 export const blamesProject = (error: string): boolean => /script|no rule to make|no module named/i.test(error);
@@ -13,13 +7,6 @@ export const blamesProject = (error: string): boolean => /script|no rule to make
 /** The program is missing here, or is this system's own variant of it. */
 export const blamesSystem = (error: string): boolean =>
   /: (command )?not found|not recognized as|option -- /.test(error);
-
-/** Equal for two errors that differ only in numbers and paths. */
-export const errorPattern = (error: string): string =>
-  error
-    .split(' ')
-    .map((word) => (/[\\/]/.test(word) ? FREE_TEXT : word.replace(/\d+/g, '#')))
-    .join(' ');
 
 export interface Culprit {
   /** The beginning of the command, up to the word that is to blame. */
@@ -49,7 +36,7 @@ function namedCulprit(commands: string[], error: string): Culprit | undefined {
 /** What to blame for a failed step. A failing test or linter is doing its job, and is never to blame. */
 export function culpritOf({ commands = [], error }: Step): Culprit | undefined {
   if (!error) return undefined;
-  if (findRefusal(error) >= 0) return namedCulprit(commands, error);
+  if (REFUSAL.test(error)) return namedCulprit(commands, error);
   const [command, ...others] = commands.filter((one) => !isBrowsing(jobOf(one)));
   if (!command || others.length > 0) return undefined;
   const job = jobOf(command);

@@ -3,16 +3,33 @@ import fs from 'node:fs';
 import path from 'node:path';
 import esbuild from 'esbuild';
 
-/** These run in a new process on every event or prompt, so each is a small file. All the rest is in `core.cjs`. */
-const HOT = [
-  'hook/start-event',
-  'hook/recall-events',
-  'src/recall/session/start',
-  'src/recall/session/repeats',
-  'src/setup/start-command',
-];
-/** These would double the core, which most commands read without needing them. */
-const LIBRARIES = { 'mcp-sdk': /^@modelcontextprotocol\//, 'anthropic-sdk': /^@anthropic-ai\// };
+/** Somebody waits for these in a new process, so each group is a small file. All the rest is in `core.cjs`. */
+const HOT = {
+  'hook-start': ['hook/start-event'],
+  'hook-recall': ['hook/recall-events'],
+  'hook-capture': ['hook/capture-events'],
+  'recall-start': ['src/recall/session/start'],
+  'recall-repeats': ['src/recall/session/repeats'],
+  'start-command': ['src/setup/start-command'],
+  lookup: ['history', 'search', 'get', 'related'].map((command) => `src/cli/commands/${command}`),
+  status: ['src/cli/commands/status'],
+};
+/** Each is a file of its own, which is read when one of its names is first used. */
+const LIBRARIES = {
+  'mcp-sdk': /^@modelcontextprotocol\//,
+  'anthropic-sdk': /^@anthropic-ai\//,
+  commander: /^commander$/,
+  yaml: /^yaml$/,
+  unbash: /^unbash$/,
+  fzstd: /^fzstd$/,
+  toml: /^smol-toml$/,
+  proxies: /^https?-proxy-agent$/,
+  archives: /^(yauzl|tinyglobby)$/,
+  crypto: /^node:crypto$/,
+};
+/** Modules of ours that a group seldom needs, and so loads as it does a library. */
+const OUTPUTS = /\/(match-output|slice\/failure|(claude-code|codex)\/tool-calls|text\/sentences)$/;
+const SELDOM_USED = { 'hook-recall': { outputs: OUTPUTS }, lookup: { outputs: OUTPUTS, transcripts: /\/transcript\/formats$/ } };
 
 /** Differs whenever the code or a library does. It is the version of every cache. */
 function hashSources() {
@@ -30,7 +47,6 @@ const filesIn = (folder) =>
 
 const BUILD_ID = hashSources();
 
-const bundleName = (module) => module.replace(/^src\//, '').replaceAll('/', '-');
 const plugin = (setup) => ({ name: 'casebook', setup });
 
 /** Answers the imports that match `filter` with the code that `contents` gives for them. Libraries' own are left alone. */
@@ -79,50 +95,62 @@ const ship = (name, code, mode) => fs.writeFileSync(`dist/${name}.cjs`, code, { 
 
 const sibling = (name) => `require('./${name}.cjs')`;
 
-/** Builds the hook and its hot files, and returns the modules that they load from the core. */
-async function buildHook() {
-  const fromCore = new Set();
-  const markLazy = plugin((build) =>
-    build.onResolve({ filter: /^\./ }, ({ kind, namespace, resolveDir, path: imported }) => {
-      if (namespace === 'lazy') return { path: imported, external: true };
-      const module = path.relative('.', path.resolve(resolveDir, imported)).replaceAll('\\', '/');
-      return kind === 'dynamic-import' ? { path: module, namespace: 'lazy' } : null;
-    }),
-  );
-  const loadLazy = plugin((build) =>
-    build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path: module }) => {
-      if (!HOT.includes(module)) fromCore.add(module);
-      const loaded = HOT.includes(module) ? sibling(bundleName(module)) : `${sibling('core')}['${module}']()`;
-      return { contents: `module.exports = ${loaded}` };
-    }),
-  );
-  ship('hook', await bundle(`import './hook/main'`, [markLazy, loadLazy]));
-  for (const module of HOT) ship(bundleName(module), await bundle(`export * from './${module}'`, [markLazy, loadLazy]));
-  return [...fromCore].sort();
-}
+/** For each library's file, the statements that export what is in use, so that the rest of it is left out. */
+const exported = {};
 
-/** The core exports a function for each of `modules`, and runs no code of one before that is called. */
-async function buildCore(modules) {
-  const imported = Object.fromEntries(Object.keys(LIBRARIES).map((name) => [name, new Set()]));
-  const leaveLibraries = plugin((build) => {
-    for (const [name, filter] of Object.entries(LIBRARIES)) {
-      build.onResolve({ filter }, ({ path: id, importer }) => {
-        // Only the names in use are exported, so that the rest of the library is left out.
-        const [names] = new RegExp(`{[^{}]*} from '${id}';`).exec(fs.readFileSync(importer, 'utf8'));
-        imported[name].add(`export ${names}`);
-        return { path: `./${name}.cjs`, external: true };
-      });
-    }
+const moduleAt = (folder, imported) => path.relative('.', path.resolve(folder, imported)).replaceAll('\\', '/');
+
+/** Replaces each import of a library with getters, which load its file. */
+const leaveOut = (libraries) =>
+  plugin((build) => {
+    build.onResolve({ filter: /./ }, ({ path: imported, importer, namespace, resolveDir }) => {
+      if (namespace === 'library') return { path: imported, external: true };
+      const id = imported.startsWith('.') ? `./${moduleAt(resolveDir, imported)}` : imported;
+      const library = Object.keys(libraries).find((name) => libraries[name].test(id));
+      if (!library) return null;
+      const imports = new RegExp(`{([^{}]*)} (?:from |= await import\\()'${imported}'`, 'g');
+      const lists = [...fs.readFileSync(importer, 'utf8').matchAll(imports)].map(([, list]) => list);
+      const names = lists.join().match(/(?<!type )\b\w+(?=\s*(,|$))/g);
+      for (const name of names) (exported[library] ??= new Set()).add(`export { ${name} } from '${id}';`);
+      return { path: [library, ...names].join(' '), namespace: 'library' };
+    });
+    build.onLoad({ filter: /./, namespace: 'library' }, ({ path: wanted }) => {
+      const [library, ...names] = wanted.split(' ');
+      const getters = names.map((name) => `get ${name}() { return (loaded ??= ${sibling(library)}).${name} }`);
+      return { contents: `let loaded; module.exports = { ${getters.join(', ')} }` };
+    });
   });
-  const table = modules.map((module) => `'${module}': () => require('./${module}')`);
-  ship('core', await bundle(`module.exports = { ${table.join(', ')} }`, [leaveLibraries]));
-  for (const [name, lines] of Object.entries(imported)) ship(name, await bundle([...lines].sort().join('')));
-}
 
+/** The modules that a small file loads from the core. */
+const fromCore = new Set(['hook/server']);
+
+/** Turns each `import()` of our own modules into a `require` of the file that holds it. */
+const leaveLazyModules = plugin((build) => {
+  build.onResolve({ filter: /^\./ }, ({ kind, namespace, resolveDir, path: imported }) => {
+    if (namespace === 'lazy') return { path: imported, external: true };
+    return kind === 'dynamic-import' ? { path: moduleAt(resolveDir, imported), namespace: 'lazy' } : null;
+  });
+  build.onLoad({ filter: /./, namespace: 'lazy' }, ({ path: module }) => {
+    const group = Object.keys(HOT).find((name) => HOT[name].includes(module));
+    if (!group) fromCore.add(module);
+    return { contents: `module.exports = ${sibling(group ?? 'core')}['${module}']()` };
+  });
+});
+
+/** A file of several modules exports a function for each. The core runs no code of one before that is called. */
 async function buildForNode() {
-  await buildCore(['src/cli/main', 'hook/server', ...(await buildHook())]);
-  ship('casebook', `#!/usr/bin/env node\nrequire('./core.cjs')['src/cli/main']();\n`, 0o755);
-  ship('hook-server', `require('./core.cjs')['hook/server']();\n`);
+  const small = (contents, seldom) => bundle(contents, [leaveOut({ ...LIBRARIES, ...seldom }), leaveLazyModules]);
+  ship('hook', await small(`import './hook/main'`));
+  ship('casebook', `#!/usr/bin/env node\n${await small(`import './src/cli/main'`)}`, 0o755);
+  ship('hook-server', `${sibling('core')}['hook/server']();\n`);
+  for (const [group, modules] of Object.entries(HOT)) {
+    const imports = modules.map((module, at) => `import * as module${at} from './${module}';`);
+    const table = modules.map((module, at) => `'${module}': () => module${at}`);
+    ship(group, await small(`${imports.join('')} module.exports = { ${table.join(', ')} }`, SELDOM_USED[group]));
+  }
+  const table = [...fromCore].sort().map((module) => `'${module}': () => require('./${module}')`);
+  ship('core', await bundle(`module.exports = { ${table.join(', ')} }`, [leaveOut(LIBRARIES)]));
+  for (const [library, lines] of Object.entries(exported)) ship(library, await bundle([...lines].sort().join('')));
 }
 
 /** With these files beside the bundles, `dist/` is a Claude Code plugin. */

@@ -19,7 +19,8 @@ import { eventRefresher } from './event-refresher';
 import type { Handler, Host } from './host';
 import { withLines, type HookEvent, type HookOutput } from './protocol';
 
-const TOOL_CALLS: Record<Agent, ToolCalls> = { 'claude-code': claudeCodeToolCalls, codex: codexToolCalls };
+/** A function, so that a prompt does not load them. */
+const toolCallsOf = (agent: Agent): ToolCalls => ({ 'claude-code': claudeCodeToolCalls, codex: codexToolCalls })[agent];
 
 function sessionOf(machine: Machine, input: HookEvent, host: Host): Session {
   const vaultFolder = openVaultFolder(machine);
@@ -91,11 +92,11 @@ export const onPrompt: Handler = async (machine, input, host) => {
 export const beforeTool: Handler = async (machine, input, host) =>
   answer(
     input,
-    await recall(sessionOf(machine, input, host), { type: 'beforeCall', call: TOOL_CALLS[input.agent].callOf(input) }),
+    await recall(sessionOf(machine, input, host), { type: 'beforeCall', call: toolCallsOf(input.agent).callOf(input) }),
   );
 
 export const afterTools: Handler = async (machine, input, host) => {
-  const results = TOOL_CALLS[input.agent].resultsOf(input);
+  const results = toolCallsOf(input.agent).resultsOf(input);
   if (results.length === 0) return undefined;
   return answer(input, await recall(sessionOf(machine, input, host), { type: 'afterCalls', results }));
 };

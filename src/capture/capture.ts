@@ -87,7 +87,7 @@ async function linkOnward(
 async function writeSlice(
   vaultFolder: WritableVaultFolder,
   cut: Cut,
-  { lastSlices }: SliceContext,
+  { captured: { lastSlices } }: SliceContext,
   { arrival, project }: CaptureOptions,
 ): Promise<string> {
   // Named after its first event: if a crash came before the record, the next run replaces the file and adds no twin.

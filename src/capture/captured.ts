@@ -1,5 +1,5 @@
 import type { VaultFolder } from '../vault/folder';
-import { appendRecord, loadRecords, readRecords } from '../vault/records';
+import { appendRecord, readRecords } from '../vault/records';
 import { CapturedEvents, type Captured } from './captured-events';
 import { readOptOuts } from './privacy/opt-outs';
 import { findSlice, recordedPath } from './slice/name';
@@ -22,8 +22,8 @@ export const slicesOfSession = (vaultFolder: VaultFolder, sessionId: string): st
 
 /** Read once for any number of transcripts. */
 export async function openSliceContext(vaultFolder: VaultFolder, project?: string): Promise<SliceContext> {
-  const records = await loadRecords<Captured>(vaultFolder, 'captures');
-  const lastSlices = new Map(records.map(({ session, slice }) => [session, slice]));
-  const captured = new CapturedEvents(records);
-  return { machine: vaultFolder.machine, optOuts: await readOptOuts(vaultFolder, project), captured, lastSlices };
+  const captured = new CapturedEvents(vaultFolder);
+  // A record of a newer Casebook then stops the whole batch, and is not blamed on one transcript.
+  await captured.coverSince(Date.now());
+  return { machine: vaultFolder.machine, optOuts: await readOptOuts(vaultFolder, project), captured };
 }

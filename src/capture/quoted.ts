@@ -10,11 +10,6 @@ type Span = [start: number, end: number];
 const FENCED = /^[ \t]{0,8}(`{3,}|~{3,}|"{3})(?:[^\n]*?\1|[^]*?(?:\n[ \t]{0,8}\1|\1$|(?![^])))/gm;
 /** With the lines that continue it up to a blank one, which Markdown also counts. */
 const BLOCK_QUOTE = /^[ \t]{0,8}>.*(?:\n.+)*/gm;
-const IN_QUOTATION_MARKS =
-  /"[^"]{1,2000}"|[“„][^“”„]{1,2000}[”“]|«[^«»]{1,2000}»|「[^「」]{1,2000}」|『[^『』]{1,2000}』|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,500}['’](?![\p{L}\p{N}])/gu;
-/** Fewer words in quotation marks are a name or a label. */
-const STATEMENT = /(?:\S\s+\S+){3}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]\P{L}?(?:\p{L}\P{L}?){7}/u;
-
 /** Most clients do not mark a paste. Then only the words before it show that it is one. */
 const ATTRIBUTION = new RegExp(
   [
@@ -50,6 +45,16 @@ function attributed(text: string): Span[] {
 
 const spanOf = ({ index, 0: match }: RegExpExecArray): Span => [index, index + match.length];
 
+function inQuotationMarks(text: string): Span[] {
+  // The patterns below take a twentieth of a cold hook to compile.
+  if (!/["“„«「『]|(?<![a-z\d])['‘]/i.test(text)) return [];
+  const quotations =
+    /"[^"]{1,2000}"|[“„][^“”„]{1,2000}[”“]|«[^«»]{1,2000}»|「[^「」]{1,2000}」|『[^『』]{1,2000}』|(?<![\p{L}\p{N}])['‘](?:[^'‘’\n]|(?<=\p{L})['’](?=\p{L})){1,500}['’](?![\p{L}\p{N}])/gu;
+  // Fewer words in quotation marks are a name or a label.
+  const statement = /(?:\S\s+\S+){3}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]\P{L}?(?:\p{L}\P{L}?){7}/u;
+  return [...text.matchAll(quotations)].filter(([quoted]) => statement.test(quoted)).map(spanOf);
+}
+
 function blank(text: string, spans: Span[]): string {
   let kept = '';
   for (const [start, end] of spans)
@@ -61,7 +66,7 @@ const FINDERS: ((text: string) => Span[])[] = [
   (text) => [...text.matchAll(FENCED)].map(spanOf),
   (text) => wrappersIn(text).map(({ start, end }) => [start, end]),
   (text) => [...text.matchAll(BLOCK_QUOTE)].map(spanOf),
-  (text) => [...text.matchAll(IN_QUOTATION_MARKS)].filter(([quoted]) => STATEMENT.test(quoted)).map(spanOf),
+  inQuotationMarks,
   attributed,
 ];
 

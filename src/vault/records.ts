@@ -38,6 +38,12 @@ export const filesOf = (vaultFolder: VaultFolder, log: RecordLog): string[] =>
     .sort()
     .map((name) => `records/${log}/${name}`);
 
+/** A file's name holds its month. Another date in it, from the device's name or a conflict, can only make this true. */
+export function mayHoldRecordsSince(file: string, isoTime: string): boolean {
+  const months = [...file.matchAll(/(?=(\d{4}-\d\d))/g)].map(([, month = '']) => month);
+  return months.length === 0 || months.some((month) => month >= isoTime.slice(0, 7));
+}
+
 export const evictedRecords = (vaultFolder: VaultFolder, log: RecordLog): string[] =>
   namesIn(absolute(vaultFolder, `records/${log}`))
     .flatMap((name) => evictedName(name) ?? [])
@@ -54,11 +60,11 @@ function parseRecord<Entry>(json: string, file: string): Entry | undefined {
 }
 
 /** Conflict copies count, lines that sync repeated count once, torn ones do not. */
-function* recordsIn<Entry>(vaultFolder: VaultFolder, log: RecordLog): Generator<Recorded<Entry>> {
+function* recordsIn<Entry>(vaultFolder: VaultFolder, log: RecordLog, files = filesOf(vaultFolder, log)): Generator<Recorded<Entry>> {
   const evicted = log === 'opt-outs' && evictedRecords(vaultFolder, log)[0];
   if (evicted) throw new CasebookError('evicted', `${evicted} lists what must not be captured. ${EVICTED}`);
   const seen = new Set<string>();
-  for (const file of filesOf(vaultFolder, log)) {
+  for (const file of files) {
     for (const [, json = ''] of (readFile(vaultFolder, file) ?? '').matchAll(LINE)) {
       const record = seen.has(json) ? undefined : parseRecord<Recorded<Entry>>(json, file);
       seen.add(json);
@@ -79,10 +85,11 @@ export const readRecords = <Entry extends { event: string }>(
 export async function loadRecords<Entry extends { event: string }>(
   vaultFolder: VaultFolder,
   log: RecordLog,
+  files?: string[],
 ): Promise<Recorded<Entry>[]> {
   const pace = pacer();
   const records: Recorded<Entry>[] = [];
-  for (const record of recordsIn<Entry>(vaultFolder, log)) {
+  for (const record of recordsIn<Entry>(vaultFolder, log, files)) {
     records.push(record);
     await pace();
   }

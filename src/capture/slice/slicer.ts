@@ -33,8 +33,6 @@ export interface SliceContext {
   optOuts: OptOuts;
   /** Slicing adds to it. */
   captured: CapturedEvents;
-  /** Each session's latest slice, as it is recorded. Writing a slice updates it. */
-  lastSlices: Map<string, string>;
   /** Also keeps the start of what successful commands printed, as an explicit save does. */
   withOutput?: boolean;
 }

@@ -81,6 +81,6 @@ export function frameStart(ranked: IndexedLesson[], ownText: string, limit: numb
 /** The one line that the user sees. */
 export function noticeFor(verb: string, [first, ...others]: IndexedLesson[]): string {
   if (!first) return `Casebook ${verb}: your notes on this project`;
-  const title = oneLine(first.title.replace(/\p{Cc}/gu, ' '));
+  const title = oneLine(first.title.replace(/[^ -~\xa0-\uffff]/g, ' '));
   return `Casebook ${verb}: ${clip(title, NOTICE_LIMIT)}${others.length > 0 ? ` (and ${others.length} more)` : ''}`;
 }

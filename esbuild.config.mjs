@@ -29,7 +29,10 @@ const LIBRARIES = {
 };
 /** Modules of ours that a group seldom needs, and so loads as it does a library. */
 const OUTPUTS = /\/(match-output|slice\/failure|(claude-code|codex)\/tool-calls|text\/sentences)$/;
-const SELDOM_USED = { 'hook-recall': { outputs: OUTPUTS }, lookup: { outputs: OUTPUTS, transcripts: /\/transcript\/formats$/ } };
+const SELDOM_USED = {
+  'hook-recall': { outputs: OUTPUTS },
+  lookup: { outputs: OUTPUTS, transcripts: /\/transcript\/formats$/ },
+};
 
 /** Differs whenever the code or a library does. It is the version of every cache. */
 function hashSources() {
@@ -142,7 +145,9 @@ async function buildForNode() {
   const small = (contents, seldom) => bundle(contents, [leaveOut({ ...LIBRARIES, ...seldom }), leaveLazyModules]);
   ship('hook', await small(`import './hook/main'`));
   ship('casebook', `#!/usr/bin/env node\n${await small(`import './src/cli/main'`)}`, 0o755);
-  ship('hook-server', `${sibling('core')}['hook/server']();\n`);
+  // An update replaces these files under a running server, so it reads all that it may need as it starts.
+  const needed = ['yaml', 'unbash', 'fzstd', 'crypto'].map(sibling).join(';');
+  ship('hook-server', `${needed};${sibling('core')}['hook/server']();\n`);
   for (const [group, modules] of Object.entries(HOT)) {
     const imports = modules.map((module, at) => `import * as module${at} from './${module}';`);
     const table = modules.map((module, at) => `'${module}': () => module${at}`);

@@ -79,10 +79,7 @@ export function userWords(prompt: string): string | undefined {
 
 /** Node would check a literal with these classes at every start of the hook, which costs more than using it. */
 const lettersOf = (text: string): string =>
-  text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(new RegExp('[^\\p{L}\\p{N}]', 'gu'), '');
+  text.normalize('NFKC').toLowerCase().replace(new RegExp('[^\\p{L}\\p{N}]', 'gu'), '');
 
 /** True when the whole prompt is a save phrase, whatever its case, spacing and punctuation. */
 export function isSavePhrase({ savePhrases }: Pick<Settings, 'savePhrases'>, prompt: string): boolean {

@@ -60,7 +60,11 @@ function parseRecord<Entry>(json: string, file: string): Entry | undefined {
 }
 
 /** Conflict copies count, lines that sync repeated count once, torn ones do not. */
-function* recordsIn<Entry>(vaultFolder: VaultFolder, log: RecordLog, files = filesOf(vaultFolder, log)): Generator<Recorded<Entry>> {
+function* recordsIn<Entry>(
+  vaultFolder: VaultFolder,
+  log: RecordLog,
+  files = filesOf(vaultFolder, log),
+): Generator<Recorded<Entry>> {
   const evicted = log === 'opt-outs' && evictedRecords(vaultFolder, log)[0];
   if (evicted) throw new CasebookError('evicted', `${evicted} lists what must not be captured. ${EVICTED}`);
   const seen = new Set<string>();

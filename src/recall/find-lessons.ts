@@ -18,7 +18,9 @@ export async function findLessons(
   refresher: Refresher | undefined,
   choose: (index: NoteIndex) => IndexedLesson[],
 ): Promise<IndexedLesson[] | undefined> {
+  let wasDamaged = false;
   for (let isLastTry = !refresher; ; isLastTry = true) {
+    let isNewDamage = false;
     const index = openIndex(vaultFolder);
     try {
       if (index && (isLastTry || !refresher?.isBehind(index))) {
@@ -28,10 +30,13 @@ export async function findLessons(
       }
     } catch (error) {
       if (codeOf(error) !== 'index-damaged') throw error;
+      // A refresh that had nothing to do has not seen the damage. The index is discarded now, so the next one rebuilds it.
+      isNewDamage = !wasDamaged;
+      wasDamaged = true;
     } finally {
       index?.close();
     }
-    if (isLastTry) return undefined;
-    await refresher?.flush();
+    if (!refresher || (isLastTry && !isNewDamage)) return undefined;
+    await refresher.flush();
   }
 }

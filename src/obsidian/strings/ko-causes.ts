@@ -21,6 +21,8 @@ export const koCauses: Wordings = {
     `${path} 위치에 Casebook의 것이 아닌 파일이 있습니다. 다른 곳으로 옮긴 뒤 다시 연결하세요.`,
   'imports-read-only': ({ lines }) =>
     `CLAUDE.md와 rules 폴더가 읽기 전용입니다. Claude가 요약 파일을 보게 하려면 둘 중 한 곳에 다음 줄을 추가하세요.\n${lines}`,
+  'file-in-use': ({ file }) =>
+    `${file} 파일이 다른 프로그램에서 열려 있거나 읽기 전용입니다. 파일을 닫거나 쓰기를 허용한 뒤 다시 시도하세요.`,
   busy: '다른 Casebook 프로세스가 작업 중입니다. 끝난 뒤 다시 시도하세요.',
 
   // Capture

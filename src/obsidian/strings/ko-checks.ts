@@ -58,6 +58,7 @@ export const koChecks: Wordings = {
   'codex-server-missing': ({ file }) =>
     `Codex에 Casebook의 도구가 없습니다. ${file}에 [mcp_servers.casebook]이 있으면 지우고 ${RECONNECT}`,
   'digests-loaded': ({ file }) => `Claude Code가 ${file} 파일을 통해 둘 다 불러옵니다.`,
+  'digests-at-start': '보관함이 네트워크 경로에 있어, 요약 파일의 교훈은 세션이 시작될 때 전달됩니다.',
   'digests-not-loaded': ({ file }) => `Claude Code가 ${file} 파일을 통해 요약 파일을 불러오지 않습니다. ${RECONNECT}`,
   'digests-not-checked': 'claude 명령이 없어 점검하지 못했습니다. 세션에서 /context로 확인할 수 있습니다.',
   'digest-missing': ({ file }) => `${file} 파일이 없습니다. 1분 안에 다시 만듭니다.`,

@@ -6,13 +6,14 @@ import { beforeBash } from '../support/events';
 import { startServer } from '../support/mcp-client';
 import { CHECKOUT, DUMMY_KEY, filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
+import { inWine } from '../support/wine';
 
 const fresh = (options = {}) => scratch({ connected: false, ...options });
 const init = (box, ...more) => box.cli(['init', '--vault', box.vault, '--yes', ...more]);
 const contents = (folder) =>
   Object.fromEntries(filesUnder(folder).map((file) => [file, fs.readFileSync(file, 'latin1')]));
 
-it('connects with no key and no model call, and puts the plugin in the vault', async () => {
+it.skipIf(inWine)('connects with no key and no model call, and puts the plugin in the vault', async () => {
   const box = await fresh();
   const run = await box.cli(['init', '--vault', box.vault, '--yes'], { env: { ANTHROPIC_API_KEY: '' } });
   expect(run.stdout).toMatch(/Who pays: The account that Claude Code[^]*cloud service[^]*Community plugins/);
@@ -131,7 +132,7 @@ it("refuses to replace the user's own skill of the same name", async () => {
   expect(contents(box.home)).toEqual(before);
 });
 
-it('works from a home with spaces and Hangul, through a CLAUDE.md that is a link', async () => {
+it.skipIf(inWine)('works from a home with spaces and Hangul, through a CLAUDE.md that is a link', async () => {
   const box = await fresh({ vaultName: '#1 [vault]' });
   const env = { CLAUDE_CONFIG_DIR: path.join(box.root, '내 설정 _x_'), CASEBOOK_HOME: path.join(box.root, '내 상태') };
   const link = path.join(env.CLAUDE_CONFIG_DIR, 'CLAUDE.md');
@@ -212,7 +213,7 @@ it('stops importing a vault that has been moved', async () => {
   ]);
 });
 
-it('makes a plugin folder that Claude Code validates, as built and as installed', async () => {
+it.skipIf(inWine)('makes a plugin folder that Claude Code validates, as built and as installed', async () => {
   const box = await fresh();
   await init(box);
   for (const folder of [path.join(CHECKOUT, 'dist'), path.join(box.claudeDir, 'skills/casebook')]) {

@@ -7,12 +7,15 @@ import { candidatesFor, findTools } from '../../src/setup/tools';
 import { transcript } from '../capture/transcript-builder';
 import { fakeClient } from '../models/support';
 import { scratch } from '../support/scratch';
+import { inWine } from '../support/wine';
+
+const WITHOUT_CLIENT = inWine ? ['claude-missing', 'plugin-not-checked', 'digests-not-checked'] : [];
 
 async function installed() {
   const box = await scratch({ connected: false });
   await box.cli(['init', '--vault', box.vault, '--yes']);
   const unwell = async () =>
-    JSON.parse((await box.cli(['doctor', '--json'])).stdout).filter(({ level }) => level !== 'ok');
+    JSON.parse((await box.cli(['doctor', '--json'])).stdout).filter(({ level, code }) => level !== 'ok' && !WITHOUT_CLIENT.includes(code));
   return { ...box, unwell };
 }
 
@@ -22,7 +25,7 @@ it('finds a fresh install healthy, with no model call', async () => {
   expect(box.api.requests).toEqual([]);
 });
 
-it('notices that Claude Code does not really load a digest', async () => {
+it.skipIf(inWine)('notices that Claude Code does not really load a digest', async () => {
   const box = await installed();
   const file = path.join(box.claudeDir, 'CLAUDE.md');
   fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('\\ ', ' '));

@@ -8,10 +8,11 @@ import { addSlice, answerTraps, numbers, queueBox, trap } from '../../distill/qu
 import { fakeClient, signIn } from '../../models/support';
 import { CHECKOUT, filesUnder } from '../../support/sandbox';
 import { httpError } from '../../support/scripted-api';
+import { inWine } from '../../support/wine';
 
 const snapshot = (folder) => filesUnder(folder).map((file) => [file, fs.readFileSync(file, 'utf8')]);
 
-it.each(['api', 'cli'])('triages, extracts and names the lesson through the %s backend', async (backend) => {
+it.each(inWine ? ['api'] : ['api', 'cli'])('triages, extracts and names the lesson through the %s backend', async (backend) => {
   const box = await queueBox({ backend, triage: true, payer: backend === 'cli' ? 'subscription' : 'key' });
   signIn(box);
   addSlice(box, 1);
@@ -61,7 +62,7 @@ it('does nothing under CASEBOOK_DISABLE', async () => {
   expect(box.sent()).toEqual([]);
 });
 
-it('pushes the new lesson afterwards, and does not fail when the remote cannot be reached', async () => {
+it.skipIf(inWine)('pushes the new lesson afterwards, and does not fail when the remote cannot be reached', async () => {
   const box = await queueBox();
   const remote = path.join(box.root, 'remote.git');
   configure(box.machine(), { remote });

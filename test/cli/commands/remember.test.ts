@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { openNoteStore } from '../../../src/notes/note-store';
 import { scratch } from '../../support/scratch';
 import { eventually } from '../../support/wait';
+import { inWine } from '../../support/wine';
 
 const titlesFound = async (box, query, cwd = box.project) =>
   JSON.parse((await box.cli(['search', query, '--json'], { cwd })).stdout).map(({ title }) => title);
@@ -17,7 +18,8 @@ describe('casebook remember', () => {
     expect([box.api.requests, fs.readdirSync(box.project)]).toEqual([[], []]);
   });
 
-  it('is still found by search after its folder has got a remote', async () => {
+  // Wine does not keep a folder's time of creation, by which it is recognised.
+it.skipIf(inWine)('is still found by search after its folder has got a remote', async () => {
     const box = await scratch();
     await box.cli(['remember', 'Staging needs the zebra flag']);
     box.write('project/.git/config', '[remote "origin"]\n\turl = https://example.com/shop\n');

@@ -45,7 +45,7 @@ describe('a guard with a folder', () => {
     expect(await stops('zorp test', 'packages/web')).toBe(true);
     expect(await stops('zorp test', 'packages/web/src')).toBe(true);
     expect(await stops('cd ../web/ && zorp test', 'packages/api')).toBe(true);
-    expect(await stops(`cd ${box.project}/packages/web && zorp test`)).toBe(true);
+    expect(await stops(`cd '${box.project}/packages/web' && zorp test`)).toBe(true);
     expect(await stops('zorp test', 'packages/api')).toBe(false);
     expect(await stops('zorp test')).toBe(false);
     expect(await stops('cd ../api && zorp test', 'packages/web')).toBe(false);

@@ -15,7 +15,9 @@ async function installed() {
   const box = await scratch({ connected: false });
   await box.cli(['init', '--vault', box.vault, '--yes']);
   const unwell = async () =>
-    JSON.parse((await box.cli(['doctor', '--json'])).stdout).filter(({ level, code }) => level !== 'ok' && !WITHOUT_CLIENT.includes(code));
+    JSON.parse((await box.cli(['doctor', '--json'])).stdout).filter(
+      ({ level, code }) => level !== 'ok' && !WITHOUT_CLIENT.includes(code),
+    );
   return { ...box, unwell };
 }
 

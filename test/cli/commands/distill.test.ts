@@ -12,14 +12,17 @@ import { inWine } from '../../support/wine';
 
 const snapshot = (folder) => filesUnder(folder).map((file) => [file, fs.readFileSync(file, 'utf8')]);
 
-it.each(inWine ? ['api'] : ['api', 'cli'])('triages, extracts and names the lesson through the %s backend', async (backend) => {
-  const box = await queueBox({ backend, triage: true, payer: backend === 'cli' ? 'subscription' : 'key' });
-  signIn(box);
-  addSlice(box, 1);
-  const { code, stdout } = await box.cli(['distill']);
-  expect(stdout).toContain(trap(1).title);
-  expect([code, box.api.requests.length, box.list('notes').length]).toEqual([0, 2, 1]);
-});
+it.each(inWine ? ['api'] : ['api', 'cli'])(
+  'triages, extracts and names the lesson through the %s backend',
+  async (backend) => {
+    const box = await queueBox({ backend, triage: true, payer: backend === 'cli' ? 'subscription' : 'key' });
+    signIn(box);
+    addSlice(box, 1);
+    const { code, stdout } = await box.cli(['distill']);
+    expect(stdout).toContain(trap(1).title);
+    expect([code, box.api.requests.length, box.list('notes').length]).toEqual([0, 2, 1]);
+  },
+);
 
 it('exits 1 when a call failed, names the cause, and retries when it is run again', async () => {
   const box = await queueBox();

@@ -19,7 +19,7 @@ describe('casebook remember', () => {
   });
 
   // Wine does not keep a folder's time of creation, by which it is recognised.
-it.skipIf(inWine)('is still found by search after its folder has got a remote', async () => {
+  it.skipIf(inWine)('is still found by search after its folder has got a remote', async () => {
     const box = await scratch();
     await box.cli(['remember', 'Staging needs the zebra flag']);
     box.write('project/.git/config', '[remote "origin"]\n\turl = https://example.com/shop\n');

@@ -19,24 +19,22 @@ export async function findLessons(
   choose: (index: NoteIndex) => IndexedLesson[],
 ): Promise<IndexedLesson[] | undefined> {
   let wasDamaged = false;
-  for (let isLastTry = !refresher; ; isLastTry = true) {
-    let isNewDamage = false;
+  // One refresh for an index that is behind, and one more if it then turns out to be missing or damaged.
+  for (let refreshes = 0; ; refreshes++) {
+    const isFresh = !refresher || refreshes > 0;
     const index = openIndex(vaultFolder);
     try {
-      if (index && (isLastTry || !refresher?.isBehind(index))) {
+      if (index && (isFresh || !refresher.isBehind(index))) {
         const hits = choose(index);
         const current = hits.filter((lesson) => index.isCurrent(lesson));
-        if (isLastTry || current.length === hits.length) return current;
+        if (isFresh || current.length === hits.length) return current;
       }
     } catch (error) {
       if (codeOf(error) !== 'index-damaged') throw error;
-      // A refresh that had nothing to do has not seen the damage. The index is discarded now, so the next one rebuilds it.
-      isNewDamage = !wasDamaged;
-      wasDamaged = true;
     } finally {
       index?.close();
     }
-    if (!refresher || (isLastTry && !isNewDamage)) return undefined;
+    if (!refresher || refreshes === 2) return undefined;
     await refresher.flush();
   }
 }

@@ -3,6 +3,7 @@ import type { RunReport } from '../distill/runner/options';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readText, writeAtomically } from '../machine/files';
 import { isDisabled, type Machine } from '../machine/machine';
+import { listProblems } from '../machine/problems';
 import { notesState } from '../notes/note-cache';
 import { storedStamp } from '../refresh/stamp';
 import type { VaultFolder } from '../vault/folder';
@@ -21,7 +22,8 @@ export const hasUnsyncedChanges = (vaultFolder: VaultFolder): boolean =>
 /** Whether a run of the queue is followed by a sync. A runner that found another at work leaves it to that one. */
 export function isSyncDueAfter(vaultFolder: VaultFolder, report: RunReport, isAsked: boolean): boolean {
   if (!isSyncOn(vaultFolder.machine) || report.busy || report.stopped?.reason === 'cancelled') return false;
-  return isAsked || report.outcomes.length > 0 || hasUnsyncedChanges(vaultFolder);
+  const hasFailed = listProblems(vaultFolder.machine).some(({ area }) => area === 'sync');
+  return isAsked || hasFailed || report.outcomes.length > 0 || hasUnsyncedChanges(vaultFolder);
 }
 
 export const rememberSyncedStamp = (vaultFolder: VaultFolder): void =>

@@ -92,7 +92,7 @@ describe('casebook suggest', () => {
     const box = await scratch();
     sessions(box, 3, ['commit', ...COMMIT]);
     expect((await box.cli(['init', '--vault', box.vault, '--backend', 'api', '--yes'])).code).toBe(0);
-    expect((await box.claude(['-p', '/casebook:suggest'])).stdout).toContain('1. commit (skill, 8 points');
+    expect((await box.claude(['-p', '/casebook:suggest'])).stdout).toContain('1. commit (skill, from 3 sessions)');
     expect(box.api.requests).toEqual([]);
   });
 

@@ -1,15 +1,17 @@
 import { expect, test } from 'vitest';
-import { readNote } from '../../src/notes/format/read-note';
-import { similarityRanker } from '../../src/recall/similar';
+import { nearestLessons } from '../../src/recall/similar';
+import { refreshVault } from '../../src/refresh/refresh';
+import { scratch } from '../support/scratch';
 import { titles } from './index-support';
 
 test('ranks lessons of any status by the words that they share with a text', async () => {
-  const lessons = [
-    readNote('notes/a.md', '# Osprey headers\n\nThe sandbox needs a tenant.'),
-    readNote('notes/b.md', '# Backups\n\nThe database is dumped nightly.'),
-    readNote('notes/c.md', '---\nstatus: review\n---\n# Kestrel database\n\nIt listens on port 5433.'),
-  ];
-  const similar = similarityRanker();
-  expect(titles(await similar(lessons, 'ports of the kestrel database', 5))).toEqual(['Kestrel database', 'Backups']);
-  expect(titles(await similar(lessons, 'ports of the kestrel database', 1))).toEqual(['Kestrel database']);
+  const box = await scratch();
+  box.note('Osprey headers', 'The sandbox needs a tenant.');
+  box.note('Backups', 'The database is dumped nightly.');
+  box.note('Kestrel database', 'It listens on port 5433.', { status: 'review' });
+  const noteStore = await refreshVault(box.vaultFolder());
+  const nearest = async (limit) =>
+    titles(await nearestLessons(noteStore, noteStore.lessons, 'ports of the kestrel database', limit));
+  expect(await nearest(5)).toEqual(['Kestrel database', 'Backups']);
+  expect(await nearest(1)).toEqual(['Kestrel database']);
 });

@@ -10,6 +10,7 @@ import { addressFile } from '../../../src/recall/embeddings/protocol';
 import { embeddingsStatus } from '../../../src/recall/embeddings/status';
 import { searchLessons } from '../../../src/recall/lookup';
 import { placeOf } from '../../../src/recall/place';
+import { refreshVault } from '../../../src/refresh/refresh';
 import { eventually } from '../../support/wait';
 import { titles } from '../index-support';
 import { boxWithHub } from './stand-in';
@@ -54,6 +55,7 @@ describe.skipIf(process.platform === 'win32')('the helper', () => {
     const box = await served();
     box.note('Our automobile', 'Text.');
     box.note('Their automobile', 'Text.', { project: 'example.com/other/app' });
+    await refreshVault(box.vaultFolder());
     const place = placeOf(box.machine(), box.project);
     await eventually(async () => titles(await searchLessons(box.vaultFolder(), 'car', { place }))).toEqual([
       'Our automobile',

@@ -76,7 +76,7 @@ export const readExported = (file: string, range: Range): Reading | undefined =>
 
 function* findingsInValue(file: string, value: Exported, range: Range): Generator<Finding> {
   const reading = conversationOf(value);
-  if (reading) return yield { type: 'reading', reading, range };
+  if (reading) yield { type: 'reading', reading, range };
   const listed = zipsListedIn(value);
   if (!listed) return;
   yield { type: 'export-part', zips: listed.flatMap((name) => downloadBeside(file, name) ?? []) };

@@ -11,7 +11,6 @@ export const OMISSIONS = {
   declined: 'It is marked `share: false`.',
   preference: 'It may be a personal preference.',
   remembered: 'You wrote it yourself, so it may be a personal preference.',
-  stale: 'It needs a check.',
   machine: 'It holds on one machine only.',
   secret: 'It seems to hold a secret.',
   personal: 'It names a home folder or an email address.',
@@ -21,7 +20,7 @@ export type Omission = keyof typeof OMISSIONS;
 
 /** The user's choice settles these. The others need the note to be edited. */
 export const isChoice = (omission: Omission | undefined): boolean =>
-  omission === undefined || ['declined', 'preference', 'remembered', 'stale'].includes(omission);
+  omission === undefined || ['declined', 'preference', 'remembered'].includes(omission);
 
 /** Also as WSL mounts it, and as Claude Code spells a folder in `~/.claude/projects`. `app/home/page.tsx` is not one. */
 const HOME_FOLDER =
@@ -39,14 +38,14 @@ function privacyOf({ userHome }: Machine, text: string): Omission | undefined {
   return namesHome || EMAIL.test(text) ? 'personal' : undefined;
 }
 
-function defaultOmission({ kind, category, needsCheck, quotes, filing }: Lesson): Omission | undefined {
+function defaultOmission({ kind, category, quotes, filing }: Lesson): Omission | undefined {
   if (kind === 'feedback' || category === 'way_of_working') return 'preference';
   // No model has told such a note's kind, and `knowledge` is only the default.
-  if (kind === 'knowledge' && !category && quotes.length === 0 && filing.sources.length === 0) return 'remembered';
-  return needsCheck ? 'stale' : undefined;
+  const isUsersOwn = kind === 'knowledge' && !category && quotes.length === 0 && filing.sources.length === 0;
+  return isUsersOwn ? 'remembered' : undefined;
 }
 
-/** The entry has no date or count, so it changes only when the lesson's words do. `share` is the user's choice. */
+/** The entry has no date, count or state, so it changes only when the lesson's words do. `share` is the user's choice. */
 export function entryFor(machine: Machine, lesson: Lesson, share: boolean | undefined): SharedItem | Omission {
   const text = lesson.text.replace(UNSHARED, '').replace(WIKILINK, '$1');
   const { heading, fix, details, isCut } = summaryOf({ title: lesson.title, text });

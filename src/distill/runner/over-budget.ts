@@ -9,14 +9,14 @@ import { contentHash } from '../../text/hash';
 /** Runs `work`, unless it was refused for its cost before and the budget has no more left than it had then. */
 export async function unlessStillOverBudget<T>(
   machine: Machine,
-  { hash, characters }: SourceEntry,
+  { hash, characters, force }: SourceEntry & { force: boolean },
   budget: Budget,
   work: () => Promise<T>,
 ): Promise<T> {
   if (characters <= maxInputCharacters(machine.config)) return work();
   const file = cachePath(machine, 'over-budget.json');
-  // Another model or backend may cost less.
-  const attempt = contentHash(JSON.stringify([hash, machine.config]));
+  // Another model or backend may cost less, and so may a run with triage.
+  const attempt = contentHash(JSON.stringify([hash, force, machine.config]));
   const refused = readJson<{ attempt: string; left: number } | null>(file);
   if (refused?.attempt === attempt && leftOf(machine, budget) <= refused.left) throw overBudget(budget);
   try {

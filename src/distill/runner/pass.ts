@@ -169,7 +169,7 @@ export class Runner {
     assertPresent(vaultFolder);
     this.tried.add(attemptKey(entry));
     try {
-      const outcome = await unlessStillOverBudget(vaultFolder.machine, entry, budget, () =>
+      const outcome = await unlessStillOverBudget(vaultFolder.machine, { ...entry, force: context.force }, budget, () =>
         finishSource(entry, context),
       );
       report.outcomes.push(outcome);

@@ -15,7 +15,6 @@ export const koShare: typeof enShare = {
     declined: '직접 제외했거나 팀원에게서 가져온 교훈입니다.',
     preference: '개인 취향일 수 있습니다.',
     remembered: '직접 쓴 내용이라 개인 취향일 수 있습니다.',
-    stale: '확인이 필요한 교훈입니다.',
     machine: '한 컴퓨터에만 해당합니다.',
     secret: '비밀 정보가 들어 있는 것 같습니다.',
     personal: '홈 폴더나 이메일 주소가 들어 있습니다.',

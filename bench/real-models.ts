@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { configure } from '../src/machine/machine';
-import { install } from '../src/recall/embeddings/install';
+import { installModel } from '../src/recall/embeddings/install';
 import { embeddingsPath, MODELS, TOKENIZER_FILE } from '../src/recall/embeddings/models';
 import { CHECKOUT } from '../test/support/sandbox';
 
@@ -14,7 +14,7 @@ const NETWORK_SETTING = /^(?:PATH$|npm_config_|HF_ENDPOINT$|NODE_EXTRA_CA_CERTS$
 export async function lendModel(box, name) {
   const network = Object.entries(process.env).filter(([variable]) => NETWORK_SETTING.test(variable));
   const lender = { home: DOWNLOADS, env: { HOME: box.home, ...Object.fromEntries(network) } };
-  await install(lender, name);
+  await installModel(lender, name);
 
   const machine = box.machine();
   for (const part of ['engine', `${name}/${TOKENIZER_FILE}`, `${name}/${MODELS[name].weights}`]) {

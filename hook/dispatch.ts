@@ -102,7 +102,7 @@ export async function dispatch(host: Host, readInput: () => unknown): Promise<Ho
     return await forThisUser(host, output);
   } catch (error) {
     return import('./notices')
-      .then(({ failed }) => forThisUser(host, failed({ home }, event, error)))
+      .then(({ failureOutput }) => forThisUser(host, failureOutput({ home }, event, error)))
       .catch(() => undefined);
   }
 }

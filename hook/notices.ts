@@ -45,7 +45,7 @@ export const dailyNotices = (machine: Home): string[] =>
     .filter(({ area }) => isFirst(machine, area, localDay()))
     .map(({ message }) => `Casebook: ${clip(message, MESSAGE_LIMIT)}`);
 
-export function failed(machine: Home, event: string, error: unknown): HookOutput | undefined {
+export function failureOutput(machine: Home, event: string, error: unknown): HookOutput | undefined {
   // A syntax error quotes the input, which may be private.
   const cause = error instanceof SyntaxError ? 'Its input was not JSON.' : oneLine(redact(messageOf(error)));
   const message = clip(`The ${event === 'input' ? '' : `${event} `}hook failed. ${cause}`, MESSAGE_LIMIT);

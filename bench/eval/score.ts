@@ -1,5 +1,5 @@
 // Compares notes with labelled lessons. They are matched by their words, since a judging model would need judging too.
-import { overlap, termsOf } from '../../src/distill/likeness';
+import { overlap, termSet } from '../../src/distill/likeness';
 import { fold } from '../../src/distill/quote';
 
 /** The share of each title's words that the other lesson must have, on average. Lessons on one subject reach half. */
@@ -10,8 +10,8 @@ const MUST_KEEP = 2;
 function likeness(note, label) {
   const quoted = fold(label.quote);
   const sameProof = note.quotes.map(fold).some((quote) => quote.includes(quoted) || quoted.includes(quote));
-  const inLabel = overlap(termsOf(note.title), termsOf(`${label.title} ${label.body}`));
-  const inNote = overlap(termsOf(label.title), termsOf(`${note.title} ${note.text}`));
+  const inLabel = overlap(termSet(note.title), termSet(`${label.title} ${label.body}`));
+  const inNote = overlap(termSet(label.title), termSet(`${note.title} ${note.text}`));
   return (inLabel + inNote) / 2 + (sameProof ? SAME_PROOF : 0);
 }
 

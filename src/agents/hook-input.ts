@@ -1,7 +1,7 @@
 // Both agents send their hooks JSON of Claude Code's design, and take the same answers. This is where they differ.
 import type { Agent } from '../machine/agents';
 import type { Machine } from '../machine/machine';
-import type { Call, CallResult } from '../recall/events';
+import type { RecallCall, CallResult } from '../recall/events';
 
 export interface ToolResult {
   tool_name: string;
@@ -47,7 +47,7 @@ export interface SessionEvents {
 
 /** Translates an agent's tool calls and results into recall's. */
 export interface ToolCalls {
-  callOf(input: HookInput): Call;
+  callOf(input: HookInput): RecallCall;
   /** The calls that ran a command, touched a file or failed. */
   resultsOf(input: HookInput): CallResult[];
 }

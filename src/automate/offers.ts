@@ -46,7 +46,7 @@ function isAmong(subjects: Subject[], suggestion: Suggestion): boolean {
 }
 
 /** One command may be found twice: as failing, and as the cause of a broken lesson. */
-const isTwin = (a: Suggestion, b: Suggestion): boolean =>
+const isSameGuard = (a: Suggestion, b: Suggestion): boolean =>
   a.name === b.name && a.type === b.type && (!a.project || a.project.key === b.project?.key);
 
 /** Best first, each under a name of its own. */
@@ -63,7 +63,7 @@ export function worthOffering(vaultFolder: VaultFolder, findings: Suggestion[]):
     .sort((a, b) => b.score - a.score || b.sessions - a.sessions || (a.name < b.name ? -1 : 1))
     .filter(
       (finding, at, all) =>
-        finding.recipe.kind !== 'guard' || !all.slice(0, at).some((better) => isTwin(better, finding)),
+        finding.recipe.kind !== 'guard' || !all.slice(0, at).some((better) => isSameGuard(better, finding)),
     )
     .map((suggestion) => {
       let { name } = suggestion;

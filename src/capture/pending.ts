@@ -4,7 +4,7 @@ import { statePath, type Machine } from '../machine/machine';
 import { fingerprint } from './fingerprint';
 import { mayCapture } from './privacy/consent';
 import { isMemoryToolFolder } from './privacy/memory-run';
-import { closeSpan, readMark, sessionFile, sizeOf, withholdSpan } from './privacy/session-marks';
+import { closeSpan, readMark, sessionMarkFile, sizeOf, withholdSpan } from './privacy/session-marks';
 
 export interface Session {
   sessionId: string;
@@ -55,7 +55,7 @@ export function markPending(
   };
   const mark = readMark(machine, sessionId);
   if (mark) closeSpan(machine, mark, pending.size);
-  writeJson(sessionFile(machine, 'pending', sessionId), pending);
+  writeJson(sessionMarkFile(machine, 'pending', sessionId), pending);
   return true;
 }
 
@@ -65,7 +65,7 @@ function readPendingFile(file: string): Pending | undefined {
 }
 
 export const readPending = (machine: Machine, sessionId: string): Pending | undefined =>
-  readPendingFile(sessionFile(machine, 'pending', sessionId));
+  readPendingFile(sessionMarkFile(machine, 'pending', sessionId));
 
 export const listPending = (machine: Machine): Pending[] =>
   namesIn(statePath(machine, 'pending'))
@@ -85,7 +85,7 @@ export const duePending = (machine: Machine): Pending[] =>
 /** After a cut. A session that may go on stays pending, and so does one that was marked again meanwhile. */
 export function settlePending(machine: Machine, pending: Pending, { finished }: { finished: boolean }): void {
   if (readPending(machine, pending.sessionId)?.markedAt !== pending.markedAt) return;
-  const file = sessionFile(machine, 'pending', pending.sessionId);
+  const file = sessionMarkFile(machine, 'pending', pending.sessionId);
   if (finished) fs.rmSync(file, { force: true });
   else writeJson(file, { ...pending, due: undefined, check: undefined });
 }
@@ -94,5 +94,5 @@ export function settlePending(machine: Machine, pending: Pending, { finished }: 
 export function settleCheck(machine: Machine, { sessionId, markedAt }: Pending, due: boolean): void {
   const now = readPending(machine, sessionId);
   if (!now || (now.markedAt !== markedAt && !due)) return;
-  writeJson(sessionFile(machine, 'pending', sessionId), { ...now, due: due || undefined, check: undefined });
+  writeJson(sessionMarkFile(machine, 'pending', sessionId), { ...now, due: due || undefined, check: undefined });
 }

@@ -5,7 +5,7 @@ import type { Lesson } from '../notes/lesson';
 import { wordsOf, type Word } from '../recall/tokens';
 import { isEveryday, isNegation } from '../recall/word-lists';
 import { sentencesOf } from '../text/sentences';
-import { hashOf, type RecentPrompt } from './recent-prompts';
+import { wordHash, type RecentPrompt } from './recent-prompts';
 
 /** The share of each sentence's words that must be in the quote, or else in the prompts around it. */
 const SHARE = { quote: 0.5, prompts: 0.8 };
@@ -20,7 +20,7 @@ const ENGLISH_OR_KOREAN = /\b(?:the|this|that|it|is|and|for|with|you|please|what
 const ABOUT_MEMORY =
   /\b(?:lessons?|notes?|rules?|advice|guards?|memory|casebook|forget|retire|unlearn|outdated|out of date|stale|obsolete|wrong|incorrect|no longer|any ?more|not true|instead|from now on|now (?:it|we)|(?:drop|remove|delete|scrap|ignore|rid of|replace|update) (?:it|th(?:at|is)(?! (?!one)\w)))\b|교훈|규칙|노트|메모|기억|잊어|지워|삭제|폐기|버려|옛날|예전|이제|이상|틀렸|틀린|낡|바뀌|바꿨|대신|앞으로/i;
 
-const NEGATIONS = wordsOf('not never t').map(hashOf);
+const NEGATIONS = wordsOf('not never t').map(wordHash);
 
 /** A quote that was found in a prompt. */
 export interface Quote {
@@ -43,7 +43,7 @@ const shareOf = (words: Word[], holds: (word: Word) => boolean): number =>
 /** Case, punctuation and word endings may differ. Of several places, the one with most of the user's own words counts. */
 export function findQuote(prompts: RecentPrompt[], text: string): Quote | 'unasked' | 'quoted' {
   const words = wordsOf(text);
-  const wanted = words.map(hashOf);
+  const wanted = words.map(wordHash);
   if (words.length === 0 || isTooShort(text)) return 'unasked';
   let best: Quote | undefined;
   for (const [number, { words: typed }] of prompts.entries()) {
@@ -67,7 +67,7 @@ const wordsIn = ({ title, text, avoid, error = '' }: Lesson): Word[] =>
 function dropsNegation({ prompts }: Quote, text: string): boolean {
   const words = wordsOf(text);
   if (words.some(({ stem }) => isNegation(stem))) return false;
-  const [typed, said] = [prompts.at(-1)?.words ?? [], words.map(hashOf)];
+  const [typed, said] = [prompts.at(-1)?.words ?? [], words.map(wordHash)];
   const isSaid = (at: number): boolean => said.some((hash, to) => hash === typed[at] && said[to + 1] === typed[at + 1]);
   return typed.some((hash, at) => NEGATIONS.includes(hash) && isSaid(at + 1));
 }
@@ -80,7 +80,7 @@ export function statesText(quote: Quote, text: string, replaced?: Lesson): boole
   // "Remember that" follows the words that it is about.
   const nearby = new Set(prompts.slice(-2).flatMap(({ words }) => words));
   const isQuoted = (word: Word): boolean => isIn(word, quoted);
-  const isTyped = (word: Word): boolean => isQuoted(word) || nearby.has(hashOf(word));
+  const isTyped = (word: Word): boolean => isQuoted(word) || nearby.has(wordHash(word));
   const added = (part: string): Word[] => content(wordsOf(part)).filter((word) => !isIn(word, kept));
   const isStated = (words: Word[]): boolean =>
     shareOf(words, isQuoted) >= SHARE.quote || shareOf(words, isTyped) >= SHARE.prompts;
@@ -97,7 +97,7 @@ export function statesText(quote: Quote, text: string, replaced?: Lesson): boole
 const seemsLikeOtherWork = ({ text }: Quote): boolean =>
   ENGLISH_OR_KOREAN.test(text) && !ABOUT_MEMORY.test(text.normalize('NFC'));
 
-export interface Surroundings {
+export interface NearbyLessons {
   /** The other lessons that the quote is nearest to. */
   others: Lesson[];
   /** The ids of the lessons that came up just before the quote. */
@@ -105,7 +105,7 @@ export interface Surroundings {
 }
 
 /** Whether the quote names the lesson, or is short and follows it, and fits no other lesson better. */
-export function refersTo(quote: Quote, lesson: Lesson, { others, justShown }: Surroundings): boolean {
+export function refersTo(quote: Quote, lesson: Lesson, { others, justShown }: NearbyLessons): boolean {
   function namedBy(one: Lesson): string[] {
     const [terms, title] = [termsIn(wordsIn(one)), termsIn(wordsOf(one.title))];
     // A title in quotation marks is a name. Anything else in them is somebody else's words.

@@ -24,17 +24,17 @@ export interface RecentPrompt {
   proposed?: Record<number, string>;
 }
 
-export const hashOf = ({ stem }: Word): number => (quickHash(stem) >>> (32 - HASH_BITS)) + 1;
+export const wordHash = ({ stem }: Word): number => (quickHash(stem) >>> (32 - HASH_BITS)) + 1;
 
 function hashesOf(text: string, masked: string): number[] {
   const runs: number[][] = [];
   let from = 0;
   for (const { index, 0: run } of masked.matchAll(QUOTED_RUN)) {
-    runs.push(wordsOf(text.slice(from, index)).map(hashOf));
+    runs.push(wordsOf(text.slice(from, index)).map(wordHash));
     from = index + run.length;
-    runs.push(wordsOf(text.slice(index, from)).map((word) => -hashOf(word)));
+    runs.push(wordsOf(text.slice(index, from)).map((word) => -wordHash(word)));
   }
-  return [...runs.flat(), ...wordsOf(text.slice(from)).map(hashOf)];
+  return [...runs.flat(), ...wordsOf(text.slice(from)).map(wordHash)];
 }
 
 const ends = (text: string): string =>

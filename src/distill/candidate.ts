@@ -109,5 +109,5 @@ export function candidatesIn(
 }
 
 /** Everything that a candidate would put in front of Claude. */
-export const wordingOf = ({ title, symptom, fact, why, how }: Candidate): string =>
+export const candidateText = ({ title, symptom, fact, why, how }: Candidate): string =>
   [title, symptom, fact, why, how].filter(Boolean).join('\n');

@@ -21,7 +21,7 @@ export const gistOf = ({ draft, quote }: { draft: Draft; quote: string }): Gist 
   error: draft.error,
 });
 
-export const termsOf = (text: string): Set<string> => new Set(tokenize(text));
+export const termSet = (text: string): Set<string> => new Set(tokenize(text));
 
 /** The share of `terms` that `other` has too. */
 export const overlap = (terms: Set<string>, other: Set<string>): number =>
@@ -41,7 +41,7 @@ export function haveSameProof(a: Gist, b: Gist): boolean {
 
 export function sharedWords(a: Gist, b: Gist): number {
   const covered = (one: Gist, other: Gist): number =>
-    overlap(termsOf(one.title), termsOf(`${other.title} ${other.text}`));
+    overlap(termSet(one.title), termSet(`${other.title} ${other.text}`));
   return hasSameTitle(a, b) ? 1 : (covered(a, b) + covered(b, a)) / 2;
 }
 

@@ -1,4 +1,4 @@
-import { wordingOf, type Candidate } from './candidate';
+import { candidateText, type Candidate } from './candidate';
 import { ADDRESSED_TO_MODEL } from './cues';
 import { fold, isForeign, isUsers, ownWordsIn, type Said } from './quote';
 
@@ -24,7 +24,7 @@ function marksOf(text: string): string[] {
  * text can ask to be filed under any error line or remark of the session.
  */
 export function looksPlanted(candidate: Candidate, said: Said[]): boolean {
-  const wording = `${wordingOf(candidate)}\n${candidate.quote}`;
+  const wording = `${candidateText(candidate)}\n${candidate.quote}`;
   const users = said.filter(isUsers).map((turn) => ownWordsIn(turn));
   if (DANGEROUS.test(wording) && !users.some((text) => DANGEROUS.test(text))) return true;
 

@@ -59,7 +59,7 @@ export interface Setting {
   tool?: string;
 }
 
-export interface Memory {
+export interface PriorLessons {
   known: Lesson[];
   /** A line for each candidate from an earlier part of the source. */
   written: string[];
@@ -70,7 +70,11 @@ export const agentLines = (tool?: string): string[] => (tool === 'codex' ? [RAN_
 
 const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? [heading, ...lines, ''] : []);
 
-export function extractPrompt(excerpts: string, { known, written }: Memory, { language, os, tool }: Setting): string {
+export function extractPrompt(
+  excerpts: string,
+  { known, written }: PriorLessons,
+  { language, os, tool }: Setting,
+): string {
   return [
     ...section(KNOWN_HEADING, known.map(knownLine)),
     ...section(WRITTEN_HEADING, written),

@@ -7,8 +7,8 @@ import type { Language } from '../text/language';
 import { holdsSecret } from '../text/redact';
 import { clip } from '../text/shorten';
 import { asChoice } from '../vault/values';
-import { wordingOf, type Candidate } from './candidate';
-import { isBareClaim, factsOf, checkQuote } from './grounds';
+import { candidateText, type Candidate } from './candidate';
+import { isBareClaim, factsOf, checkQuote } from './check-quote';
 import { guardFolders } from './guard-folders';
 import { saying, unwrapped } from './quote';
 import type { Refusal } from './reasons';
@@ -51,7 +51,7 @@ function sectionsOf({ kind, symptom, fact, why, how }: Candidate): Draft['sectio
 function hasSecret(candidate: Candidate): boolean {
   const { quote, error, avoid, before, appliesWhen, entities, files, topics } = candidate;
   return [
-    wordingOf(candidate),
+    candidateText(candidate),
     quote,
     error ?? '',
     ...avoid,
@@ -104,7 +104,7 @@ export function verifier({
     const { refusal, doubt } = checkQuote(candidate, facts);
     if (refusal) return dropped(title, refusal);
 
-    const projectOnly = isProjectOnly(source, project) || namesProject(wordingOf(candidate));
+    const projectOnly = isProjectOnly(source, project) || namesProject(candidateText(candidate));
     const { match, shown, scope } = candidate;
     const refinesGlobal = match?.relation === 'refines' && match.lesson.project === undefined;
     const isGlobal = (scope !== 'project' || refinesGlobal) && !projectOnly;

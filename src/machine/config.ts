@@ -17,7 +17,7 @@ type Choice<Key extends keyof typeof CHOICES> = (typeof CHOICES)[Key][number];
 export type Backend = Choice<'backend'>;
 
 /** What `init` pins, so that no session's environment can change who pays or where text goes. */
-export interface Connection {
+export interface PinnedConfig {
   vault: string;
   /** Names this machine in the vault's records. */
   device: string;
@@ -69,7 +69,7 @@ export interface Settings {
   expireSlicesDays: number;
 }
 
-export type Config = Connection & Settings;
+export type Config = PinnedConfig & Settings;
 
 export const DEFAULT_SETTINGS: Settings = {
   triage: true,

@@ -10,7 +10,7 @@ import type { Stage } from './model';
 const LEDGER_FORMAT = 1;
 
 /** A call is written twice: when its cost is reserved, and when it has ended. The later line counts. */
-export interface Call {
+export interface LedgerEntry {
   id: string;
   at: string;
   stage: Stage;
@@ -34,11 +34,11 @@ export interface DaySpend {
 }
 
 const dayFile = (machine: Machine, day: string): string => statePath(machine, 'ledger', `${day}.jsonl`);
-const total = (calls: Call[]): number => calls.reduce((sum, { cost }) => sum + cost, 0);
+const total = (calls: LedgerEntry[]): number => calls.reduce((sum, { cost }) => sum + cost, 0);
 
 /** A damaged line is passed over, which leaves its call at the reserved cost. */
-function callOf(line: string, file: string): Call | undefined {
-  const call = parseJson<(Call & { format: number }) | null>(line || undefined);
+function callOf(line: string, file: string): LedgerEntry | undefined {
+  const call = parseJson<(LedgerEntry & { format: number }) | null>(line || undefined);
   if (call && call.format > LEDGER_FORMAT) {
     throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
   }
@@ -47,7 +47,7 @@ function callOf(line: string, file: string): Call | undefined {
 
 /** One day's file, of which each `update` reads only what has been appended. */
 class Day {
-  readonly calls = new Map<string, Call>();
+  readonly calls = new Map<string, LedgerEntry>();
   /** What counts against the day's cap. */
   capped = 0;
   private offset = 0;
@@ -71,7 +71,7 @@ class Day {
   }
 }
 
-export const callsOn = (machine: Machine, day: string): Call[] => [
+export const callsOn = (machine: Machine, day: string): LedgerEntry[] => [
   ...new Day(dayFile(machine, day)).update().calls.values(),
 ];
 
@@ -99,11 +99,11 @@ export const spendByDay = (machine: Machine, since = ''): DaySpend[] =>
     });
 
 export type Settle = (
-  end: Pick<Call, 'outcome' | 'cost' | 'inputTokens' | 'outputTokens'> & { model?: string },
+  end: Pick<LedgerEntry, 'outcome' | 'cost' | 'inputTokens' | 'outputTokens'> & { model?: string },
 ) => void;
 
 /** A call that runs past midnight is settled on the day that reserved it. */
-export function reserve(machine: Machine, call: Omit<Call, 'id' | 'at' | 'outcome'>): Settle {
+export function reserve(machine: Machine, call: Omit<LedgerEntry, 'id' | 'at' | 'outcome'>): Settle {
   const now = new Date();
   const reserved = { format: LEDGER_FORMAT, id: randomUUID(), at: now.toISOString(), ...call, outcome: 'reserved' };
   const file = dayFile(machine, localDay(now));

@@ -1,5 +1,5 @@
 // Decides once, when Casebook is connected, who pays and where text goes.
-import type { Backend, Config, Connection } from '../machine/config';
+import type { Backend, Config, PinnedConfig } from '../machine/config';
 import { configure, type Env, type Machine } from '../machine/machine';
 import { CasebookError } from '../text/errors';
 import { contentHash } from '../text/hash';
@@ -72,7 +72,7 @@ function shellVariables({ config, env }: Machine, backend: Backend, options: Pin
 }
 
 /** A key or token is never stored, only its hash. */
-export function pinPayer(machine: Machine, backend: Backend, options: PinOptions = {}): Partial<Connection> {
+export function pinPayer(machine: Machine, backend: Backend, options: PinOptions = {}): Partial<PinnedConfig> {
   const { config, env } = machine;
   const shell = shellVariables(machine, backend, options);
   const sawShell = Boolean(options.inShell) || config.sawShell;

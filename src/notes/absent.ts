@@ -9,7 +9,7 @@ import { absolute } from '../vault/folder';
 import { missingRecords } from '../vault/missing-records';
 import { isEvicted } from '../vault/placeholders';
 import type { WritableVaultFolder } from '../vault/writer';
-import { originalOf } from './copies';
+import { originalOf } from './conflict-copies';
 import { deletedLessons, recordDeletion } from './deletions';
 import { forgottenIds, readLessonRecords } from './history';
 import type { Lesson } from './lesson';

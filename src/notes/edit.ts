@@ -9,13 +9,13 @@ import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
 
 /** Why a note was changed, for the records. What is logged can be undone. */
-export interface Cause {
+export interface ChangeReason {
   action: string;
   automatic: boolean;
 }
 
 /** `before` has the properties that undoing it sets. */
-export const logChange = (vaultFolder: VaultFolder, { id }: Lesson, cause: Cause, before: Properties): void =>
+export const logChange = (vaultFolder: VaultFolder, { id }: Lesson, cause: ChangeReason, before: Properties): void =>
   record(vaultFolder, { event: 'changed', change: randomUUID().slice(0, 8), id, ...cause, before });
 
 /** Sets properties, removing the undefined ones, and returns the lesson as it is then. The body is never touched. */
@@ -23,7 +23,7 @@ export async function setProperties(
   noteStore: NoteStore,
   lesson: Lesson,
   change: Properties,
-  cause?: Cause,
+  cause?: ChangeReason,
 ): Promise<Lesson> {
   let before: Properties | undefined;
   const after = await noteStore.write(lesson.path, (text) => {

@@ -1,6 +1,6 @@
 import { contentHash } from '../text/hash';
 import { baseName } from '../vault/links';
-import { byClaimOfName, originalOf, possibleOriginals, type Withheld } from './copies';
+import { byClaimOfName, originalOf, possibleOriginals, type Withheld } from './conflict-copies';
 import type { Lesson } from './lesson';
 
 /** Two texts that share this much of their words are versions of one lesson. */

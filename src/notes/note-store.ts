@@ -7,7 +7,7 @@ import { isUnchanged, listNotes, statFile, type FileEntry, type Listing } from '
 import { EVICTED } from '../vault/placeholders';
 import type { WritableVaultFolder } from '../vault/writer';
 import { judgeAbsent, type AbsentNote } from './absent';
-import type { Withheld } from './copies';
+import type { Withheld } from './conflict-copies';
 import { isRecallable, type Lesson } from './lesson';
 import { LessonsById } from './lessons-by-id';
 import { appendToCache, loadCache, type CacheLine } from './note-cache';

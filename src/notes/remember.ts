@@ -57,7 +57,7 @@ export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson
   const learnedIn = project || reviewReason ? (memo.learnedIn ?? project) : undefined;
   const text = cleanText(memo.text);
   const title = titleFrom(text);
-  const isTwin = (lesson: Pick<Lesson, 'title' | 'text' | 'project'>): boolean =>
+  const isSameLesson = (lesson: Pick<Lesson, 'title' | 'text' | 'project'>): boolean =>
     lesson.title === title &&
     oneLine(lesson.text) === oneLine(text) &&
     (lesson.project === project || sameProject(noteStore.projects, lesson.project, project));
@@ -65,7 +65,7 @@ export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson
   const replaces = olds.map(({ id }) => id);
 
   async function store(): Promise<Lesson> {
-    const known = noteStore.lessons.find(isTwin);
+    const known = noteStore.lessons.find(isSameLesson);
     if (known) {
       // What a proposal wanted to replace is not agreed to along with its words.
       const replacing = replaces.filter((id) => id !== known.id);
@@ -80,7 +80,7 @@ export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson
         ? setProperties(noteStore, known, change, { action: 'remembered again', automatic: false })
         : known;
     }
-    if (reviewReason && (await deletedLessons(noteStore.vaultFolder)).some(isTwin)) {
+    if (reviewReason && (await deletedLessons(noteStore.vaultFolder)).some(isSameLesson)) {
       throw new CasebookError('dismissed', 'The user has deleted this lesson. It is stored again only if they ask.');
     }
     const now = new Date();

@@ -1,6 +1,6 @@
 import { leadingWithin, sentencesOf } from '../text/sentences';
 import { clip, oneLine } from '../text/shorten';
-import { SECTION_LABELS, type Section } from './format/labels';
+import { SECTION_LABELS, type SectionName } from './format/labels';
 import type { Lesson } from './lesson';
 
 /** A lesson in the pieces that a digest or a recall is made of. Each is one line, and ends where a sentence does. */
@@ -22,7 +22,7 @@ const MAX_DETAILS = 700;
 /** However long a note is, no more than this is looked at. */
 const MAX_READ = 6000;
 
-const BY_USEFULNESS: Section[] = ['workaround', 'how', 'fact', 'cause', 'why', 'trap', 'symptom'];
+const BY_USEFULNESS: SectionName[] = ['workaround', 'how', 'fact', 'cause', 'why', 'trap', 'symptom'];
 const LABELS = BY_USEFULNESS.flatMap((section) => Object.values(SECTION_LABELS[section]));
 const LABEL = new RegExp(`^\\*\\*(${LABELS.join('|')}):\\*\\*`, 'm');
 const CODE_BLOCK = /(?:^|(?<= ))(```|~~~)[\w-]*[ \t]*\n([^]*?)(?:^[ \t]*\1[ \t]*$|(?![^]))/m;

@@ -14,13 +14,13 @@ export interface ShellCall {
 }
 
 /** A call of any tool. */
-export interface Call {
+export interface RecallCall {
   shellCall?: ShellCall;
   /** The absolute paths of the files that it reads or changes. */
   files: string[];
 }
 
-export interface CallResult extends Call {
+export interface CallResult extends RecallCall {
   /** A command's output, or another tool's error. Never the content of a file that was read. */
   output: string;
   /** The agent reports that the call failed. A pipe can hide that, so the output is read either way. */
@@ -30,7 +30,7 @@ export interface CallResult extends Call {
 export type RecallEvent =
   | { type: 'start' }
   | { type: 'prompt'; words: string; similarities?: Similarities }
-  | { type: 'beforeCall'; call: Call }
+  | { type: 'beforeCall'; call: RecallCall }
   | { type: 'afterCalls'; results: CallResult[] };
 
 export interface Recalled extends Injection {
@@ -44,7 +44,7 @@ const find = async (session: Session, choose: (index: NoteIndex) => IndexedLesso
 const forFiles = async (session: Session, files: string[]): Promise<IndexedLesson[]> =>
   files.length > 0 ? find(session, (index) => files.flatMap((file) => index.forOpenedFile(file, session.place))) : [];
 
-async function beforeCall(session: Session, { shellCall, files }: Call): Promise<Recalled | undefined> {
+async function beforeCall(session: Session, { shellCall, files }: RecallCall): Promise<Recalled | undefined> {
   const { place } = session;
   if (!shellCall) return deliver(session, { file: await forFiles(session, files) });
   const { command } = shellCall;

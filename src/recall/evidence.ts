@@ -20,7 +20,7 @@ const IDENTIFIER_WORDS = 2;
 /** A long note shares words with more texts than BM25 allows for. */
 const LENGTH_PENALTY = 3;
 
-export interface Evidence {
+export interface MatchEvidence {
   /** About `RARE_WORD` for each telling word that the lesson holds, and more where it repeats it. */
   strength: number;
   /** The share of the text's weight that the lesson holds. */
@@ -60,7 +60,7 @@ export class RelevanceScorer {
     }
   }
 
-  weigh(entry: number): Evidence {
+  weigh(entry: number): MatchEvidence {
     const evidence = { strength: 0, coverage: 0, words: 0, specificWords: 0 };
     let length = 0;
     const add = ({ holders, weight }: WeighedTerm): boolean => {

@@ -1,4 +1,4 @@
-import { sizePenalty, RelevanceScorer, type Evidence } from './evidence';
+import { sizePenalty, RelevanceScorer, type MatchEvidence } from './evidence';
 import { matchOutput } from './match-output';
 import { closenessOf, type Closeness, type Similarities } from './embeddings/closeness';
 import { matchOwnPhrases } from './own-phrases';
@@ -33,17 +33,17 @@ const OTHER_OCCASION = 8;
 /** What an unconfirmed lesson needs on top: about one more telling word. */
 const UNCONFIRMED = 3.5;
 
-export interface Candidate {
+export interface PromptMatch {
   entry: number;
   /** How far its evidence is above the threshold, or below it. */
   margin: number;
 }
 
 /** One shared word is chance, unless it is all that was asked. */
-const sharesASubject = ({ words, specificWords, coverage }: Evidence): boolean =>
+const sharesASubject = ({ words, specificWords, coverage }: MatchEvidence): boolean =>
   specificWords > 0 && (words > 1 || coverage > 0.99);
 
-function candidatesFor(searcher: Searcher, question: string, closeness: Closeness | undefined): Candidate[] {
+function candidatesFor(searcher: Searcher, question: string, closeness: Closeness | undefined): PromptMatch[] {
   const { view } = searcher;
   const words = wordsOf(question);
   // Small talk is made of everyday words.
@@ -83,7 +83,7 @@ function candidatesFor(searcher: Searcher, question: string, closeness: Closenes
 }
 
 /** The lessons that come closest to any question in a prompt, the clearest first, each once. */
-export function weighPrompt(searcher: Searcher, prompt: string, similarities?: Similarities): Candidate[] {
+export function weighPrompt(searcher: Searcher, prompt: string, similarities?: Similarities): PromptMatch[] {
   const seen = new Set<number>();
   return questionsIn(prompt)
     .flatMap((question) => candidatesFor(searcher, question, closenessOf(searcher.view, question, similarities)))

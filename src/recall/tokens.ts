@@ -69,9 +69,9 @@ export const wordsOf = (text: string): Word[] => splitWords(text).map(analyse);
 export const stemsOf = (text: string): string[] => wordsOf(text).flatMap(({ stem, isStop }) => (isStop ? [] : stem));
 
 /** The terms by which one written word is indexed. */
-export function termsOf(written: string): string[] {
+export function indexTerms(written: string): string[] {
   const { stem: whole, parts, isStop } = analyse(written);
   return isStop ? [] : [whole, ...parts];
 }
 
-export const tokenize = (text: string): string[] => splitWords(text).flatMap(termsOf);
+export const tokenize = (text: string): string[] => splitWords(text).flatMap(indexTerms);

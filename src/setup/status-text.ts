@@ -3,11 +3,11 @@ import { explainReason } from '../distill/reasons';
 import { dollars } from '../models/prices';
 import { localDay, localTime } from '../text/dates';
 import { counted } from '../text/shorten';
-import type { Status } from './status';
+import type { StatusReport } from './status';
 
 const when = (at: string): string => `${localDay(new Date(at))} ${localTime(new Date(at)).slice(0, 5)}`;
 
-function summary(status: Status): string[] {
+function summary(status: StatusReport): string[] {
   const { vault, payer, paused, lastCapture, pendingSessions, queue, lessons, counts, spend } = status;
   const waiting = queue.waiting.reduce((sum, { count }) => sum + count, 0);
   return Object.entries({
@@ -22,7 +22,7 @@ function summary(status: Status): string[] {
   }).map(([label, value]) => label.padEnd(10) + value);
 }
 
-const attention = ({ captureGap, problems, queue, withheld }: Status): string[] => [
+const attention = ({ captureGap, problems, queue, withheld }: StatusReport): string[] => [
   ...new Set([
     ...(captureGap ? [captureGap] : []),
     ...problems.map(({ message }) => message),
@@ -51,7 +51,7 @@ const section = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? [[`\n${title}`, ...lines].join('\n  ')] : [];
 
 /** `sources` is how many of the latest sources to list, each with its lessons. */
-export function formatStatus(status: Status, { sources }: { sources: number }): string {
+export function formatStatus(status: StatusReport, { sources }: { sources: number }): string {
   const waiting = status.queue.waiting.map(({ count, message }) => `${counted(count, 'source')}: ${message}`);
   return [
     ...summary(status),

@@ -6,13 +6,13 @@ import { countActivity, type ActivityCounts } from '../machine/activity';
 import { listProblems, type Problem } from '../machine/problems';
 import { spendByDay, spentToday } from '../models/ledger';
 import { describePayer } from '../models/payer';
-import type { Withheld } from '../notes/copies';
+import type { Withheld } from '../notes/conflict-copies';
 import { STATUSES, type Lesson } from '../notes/lesson';
 import type { NoteStore } from '../notes/note-store';
 import { embeddingsStatus } from '../recall/embeddings/status';
 import { captureGap } from './capture-gap';
 
-export interface Status {
+export interface StatusReport {
   vault: string;
   payer: string;
   paused: boolean;
@@ -32,14 +32,14 @@ export interface Status {
   problems: Problem[];
 }
 
-function lessonCounts({ lessons }: NoteStore): Status['lessons'] {
-  const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as Status['lessons'];
+function lessonCounts({ lessons }: NoteStore): StatusReport['lessons'] {
+  const counts = Object.fromEntries(STATUSES.map((status) => [status, 0])) as StatusReport['lessons'];
   for (const { status } of lessons) counts[status]++;
   return counts;
 }
 
 /** `apiKey` is the key that the host would pay with, if it is not in the environment. */
-export async function readStatus(noteStore: NoteStore, { apiKey }: { apiKey?: string } = {}): Promise<Status> {
+export async function readStatus(noteStore: NoteStore, { apiKey }: { apiKey?: string } = {}): Promise<StatusReport> {
   const { vaultFolder } = noteStore;
   const { machine } = vaultFolder;
   return {

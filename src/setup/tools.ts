@@ -9,7 +9,7 @@ import { runProgram } from './run-program';
 
 export type ToolName = 'claude' | 'node';
 
-export interface Tool {
+export interface Program {
   path: string;
   version: string;
 }
@@ -22,8 +22,8 @@ export interface ToolProblem {
 }
 
 export interface Tools {
-  claude?: Tool;
-  node?: Tool;
+  claude?: Program;
+  node?: Program;
   problems: ToolProblem[];
 }
 
@@ -82,7 +82,7 @@ function notFound({ env }: Machine, tool: ToolName): ToolProblem {
 }
 
 /** Finding a file is not enough: a script's `#!/usr/bin/env node` can still fail, so each candidate is really run. */
-export async function findTool(machine: Machine, tool: ToolName): Promise<Tool | ToolProblem> {
+export async function findTool(machine: Machine, tool: ToolName): Promise<Program | ToolProblem> {
   const env = { ...machine.env, PATH: searchFolders(machine).join(path.delimiter) };
   let problem: ToolProblem | undefined;
   for (const candidate of candidatesFor(machine, tool)) {

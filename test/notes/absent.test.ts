@@ -6,10 +6,10 @@ import { dismissed } from '../../src/notes/dismissed';
 import { openNoteStore } from '../../src/notes/note-store';
 import { confirmDeleted } from '../../src/sync/missing';
 import { addSlice, queueBox } from '../distill/queue-support';
-import { shelf, SHOP } from './support';
+import { scratchNotes, SHOP } from './support';
 
 async function vaultOf(count) {
-  const vault = await shelf();
+  const vault = await scratchNotes();
   const paths = Array.from({ length: count }, (_, at) => `notes/Rule number${at}.md`);
   for (const path of paths) vault.box.write(vault.file(path), `Follow ${path}.`);
   await vault.refreshNow();
@@ -50,7 +50,7 @@ it('has forgotten the question when a folder that was moved aside comes back', a
 });
 
 it('names an evicted note, and keeps the links to it and to an evicted source', async () => {
-  const { noteStore, learn, move, now, refreshNow } = await shelf();
+  const { noteStore, learn, move, now, refreshNow } = await scratchNotes();
   const first = await learn('First', { topics: ['docker'], entities: ['compose'] });
   const second = await learn('Second', { topics: ['docker'], entities: ['compose'] });
   const evict = (path) => move(path, path.replace(/[^/]+$/, '.$&.icloud'));
@@ -65,7 +65,7 @@ it('names an evicted note, and keeps the links to it and to an evicted source', 
 });
 
 it.each(['it has seen', 'only a hub lists'])('withholds an emptied note that %s', async (how) => {
-  const { box, learn, edit, remove } = await shelf();
+  const { box, learn, edit, remove } = await scratchNotes();
   const { path } = await learn('Payroll trap', { project: SHOP });
   edit(path, () => '');
   if (how === 'it has seen') remove('projects');
@@ -80,7 +80,7 @@ it.each(['it has seen', 'only a hub lists'])('withholds an emptied note that %s'
 });
 
 it.each(['shpo', '"[[Casebook/projects/shpo]]"'])('names a note whose project is misspelt as %s', async (project) => {
-  const { box, noteStore, file, refreshNow } = await shelf();
+  const { box, noteStore, file, refreshNow } = await scratchNotes();
   box.write(file('notes/Trap.md'), `---\nproject: ${project}\n---\nPayroll runs on Fridays.`);
   await refreshNow();
   expect(noteStore.withheld).toMatchObject([

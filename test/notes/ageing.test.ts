@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { noticeFolder } from '../../src/notes/project/folders';
-import { shelf, SHOP } from './support';
+import { scratchNotes, SHOP } from './support';
 
 const code = (name, count = 60) =>
   Array.from({ length: count }, (_, line) => `const ${name}${line} = load(${line});\n`).join('');
 
 async function tiedToFile() {
-  const vault = await shelf();
+  const vault = await scratchNotes();
   const source = vault.box.write('project/src/db.ts', code('old'));
   await noticeFolder(vault.noteStore.vaultFolder, { key: SHOP, root: vault.box.project });
   await vault.learn('Older lesson', { project: SHOP });
@@ -58,7 +58,7 @@ describe('ageing', () => {
   });
 
   it('marks a lesson whose files were gone before it was learned, unless its project is not on this machine', async () => {
-    const { box, learn } = await shelf();
+    const { box, learn } = await scratchNotes();
     const here = await learn('Here', { project: box.project, files: ['gone.ts'] });
     const elsewhere = await learn('Elsewhere', { project: SHOP, files: ['gone.ts'] });
     expect([here.needsCheck, elsewhere.needsCheck]).toEqual([true, false]);

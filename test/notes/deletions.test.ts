@@ -7,7 +7,7 @@ import { deletedLessons } from '../../src/notes/deletions';
 import { forgetProject } from '../../src/notes/project/actions';
 import { appendRecord } from '../../src/vault/records';
 import { filesUnder } from '../support/sandbox';
-import { shelf, SHOP } from './support';
+import { scratchNotes, SHOP } from './support';
 
 const textUnder = (folder) =>
   filesUnder(folder)
@@ -15,7 +15,7 @@ const textUnder = (folder) =>
     .join('\n');
 
 it('keeps no word of a deleted note in the vault, whoever wrote it', async () => {
-  const vault = await shelf();
+  const vault = await scratchNotes();
   const learned = await vault.learn('The door opens with marzipan', {}, { quote: 'say marzipan twice' });
   vault.box.write(vault.file('notes/Nougat opens the safe.md'), 'The word is nougat.\n');
   await vault.refreshNow();
@@ -29,7 +29,7 @@ it('keeps no word of a deleted note in the vault, whoever wrote it', async () =>
 });
 
 it('refuses a deleted lesson in other words on a machine that never had its text', async () => {
-  const vault = await shelf();
+  const vault = await scratchNotes();
   const quote = 'the queue socket is not listening';
   vault.remove((await vault.learn('Start the queue first', { project: SHOP }, { quote })).path);
   await vault.refreshNow();
@@ -39,7 +39,7 @@ it('refuses a deleted lesson in other words on a machine that never had its text
 });
 
 it('moves the text that release 0.1 kept in the records to this machine', async () => {
-  const { box } = await shelf();
+  const { box } = await scratchNotes();
   const lesson = { id: 'abc', title: 'Marzipan', text: 'The word is marzipan.', quotes: ['say marzipan'] };
   appendRecord(box.vaultFolder(), 'lessons', { event: 'deleted', ...lesson });
 
@@ -48,7 +48,7 @@ it('moves the text that release 0.1 kept in the records to this machine', async 
 });
 
 it('forgets deleted lessons and the copy of a distilled note, and leaves git nothing to commit from the trash', async () => {
-  const vault = await shelf();
+  const vault = await scratchNotes();
   const { box } = vault;
   const source = await importText(box.vaultFolder(), { title: 'Prices', text: 'The marzipan costs 4.' });
   await vault.learn('Prices are fixed', { project: SHOP }, { source, project: undefined });

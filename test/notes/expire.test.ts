@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { expireSlices } from '../../src/notes/expire';
-import { graphOf, shelf, WHOLE } from './support';
+import { graphOf, scratchNotes, WHOLE } from './support';
 
 const slice = (path, more = {}) => ({ path, date: '2020-01-01T00:00:00Z', sessionId: 'one', arrival: 'live', ...more });
 
 describe('expiring slices', () => {
   it('is off by default', async () => {
-    const { box, noteStore, learn } = await shelf();
+    const { box, noteStore, learn } = await scratchNotes();
     await learn('Trap');
     expect(
       await expireSlices(
@@ -18,7 +18,9 @@ describe('expiring slices', () => {
   });
 
   it('trashes only old, processed slices, and leaves the quotes and no dead link', async () => {
-    const { box, noteStore, learn, evidence, now, refreshNow } = await shelf({ config: { expireSlicesDays: 30 } });
+    const { box, noteStore, learn, evidence, now, refreshNow } = await scratchNotes({
+      config: { expireSlicesDays: 30 },
+    });
     const lesson = await learn('Trap');
     const [recent, dropped, waiting] = [evidence().source, evidence().source, evidence().source];
     const old = `${lesson.sources[0]}.md`;

@@ -6,11 +6,11 @@ import { openNoteStore } from '../../src/notes/note-store';
 import { remember } from '../../src/notes/remember';
 import { refresh } from '../../src/refresh/refresh';
 import { filesUnder } from '../support/sandbox';
-import { graphOf, shelf, snapshot, WHOLE } from './support';
+import { graphOf, scratchNotes, snapshot, WHOLE } from './support';
 
 describe('the note store', () => {
   it('reads only the note that changed, also in a new process', async () => {
-    const { box, refreshNow } = await shelf();
+    const { box, refreshNow } = await scratchNotes();
     for (let number = 0; number < 30; number++) box.note(`Note ${number}`, 'Text.');
     await refreshNow();
     const edited = box.note('Note 7', 'Other text.');
@@ -24,7 +24,7 @@ describe('the note store', () => {
   });
 
   it('reads every note again after an upgrade, and still notices one that was deleted meanwhile', async () => {
-    const { box, learn, remove } = await shelf();
+    const { box, learn, remove } = await scratchNotes();
     const [kept, gone] = [await learn('Kept'), await learn('Gone')];
     const cache = filesUnder(`${box.home}/.casebook/cache/notes`)[0];
     box.write(
@@ -41,7 +41,7 @@ describe('the note store', () => {
   });
 
   it('keeps the object of a lesson that has not changed', async () => {
-    const { box, noteStore, learn } = await shelf();
+    const { box, noteStore, learn } = await scratchNotes();
     const lesson = await learn('Stays');
     box.note('Another', 'Text.');
     await noteStore.reload();
@@ -49,14 +49,14 @@ describe('the note store', () => {
   });
 
   it('finds a lesson by id, title, or any spelling of its path', async () => {
-    const { noteStore, learn, file } = await shelf();
+    const { noteStore, learn, file } = await scratchNotes();
     const lesson = await learn('Ports: 80/443');
     for (const name of [lesson.id, 'Ports: 80/443', lesson.path, 'Ports 80 443', file(lesson.path)])
       expect(findLesson(noteStore, name)).toBe(lesson);
   });
 
   it('never rewrites a note that was written by hand', async () => {
-    const { box, refreshNow } = await shelf();
+    const { box, refreshNow } = await scratchNotes();
     const files = [
       box.note('One', 'Text.', { kind: 'gotcha', topics: ['docker'] }),
       box.note('Two', 'Text.', { topics: 'Docker', project: '/work/app' }),
@@ -68,7 +68,7 @@ describe('the note store', () => {
   });
 
   it('withholds and reports a note with broken properties, and the others keep working', async () => {
-    const { box, noteStore, learn, edit, refreshNow } = await shelf();
+    const { box, noteStore, learn, edit, refreshNow } = await scratchNotes();
     const broken = await learn('Broken one');
     await learn('Sound one');
     edit(broken.path, (text) => text.replace('kind: gotcha', 'kind: [gotcha'));
@@ -87,7 +87,7 @@ describe('the note store', () => {
   it.each(['Trap (conflicted copy 2026-03-02)', 'Trap.sync-conflict-20260302-101500-ABCDEFG', 'Trap 2', 'Trap-LAPTOP'])(
     'serves a lesson once beside the copy "%s", which it keeps and reports',
     async (name) => {
-      const { box, noteStore, learn, file, remove, refreshNow } = await shelf();
+      const { box, noteStore, learn, file, remove, refreshNow } = await scratchNotes();
       const lesson = await learn('Trap');
       box.write(file(`notes/${name}.md`), `${box.read(lesson.path)}\nTyped elsewhere.\n`);
       await refreshNow();
@@ -104,7 +104,7 @@ describe('the note store', () => {
   );
 
   it('takes a copy that was rewritten under a new title as a lesson of its own', async () => {
-    const { box, noteStore, learn, file, now, refreshNow } = await shelf();
+    const { box, noteStore, learn, file, now, refreshNow } = await scratchNotes();
     const lesson = await learn('A long first title');
     box.write(file('notes/B.md'), box.read(lesson.path).replace('# A long first title', '# Second'));
     await refreshNow();
@@ -113,7 +113,7 @@ describe('the note store', () => {
   });
 
   it('does not take a rename or a move for a deletion', async () => {
-    const { box, noteStore, learn, move, now, refreshNow } = await shelf();
+    const { box, noteStore, learn, move, now, refreshNow } = await scratchNotes();
     const lesson = await learn('Moves');
     box.write(`${box.folder}/notes/Plain.md`, 'No heading.');
     await refreshNow();
@@ -125,7 +125,7 @@ describe('the note store', () => {
   });
 
   it('records no deletion and creates nothing when the vault is unmounted', async () => {
-    const { box, noteStore, learn, refreshNow } = await shelf();
+    const { box, noteStore, learn, refreshNow } = await scratchNotes();
     await learn('Safe');
     fs.renameSync(box.vault, `${box.vault} away`);
     await expect(refreshNow()).rejects.toThrow(/not there/);
@@ -136,7 +136,7 @@ describe('the note store', () => {
   });
 
   it('recovers from a damaged cache', async () => {
-    const { box, learn } = await shelf();
+    const { box, learn } = await scratchNotes();
     const lesson = await learn('Cached', { files: ['a.ts'] });
     for (const file of ['notes', 'cache'].flatMap((part) => filesUnder(`${box.home}/.casebook/${part}`)))
       fs.writeFileSync(file, 'null\n{"path":\n\0\0\n7');
@@ -146,7 +146,7 @@ describe('the note store', () => {
   });
 
   it('sees what another process wrote before it writes a digest', async () => {
-    const { box, noteStore } = await shelf();
+    const { box, noteStore } = await scratchNotes();
     await remember(await openNoteStore(box.vaultFolder()), { text: 'From the other process' });
     await refresh(noteStore);
     expect(box.read('knowledge.md')).toContain('From the other process');
@@ -154,7 +154,7 @@ describe('the note store', () => {
 });
 
 it('reads a note again that was locked for a moment', async () => {
-  const { box, noteStore } = await shelf();
+  const { box, noteStore } = await scratchNotes();
   box.note('Locked', 'Text.');
   const { readFileSync } = fs;
   const locked = vi.spyOn(fs, 'readFileSync').mockImplementation((file, options) => {
@@ -168,7 +168,7 @@ it('reads a note again that was locked for a moment', async () => {
 });
 
 it('finds an edit that kept the size and time of a note when asked to reread', async () => {
-  const { box, noteStore } = await shelf();
+  const { box, noteStore } = await scratchNotes();
   fs.utimesSync(box.note('Same size', 'Old.'), 1, 1);
   await noteStore.reload();
   fs.utimesSync(box.note('Same size', 'New.'), 1, 1);

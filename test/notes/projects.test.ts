@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { locateProject } from '../../src/machine/project-key';
 import { setConfidential } from '../../src/notes/project/actions';
-import { entryTitles, graphOf, BLOG, shelf, SHOP, WHOLE } from './support';
+import { entryTitles, graphOf, BLOG, scratchNotes, SHOP, WHOLE } from './support';
 
 const HUB = 'projects/shop (acme).md';
 
@@ -11,7 +11,7 @@ describe('projects', () => {
     ['/one/work/app', '/two/work/app'],
     ['github.com/acme/app', 'gitlab.com/acme/app'],
   ])('keeps %s and %s apart', async (first, second) => {
-    const { box, noteStore, learn } = await shelf();
+    const { box, noteStore, learn } = await scratchNotes();
     await learn('First lesson', { project: first });
     await learn('Second lesson', { project: second });
     const titles = (key) => entryTitles(box.read(noteStore.projects.find(key).path));
@@ -24,7 +24,7 @@ describe('projects', () => {
     ['github.com/acme/app', 'gitlab.com/acme/app'],
     ['gitlab.com/one/web/app', 'gitlab.com/two/web/app'],
   ])('keeps %s and %s apart when two machines make their hubs before they sync', async (first, second) => {
-    const [here, there] = [await shelf(), await shelf()];
+    const [here, there] = [await scratchNotes(), await scratchNotes()];
     await here.learn('First lesson', { project: first });
     await there.learn('Second lesson', { project: second });
     for (const file of [...there.box.list('notes'), ...there.box.list('projects')]) {
@@ -42,14 +42,14 @@ describe('projects', () => {
     [`/home/me/${'deep/'.repeat(12)}app`, /^app \(deep \w{4}\)$/],
     ['/home/me/C#/app', /^app \(C \w{4}\)$/],
   ])('spells out %s only beside another project of that name', async (project, name) => {
-    const [alone, second] = [await shelf(), await shelf()];
+    const [alone, second] = [await scratchNotes(), await scratchNotes()];
     expect((await alone.learn('Trap', { project })).project).toMatch(/^\w+ \(\w{5}\)$/);
     await second.learn('Other', { project: `/elsewhere/${project.split('/').at(-1)}` });
     expect((await second.learn('Trap', { project })).project).toMatch(name);
   });
 
   it('makes one project of a repository, its subfolder, its worktree and a clone', async () => {
-    const { box, noteStore, learn } = await shelf();
+    const { box, noteStore, learn } = await scratchNotes();
     box.write('main/.git/config', '[remote "origin"]\n\turl = git@github.com:acme/shop.git\n');
     box.write('main/src/a.ts', '');
     box.write('main/.git/worktrees/tree/commondir', '../..\n');
@@ -61,14 +61,14 @@ describe('projects', () => {
   });
 
   it('finds a project by its name, its short name, and its key as people spell it', async () => {
-    const { noteStore, learn } = await shelf();
+    const { noteStore, learn } = await scratchNotes();
     await learn('Trap', { project: SHOP });
     for (const name of ['Shop (acme)', 'shop', 'git@github.com:acme/shop.git', `${SHOP}/`])
       expect(noteStore.projects.find(name)?.path).toBe(HUB);
   });
 
   it('takes a folder that a note gives as its project for the repository in it', async () => {
-    const { box, refreshNow } = await shelf();
+    const { box, refreshNow } = await scratchNotes();
     box.write('project/.git/config', `[remote "origin"]\n\turl = https://${SHOP}\n`);
     box.note('By hand', 'Text.', { project: box.project });
     await refreshNow();
@@ -76,7 +76,7 @@ describe('projects', () => {
   });
 
   it('keeps a lesson for a project that is only a name out of the global digests', async () => {
-    const { box, learn } = await shelf();
+    const { box, learn } = await scratchNotes();
     await learn('Of a client', { project: 'Client: A' });
     await learn('Of the same client', { project: 'Client: A' });
     expect(box.list('projects')).toEqual(['projects/Client A.md']);
@@ -84,7 +84,7 @@ describe('projects', () => {
   });
 
   it('follows a hub that was renamed, and keeps the words above its digest', async () => {
-    const { box, learn, edit, move, now, refreshNow } = await shelf();
+    const { box, learn, edit, move, now, refreshNow } = await scratchNotes();
     const lesson = await learn('Trap', { project: SHOP });
     edit(HUB, (text) => text.replace('<!--', 'Our web shop.\n\n<!--'));
     box.note('By hand', 'Text.', { project: 'shop' });
@@ -98,7 +98,7 @@ describe('projects', () => {
   });
 
   it('keeps a lesson in the project that the user moved it to, also when that hub is deleted', async () => {
-    const { box, learn, set, remove, refreshNow } = await shelf();
+    const { box, learn, set, remove, refreshNow } = await scratchNotes();
     await learn('Other', { project: BLOG });
     const lesson = await learn('Moved', { project: SHOP });
     set(lesson.path, { project: '[[Casebook/projects/blog (acme)]]' });
@@ -112,7 +112,7 @@ describe('projects', () => {
   it.each(['', 'My own words.\n'])(
     'gives a hub its keys and its protection back when it is cleared to %j',
     async (left) => {
-      const { box, noteStore, learn, edit, refreshNow } = await shelf();
+      const { box, noteStore, learn, edit, refreshNow } = await scratchNotes();
       await learn('Trap', { project: SHOP });
       await setConfidential(noteStore, SHOP, true);
       await refreshNow();
@@ -124,7 +124,7 @@ describe('projects', () => {
   );
 
   it('treats a project whose hub does not parse as confidential, and leaves the hub alone', async () => {
-    const { box, noteStore, learn, edit } = await shelf();
+    const { box, noteStore, learn, edit } = await scratchNotes();
     await learn('First', { project: SHOP });
     edit(HUB, (text) => text.replace('confidential: false', 'confidential: [true'));
     const broken = box.read(HUB);
@@ -136,7 +136,7 @@ describe('projects', () => {
 
 describe('a hub that other programs have touched', () => {
   it('is followed into a subfolder', async () => {
-    const { box, noteStore, learn, move, now, refreshNow } = await shelf();
+    const { box, noteStore, learn, move, now, refreshNow } = await scratchNotes();
     const lesson = await learn('Trap', { project: SHOP });
     move(HUB, 'projects/clients/Shop.md');
     await refreshNow();
@@ -149,7 +149,7 @@ describe('a hub that other programs have touched', () => {
   });
 
   it('keeps lessons inside its project, and is named, when it arrives empty', async () => {
-    const { box, noteStore, learn, file } = await shelf();
+    const { box, noteStore, learn, file } = await scratchNotes();
     box.write(file(HUB), '');
     expect((await learn('Trap')).project).toBe('shop (acme)');
     expect(box.list('projects')).toEqual([HUB]);

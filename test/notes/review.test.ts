@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { dismissed } from '../../src/notes/dismissed';
 import { accept, inbox, INBOX_LIMIT, reject, retire, setPinned, setScope, undo } from '../../src/notes/review';
-import { BLOG, draft, shelf, SHOP } from './support';
+import { BLOG, draft, scratchNotes, SHOP } from './support';
 
 const WAITING = { confidence: 'medium', reviewReason: 'Medium confidence.' };
 
 describe('review', () => {
   it('keeps a waiting lesson out of the digest until it is accepted', async () => {
-    const { box, noteStore, learn, refreshNow } = await shelf();
+    const { box, noteStore, learn, refreshNow } = await scratchNotes();
     const lesson = await learn('Doubtful', WAITING);
     expect(box.read('gotchas.md')).not.toContain('Doubtful');
     await accept(noteStore, lesson);
@@ -17,7 +17,7 @@ describe('review', () => {
   });
 
   it("follows a status typed into the note, and keeps the user's tags", async () => {
-    const { noteStore, learn, set, now, refreshNow } = await shelf();
+    const { noteStore, learn, set, now, refreshNow } = await scratchNotes();
     const lesson = await learn('Doubtful', WAITING);
     set(lesson.path, { status: 'Rejected', tags: ['mine', 'casebook/review'] });
     await refreshNow();
@@ -26,7 +26,7 @@ describe('review', () => {
   });
 
   it('undoes each decision in turn, back to the note as it was', async () => {
-    const { noteStore, learn, now } = await shelf();
+    const { noteStore, learn, now } = await scratchNotes();
     const lesson = await learn('Doubtful', { ...WAITING, project: SHOP });
     await reject(noteStore, lesson);
     await accept(noteStore, lesson);
@@ -42,14 +42,14 @@ describe('review', () => {
   });
 
   it('says so when the note has been deleted meanwhile', async () => {
-    const { noteStore, learn, remove } = await shelf();
+    const { noteStore, learn, remove } = await scratchNotes();
     const lesson = await learn('Doubtful', WAITING);
     remove(lesson.path);
     await expect(accept(noteStore, lesson)).rejects.toThrow(/deleted/);
   });
 
   it('bounds the inbox by retiring the oldest, deletes nothing, and lets a repeat bring one back', async () => {
-    const { box, noteStore, apply, evidence, now } = await shelf();
+    const { box, noteStore, apply, evidence, now } = await scratchNotes();
     const changes = Array.from({ length: INBOX_LIMIT + 5 }, (_, number) => ({
       type: 'add',
       draft: draft(`Doubt ${number}`, WAITING),
@@ -72,7 +72,7 @@ describe('narrowing a lesson to one project', () => {
     ['a global one', {}],
   ];
   const proposing = async (scope) => {
-    const vault = await shelf();
+    const vault = await scratchNotes();
     const old = await vault.learn('Old', scope);
     return { ...vault, old, heir: await vault.learn('New', { reviewReason: 'Unsure.' }, { replaces: old }) };
   };

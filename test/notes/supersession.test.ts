@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { findLesson } from '../../src/notes/find';
 import { accept, undo } from '../../src/notes/review';
-import { graphOf, shelf, WHOLE } from './support';
+import { graphOf, scratchNotes, WHOLE } from './support';
 
 async function contradicted(more = {}) {
-  const vault = await shelf();
+  const vault = await scratchNotes();
   const old = await vault.learn('Deploy with rsync');
   return { ...vault, old, heir: await vault.learn('Deploy with CI', more, { replaces: old }) };
 }
@@ -64,7 +64,7 @@ describe('supersession', () => {
   });
 
   it('supersedes a note that sync delivers after its successor', async () => {
-    const { box, learn, file, remove, set, now, refreshNow } = await shelf();
+    const { box, learn, file, remove, set, now, refreshNow } = await scratchNotes();
     const old = await learn('Old way');
     const heir = await learn('New way', { reviewReason: 'Wider.' }, { replaces: old });
     const text = box.read(old.path);
@@ -77,7 +77,7 @@ describe('supersession', () => {
   });
 
   it('follows a hand-written note that is renamed, and spares a new one under its old name', async () => {
-    const { box, noteStore, learn, move, now, refreshNow } = await shelf();
+    const { box, noteStore, learn, move, now, refreshNow } = await scratchNotes();
     box.note('Mine', 'First words.');
     await refreshNow();
     const heir = await learn('Newer', {}, { replaces: findLesson(noteStore, 'Mine') });
@@ -90,7 +90,7 @@ describe('supersession', () => {
   });
 
   it('changes only the properties of a hand-written note, and restores it on undo', async () => {
-    const { box, noteStore, learn, file, refreshNow } = await shelf();
+    const { box, noteStore, learn, file, refreshNow } = await scratchNotes();
     box.write(file('notes/Mine.md'), 'My own words.\n');
     await refreshNow();
     await accept(

@@ -26,7 +26,7 @@ export const draft = (title, more = {}) => ({
 });
 
 /** Ways to teach a sandbox's vault, and to treat it as a user or a sync tool would. */
-export async function shelfOf(box) {
+export async function notesOf(box) {
   const noteStore = await openNoteStore(box.vaultFolder());
   const file = (name) => path.join(box.folder, name);
   let sessions = 0;
@@ -80,7 +80,7 @@ export async function shelfOf(box) {
   };
 }
 
-export const shelf = async (options?) => shelfOf(await scratch(options));
+export const scratchNotes = async (options?) => notesOf(await scratch(options));
 
 export const withoutLine = (words) => (text) =>
   text

@@ -8,7 +8,7 @@ import { remember } from '../../src/notes/remember';
 import { accept, reject, retire, setScope, undo } from '../../src/notes/review';
 import { refresh } from '../../src/refresh/refresh';
 import { openSandbox } from '../support/sandbox';
-import { BLOG, draft, graphOf, shelf, shelfOf, SHOP, snapshot, WHOLE, withoutLine } from '../notes/support';
+import { BLOG, draft, graphOf, scratchNotes, notesOf, SHOP, snapshot, WHOLE, withoutLine } from '../notes/support';
 
 const TITLES = ['Cache', 'cache', 'C# [[x]] | y', '배포 함정', 'CON', 'a/b: c?', 'Ports'];
 const TOPICS = ['git', 'Git', 'C#', 'Node.js', 'nodejs', '배포'];
@@ -82,7 +82,7 @@ describe('a refresh', () => {
     const property = fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 30, size: 'max' }), async (steps) => {
       const box = await openSandbox();
       try {
-        const vault = await shelfOf(box);
+        const vault = await notesOf(box);
         await vault.refreshNow();
         for (const { name, lesson, number, thenRefresh } of steps) {
           await vault.noteStore.reload();
@@ -111,7 +111,7 @@ describe('a refresh', () => {
     const property = fc.asyncProperty(edits, async (steps) => {
       const box = await openSandbox();
       try {
-        const vault = await shelfOf(box);
+        const vault = await notesOf(box);
         for (const number of [0, 9, 34, 75, 1034]) await OPERATIONS.learn(vault, vault.noteStore.lessons[0], number);
         for (const [name, number] of steps) {
           await OPERATIONS[name](vault, pick(vault.noteStore.lessons, number), number);
@@ -129,7 +129,7 @@ describe('a refresh', () => {
   });
 
   it('ends with the same files wherever a run was cut off and started again', async () => {
-    const { box, noteStore, learn, evidence, edit } = await shelf();
+    const { box, noteStore, learn, evidence, edit } = await scratchNotes();
     const [known, old] = [await learn('Known', { topics: ['git'], project: SHOP }), await learn('Old')];
     await learn('Unwanted');
     edit('gotchas.md', (text) => `${withoutLine('Unwanted')(text)}Typed by hand\n`);
@@ -180,7 +180,7 @@ describe('a refresh', () => {
 });
 
 it('links a note that the host reads in the middle of a refresh', async () => {
-  const { box, noteStore, refreshNow } = await shelf();
+  const { box, noteStore, refreshNow } = await scratchNotes();
   box.note('First', 'Text.');
   const { update } = noteStore.vaultFolder.writer;
   noteStore.vaultFolder.writer.update = async (path, change) => {

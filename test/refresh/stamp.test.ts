@@ -7,7 +7,7 @@ import { searchLessons } from '../../src/recall/lookup';
 import { refresh, refreshVault } from '../../src/refresh/refresh';
 import { isRefreshed } from '../../src/refresh/stamp';
 import { addSlice, queueBox } from '../distill/queue-support';
-import { shelf, SHOP, snapshot } from '../notes/support';
+import { scratchNotes, SHOP, snapshot } from '../notes/support';
 
 async function refreshed() {
   const box = await queueBox();
@@ -73,7 +73,7 @@ it('updates the index of a vault that cannot be written, says so, and tries agai
 });
 
 it("serves a project's note nowhere else while sync delivers it, wherever it breaks off", async () => {
-  const { box, noteStore, learn, file } = await shelf();
+  const { box, noteStore, learn, file } = await scratchNotes();
   const { path } = await learn('Payroll trap', { project: SHOP });
   const whole = box.read(path);
   for (let length = 1; length < whole.length; length++) {
@@ -84,7 +84,7 @@ it("serves a project's note nowhere else while sync delivers it, wherever it bre
 });
 
 it('serves an empty note by its name, and passes over one that has neither name nor text', async () => {
-  const { box, noteStore, file } = await shelf();
+  const { box, noteStore, file } = await scratchNotes();
   box.write(file('notes/Payroll trap.md'), '');
   box.write(file('notes/Untitled.md'), '');
   box.write(file('notes/Untitled 1.md'), '---\ntags: [from-a-template]\n---\n');

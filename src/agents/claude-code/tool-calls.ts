@@ -1,5 +1,5 @@
 import { looksFailed } from '../../capture/slice/failure';
-import type { Call, CallResult } from '../../recall/events';
+import type { RecallCall, CallResult } from '../../recall/events';
 import type { HookInput, ToolCalls, ToolResult } from '../hook-input';
 
 const FILE_TOOL = /^(Read|Edit|MultiEdit|Write|NotebookEdit)$/;
@@ -8,7 +8,7 @@ const REPORTS_FAILURE = /^(Exit code \d|<tool_use_error>|Error\b|MCP error)/;
 const HAS_NO_OUTCOME =
   /^(?:<tool_use_error>|Exit code \d+\n)?(?:PreToolUse:|The user doesn't want|User rejected|\[Request interrupted|Permission (?:to use|for this)|Sibling tool call|Cancelled: |Command running in background)/;
 
-function callOf({ tool_name: tool = '', tool_input: input }: Partial<ToolResult>, cwd: string): Call {
+function callOf({ tool_name: tool = '', tool_input: input }: Partial<ToolResult>, cwd: string): RecallCall {
   const file = input?.file_path ?? input?.notebook_path;
   const files = FILE_TOOL.test(tool) && typeof file === 'string' ? [file] : [];
   if (typeof input?.command !== 'string' || (tool !== 'Bash' && tool !== 'PowerShell')) return { files };

@@ -1,8 +1,8 @@
 // Puts each call of a rollout together with its result.
 import { parseJson } from '../../machine/files';
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
-import { answered, commandOf, exited, folderIn, patched, refused, type Command, type Finished } from './finished';
-import { reportsInResult, textsOf, type Report } from './messages';
+import { answered, commandOf, exited, folderIn, patched, refused, type Command, type FinishedCall } from './finished';
+import { reportsInResult, textsOf, type SubagentReport } from './messages';
 import { isRefusal, isStoppedByUser, outcomeOf } from './output';
 import { editOf, editsIn, resolveIn } from './patch';
 
@@ -25,7 +25,7 @@ export class CallTracker {
   private eventsInScript = 0;
 
   /** Takes a `…_call` item. Only a web search is complete as it stands. */
-  started(item: Fields): Finished[] {
+  started(item: Fields): FinishedCall[] {
     if (item.type === 'web_search_call') return this.searched(fieldsOf(item.action));
     if (item.name === 'exec') this.eventsInScript = 0;
     this.waiting.set(stringOf(item.call_id), item);
@@ -33,7 +33,7 @@ export class CallTracker {
   }
 
   /** Takes a `…_call_output` item. */
-  returned({ call_id: callId, output: content }: Fields): Finished[] {
+  returned({ call_id: callId, output: content }: Fields): FinishedCall[] {
     const key = stringOf(callId);
     const item = this.waiting.get(key);
     this.waiting.delete(key);
@@ -53,7 +53,7 @@ export class CallTracker {
   }
 
   /** Takes an event. Of what a script did, the events are the only record. */
-  completed(event: Fields, fallbackKey: string): Finished[] {
+  completed(event: Fields, fallbackKey: string): FinishedCall[] {
     const key = stringOf(event.id ?? event.call_id) || fallbackKey;
     const calls = this.ended.has(key) ? [] : this.callsIn(key, event);
     if (calls.length > 0) this.ended.add(key);
@@ -61,13 +61,13 @@ export class CallTracker {
     return calls;
   }
 
-  reported({ author, text }: Report): Finished {
+  reported({ author, text }: SubagentReport): FinishedCall {
     const details = { agentId: this.threads.get(author) ?? author };
     return { key: `${author} ${text}`, tool: 'Agent', input: {}, output: text, details };
   }
 
   /** At the end of a turn: the commands that were left running. Each is given again if its end is recorded later. */
-  leftRunning(): Finished[] {
+  leftRunning(): FinishedCall[] {
     return [...this.running.values()].flatMap((command) => {
       const key = `${command.key} running`;
       if (this.ended.has(key)) return [];
@@ -76,7 +76,7 @@ export class CallTracker {
     });
   }
 
-  private callsIn(key: string, event: Fields): Finished[] {
+  private callsIn(key: string, event: Fields): FinishedCall[] {
     switch (event.type) {
       case 'CommandExecution':
       case 'exec_command_end':
@@ -106,14 +106,14 @@ export class CallTracker {
     }
   }
 
-  private searched({ query, url }: Fields): Finished[] {
+  private searched({ query, url }: Fields): FinishedCall[] {
     const subject = stringOf(url) || stringOf(query);
     return subject
       ? [{ key: subject, tool: url ? 'WebFetch' : 'WebSearch', input: { query: subject }, output: '' }]
       : [];
   }
 
-  private commandEnded(key: string, event: Fields): Finished[] {
+  private commandEnded(key: string, event: Fields): FinishedCall[] {
     this.running.delete(stringOf(event.process_id));
     const command = commandOf(key, event.command, folderIn(event.cwd) || this.cwd);
     const text = stringOf(event.aggregated_output) || stringOf(event.stdout) + stringOf(event.stderr);
@@ -121,7 +121,7 @@ export class CallTracker {
     return [exited(command, { text, exitCode: Number(event.exit_code ?? event.status === 'failed') })];
   }
 
-  private commandReturned(key: string, input: Fields, output: string): Finished[] {
+  private commandReturned(key: string, input: Fields, output: string): FinishedCall[] {
     const given = input.cmd ?? input.command;
     if (Array.isArray(given) && given[0] === 'apply_patch') return this.patchEnded(key, stringOf(given[1]), output);
     const workdir = resolveIn(this.cwd, stringOf(input.workdir ?? input.working_directory)) || this.cwd;
@@ -141,7 +141,7 @@ export class CallTracker {
     return [isRefusal(output) || isStoppedByUser(output) ? refused(command, output) : { ...command, output }];
   }
 
-  private polled(key: string, process: string, output: string): Finished[] {
+  private polled(key: string, process: string, output: string): FinishedCall[] {
     const [command, outcome] = [this.running.get(process), outcomeOf(output)];
     if (!command) return [];
     if (!outcome) return [refused({ key, tool: 'write_stdin', input: { description: command.input.command } }, output)];
@@ -154,7 +154,7 @@ export class CallTracker {
     return [exited(command, outcome)];
   }
 
-  private patchEnded(key: string, patch: string, output: string): Finished[] {
+  private patchEnded(key: string, patch: string, output: string): FinishedCall[] {
     const { text = output, exitCode } = outcomeOf(output) ?? {};
     const hasFailed = Boolean(exitCode) || isRefusal(output) || isStoppedByUser(output);
     this.ended.add(key);
@@ -162,7 +162,7 @@ export class CallTracker {
   }
 
   /** What never ran has no event, and shows only as the script's error. */
-  private scriptEnded(key: string, script: string, whole: string): Finished[] {
+  private scriptEnded(key: string, script: string, whole: string): FinishedCall[] {
     const [header = '', state] = SCRIPT_HEADER.exec(whole) ?? [];
     const output = whole.slice(header.length);
     const commands = [...script.matchAll(COMMAND_IN_SCRIPT)].flatMap(([, text]) => parseJson<string>(text) ?? []);

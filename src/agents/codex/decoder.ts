@@ -6,7 +6,7 @@ import type { Line } from '../../capture/transcript/lines';
 import { isWithin } from '../../machine/project-key';
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
 import { CallTracker } from './calls';
-import type { Finished } from './finished';
+import type { FinishedCall } from './finished';
 import { reportsInMessage, textsOf, typedIn } from './messages';
 import { rolloutLines } from './rollout-file';
 import { TIMED_ID } from './sessions';
@@ -119,7 +119,7 @@ export class RolloutDecoder {
     return this.line(`${place} ${role} ${text}`, role, { type: 'text', text });
   }
 
-  private callLines(calls: Finished[]): Line[] {
+  private callLines(calls: FinishedCall[]): Line[] {
     return calls.flatMap(({ key, tool, input, output, isError, isRejected, details }) => {
       // A look into another folder is still work on this project, as is a command that begins with `cd`.
       const workdir = stringOf(input.workdir);

@@ -2,10 +2,10 @@
 import { parseJson } from '../../machine/files';
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
 import { listOf } from './messages';
-import { isStoppedByUser, readableRefusal, type Outcome } from './output';
+import { isStoppedByUser, readableRefusal, type CallOutput } from './output';
 import type { FileEdit } from './patch';
 
-export interface Finished {
+export interface FinishedCall {
   /** The same however often the rollout tells of it. */
   key: string;
   tool: string;
@@ -33,13 +33,13 @@ export function commandOf(key: string, given: unknown, workdir: string, shell = 
   return { key, tool: isPowerShell ? 'PowerShell' : 'Bash', input: { command, workdir }, output: '' };
 }
 
-export const exited = (command: Command, { text, exitCode }: Outcome): Finished => ({
+export const exited = (command: Command, { text, exitCode }: CallOutput): FinishedCall => ({
   ...command,
   output: `${exitCode ? `Exit code ${exitCode}\n` : ''}${command.output}${text}`,
   isError: Boolean(exitCode),
 });
 
-export const refused = (call: Omit<Finished, 'output'>, output: string): Finished => ({
+export const refused = (call: Omit<FinishedCall, 'output'>, output: string): FinishedCall => ({
   ...call,
   output: readableRefusal(output),
   isError: true,
@@ -47,7 +47,7 @@ export const refused = (call: Omit<Finished, 'output'>, output: string): Finishe
 });
 
 /** A patch fails as a whole, so it is shown once, under the file that its error names. */
-export function patched(key: string, edits: FileEdit[], error?: string): Finished[] {
+export function patched(key: string, edits: FileEdit[], error?: string): FinishedCall[] {
   const calls = edits.map(({ file, isNew, before, after }, index) => ({
     key: `${key} ${index}`,
     tool: isNew ? 'Write' : 'Edit',
@@ -59,7 +59,7 @@ export function patched(key: string, edits: FileEdit[], error?: string): Finishe
   return [refused(named ?? { key, tool: 'Edit', input: {} }, error)];
 }
 
-export function answered(key: string, { questions }: Fields, output: string): Finished {
+export function answered(key: string, { questions }: Fields, output: string): FinishedCall {
   const given = fieldsOf(fieldsOf(parseJson(output)).answers);
   const answers = listOf(questions).map(({ id, question }): [string, string] => [
     stringOf(question),

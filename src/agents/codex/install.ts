@@ -126,7 +126,7 @@ function removeFrom(codexDir: string, { made = [], kept = [] }: Partial<Receipt>
   });
 }
 
-export function disconnect(machine: Machine): void {
+export function disconnectCodex(machine: Machine): void {
   const { codexDir } = machine.config;
   // First, so that nothing more is captured even if a file cannot be restored.
   if (codexDir) configure(machine, { codexDir: '' });
@@ -139,9 +139,9 @@ export function assertConnectable(machine: Machine, { nodePath }: Installation):
   for (const [file] of editsFor(machine, nodePath)) assertWritable(file);
 }
 
-export function connect(machine: Machine): ConnectWarning[] {
+export function connectCodex(machine: Machine): ConnectWarning[] {
   const codexDir = codexDirOf(machine);
-  if (machine.config.codexDir && machine.config.codexDir !== codexDir) disconnect(machine);
+  if (machine.config.codexDir && machine.config.codexDir !== codexDir) disconnectCodex(machine);
   fs.mkdirSync(codexDir, { recursive: true });
   const edits = editsFor(machine, machine.config.nodePath);
   writeJson(receiptFile(machine), receiptFor(machine));

@@ -7,7 +7,7 @@ const INJECTED =
   /^\s*(?:<[a-z]+(?:_[a-z]+)+[\s>]|<(?:skill|heartbeat|INSTRUCTIONS)>|<\/?image\b|# AGENTS\.md instructions|Warning: (?:apply_patch was|The maximum number of unified|Your account was flagged))/;
 
 /** What a subagent or a reviewer came back with. */
-export interface Report {
+export interface SubagentReport {
   /** The thread's id or, in newer versions, its path. */
   author: string;
   text: string;
@@ -28,12 +28,12 @@ export function typedIn(message: Fields): string {
   return textsOf(message.content).filter(isTyped).map(withoutEditorContext).join('\n\n').trim();
 }
 
-const reportOf = (author: unknown, status: unknown): Report[] => {
+const reportOf = (author: unknown, status: unknown): SubagentReport[] => {
   const text = stringOf(fieldsOf(status).completed);
   return text ? [{ author: stringOf(author), text }] : [];
 };
 
-export function reportsInMessage(message: Fields): Report[] {
+export function reportsInMessage(message: Fields): SubagentReport[] {
   return textsOf(message.content).flatMap((text) => {
     if (message.type === 'agent_message') {
       const answer = /^Message Type: FINAL_ANSWER\n[^]*?^Payload:\n([^]*)/m.exec(text)?.[1];
@@ -45,7 +45,7 @@ export function reportsInMessage(message: Fields): Report[] {
 }
 
 /** In the result of waiting for subagents, or of closing one. */
-export function reportsInResult(input: Fields, output: string): Report[] {
+export function reportsInResult(input: Fields, output: string): SubagentReport[] {
   const result = fieldsOf(parseJson(output));
   return [
     ...Object.entries(fieldsOf(result.status)).flatMap(([author, status]) => reportOf(author, status)),

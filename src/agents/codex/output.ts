@@ -1,7 +1,7 @@
 // What Codex tells its model about a call. The form depends on the version and the tool.
 import { parseJson } from '../../machine/files';
 
-export interface Outcome {
+export interface CallOutput {
   text: string;
   exitCode?: number;
   /** The process goes on under this number, and a later call reports its end. */
@@ -13,7 +13,7 @@ const HEADER =
   /^(?:Command: [^]*?\n(?=Chunk ID: |Wall time: ))?((?:(?:Chunk ID|Exit code|Wall time|Process|Original token count|Total output lines)\b.*\n){1,8})Output:\n?/;
 
 /** Undefined for a text in none of the forms. For a command, that means that it did not run. */
-export function outcomeOf(output: string): Outcome | undefined {
+export function outcomeOf(output: string): CallOutput | undefined {
   const wrapped = /^\{"(?:output|chunk_id|wall_time_seconds)"/.test(output)
     ? parseJson<{ output?: string; exit_code?: number; metadata?: { exit_code?: number } }>(output)
     : undefined;

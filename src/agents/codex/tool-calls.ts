@@ -4,7 +4,7 @@ import { sizeOf } from '../../capture/privacy/session-marks';
 import { commandsOf } from '../../capture/slice/command';
 import { foundNothing, looksFailed, showsFailure } from '../../capture/slice/failure';
 import { fileLines, parseJsonLine } from '../../capture/transcript/file-lines';
-import type { Call, CallResult } from '../../recall/events';
+import type { RecallCall, CallResult } from '../../recall/events';
 import { fieldsOf, stringOf } from '../../text/fields';
 import type { HookInput, ToolCalls } from '../hook-input';
 import { textsOf } from './messages';
@@ -30,7 +30,7 @@ function filesRead(command: string, cwd: string): string[] {
   return words.map(([word, double, single]) => path.resolve(cwd, double ?? single ?? word)).filter(isFile);
 }
 
-function callOf({ tool_name: tool, tool_input: input, cwd }: HookInput): Call {
+function callOf({ tool_name: tool, tool_input: input, cwd }: HookInput): RecallCall {
   const command = stringOf(input?.command);
   if (tool === 'apply_patch') return { files: editsIn(command, cwd).map(({ file }) => file) };
   if (tool !== 'Bash' || !command) return { files: [] };

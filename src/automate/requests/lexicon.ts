@@ -66,16 +66,16 @@ const TOPICS = `
   not dont never without 말고 하지마 말아
 `;
 
-const meanings = (table: string): [name: string, spellings: string[]][] =>
+const spellingGroups = (table: string): [name: string, spellings: string[]][] =>
   table
     .trim()
     .split('\n')
     .map((line) => [list(line)[0] ?? '', list(line)]);
 
-const ALL = [...meanings(ACTIONS), ...meanings(TOPICS)];
+const ALL = [...spellingGroups(ACTIONS), ...spellingGroups(TOPICS)];
 const isKorean = (word: string): boolean => /^[가-힣]/.test(word);
 
-export const ACTION_TERMS = new Set(meanings(ACTIONS).map(([name]) => name));
+export const ACTION_TERMS = new Set(spellingGroups(ACTIONS).map(([name]) => name));
 
 export const TERM_BY_STEM = new Map(
   ALL.flatMap(([name, spellings]) =>

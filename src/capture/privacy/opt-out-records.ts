@@ -12,7 +12,7 @@ import { logPause, readPauses, type PauseEvent } from './consent';
 import { sizeOf, type SessionMark } from './session-marks';
 
 /** Holds fingerprints only, so it tells nothing about the session to anyone who lacks the transcript. */
-export interface Withheld {
+export interface WithheldRecord {
   event: 'withheld';
   session: string;
   /** Of the mark and the transcript's size, to tell when there is more to record. */
@@ -53,7 +53,7 @@ async function withheldLines({ transcript = '', offSince, spans }: SessionMark):
 }
 
 /** Byte spans mean nothing in a fork or a copy of the transcript, but the lines' fingerprints do. */
-async function recordMarks(vaultFolder: VaultFolder, records: Withheld[]): Promise<void> {
+async function recordMarks(vaultFolder: VaultFolder, records: WithheldRecord[]): Promise<void> {
   const stamps = new Set(records.map(({ stamp }) => stamp));
   const known = new Set(records.flatMap(({ lines }) => lines.split(' ')));
   for (const name of namesIn(statePath(vaultFolder.machine, 'opt-outs'))) {
@@ -75,9 +75,9 @@ async function recordMarks(vaultFolder: VaultFolder, records: Withheld[]): Promi
 }
 
 /** Copies this machine's opt-outs into the vault, where they outlive `~/.casebook`, and returns those of every machine. */
-export async function recordOptOuts(vaultFolder: VaultFolder): Promise<Withheld[]> {
-  const records = readRecords<Withheld | Pause>(vaultFolder, 'opt-outs');
-  const withheld: Withheld[] = records.filter((record) => record.event === 'withheld');
+export async function recordOptOuts(vaultFolder: VaultFolder): Promise<WithheldRecord[]> {
+  const records = readRecords<WithheldRecord | Pause>(vaultFolder, 'opt-outs');
+  const withheld: WithheldRecord[] = records.filter((record) => record.event === 'withheld');
   mirrorPauses(
     vaultFolder,
     records.filter((record) => record.event !== 'withheld'),

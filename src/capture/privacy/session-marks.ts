@@ -14,7 +14,7 @@ export interface SessionMark {
 }
 
 /** A session's id comes from outside, so it is never used as a file name. */
-export const sessionFile = (machine: Machine, folder: 'pending' | 'opt-outs', sessionId: string): string =>
+export const sessionMarkFile = (machine: Machine, folder: 'pending' | 'opt-outs', sessionId: string): string =>
   statePath(machine, folder, `${fingerprint(sessionId)}.json`);
 
 export const sizeOf = (transcript: string | undefined): number =>
@@ -22,14 +22,14 @@ export const sizeOf = (transcript: string | undefined): number =>
 
 /** A damaged mark withholds the whole session, since nobody can tell any more which part was meant. */
 export function readMark(machine: Machine, sessionId: string): SessionMark | undefined {
-  const file = sessionFile(machine, 'opt-outs', sessionId);
+  const file = sessionMarkFile(machine, 'opt-outs', sessionId);
   if (!fs.existsSync(file)) return undefined;
   const mark = readJson<SessionMark>(file);
   return Array.isArray(mark?.spans) ? mark : { sessionId, offSince: new Date().toISOString(), spans: [] };
 }
 
 export const writeMark = (machine: Machine, mark: SessionMark): void =>
-  writeJson(sessionFile(machine, 'opt-outs', mark.sessionId), mark);
+  writeJson(sessionMarkFile(machine, 'opt-outs', mark.sessionId), mark);
 
 /** Withholds what was written since the session was last seen with capture on, and unless `ended`, what follows. */
 export function withholdSpan(
@@ -39,7 +39,7 @@ export function withholdSpan(
   ended: boolean,
 ): void {
   const mark = readMark(machine, sessionId) ?? { sessionId, spans: [] };
-  const from = readJson<{ size?: number }>(sessionFile(machine, 'pending', sessionId))?.size ?? 0;
+  const from = readJson<{ size?: number }>(sessionMarkFile(machine, 'pending', sessionId))?.size ?? 0;
   const spans = [
     ...mark.spans.filter((span) => span.from < from),
     { from, to: ended ? sizeOf(transcript) : undefined },

@@ -10,7 +10,7 @@ import { pacer } from '../../machine/pace';
 import { jsonBlock, packBlocks } from '../../recall/index/blocks';
 import { bucketsOf } from '../../recall/index/build-segment';
 import { termOf } from '../../recall/index/format';
-import { splitWords, termsOf } from '../../recall/tokens';
+import { splitWords, indexTerms } from '../../recall/tokens';
 import { codeOf } from '../../text/errors';
 import { addTo } from '../../text/tally';
 import { absolute, type VaultFolder } from '../../vault/folder';
@@ -72,7 +72,7 @@ class SegmentBuilder {
   }
 
   private listsOf(word: string): number[][] {
-    const lists = termsOf(word)
+    const lists = indexTerms(word)
       .map(termOf)
       .map((term) => this.postings.get(term) ?? this.postings.set(term, []).get(term)!);
     this.lists.set(word, lists);

@@ -14,9 +14,9 @@ import { isSpecStory, readSpecStory } from './specstory';
 import { isTerminalText, readTerminalText } from './terminal';
 
 /** Tags as a list, or typed as one string with commas, spaces or `#`. */
-export const tagsOf = (value: unknown): string[] => asList(value).flatMap((item) => item.match(/[^\s,#]+/g) ?? []);
+export const parseTags = (value: unknown): string[] => asList(value).flatMap((item) => item.match(/[^\s,#]+/g) ?? []);
 
-const hasTag = ({ tags }: Properties, tag: string): boolean => tagsOf(tags).some((own) => own.toLowerCase() === tag);
+const hasTag = ({ tags }: Properties, tag: string): boolean => parseTags(tags).some((own) => own.toLowerCase() === tag);
 
 /** The Web Clipper's templates differ, but each keeps the page's address or the default tag. */
 export const isClipped = (properties: Properties): boolean =>

@@ -9,7 +9,7 @@ import { withProperties, type Properties } from '../../vault/frontmatter';
 import { asText } from '../../vault/values';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { isZip } from '../export-zip';
-import { tagsOf } from '../formats/markdown';
+import { parseTags } from '../formats/markdown';
 import { idByOpening, isDocument, safeTitle, type Prepared } from '../prepare';
 import { loadSource } from '../raw/load-source';
 import { charactersOf, hashOf, turnKey, type SourceEntry } from '../source';
@@ -27,7 +27,7 @@ function keptProperties(own: Properties, turns: Turn[]): Properties {
     const value = asText(own[name]);
     return value ? [[name, safe(value)] as const] : [];
   });
-  const tags = tagsOf(own.tags).map(safe);
+  const tags = parseTags(own.tags).map(safe);
   return { ...Object.fromEntries(texts), ...((tags.length > 0 || isDocument(turns)) && { tags }) };
 }
 

@@ -1,6 +1,6 @@
 // claude-distill's knowledge.md and gotchas.md: a heading for each entry, then `**Label**: text`, in English or Korean.
 import { parseDate } from '../formats/date';
-import { tagsOf } from '../formats/markdown';
+import { parseTags } from '../formats/markdown';
 import { sectionsOf, sectionText } from '../formats/markup';
 import type { Memory } from './memory';
 
@@ -63,7 +63,7 @@ function memoryOf(heading: string, entry: string, inGotchas: boolean): Memory {
     date: parseDate(about.date),
     category: about.category?.replaceAll('`', ''),
     doubtful: /^(?:medium|low)/i.test(about.confidence ?? ''),
-    topics: tagsOf(about.tags?.replace(/[`·]/g, ' ')),
+    topics: parseTags(about.tags?.replace(/[`·]/g, ' ')),
   };
 }
 

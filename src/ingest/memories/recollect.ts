@@ -2,7 +2,7 @@
 import type { MarkdownFile } from '../../vault/frontmatter';
 import { asFlag, asList, asText } from '../../vault/values';
 import { parseDate } from '../formats/date';
-import { tagsOf } from '../formats/markdown';
+import { parseTags } from '../formats/markdown';
 import type { Memory } from './memory';
 
 const KINDS = new Map<string | undefined, Memory['kind']>([
@@ -23,7 +23,7 @@ export function readRecollect({ properties, body }: MarkdownFile, name: string):
     scope: 'global',
     date: parseDate(asText(properties.created)),
     doubtful: parseFloat(confidence) < CONFIDENT || /^(?:medium|low)$/i.test(confidence),
-    topics: tagsOf(properties.tags),
+    topics: parseTags(properties.tags),
     entities: asList(properties.entities),
     files: asList(properties.files),
     id: asText(properties.id),

@@ -2,7 +2,7 @@ import { namesIn } from '../../machine/files';
 import { pacer } from '../../machine/pace';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
 import { readFile } from '../../vault/folder';
-import { originalOf, type Withheld } from '../copies';
+import { originalOf, type Withheld } from '../conflict-copies';
 import { rewrite } from '../edit';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';

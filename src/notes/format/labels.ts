@@ -1,10 +1,10 @@
 import type { Language } from '../../text/language';
 import type { Draft } from '../change';
 
-export type Section = Exclude<keyof Draft['sections'], 'text'>;
+export type SectionName = Exclude<keyof Draft['sections'], 'text'>;
 
 /** In the order in which a note gives them. */
-export const SECTION_LABELS: Record<Section, Record<Language, string>> = {
+export const SECTION_LABELS: Record<SectionName, Record<Language, string>> = {
   symptom: { en: 'Symptom', ko: '증상' },
   trap: { en: 'Trap', ko: '함정' },
   cause: { en: 'Cause', ko: '원인' },

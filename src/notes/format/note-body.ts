@@ -3,7 +3,7 @@ import { inert, plain } from '../../text/inert';
 import type { Language } from '../../text/language';
 import { oneLine } from '../../text/shorten';
 import type { Draft } from '../change';
-import { EVIDENCE_HEADINGS, SECTION_LABELS, type Section } from './labels';
+import { EVIDENCE_HEADINGS, SECTION_LABELS, type SectionName } from './labels';
 import type { Lesson } from '../lesson';
 
 export interface NoteBody {
@@ -51,7 +51,7 @@ export function formatBody(
   { title, language, sections }: Pick<Draft, 'title' | 'language' | 'sections'>,
   quote?: string,
 ): string {
-  const labelled = (Object.keys(SECTION_LABELS) as Section[]).flatMap((name) => {
+  const labelled = (Object.keys(SECTION_LABELS) as SectionName[]).flatMap((name) => {
     const words = sections[name]?.trim();
     return words ? `**${SECTION_LABELS[name][language]}:** ${inertBlock(words)}` : [];
   });

@@ -2,7 +2,7 @@ import { FORMAT, readFile } from '../../vault/folder';
 import { formatMarkdown } from '../../vault/frontmatter';
 import { linkTarget } from '../../vault/links';
 import type { WritableVaultFolder } from '../../vault/writer';
-import { isMergeMark } from '../copies';
+import { isMergeMark } from '../conflict-copies';
 import { rewrite } from '../edit';
 import { tagFor } from '../format/tags';
 import type { Lesson } from '../lesson';

@@ -10,7 +10,7 @@ const MAX_SHARERS = 200;
 
 type Subject = Pick<Lesson, 'id' | 'project' | 'topics' | 'entities' | 'files' | 'replaces'>;
 
-const termsOf = ({ topics, entities, files }: Subject): Set<string> =>
+const subjectTerms = ({ topics, entities, files }: Subject): Set<string> =>
   new Set([...topics, ...entities, ...files].map((term) => term.toLowerCase()));
 
 export interface Relatives {
@@ -24,7 +24,7 @@ export async function findRelatives(noteStore: NoteStore): Promise<Relatives> {
 
   function add(lesson: Lesson): void {
     if (lesson.status !== 'active' || !isLinkable(lesson.path)) return;
-    for (const term of termsOf(lesson)) {
+    for (const term of subjectTerms(lesson)) {
       const lessons = sharers.get(term);
       if (lessons) lessons.push(lesson);
       else sharers.set(term, [lesson]);
@@ -33,7 +33,7 @@ export async function findRelatives(noteStore: NoteStore): Promise<Relatives> {
 
   function of(subject: Subject): Lesson[] {
     const closeness = new Map<Lesson, number>();
-    for (const term of termsOf(subject)) {
+    for (const term of subjectTerms(subject)) {
       const lessons = sharers.get(term) ?? [];
       if (lessons.length > MAX_SHARERS) continue;
       for (const lesson of lessons) closeness.set(lesson, (closeness.get(lesson) ?? 0) + 1 / lessons.length);

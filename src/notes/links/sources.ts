@@ -18,10 +18,10 @@ export async function replaceSources(
   found: string[] = [],
 ): Promise<void> {
   const spare = [...found];
-  const mend = (links: string[]): string[] =>
+  const repaired = (links: string[]): string[] =>
     links.flatMap((link) => (gone.includes(link) ? (spare.shift() ?? []) : link));
   const { sources, otherSources } = lesson.filing;
-  await setProperties(noteStore, lesson, { sources: mend(sources), other_sources: mend(otherSources) });
+  await setProperties(noteStore, lesson, { sources: repaired(sources), other_sources: repaired(otherSources) });
 }
 
 /** Moves sources to the trash. The links go first, so that an interruption leaves none of them dead. */

@@ -4,7 +4,7 @@ import { inert } from '../../text/inert';
 import { absolute, type VaultFolder } from '../../vault/folder';
 import { baseName, linkTo } from '../../vault/links';
 import { isMarkdown } from '../../vault/listing';
-import { originalOf } from '../copies';
+import { originalOf } from '../conflict-copies';
 import { sameItems, setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';

@@ -14,7 +14,7 @@ import { t } from '../strings';
 import type { Choice } from '../ui/dialogs';
 import { projectName } from '../ui/project-names';
 import type { Services } from '../work/services';
-import { findQuote } from './find-quote';
+import { locateQuote } from './find-quote';
 import { lessonAt } from './lessons';
 
 const QUOTE_CHARACTERS = 140;
@@ -25,7 +25,7 @@ async function openAtQuote({ app }: Services, file: TFile, { quotes }: Lesson): 
   await leaf.openFile(file, { state: { mode: 'source' } });
   if (!(leaf.view instanceof MarkdownView)) return;
   const { editor } = leaf.view;
-  const found = findQuote(editor.getValue(), quotes);
+  const found = locateQuote(editor.getValue(), quotes);
   if (!found) return;
   const [from, to] = [editor.offsetToPos(found.start), editor.offsetToPos(found.end)];
   editor.setSelection(from, to);
@@ -37,7 +37,7 @@ async function describe(services: Services, projects: Projects, file: TFile, les
   const text = file.extension === 'md' ? await services.app.vault.cachedRead(file) : '';
   const { properties } = parseDocument(text);
   const [title = file.basename, project, date] = [properties.title, properties.project, properties.date].map(asText);
-  const quote = findQuote(text, lesson.quotes)?.quote;
+  const quote = locateQuote(text, lesson.quotes)?.quote;
   const about = [date ?? localDay(new Date(file.stat.mtime)), project && projectName(projects, project)];
   return {
     title: quote ? `“${clip(oneLine(quote), QUOTE_CHARACTERS)}”` : plain(title),

@@ -19,7 +19,7 @@ function locate(body: string, quote: string): [start: number, length: number] | 
 }
 
 /** The first of the quotes that a source has below its properties, whose title may repeat it. */
-export function findQuote(source: string, quotes: string[]): FoundQuote | undefined {
+export function locateQuote(source: string, quotes: string[]): FoundQuote | undefined {
   const { body } = parseDocument(source);
   const offset = source.length - body.length;
   for (const quote of quotes) {

@@ -6,7 +6,7 @@ import { oneAtATime } from '../../machine/one-at-a-time';
 import { spendByDay, type DaySpend } from '../../models/ledger';
 import type { NoteStore } from '../../notes/note-store';
 import { isClaudePluginCurrent } from '../../agents/claude-code/plugin';
-import { readStatus, type Status } from '../../setup/status';
+import { readStatus, type StatusReport } from '../../setup/status';
 import { localDay } from '../../text/dates';
 import { codeOf } from '../../text/errors';
 import { causeOf, explain } from '../strings';
@@ -21,7 +21,7 @@ const WEEK = 7;
 export interface Ready {
   state: 'ready';
   noteStore: NoteStore;
-  status: Status;
+  status: StatusReport;
   tally: LessonTally;
   week: Week;
   /** Failures that nobody was looking at, by area. */

@@ -7,7 +7,7 @@ import { listProblems } from '../../machine/problems';
 import { questionsIn } from '../questions';
 import type { Similarities } from './closeness';
 import { AREA } from './models';
-import { addressFile, type Address, type Reply, type Request } from './protocol';
+import { addressFile, type Address, type Reply, type HelperRequest } from './protocol';
 
 const PROMPT_PATIENCE_MS = 300;
 const SEARCH_PATIENCE_MS = 20_000;
@@ -15,7 +15,7 @@ const SEARCH_PATIENCE_MS = 20_000;
 const RETRY_MS = 10 * 60_000;
 
 /** Undefined when the helper is not there, fails, or is slower than `patienceMs`. */
-function send(machine: Machine, request: Omit<Request, 'token'>, patienceMs: number): Promise<Reply | undefined> {
+function send(machine: Machine, request: Omit<HelperRequest, 'token'>, patienceMs: number): Promise<Reply | undefined> {
   const address = readJson<Address>(addressFile(machine));
   if (typeof address?.socket !== 'string') return Promise.resolve(undefined);
   return new Promise((resolve) => {

@@ -15,7 +15,7 @@ import type { VaultFolder } from '../../vault/folder';
 import { loadEmbedder, type Embed } from './embedder';
 import { AREA } from './models';
 import { NoteVectors, VECTORS_LOCK } from './note-vectors';
-import { addressFile, type Address, type Reply, type Request } from './protocol';
+import { addressFile, type Address, type Reply, type HelperRequest } from './protocol';
 
 const IDLE_MS = 15 * 60_000;
 
@@ -56,7 +56,7 @@ class Helper {
     socket.on('error', () => undefined);
     const lines = createInterface({ input: socket }).on('error', () => undefined);
     lines.once('line', (line) => {
-      const request = parseJson<Request>(line);
+      const request = parseJson<HelperRequest>(line);
       if (request?.token !== this.token) return void socket.destroy();
       if (request.stop) this.server.close();
       this.idle.refresh();

@@ -60,7 +60,7 @@ async function download({ env }: Machine, repository: string, file: string): Pro
 }
 
 /** Gets whatever is missing. `folder` is a copy of the model's repository, for a machine that cannot reach the hub. */
-export async function install(machine: Machine, name: ModelName, folder?: string): Promise<void> {
+export async function installModel(machine: Machine, name: ModelName, folder?: string): Promise<void> {
   for (const file of missingFiles(machine, name)) {
     const bytes = folder
       ? fs.readFileSync(path.join(folder, file))

@@ -9,7 +9,7 @@ export interface Address {
   token: string;
 }
 
-export interface Request {
+export interface HelperRequest {
   token: string;
   texts: string[];
   stop?: boolean;

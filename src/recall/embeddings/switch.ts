@@ -5,7 +5,7 @@ import { readFile, type VaultFolder } from '../../vault/folder';
 import { isMarkdown, listFiles } from '../../vault/listing';
 import { stopHelper } from './client';
 import { loadEmbedder } from './embedder';
-import { install } from './install';
+import { installModel } from './install';
 import { AREA, embeddingsPath, isLatin, type ModelName } from './models';
 import { refreshVectors } from './note-vectors';
 
@@ -30,7 +30,7 @@ export async function turnOn(
 ): Promise<void> {
   const { machine } = vaultFolder;
   await stopHelper(machine);
-  await install(machine, name, from);
+  await installModel(machine, name, from);
   const embed = await loadEmbedder(machine, name);
   configure(machine, { embeddings: name });
   clearProblem(machine, AREA);

@@ -7,7 +7,7 @@ import { baseName } from '../../vault/links';
 import type { FileEntry } from '../../vault/listing';
 import { commandsToPrecede } from '../actions';
 import { phraseKey } from '../own-phrases';
-import { splitWords, termsOf } from '../tokens';
+import { splitWords, indexTerms } from '../tokens';
 import { commandWords, fileKey, keyOf, termOf, type IndexedLesson } from './format';
 
 const TITLE_LENGTH = 200;
@@ -41,7 +41,7 @@ export function termCounter(): (lesson: Lesson) => TermCounts {
     function add(fields: string[], weight: number): void {
       for (const written of splitWords(fields.join('\n').slice(0, MAX_TEXT).replace(LINK_TARGET, ']'))) {
         let terms = known.get(written);
-        if (!terms) known.set(written, (terms = termsOf(written).map(termOf)));
+        if (!terms) known.set(written, (terms = indexTerms(written).map(termOf)));
         if (terms.length > 0) length += weight;
         for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + weight);
       }

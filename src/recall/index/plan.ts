@@ -8,7 +8,7 @@ export const SEGMENT_NOTES = 25_000;
 /** A segment is folded into the new one while it is at most this many times as large, which keeps their number low. */
 const FOLD_RATIO = 4;
 
-export interface Plan {
+export interface IndexPlan {
   /** `dropped` are the entries that are out of date, those dropped earlier included. */
   kept: { segment: Segment; dropped: number[] }[];
   /** The new and edited notes, and those of the segments that are not kept. */
@@ -16,7 +16,7 @@ export interface Plan {
 }
 
 /** Compares the index with the notes, and replaces the segments that are small or mostly out of date. */
-export async function planUpdate(segments: Segment[], notes: ServedNote[]): Promise<Plan> {
+export async function planUpdate(segments: Segment[], notes: ServedNote[]): Promise<IndexPlan> {
   const pace = pacer();
   const unindexed = new Map(notes.map((note) => [note.path, note]));
   const compared = segments.map((segment) => ({ segment, dropped: [] as number[], live: [] as ServedNote[] }));
@@ -33,7 +33,7 @@ export async function planUpdate(segments: Segment[], notes: ServedNote[]): Prom
     }
   }
 
-  const plan: Plan = { kept: [], toIndex: [...unindexed.values()] };
+  const plan: IndexPlan = { kept: [], toIndex: [...unindexed.values()] };
   for (const { segment, dropped, live } of compared.sort((a, b) => a.live.length - b.live.length)) {
     const isSmall = live.length <= plan.toIndex.length * FOLD_RATIO && live.length < SEGMENT_NOTES / 2;
     if (isSmall || live.length < dropped.length) plan.toIndex = plan.toIndex.concat(live);

@@ -1,6 +1,6 @@
 // Guesses: words that look like a key or a password. The identifier of a document or a playlist looks the same.
 import { LONG_WORD_CHARACTERS } from './long-words';
-import { anyOf, rule, type Check, type RuleGroup } from './rule';
+import { anyOf, rule, type ValueCheck, type RuleGroup } from './rule';
 import { JUDGED_CHARACTERS } from './values';
 
 /** Shorter random words are mostly the identifiers of requests and records, and longer ones encoded data. */
@@ -47,7 +47,7 @@ function isGenerated(value: string): boolean {
   );
 }
 
-const isRandomKey: Check = (value, { before, after }) => {
+const isRandomKey: ValueCheck = (value, { before, after }) => {
   if (!isGenerated(value)) return /^[a-f\d]{32}$/.test(value) && NAMES_A_KEY.test(before) && !/^\.\w+\./.test(after);
   const isSession = /(?:session_?|\bs)id\W{0,6}$/i.test(before);
   if (/^(?:sha\d+-|pk_|_ZN|\/[a-z]{3,10}\/)/.test(value) || (NAMES_SOMETHING_PUBLIC.test(before) && !isSession))
@@ -56,12 +56,12 @@ const isRandomKey: Check = (value, { before, after }) => {
 };
 
 /** Letters, a digit and a symbol, as sites demand. */
-const isStrongPassword: Check = (value, { before, after }) =>
+const isStrongPassword: ValueCheck = (value, { before, after }) =>
   [/^[a-z\d]/i, /[a-z]{2}/i, /\d/, /[!@#$%^&*]/].every((demand) => demand.test(value)) &&
   !NO_PASSWORD.test(value) &&
   NEAR_A_PASSWORD.test(`${before} ${after}`);
 
-const isKeyInLesson: Check = (value, { before }) =>
+const isKeyInLesson: ValueCheck = (value, { before }) =>
   (isGenerated(value) || /^(?:[a-f\d]{32}|[a-f\d]{48}|[a-f\d]{64})$/i.test(value)) &&
   !/^(?:sha\d+-|pk_)/.test(value) &&
   !NAMES_SOMETHING_PUBLIC.test(before);

@@ -1,6 +1,6 @@
 // Secrets that are known by the name, option or sentence that they stand in.
-import { anyOf, inOrder, rule, type Check, type RuleGroup } from './rule';
-import { isCode, isLiteral, isOrdinaryWord, isPhrase, looksRandom, QUOTED, VALUE } from './values';
+import { anyOf, inOrder, rule, type ValueCheck, type RuleGroup } from './rule';
+import { isCode, isLiteral, isOrdinaryWord, isPhrase, looksRandom, QUOTED_VALUE, VALUE } from './values';
 
 const PASSWORD_WORD = /pass(?:word|wd|phrase|code)|mnemonic|[_.-](?:pass|pwd?)|\bp(?:wd?|ass(?= ?[="']))/;
 const KEY_WORD =
@@ -21,7 +21,7 @@ const END_OF_STATEMENT = anyOf(
 );
 
 /** Ends before a Korean particle, and before the punctuation of its sentence. */
-const VALUE_IN_PROSE = anyOf(QUOTED, /[^\s"'`\\가-힣]{0,200}[^\s"'`\\가-힣.,:;?*)]/);
+const VALUE_IN_PROSE = anyOf(QUOTED_VALUE, /[^\s"'`\\가-힣]{0,200}[^\s"'`\\가-힣.,:;?*)]/);
 
 const isEnvironmentLine = (lead: string): boolean => /^[A-Z_\d]+=$/.test(lead) && !lead.startsWith('PWD');
 
@@ -32,7 +32,7 @@ const isWorkingFolder = (value: string, lead: string): boolean =>
   /^pwd/i.test(lead) && (/^[/\\~]/.test(value) || /^pwd :=/.test(lead));
 
 const assigned =
-  (isSecret: Check): Check =>
+  (isSecret: ValueCheck): ValueCheck =>
   (value, surroundings) => {
     const { lead, quoted, before } = surroundings;
     if (value.length < 4 || !isLiteral(value)) return false;
@@ -49,22 +49,22 @@ const assigned =
   };
 
 /** A password may be any word. A key's name is also common in code and prose, so its value must look random. */
-const isPassword: Check = (value, { lead, quoted }) =>
+const isPassword: ValueCheck = (value, { lead, quoted }) =>
   looksRandom(value) || quoted || /^\d+$/.test(value) || lead.endsWith('=');
-const isKey: Check = (value, { lead, quoted }) =>
+const isKey: ValueCheck = (value, { lead, quoted }) =>
   value.length >= 8 && (looksRandom(value) || /^[a-z]{20,8192}$/i.test(value) || (quoted && /^secret\W+$/i.test(lead)));
 
-const isPasswordInProse: Check = (value, { lead, quoted, after }) =>
+const isPasswordInProse: ValueCheck = (value, { lead, quoted, after }) =>
   value.length >= 4 &&
   // A program's prompt names what the password is for.
   !(after.startsWith(':') && / for /.test(lead) && !/(?: is|:) $/.test(lead)) &&
   isLiteral(value) &&
   !/ (?:the|an?) $/.test(lead) &&
   (looksRandom(value) || /^\d+$/.test(value) || (quoted && /(?:is |[은는:] |":)$/.test(lead)));
-const isKeyInProse: Check = (value) =>
+const isKeyInProse: ValueCheck = (value) =>
   value.length >= 12 && isLiteral(value) && !isCode(value) && /\d/.test(value) && looksRandom(value);
 
-const isPlainPassword: Check = (word) => isLiteral(word) && !isOrdinaryWord(word);
+const isPlainPassword: ValueCheck = (word) => isLiteral(word) && !isOrdinaryWord(word);
 
 const PHRASE_NAME = /pass(?:word|phrase)|mnemonic|(?:seed|recovery|secret)[ _-]?phrase/;
 const PHRASE = /[a-z\d]{1,20}(?: (?!and |but |so )[a-z\d]{1,20}){1,23}(?=\r?$|[.,;](?:\s|$)| (?:and|but|so|#) )/;
@@ -72,7 +72,7 @@ const PHRASE = /[a-z\d]{1,20}(?: (?!and |but |so )[a-z\d]{1,20}){1,23}(?=\r?$|[.
 const COMMAND_FOLLOWS =
   /^\S+ (?:psql|pg_\w+|mysql\w*|np[mx]|pnpm|yarn|bun|node|python3?|make|go|cargo|docker|gpg|git|borg|restic|bash|sh)\b/;
 
-const isPassphrase: Check = (words, { lead }) => {
+const isPassphrase: ValueCheck = (words, { lead }) => {
   const [first = '', ...rest] = words.split(' ');
   if (/^[A-Z_]+=$/.test(lead) && !lead.startsWith('PASSWORD')) return !COMMAND_FOLLOWS.test(words);
   if (!isPhrase(words) || COMMAND_FOLLOWS.test(words) || !isLiteral(first)) return false;
@@ -93,7 +93,7 @@ export const BY_NAME: RuleGroup[] = [
         (value, { lead }) => isLiteral(value) && (looksRandom(value) || value.endsWith('=') || /basic $/i.test(lead)),
       ),
       rule(/cookie(?:: |["']: ?["']| ["'])/, /[\w.-]{1,60}=(?![{$<])[^\n"']{8,8192}/, 'i'),
-      rule(/identified by (?=["'])/, QUOTED, 'i', isLiteral),
+      rule(/identified by (?=["'])/, QUOTED_VALUE, 'i', isLiteral),
     ],
   },
   {
@@ -111,7 +111,12 @@ export const BY_NAME: RuleGroup[] = [
     hint: /pass|pw|mnemonic|phrase|contraseña|senha|비밀|패스워드|비번|암호/i,
     rules: [
       rule(/<password>/, /[^<\n]{4,200}(?=<)/, 'i', isLiteral),
-      rule(/password (?=')(?<=(?:with|encrypted|login|(?:user|role) \w{1,60}) password )/, QUOTED, 'i', isLiteral),
+      rule(
+        /password (?=')(?<=(?:with|encrypted|login|(?:user|role) \w{1,60}) password )/,
+        QUOTED_VALUE,
+        'i',
+        isLiteral,
+      ),
       rule(inOrder(anyOf(PHRASE_NAME), /(?: for [\w .-]{1,40}?)?(?: is:? | ?[:=] ?)/), PHRASE, 'im', isPassphrase),
       rule(inOrder(anyOf(PASSWORD_WORD), ASSIGNS), VALUE, 'i', assigned(isPassword)),
       rule(

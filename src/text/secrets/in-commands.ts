@@ -1,8 +1,8 @@
 // Passwords that are known by their place in a command, or in a file that has no names.
-import { anyOf, rule, type Check, type RuleGroup } from './rule';
-import { isLiteral, QUOTED, VALUE } from './values';
+import { anyOf, rule, type ValueCheck, type RuleGroup } from './rule';
+import { isLiteral, QUOTED_VALUE, VALUE } from './values';
 
-const isArgument: Check = (value) => isLiteral(value) && !/^[-/*|]|^\$\w+$/.test(value);
+const isArgument: ValueCheck = (value) => isLiteral(value) && !/^[-/*|]|^\$\w+$/.test(value);
 
 const UNIX_OPTION = anyOf(
   /curl [^\n]{0,200}?(?:-u|--user) ?["']?[^\s:]{1,100}:/,
@@ -35,7 +35,7 @@ export const IN_COMMANDS: RuleGroup[] = [
     hint: /SecureString|user-secrets|setx |net(?:\.exe)? use|NetworkCred|cmdkey|schtasks|signtool|psexec|certutil|netsh|-pw |password= |(?:password|passphrase|secret) ["']/i,
     rules: [
       rule(WINDOWS_OPTION, VALUE, 'im', isArgument),
-      rule(/(?:)/, new RegExp(`${QUOTED.source}(?= ?\\| ?ConvertTo-SecureString)`), 'i', isArgument),
+      rule(/(?:)/, new RegExp(`${QUOTED_VALUE.source}(?= ?\\| ?ConvertTo-SecureString)`), 'i', isArgument),
     ],
   },
   {

@@ -10,12 +10,12 @@ export interface Surroundings {
   after: string;
 }
 
-export type Check = (value: string, surroundings: Surroundings) => boolean;
+export type ValueCheck = (value: string, surroundings: Surroundings) => boolean;
 
 export interface Rule {
   /** Its first group is the lead, which is kept, and its second is the secret, perhaps in quotes. */
   pattern: RegExp;
-  accepts: Check;
+  accepts: ValueCheck;
 }
 
 export interface RuleGroup {
@@ -31,7 +31,7 @@ export const anyOf = (...patterns: RegExp[]): RegExp =>
 
 export const inOrder = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join(''));
 
-export const rule = (lead: RegExp, value: RegExp, flags = '', accepts: Check = () => true): Rule => ({
+export const rule = (lead: RegExp, value: RegExp, flags = '', accepts: ValueCheck = () => true): Rule => ({
   pattern: new RegExp(`(${lead.source})(${value.source})`, `g${flags}`),
   accepts,
 });

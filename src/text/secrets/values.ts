@@ -1,8 +1,8 @@
 // Tells a secret from what else may stand in its place.
 import { anyOf } from './rule';
 
-export const QUOTED = /(?:"(?:[^"\\\n]|\\.){1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|“[^”\n]{1,500}”)/;
-export const VALUE = anyOf(QUOTED, /\\?["'`]?[^\s"'`\\]{1,4096}/);
+export const QUOTED_VALUE = /(?:"(?:[^"\\\n]|\\.){1,500}"|'[^'\n]{1,500}'|`[^`\n]{1,500}`|“[^”\n]{1,500}”)/;
+export const VALUE = anyOf(QUOTED_VALUE, /\\?["'`]?[^\s"'`\\]{1,4096}/);
 
 /** What stands where a secret would in code and documentation: a variable, a path, a type or a placeholder. */
 const STAND_IN = anyOf(

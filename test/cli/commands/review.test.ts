@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { shelf } from '../../notes/support';
+import { scratchNotes } from '../../notes/support';
 
 async function waiting() {
-  const vault = await shelf();
+  const vault = await scratchNotes();
   const old = await vault.learn('Use the quokka port');
   const lesson = await vault.learn(
     'Use the wombat port',

@@ -6,14 +6,14 @@ import { TOP_BUDGET } from '../../../src/notes/digest/format';
 import { isInDigest } from '../../../src/notes/digest/listed';
 import { remember } from '../../../src/notes/remember';
 import { retire, undo } from '../../../src/notes/review';
-import { entryTitles, shelf, SHOP, snapshot, withoutLine } from '../support';
+import { entryTitles, scratchNotes, SHOP, snapshot, withoutLine } from '../support';
 
 const HUB = 'projects/shop (acme).md';
 const statuses = ({ lessons }) => lessons.map(({ status }) => status);
 
 describe('the digests', () => {
   it("put a global lesson in the digest of its kind, and a project's in its hub alone", async () => {
-    const { box, learn } = await shelf();
+    const { box, learn } = await scratchNotes();
     await learn('Global trap');
     await learn('Global rule', { kind: 'feedback' });
     await learn('Shop trap', { project: SHOP });
@@ -23,7 +23,7 @@ describe('the digests', () => {
   });
 
   it('give the title as a link and the fix first, and show Claude no hash', async () => {
-    const { box, learn, set, refreshNow } = await shelf();
+    const { box, learn, set, refreshNow } = await scratchNotes();
     await learn('Plain title');
     set((await learn('A title: with a colon')).path, { needs_check: true });
     await refreshNow();
@@ -42,7 +42,7 @@ describe('the digests', () => {
   });
 
   it('make a handbook of a hub: its lessons by kind, then the sessions that taught them', async () => {
-    const { box, file, learn } = await shelf();
+    const { box, file, learn } = await scratchNotes();
     const source = 'raw/2026-03-01/2026-03-01-0930-abc.md';
     box.write(file(source), 'A session.\n');
     for (const kind of ['knowledge', 'procedure', 'gotcha', 'feedback'])
@@ -58,14 +58,14 @@ describe('the digests', () => {
   });
 
   it('leave out a lesson that is unconfirmed', async () => {
-    const { box, refreshNow } = await shelf();
+    const { box, refreshNow } = await scratchNotes();
     box.note('Perhaps a trap', 'Perhaps.', { kind: 'gotcha', status: 'unconfirmed' });
     await refreshNow();
     expect(box.read('gotchas.md')).not.toContain('Perhaps');
   });
 
   it('move private text out of a file that Claude Code imports, and lose none of it', async () => {
-    const { box, edit, learn, refreshNow } = await shelf();
+    const { box, edit, learn, refreshNow } = await scratchNotes();
     await learn('Trap');
     const passage = 'The login is <private>zebra\n\ncanyon</private>, from the safe.';
     edit('gotchas.md', (text) => `${text}Before.\n${passage}\nAfter.\n<private>never closed`);
@@ -77,7 +77,7 @@ describe('the digests', () => {
   });
 
   it('put a typed @path where Claude Code does not follow it, once', async () => {
-    const { box, edit, refreshNow } = await shelf();
+    const { box, edit, refreshNow } = await scratchNotes();
     await refreshNow();
     edit('gotchas.md', (text) => `${text}Write to me@example.com.\n\nPasted:\n- see @~/.ssh/id_rsa\n`);
     await refreshNow();
@@ -88,7 +88,7 @@ describe('the digests', () => {
   });
 
   it('close a block of code that the user left open above the list', async () => {
-    const { box, edit, refreshNow } = await shelf();
+    const { box, edit, refreshNow } = await scratchNotes();
     await refreshNow();
     edit('gotchas.md', (text) => `${text}~~~sh\nls\n\ncat @file\n`);
     await refreshNow();
@@ -97,19 +97,19 @@ describe('the digests', () => {
   });
 
   it("hold none of a global lesson's quotes, files, sources or project", async () => {
-    const { box, learn } = await shelf();
+    const { box, learn } = await scratchNotes();
     await learn('Global trap', { files: ['src/payroll.ts'] }, { quote: 'salary table' });
     expect(box.read('gotchas.md')).not.toMatch(/salary|payroll|session 1|acme/);
   });
 
   it('tell a hook which lessons every session has been given', async () => {
-    const { noteStore, learn } = await shelf();
+    const { noteStore, learn } = await scratchNotes();
     const lessons = [await learn('Global trap'), await learn('Shop trap', { project: SHOP })];
     expect(lessons.map(({ id }) => isInDigest(noteStore.vaultFolder, id))).toEqual([true, false]);
   });
 
   it('carry no live @path, even from a note written by hand', async () => {
-    const { box, refreshNow } = await shelf();
+    const { box, refreshNow } = await scratchNotes();
     box.note('Read @~/a', 'See `cat @~/.ssh/id_rsa` and \\@/etc/passwd <!-- x', { kind: 'gotcha' }, 'name @secret');
     await refreshNow();
     expect(box.read('gotchas.md')).toContain('id_rsa');
@@ -117,7 +117,7 @@ describe('the digests', () => {
   });
 
   it('stay within the budget, and keep the newest correction when they overflow', async () => {
-    const { box, noteStore, refreshNow } = await shelf();
+    const { box, noteStore, refreshNow } = await scratchNotes();
     for (let number = 0; number < 300; number++) box.note(`Old ${number}`, 'Some words. '.repeat(50));
     for (let number = 0; number < 40; number++)
       await remember(noteStore, { text: `Rule ${number} is this. ${'Why. '.repeat(60)}` });
@@ -130,7 +130,7 @@ describe('the digests', () => {
   });
 
   it('are not written again when nothing has changed, even years later', async () => {
-    const { box, learn, refreshNow } = await shelf();
+    const { box, learn, refreshNow } = await scratchNotes();
     await learn('One', { topics: ['git'] });
     await learn('Two', { topics: ['git'], project: SHOP });
     const before = snapshot(box);
@@ -141,7 +141,7 @@ describe('the digests', () => {
   });
 
   it('are the same bytes on a machine with other settings and file times', async () => {
-    const [here, there] = [await shelf(), await shelf({ config: { language: 'ko' } })];
+    const [here, there] = [await scratchNotes(), await scratchNotes({ config: { language: 'ko' } })];
     for (const title of ['B', 'A', 'C']) await here.learn(title);
     here.box.note('한글 노트', 'Text.', { kind: 'gotcha' });
     await here.refreshNow();
@@ -155,7 +155,7 @@ describe('the digests', () => {
     ['a newer Casebook wrote them', '---\ncasebook: 2\n---\nFuture.\n', 'newer Casebook'],
     ['more was pasted in than a note can hold', 'x'.repeat(10_000_000), 'over 1 MB'],
   ])('are left alone and reported when %s', async (_, text, cause) => {
-    const { box, file, learn } = await shelf();
+    const { box, file, learn } = await scratchNotes();
     box.write(file('gotchas.md'), text);
     await learn('Trap');
     expect(box.read('gotchas.md') === text).toBe(true);
@@ -168,7 +168,7 @@ describe.each([
   [HUB, SHOP],
 ])('editing %s', (digest, project) => {
   async function withThree() {
-    const vault = await shelf();
+    const vault = await scratchNotes();
     const lessons = [];
     for (const title of ['Alpha', 'Beta', 'Gamma'])
       lessons.push(await vault.learn(title, { project, avoid: [`run ${title}`] }));
@@ -330,7 +330,7 @@ describe.each([
 
 describe('digests in the first format', () => {
   async function released() {
-    const vault = await shelf();
+    const vault = await scratchNotes();
     fs.cpSync(path.join(import.meta.dirname, '../../fixtures/vault-0.1/Casebook'), vault.box.folder, {
       recursive: true,
     });

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { scanRaw } from '../../../src/ingest/scan';
-import { graphOf, shelf, WHOLE } from '../support';
+import { graphOf, scratchNotes, WHOLE } from '../support';
 
 describe('a link to a source', () => {
   it('is taken out when the source is deleted, and the quote stays', async () => {
-    const { box, learn, now, remove, refreshNow } = await shelf();
+    const { box, learn, now, remove, refreshNow } = await scratchNotes();
     const lesson = await learn('Trap');
     remove('raw/2026-03-01');
     await refreshNow();
@@ -14,7 +14,7 @@ describe('a link to a source', () => {
   });
 
   it('follows a source that was moved', async () => {
-    const { box, noteStore, learn, file, move, now, refreshNow } = await shelf();
+    const { box, noteStore, learn, file, move, now, refreshNow } = await scratchNotes();
     fs.utimesSync(box.write(file('raw/talk.md'), '# Talk\n\nWhat was said.\n'), 1, 1);
     const [{ hash, path }] = (await scanRaw(noteStore.vaultFolder)).sources;
     const lesson = await learn('Trap', {}, { source: path, hash });
@@ -24,7 +24,7 @@ describe('a link to a source', () => {
   });
 
   it('stays when the source is kept on another machine', async () => {
-    const [here, there] = [await shelf(), await shelf()];
+    const [here, there] = [await scratchNotes(), await scratchNotes()];
     const lesson = await there.learn('Trap');
     for (const part of ['notes', 'records']) fs.cpSync(there.file(part), here.file(part), { recursive: true });
     await here.refreshNow();

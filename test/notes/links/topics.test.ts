@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { topicKey } from '../../../src/notes/links/topic-name';
-import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from '../support';
+import { BLOG, graphOf, scratchNotes, SHOP, snapshot, WHOLE } from '../support';
 
 describe('topics', () => {
   it.each([
@@ -14,7 +14,7 @@ describe('topics', () => {
   it('keeps C, C# and C++ apart', () => expect(new Set(['C', 'C#', 'C++'].map(topicKey)).size).toBe(3));
 
   it('has a hub while two lessons share it, in any spelling', async () => {
-    const { box, learn, now, remove, refreshNow } = await shelf();
+    const { box, learn, now, remove, refreshNow } = await scratchNotes();
     const first = await learn('First', { topics: ['Node.js'], project: SHOP });
     expect(box.list('topics')).toEqual([]);
     const second = await learn('Second', { topics: ['nodejs'], project: SHOP });
@@ -28,7 +28,7 @@ describe('topics', () => {
   });
 
   it('keeps what the user wrote on a hub, also when it is no longer needed', async () => {
-    const { box, learn, edit, remove, refreshNow } = await shelf();
+    const { box, learn, edit, remove, refreshNow } = await scratchNotes();
     await learn('First', { topics: ['git'] });
     const second = await learn('Second', { topics: ['git'] });
     edit(
@@ -41,7 +41,7 @@ describe('topics', () => {
   });
 
   it('keeps every page small with many lessons, leaves none an orphan, and touches one page for a new one', async () => {
-    const { box, refreshNow } = await shelf();
+    const { box, refreshNow } = await scratchNotes();
     for (let number = 0; number < 1500; number++)
       box.note(`Note ${number}`, 'Text.', { topics: number % 2 ? ['git'] : [] });
     await refreshNow();
@@ -60,7 +60,7 @@ describe('topics', () => {
 
 describe('relatives', () => {
   it("are the lessons that share the most, never another project's, and are followed when they move", async () => {
-    const { learn, move, now, refreshNow } = await shelf();
+    const { learn, move, now, refreshNow } = await scratchNotes();
     await learn('Distant', { entities: ['postgres'] });
     const close = await learn('Close', { entities: ['postgres', 'pgbouncer'], project: SHOP });
     await learn('Foreign', { entities: ['postgres', 'pgbouncer'], project: BLOG });

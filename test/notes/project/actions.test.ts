@@ -17,18 +17,18 @@ import { noteInSession } from '../../../src/recall/session/session-log';
 import { eraseProject } from '../../../src/setup/forget';
 import { twoMachines } from '../../sync/machines';
 import { filesUnder } from '../../support/sandbox';
-import { BLOG, graphOf, shelf, SHOP, snapshot, WHOLE } from '../support';
+import { BLOG, graphOf, scratchNotes, SHOP, snapshot, WHOLE } from '../support';
 
 describe('linking a folder', () => {
   it("adds its key to the project's hub", async () => {
-    const { box, noteStore, learn } = await shelf();
+    const { box, noteStore, learn } = await scratchNotes();
     await learn('Trap', { project: SHOP });
     await linkFolder(noteStore, box.project, 'shop');
     expect(noteStore.projects.find(box.project).name).toBe('shop (acme)');
   });
 
   it('refuses one that belongs to another project', async () => {
-    const { box, noteStore, learn } = await shelf();
+    const { box, noteStore, learn } = await scratchNotes();
     await learn('Trap', { project: box.project });
     await expect(linkFolder(noteStore, box.project, 'Other')).rejects.toThrow(/Merge the two/);
   });
@@ -36,7 +36,7 @@ describe('linking a folder', () => {
 
 describe('merging projects', () => {
   it('leaves one hub with all keys, lessons, typed words and the stricter protection', async () => {
-    const { box, noteStore, learn, edit, refreshNow } = await shelf();
+    const { box, noteStore, learn, edit, refreshNow } = await scratchNotes();
     await learn('Of the shop', { project: SHOP });
     await learn('Of the blog', { project: BLOG });
     box.note('By hand', 'Text.', { project: 'blog (acme)' });
@@ -56,7 +56,7 @@ describe('merging projects', () => {
 
 describe('a confidential project', () => {
   it('yields no global lesson, earlier ones included', async () => {
-    const { box, noteStore, learn, now } = await shelf();
+    const { box, noteStore, learn, now } = await scratchNotes();
     const earlier = await learn('Earlier');
     await setConfidential(noteStore, SHOP, true);
     const later = await learn('Later');
@@ -67,7 +67,7 @@ describe('a confidential project', () => {
   });
 
   it('gives back the lessons that it took in, and keeps those that were learned or put there', async () => {
-    const { noteStore, learn, now, refreshNow } = await shelf();
+    const { noteStore, learn, now, refreshNow } = await scratchNotes();
     const [earlier, own] = [await learn('Earlier'), await learn('Own')];
     await setScope(noteStore, own, SHOP);
     await setConfidential(noteStore, SHOP, true);
@@ -78,7 +78,7 @@ describe('a confidential project', () => {
   });
 
   it('stays confidential when its hub is deleted', async () => {
-    const { noteStore, learn, remove, refreshNow } = await shelf();
+    const { noteStore, learn, remove, refreshNow } = await scratchNotes();
     await learn('Trap', { project: SHOP });
     const { path } = await setConfidential(noteStore, SHOP, true);
     await refreshNow();
@@ -88,7 +88,7 @@ describe('a confidential project', () => {
   });
 
   it('gets no proposal to make its lesson global', async () => {
-    const { noteStore, learn, apply, evidence } = await shelf();
+    const { noteStore, learn, apply, evidence } = await scratchNotes();
     const lesson = await learn('Trap', { project: SHOP });
     await setConfidential(noteStore, SHOP, true);
     expect(await apply({ type: 'repeat', lesson, evidence: evidence({ project: BLOG }) })).toEqual([]);
@@ -125,7 +125,7 @@ describe('forgetting a project', () => {
   });
 
   it('shows what will go, then moves just that to the trash and keeps none of its words', async () => {
-    const { box, noteStore, learn, file, remove } = await shelf();
+    const { box, noteStore, learn, file, remove } = await scratchNotes();
     for (const project of [SHOP, undefined]) remove((await learn(`Zebra deleted ${project}`, { project })).path);
     const slice = 'raw/Zebra session.md';
     box.write(file(slice), `---\nproject: ${SHOP}\n---\nA talk about Zebra.\n`);
@@ -159,7 +159,7 @@ it.each([
   ['given it alone', (noteStore, lesson) => setScope(noteStore, lesson, SHOP)],
   ['made confidential', (noteStore) => setConfidential(noteStore, SHOP, true)],
 ])('gives a project its own lesson back when the project that made it global is %s', async (_, withdraw) => {
-  const { noteStore, learn, apply, evidence, now, refreshNow } = await shelf();
+  const { noteStore, learn, apply, evidence, now, refreshNow } = await scratchNotes();
   const lesson = await learn('Shared trap', { project: BLOG });
   const [proposal] = await apply({ type: 'repeat', lesson, evidence: evidence({ project: SHOP }) });
   await accept(noteStore, proposal);

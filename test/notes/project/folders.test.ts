@@ -5,10 +5,10 @@ import { locateProject } from '../../../src/machine/project-key';
 import { noticeFolder } from '../../../src/notes/project/folders';
 import { readProjects, sameProject } from '../../../src/notes/projects';
 import { addSlice, answerTraps } from '../../distill/queue-support';
-import { BLOG, shelf, SHOP } from '../support';
+import { BLOG, scratchNotes, SHOP } from '../support';
 
 async function knownFolder({ noticed = true } = {}) {
-  const vault = await shelf();
+  const vault = await scratchNotes();
   const { box, noteStore } = vault;
   const notice = (folder = box.project) => noticeFolder(noteStore.vaultFolder, locateProject(folder));
   const setRemote = (key) => box.write('project/.git/config', `[remote "origin"]\n\turl = https://${key}.git\n`);

@@ -1,9 +1,9 @@
 import { findFailure } from '../capture/slice/failure';
 import type { Turn } from '../capture/turn';
 import type { Doubt } from '../notes/doubts';
-import { wordingOf, type Candidate } from './candidate';
+import { candidateText, type Candidate } from './candidate';
 import { ADDRESSED_TO_MODEL, GUESS, ON_USERS_BEHALF, REAL_CAUSE, RETELLING, RETRACTION, RULE } from './cues';
-import { overlap, termsOf } from './likeness';
+import { overlap, termSet } from './likeness';
 import { looksPlanted } from './planted';
 import { fold, isForeign, isTooShort, isUsers, ownWordsIn, saying, toSaid, type Said } from './quote';
 import type { Refusal } from './reasons';
@@ -32,9 +32,9 @@ const SAME_SUBJECT = 0.3;
 const sentencesOf = (text: string): string[] => text.split(/(?<=[.!?]) /);
 
 function isRefuted(quote: string, later: Said[]): boolean {
-  const subject = termsOf(quote);
+  const subject = termSet(quote);
   function isAboutClaim(sentence: string): boolean {
-    const terms = termsOf(sentence);
+    const terms = termSet(sentence);
     return Math.max(overlap(subject, terms), overlap(terms, subject)) >= SAME_SUBJECT;
   }
   const refutes = (sentence: string, isNextRemark: boolean): boolean =>
@@ -52,8 +52,8 @@ function isRefuted(quote: string, later: Said[]): boolean {
  */
 function mayBeRetoldSteps(candidate: Candidate, earlier: Said[], { recovered }: SourceFacts): boolean {
   if (candidate.kind !== 'procedure' || !earlier.some(({ turn }) => turn.call)) return false;
-  const steps = termsOf(wordingOf(candidate));
-  return [...recovered.values()].every(({ call }) => overlap(termsOf(call?.input ?? ''), steps) < SAME_SUBJECT);
+  const steps = termSet(candidateText(candidate));
+  return [...recovered.values()].every(({ call }) => overlap(termSet(call?.input ?? ''), steps) < SAME_SUBJECT);
 }
 
 function doubtAboutClaim(claim: Said, candidate: Candidate, facts: SourceFacts): Doubt | undefined {
@@ -84,8 +84,8 @@ function isBorrowed(candidate: Candidate, usersTurns: Said[]): boolean {
   // Beside a quotation, "not" or "never" may as well turn it down.
   const hasQuotation = usersTurns.every(({ text, own = text }) => own !== text);
   if (!hasQuotation && RULE.test(candidate.quote)) return false;
-  const subject = termsOf(wordingOf(candidate));
-  return usersTurns.every((turn) => overlap(subject, termsOf(ownWordsIn(turn))) === 0);
+  const subject = termSet(candidateText(candidate));
+  return usersTurns.every((turn) => overlap(subject, termSet(ownWordsIn(turn))) === 0);
 }
 
 /** An error that the user pasted is their report of a failure, and instructs nobody. */
@@ -103,7 +103,7 @@ function checkSpeaker(candidate: Candidate, places: Said[], facts: SourceFacts):
     return isPastedError(candidate) ? {} : { doubt: 'quoted' };
   if (places[0]?.turn.speaker === 'page') return { doubt: 'page' };
   if (candidate.kind === 'feedback') return { refusal: 'notUsers' };
-  if (ON_USERS_BEHALF.test(wordingOf(candidate))) return { doubt: 'notUsers' };
+  if (ON_USERS_BEHALF.test(candidateText(candidate))) return { doubt: 'notUsers' };
 
   if (isGotPast) return {};
 

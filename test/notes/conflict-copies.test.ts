@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { retire, undo } from '../../src/notes/review';
-import { shelf } from './support';
+import { scratchNotes } from './support';
 
 async function besidePorts(name, text) {
-  const vault = await shelf();
+  const vault = await scratchNotes();
   vault.box.write(vault.file('notes/Ports.md'), 'Connect to the database on port 5433.');
   vault.box.write(vault.file(`notes/${name}.md`), text);
   await vault.refreshNow();
@@ -47,7 +47,7 @@ it.each([
   ['given another title', (text) => text.replace('# Trap', '# Other'), 2],
   ['given another text', (text) => text.replace(/\*\*Symptom[^]*/, 'Metrics are scraped every minute.\n'), 2],
 ])('retires a duplicate that was %s, and not its original', async (_, rewrite, served) => {
-  const { box, noteStore, learn, file, now, refreshNow } = await shelf();
+  const { box, noteStore, learn, file, now, refreshNow } = await scratchNotes();
   const lesson = await learn('Trap');
   box.write(file('notes/Trap 1.md'), rewrite(box.read(lesson.path)));
   await refreshNow();

@@ -1,13 +1,12 @@
 // The history and the prompt log as one list of prompts, each with its project.
 import fs from 'node:fs';
-import path from 'node:path';
 import { projectAt } from '../capture/session-project';
 import { readSessionParts, type PartOptions, type SessionPart, type SessionParts } from '../history/session-parts';
 import type { Exchange } from '../history/steps';
 import { optedOutOf, type IsOptedOut } from '../history/withheld';
 import { knownFolders, locatePastFolder } from '../machine/known-folders';
 import { pacer } from '../machine/pace';
-import type { ProjectLocation } from '../machine/project-key';
+import { gitFolderOf, type ProjectLocation } from '../machine/project-key';
 import { readProjects } from '../notes/projects';
 import type { VaultFolder } from '../vault/folder';
 import { promptFiles, readPrompts, type LoggedPrompt } from './prompt-file';
@@ -48,8 +47,8 @@ function projectFinder(vaultFolder: VaultFolder, sessionFolders: Iterable<string
   const roots = new Map<string, string>();
   for (const folder of new Set([...knownFolders(machine).map(({ root }) => root), ...sessionFolders])) {
     const { key = '', root = '', mainRoot = root } = locatePastFolder(machine, folder) ?? {};
-    // Files belong in the main checkout, and not in a worktree that is about to be removed. A submodule has none.
-    const home = mainRoot.includes(`${path.sep}.git${path.sep}`) ? root : mainRoot;
+    // Files belong in the main checkout, and not in a worktree that is about to be removed.
+    const home = gitFolderOf(mainRoot) ? mainRoot : root;
     if (key && (!roots.has(key) || fs.existsSync(home))) roots.set(key, home);
   }
   return (key) => {
@@ -96,7 +95,7 @@ export async function readEpisodes(vaultFolder: VaultFolder, options: EpisodeOpt
     : await readSessionParts(vaultFolder, isOptedOut, options);
   const logged = await loggedPrompts(vaultFolder, isOptedOut, options.extent === 'latest' ? LATEST_PROMPTS : Infinity);
   const loggedIn = new Set(logged.map(({ cwd }) => cwd));
-  const findProject = projectFinder(vaultFolder, [...loggedIn, ...[...folders.values()].reverse()]);
+  const findProject = projectFinder(vaultFolder, [...loggedIn, ...folders.values()]);
   const keys = new Map([...loggedIn].map((cwd) => [cwd, projectAt(vaultFolder.machine, cwd, cwd)]));
 
   const episodes = recordedEpisodes(parts, findProject);

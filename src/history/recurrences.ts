@@ -1,11 +1,12 @@
 // Counts failures and requests across the sessions of a project, with no model call.
+import { loadIfUnchanged } from '../ingest/raw/load-source';
 import type { Source, SourceEntry } from '../ingest/source';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import { addTo } from '../text/tally';
 import type { VaultFolder } from '../vault/folder';
 import { appendRecord, loadRecords } from '../vault/records';
-import type { MeetingCache } from './meeting-cache';
+import type { HistoryCache } from './cache';
 import { meetingsIn, type Meeting } from './meetings';
 
 /** A meeting in another session. */
@@ -67,13 +68,15 @@ async function readShown(vaultFolder: VaultFolder, project: string): Promise<Map
 async function meetingsByKey(
   keys: Set<string>,
   others: SourceEntry[],
-  cache: MeetingCache,
+  { vaultFolder, cache }: ProjectHistory,
 ): Promise<Map<string, EarlierMeeting[]>> {
   const pace = pacer();
   const byKey = new Map<string, EarlierMeeting[]>();
   const latest = others.toSorted((a, b) => Date.parse(b.date) - Date.parse(a.date)).slice(0, LATEST_SOURCES);
   for (const entry of latest) {
-    for (const meeting of await cache.of(entry)) {
+    const unread = cache.get(entry.hash) ? undefined : await loadIfUnchanged(vaultFolder, entry);
+    if (unread) cache.set(entry.hash, meetingsIn(unread.turns));
+    for (const meeting of cache.get(entry.hash) ?? []) {
       const earlier = { ...meeting, entry };
       for (const key of meeting.keys) if (keys.has(key)) addTo(byKey, key, earlier);
     }
@@ -88,18 +91,17 @@ export interface ProjectHistory {
   project: string;
   /** Its sources that may be shown to the model. */
   sources: SourceEntry[];
-  cache: MeetingCache;
+  /** The meetings of each source, by its hash. */
+  cache: HistoryCache<Meeting[]>;
 }
 
 /** What `source` has in common with other sessions, and the model should now be asked about. */
-export async function findRecurrences(
-  source: Source,
-  { vaultFolder, project, sources, cache }: ProjectHistory,
-): Promise<Recurrence[]> {
+export async function findRecurrences(source: Source, history: ProjectHistory): Promise<Recurrence[]> {
+  const { vaultFolder, project, sources } = history;
   const meetings = meetingsIn(source.turns);
   if (meetings.length === 0) return [];
   const others = sources.filter((entry) => sessionOf(entry) !== sessionOf(source));
-  const byKey = await meetingsByKey(new Set(meetings.flatMap(({ keys }) => keys)), others, cache);
+  const byKey = await meetingsByKey(new Set(meetings.flatMap(({ keys }) => keys)), others, history);
   if (byKey.size === 0) return [];
   const shownAt = await readShown(vaultFolder, project);
 

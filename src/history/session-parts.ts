@@ -2,7 +2,7 @@
 import { openSliceContext } from '../capture/captured';
 import { parseSlice, type Slice } from '../capture/slice/format';
 import { recordedPath } from '../capture/slice/name';
-import { cutSlices, type SliceContext } from '../capture/slice/slicer';
+import { cutSlices, type Cut, type SliceContext } from '../capture/slice/slicer';
 import { readCursor } from '../capture/transcript/cursors';
 import { formatOf } from '../capture/transcript/formats';
 import { listTranscripts } from '../capture/transcript/listing';
@@ -31,7 +31,8 @@ export interface SessionPart extends Pick<Slice, 'date' | 'project' | 'sessionId
 
 interface ReadFile extends Omit<FileEntry, 'path'> {
   parts: SessionPart[];
-  /** Of a transcript: where to read on, and how many spans had been rewound. */
+  /** Of a transcript: where its session began, where to read on, and how many spans had been rewound. */
+  root?: string;
   cursor?: Cursor;
   rewinds?: number;
 }
@@ -59,31 +60,24 @@ const LIMITS = {
   whole: { transcripts: Infinity, slices: Infinity, bytes: Infinity },
   latest: { transcripts: 30, slices: 60, bytes: 8 * 2 ** 20 },
 };
-const SLICE_NAME = /^raw\/([\d-]{10})\/\1-\d{4}-.*\.md$/;
+/** It ends with the id, which a conflict copy's name does not. */
+const SLICE_NAME = /^raw\/([\d-]{10})\/\1-\d{4}-(?:.+-)?[a-z\d]{8}\.md$/;
 
-const partOf = (
-  path: string,
-  { date, project, sessionId, turns }: Omit<Slice, 'arrival'>,
-  machine: Machine,
-): SessionPart => ({
-  path,
-  date,
-  project,
-  sessionId,
-  exchanges: exchangesIn(turns, machine.config),
-});
+function partOf(path: string, { date, project, sessionId, turns }: Cut | Slice, { config }: Machine): SessionPart {
+  return { path, date, project, sessionId, exchanges: exchangesIn(turns, config) };
+}
 
-function readSlice(vaultFolder: VaultFolder, file: FileEntry): ReadFile {
+function readSlice(vaultFolder: VaultFolder, { path, ...file }: FileEntry): ReadFile {
   const { machine } = vaultFolder;
-  const slice = parseSlice(parseMarkdown(readFile(vaultFolder, file.path) ?? ''));
+  const slice = parseSlice(parseMarkdown(readFile(vaultFolder, path) ?? ''));
   // What fails on another device's system says nothing about this one.
   const isFromHere = slice?.device === machine.config.device || slice?.os === process.platform;
   if (!slice || !isFromHere || !AGENTS.some((agent) => agent === slice.source)) return { ...file, parts: [] };
   // The user may have typed into it since it was redacted.
   const turns = slice.turns.filter(({ speaker, call }) => call ?? speaker === 'user').map(safeTurn);
-  const part = partOf(file.path, { ...slice, turns }, machine);
+  const part = partOf(path, { ...slice, turns }, machine);
   // Release 0.1 put no title into a slice's name, and did not note where a command ran.
-  if (recordedPath(file.path) === file.path)
+  if (recordedPath(path) === path)
     for (const step of part.exchanges.flatMap(({ steps }) => steps)) step.indirect = true;
   return { ...file, parts: [part] };
 }
@@ -101,13 +95,13 @@ async function stillHolds(earlier: ReadFile, file: FileEntry, { captured }: Slic
 
 /** Cuts what is neither captured nor in the earlier reading. */
 async function cutTranscript(file: FileEntry, context: SliceContext, earlier?: ReadFile): Promise<ReadFile> {
-  const { machine, optOuts, captured } = context;
+  const [{ machine, optOuts, captured }, { size, modified }] = [context, file];
   const reader = new TranscriptReader(file.path, optOuts, earlier?.cursor ?? readCursor(machine, file.path));
   const parts = [...(earlier?.parts ?? [])];
   for await (const cut of cutSlices(reader, context)) parts.push({ ...partOf(file.path, cut, machine), ids: cut.ids });
   const rewinds = reader.withdrawn.length;
   if (!earlier || earlier.rewinds === rewinds)
-    return { ...file, parts: reader.skipped ? [] : parts, cursor: reader.cursor, rewinds };
+    return { size, modified, parts: reader.skipped ? [] : parts, root: reader.root, cursor: reader.cursor, rewinds };
   // A prompt that was read earlier may be among those that were rewound.
   for (const id of idsOf(parts)) captured.ids.delete(id);
   return cutTranscript(file, context);
@@ -163,11 +157,9 @@ export async function readSessionParts(
       if (isTranscript) found.unreadable.push(file.path);
     }
     if (read) {
-      const { size, modified, cursor, rewinds } = read;
-      if (cursor) found.folders.set(formatOf(file.path).sessionIdOf(file.path), cursor.root);
+      if (read.root) found.folders.set(formatOf(file.path).sessionIdOf(file.path), read.root);
       const parts = read.parts.filter((part) => !isOptedOut({ ...part, cwd: found.folders.get(part.sessionId) }));
-      if (read !== cached || parts.length < read.parts.length)
-        cache.set(key, { size, modified, cursor, rewinds, parts });
+      if (read !== cached || parts.length < read.parts.length) cache.set(key, { ...read, parts });
       found.parts.push(...parts);
       kept.push(key);
     }
@@ -175,9 +167,6 @@ export async function readSessionParts(
     await pace();
   }
   cache.keepOnly(kept);
-  // Sync may have left a conflict copy of a slice.
-  const once = new Map(
-    found.parts.map((part) => [part.ids?.[0] ?? `${part.sessionId} ${part.date} ${part.project}`, part]),
-  );
-  return { ...found, parts: [...once.values()].sort((a, b) => Date.parse(a.date) - Date.parse(b.date)) };
+  found.parts.sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
+  return found;
 }

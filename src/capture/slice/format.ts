@@ -50,9 +50,8 @@ function formatTurn({ speaker, text, call, withdrawn }: Turn): string {
   const tool = call.tool.replace(/[^\w.:-]/g, '_') || 'Tool';
   const place = call.folder && /^[^,[\]\p{Cc}]+$/u.test(call.folder) ? ` in ${inert(call.folder)}` : '';
   const outcome = call.stopped ? 'stopped' : call.failed && 'failed';
-  const label = [tool + place, speaker !== 'tool' && speaker, call.unprompted && 'unprompted', outcome]
-    .filter(Boolean)
-    .join(', ');
+  const marks = [speaker !== 'tool' && speaker, call.unprompted && 'unprompted', outcome];
+  const label = [tool + place, ...marks].filter(Boolean).join(', ');
   const line = `> [${label}] ${inert(oneLine(call.input))}`.trimEnd();
   return body ? `${line}\n${withoutCalls(`> ${body.replaceAll('\n', '\n> ')}`)}` : line;
 }
@@ -91,13 +90,8 @@ function turnOpenedBy(line: string): Turn | undefined {
   if (speaker) return { speaker, text: '', ...(withdrawn && { withdrawn: true }) };
   const [, tool, folder, voice, unprompted, outcome, input = ''] = CALL.exec(line) ?? [];
   if (!tool) return undefined;
-  const call = {
-    tool,
-    input: plain(input),
-    failed: outcome === 'failed',
-    ...(folder && { folder: plain(folder) }),
-    ...(unprompted && { unprompted: true }),
-  };
+  const marks = { ...(folder && { folder: plain(folder) }), ...(unprompted && { unprompted: true }) };
+  const call = { tool, input: plain(input), failed: outcome === 'failed', ...marks };
   return { speaker: asChoice(voice, SPEAKERS) ?? 'tool', text: '', call };
 }
 

@@ -12,9 +12,10 @@ export interface Passage {
   turns: (withOutput?: boolean) => Turn[];
 }
 
-const asPage = (turn: Turn): Turn => (turn.speaker === 'assistant' ? { ...turn, speaker: 'page' } : turn);
-
-const asUnprompted = (turn: Turn): Turn => (turn.call ? { ...turn, call: { ...turn.call, unprompted: true } } : turn);
+function marked(turn: Turn, fromWeb: boolean, unprompted: boolean): Turn {
+  const speaker = fromWeb && turn.speaker === 'assistant' ? 'page' : turn.speaker;
+  return { ...turn, speaker, ...(unprompted && turn.call && { call: { ...turn.call, unprompted } }) };
+}
 
 const isLeftOut = (event: TranscriptEvent): boolean =>
   event.type === 'command' && (!/\s/.test(event.text) || event.text.startsWith('/casebook:'));
@@ -46,15 +47,10 @@ export function* passagesOf(
   // Older versions write a subagent's lines into the session's own transcript.
   let inlineUsedWeb = false;
   let isUnprompted = false;
-  const passage = (event: TranscriptEvent, fromWeb: boolean): Passage => {
-    const unprompted = isUnprompted;
-    const marked = (turn: Turn): Turn => (unprompted ? asUnprompted(turn) : turn);
-    return {
-      event,
-      turns: (withOutput) =>
-        turnsOf(event, reader.root, withOutput).map((turn) => marked(fromWeb ? asPage(turn) : turn)),
-    };
-  };
+  const passage = (event: TranscriptEvent, fromWeb: boolean, unprompted = isUnprompted): Passage => ({
+    event,
+    turns: (withOutput) => turnsOf(event, reader.root, withOutput).map((turn) => marked(turn, fromWeb, unprompted)),
+  });
 
   yield* reader.prepare();
   for (const event of reader.steps()) {

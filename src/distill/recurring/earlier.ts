@@ -1,6 +1,7 @@
-import { openMeetingCache, type MeetingCache } from '../../history/meeting-cache';
+import { openCache } from '../../history/cache';
+import type { Meeting } from '../../history/meetings';
 import type { ProjectHistory } from '../../history/recurrences';
-import { optedOutOf } from '../../history/withheld';
+import { optedOutOf, type IsOptedOut } from '../../history/withheld';
 import type { Source, SourceEntry } from '../../ingest/source';
 import { readProjects, sameProject, type Projects } from '../../notes/projects';
 import type { VaultFolder } from '../../vault/folder';
@@ -8,9 +9,9 @@ import type { SourceRecords } from '../queue/history';
 import { finishOf } from '../queue/plan';
 
 interface Opened {
-  cache: MeetingCache;
+  cache: ProjectHistory['cache'];
   projects: Projects;
-  isOptedOut: (entry: SourceEntry) => boolean;
+  isOptedOut: IsOptedOut;
 }
 
 /**
@@ -23,11 +24,11 @@ export function earlierSources(
   history: SourceRecords,
 ): (source: Source) => Promise<ProjectHistory | undefined> {
   const { device } = vaultFolder.machine.config;
-  const open = async (): Promise<Opened> => ({
-    cache: await openMeetingCache(vaultFolder, sources),
-    projects: readProjects(vaultFolder),
-    isOptedOut: await optedOutOf(vaultFolder),
-  });
+  async function open(): Promise<Opened> {
+    const cache = await openCache<Meeting[]>(vaultFolder.machine, 'meetings');
+    cache.keepOnly(sources.map(({ hash }) => hash));
+    return { cache, projects: readProjects(vaultFolder), isOptedOut: await optedOutOf(vaultFolder) };
+  }
   let opened: Promise<Opened> | undefined;
 
   return async ({ project }) => {

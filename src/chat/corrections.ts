@@ -9,7 +9,7 @@ import { findLesson } from '../notes/find';
 import { isRecallable, type Kind, type Lesson } from '../notes/lesson';
 import type { NoteStore } from '../notes/note-store';
 import { confidentialHome } from '../notes/project/scope';
-import { sameProject } from '../notes/projects';
+import { appliesIn } from '../notes/projects';
 import { remember } from '../notes/remember';
 import { retire } from '../notes/review';
 import { nearestLessons } from '../recall/similar';
@@ -52,7 +52,7 @@ export interface RememberRequest {
 }
 
 const appliesHere = ({ noteStore, project }: Chat, lesson: Lesson): boolean =>
-  isRecallable(lesson) && (!lesson.project || sameProject(noteStore.projects, lesson.project, project));
+  isRecallable(lesson) && appliesIn(noteStore.projects, lesson, project);
 
 const lessonsHere = (chat: Chat): Lesson[] => chat.noteStore.lessons.filter((lesson) => appliesHere(chat, lesson));
 

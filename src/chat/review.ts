@@ -1,7 +1,7 @@
 // Reviewing and undoing from the conversation.
 import { describeWaiting } from '../notes/describe-waiting';
 import { openNoteStore, type NoteStore } from '../notes/note-store';
-import { sameProject } from '../notes/projects';
+import { appliesIn } from '../notes/projects';
 import { accept, inbox, reject, undo } from '../notes/review';
 import { refreshAndPush } from '../setup/after-change';
 import { counted, quotedTitle } from '../text/shorten';
@@ -15,7 +15,7 @@ const HOW = 'Decide with /casebook:review accept 1, 3 or /casebook:review reject
 /** Other projects' lessons are only counted, because the list stays in this session's transcript. */
 function list({ noteStore, session, project }: Chat): string {
   const all = inbox(noteStore);
-  const here = all.filter((lesson) => !lesson.project || sameProject(noteStore.projects, lesson.project, project));
+  const here = all.filter((lesson) => appliesIn(noteStore.projects, lesson, project));
   const shown = here.slice(0, LISTED);
   const ids = shown.map(({ id }) => id);
   noteListed(noteStore.vaultFolder.machine, session, 'review', ids);

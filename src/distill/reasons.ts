@@ -1,7 +1,7 @@
 // Records and reports hold the codes. The sentences are for status and the command line.
 
 /** Why a candidate becomes no note. */
-export const REFUSALS = {
+const REFUSALS = {
   secret: 'it looks as if it holds a secret',
   untitled: 'it has no title',
   low: 'the model had low confidence in it',
@@ -18,7 +18,7 @@ export const REFUSALS = {
 export type Refusal = keyof typeof REFUSALS;
 
 /** Why the extractor was not called. */
-export const SKIPS = {
+const SKIPS = {
   routine: 'Routine: no failure, correction, decision or discussion.',
   triage: 'Triage found no passage worth extracting.',
   empty: 'It holds no text.',

@@ -1,6 +1,6 @@
 import { type ToolCall, type Turn } from '../capture/turn';
 import { matchesAvoid } from '../recall/guard/match';
-import { simpleCommands, type Shell } from '../recall/guard/shell-words';
+import { isShell, shellOf, simpleCommands } from '../recall/guard/shell-words';
 
 /** A fix that takes more calls than this can no longer be told from other work. */
 const CALLS_TO_RECOVER = 60;
@@ -8,14 +8,10 @@ const CALLS_TO_RECOVER = 60;
 /** A changed command is looked for among so many calls after its failure. */
 const CALLS_TO_RETRY = 8;
 
-const SHELL_TOOL = /^(?:Bash|PowerShell|Shell)$/;
 /** These prepare or trim another command, and say nothing of what it was meant to do. */
 const SCAFFOLDING = new Set(['cd', 'echo', 'export', 'set', 'sleep', 'true', 'head', 'tail', 'tee', 'wc']);
 /** Looking at what failed is not getting past it. */
 const LOOKING = /^(?:Read|Grep|Glob|LS|Web\w+|cat|ls|grep|rg|find|which|stat|file|less)$/;
-
-export const isShell = ({ tool }: ToolCall): boolean => SHELL_TOOL.test(tool);
-const shellOf = ({ tool }: ToolCall): Shell => (tool === 'PowerShell' ? 'powershell' : 'bash');
 
 interface Aim {
   words: Set<string>;

@@ -45,7 +45,7 @@ export const optionalChoice = <Value extends string>(
 export const optionalList = <Item>(item: Field<Item>): Field<Item[]> => field(z.array(item), (value) => value ?? []);
 
 /** Closed objects with every property required, and no keyword that a backend's structured output refuses. */
-export function jsonSchemaOf(reply: z.ZodMiniType): object {
+function jsonSchemaOf(reply: z.ZodMiniType): object {
   const schema = z.toJSONSchema(reply, {
     override({ jsonSchema }) {
       delete jsonSchema.minimum;

@@ -1,9 +1,10 @@
 // The free selection, with or without triage. Prose stays unless it is plainly routine, because many lessons show nowhere else.
 import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
+import { isShell } from '../recall/guard/shell-words';
 import { CAUSE, hasCue, REAL_CAUSE, RETRACTION } from './cues';
 import type { Passage } from './passages';
-import { closestRetries, isShell, recoveries } from './recovery';
+import { closestRetries, recoveries } from './recovery';
 
 /** How many of the changes made between a failure and its recovery are shown: the last ones are the fix. */
 const CHANGES_SHOWN = 2;

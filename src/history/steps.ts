@@ -4,7 +4,7 @@ import { hidesExitCode } from '../capture/slice/command';
 import { findFailure } from '../capture/slice/failure';
 import type { ToolCall, Turn } from '../capture/turn';
 import type { Settings } from '../machine/config';
-import { invocations } from '../recall/guard/shell-words';
+import { invocations, isShell, shellOf } from '../recall/guard/shell-words';
 import { clip, oneLine } from '../text/shorten';
 import { reportingLines } from './meetings';
 import { keptPrompt } from './prompt-text';
@@ -61,7 +61,7 @@ function commandText(words: string[]): string {
 
 function shellStep({ tool, input, folder }: ToolCall): Step {
   const line = input.replace(HERE_DOCUMENT, '');
-  const runs = invocations(line, tool === 'PowerShell' ? 'powershell' : 'bash');
+  const runs = invocations(line, shellOf({ tool }));
   const folders = [...new Set([folder ?? [], ...runs.map(({ after }) => after)].flat())];
   const isIndirect = runs.some(
     ({ words: [program = ''], assignments }) => assignments.length > 0 || /^(source|export|\.)$/.test(program),
@@ -92,7 +92,7 @@ function stepOf(call: ToolCall, output: string): Step {
     error === undefined ||
     output.startsWith('Exit code') ||
     (!output.startsWith('PreToolUse') && (REFUSAL.test(error) || findFailure(error) >= 0));
-  if (!/^(Bash|PowerShell|Shell)$/.test(tool) || !ran) return { tool, error };
+  if (!isShell(call) || !ran) return { tool, error };
   // A silent exit code is an answer, and neither a failure nor a success.
   return error === '' ? { ...shellStep(call), unchecked: true } : { ...shellStep(call), error };
 }

@@ -29,6 +29,7 @@ export function takeText(file: string): string | undefined {
 }
 
 export const namesIn = (folder: string): string[] => ifPresent(() => fs.readdirSync(folder)) ?? [];
+export const pathsIn = (folder: string): string[] => namesIn(folder).map((name) => path.join(folder, name));
 
 /** For state that can be rebuilt, where damaged is as good as absent. */
 export function parseJson<T>(text: string | undefined): T | undefined {

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CasebookError, codeOf } from '../text/errors';
 import { block } from './block';
-import { namesIn } from './files';
+import { pathsIn } from './files';
 import { statePath, type Machine } from './machine';
 
 export type Release = () => void;
@@ -90,9 +90,8 @@ function fileClaim(folder: string): { claim: string; release: Release } {
 }
 
 const lockFolder = (machine: Machine, name: string): string => statePath(machine, 'locks', name);
-const claimsIn = (folder: string): string[] => namesIn(folder).map((name) => path.join(folder, name));
 
-export const isLocked = (machine: Machine, name: string): boolean => claimsIn(lockFolder(machine, name)).some(isAlive);
+export const isLocked = (machine: Machine, name: string): boolean => pathsIn(lockFolder(machine, name)).some(isAlive);
 
 /**
  * Each contender files a claim under its own name, and holds the lock if no other live claim exists. A name is never
@@ -104,7 +103,7 @@ export function tryLock(machine: Machine, name: string): Release | undefined {
 
   while (!isLocked(machine, name)) {
     const { claim: mine, release } = fileClaim(folder);
-    const claims = claimsIn(folder);
+    const claims = pathsIn(folder);
     const dead = claims.filter((claim) => claim !== mine && !isAlive(claim));
     dead.forEach(removeClaim);
     // macOS creates a file just before it locks it, and in between another contender may take it for dead.

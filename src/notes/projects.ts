@@ -131,3 +131,10 @@ export const projectId = (projects: Projects, nameOrKey: string): string =>
 /** False when either is undefined. */
 export const sameProject = (projects: Projects, a: string | undefined, b: string | undefined): boolean =>
   a !== undefined && b !== undefined && projectId(projects, a) === projectId(projects, b);
+
+/** Also true when both are undefined, as for two global lessons. */
+export const sameScope: typeof sameProject = (projects, a, b) => a === b || sameProject(projects, a, b);
+
+/** Whether a lesson is global, or belongs to the project. */
+export const appliesIn = (projects: Projects, lesson: { project?: string }, nameOrKey: string | undefined): boolean =>
+  !lesson.project || sameProject(projects, lesson.project, nameOrKey);

@@ -7,7 +7,7 @@ import type { NoteStore } from './note-store';
 import { referenceTo } from './links/link';
 import { sourceKey, sourceLinks } from './links/sources';
 import { withQuote } from './format/note-body';
-import { sameProject } from './projects';
+import { sameScope } from './projects';
 
 const MAX_QUOTES = 3;
 
@@ -30,7 +30,7 @@ export async function addEvidence(
   const { filing, quotes } = lesson;
   const home = lesson.learnedIn ?? lesson.project;
   // A note's quotes and sources are served in its home project, where another project's must not appear.
-  const isAtHome = evidence.project === home || sameProject(noteStore.projects, evidence.project, home);
+  const isAtHome = sameScope(noteStore.projects, evidence.project, home);
   const link = evidence.source === undefined ? [] : [referenceTo(evidence.source)];
   const date = dateOf(evidence);
   const change = {

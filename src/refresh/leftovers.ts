@@ -1,13 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { namesIn } from '../machine/files';
+import { pathsIn } from '../machine/files';
 import { buildId, cachePath, statePath, type Machine } from '../machine/machine';
 import { DAY_MS } from '../text/dates';
 
 /** The hook and Obsidian may be of two builds for a while, and must not keep removing each other's index. */
 const UNUSED_DAYS = 7;
-
-const pathsIn = (folder: string): string[] => namesIn(folder).map((name) => path.join(folder, name));
 
 /** What release 0.1 kept outside `cache/`. Some of it holds the text of lessons. */
 function oldCaches(machine: Machine): string[] {

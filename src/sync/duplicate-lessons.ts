@@ -5,13 +5,10 @@ import { setProperties } from '../notes/edit';
 import type { Lesson } from '../notes/lesson';
 import type { NoteStore } from '../notes/note-store';
 import { sourceLinks } from '../notes/links/sources';
-import { sameProject, type Projects } from '../notes/projects';
+import { sameScope } from '../notes/projects';
 import type { Origins } from './pull';
 
 const isLearned = ({ status, filing }: Lesson): boolean => status === 'active' && filing.evidence.length > 0;
-
-const isSame = (projects: Projects, a: string | undefined, b: string | undefined): boolean =>
-  a === b || sameProject(projects, a, b);
 
 /** Sync asks no model, so only the same title, or the same quote for the same error, makes two notes one. */
 const areOneLesson = (a: Lesson, b: Lesson): boolean =>
@@ -21,7 +18,7 @@ const areOneLesson = (a: Lesson, b: Lesson): boolean =>
 /** One write counts the duplicate's sources and claims its place; the refresh then marks it as superseded. */
 async function absorb(noteStore: NoteStore, kept: Lesson, duplicate: Lesson): Promise<void> {
   const { sources, otherSources, evidence } = kept.filing;
-  const isSameProject = isSame(noteStore.projects, kept.learnedIn, duplicate.learnedIn);
+  const isSameProject = sameScope(noteStore.projects, kept.learnedIn, duplicate.learnedIn);
   const added = duplicate.filing.evidence.filter((hash) => !evidence.includes(hash));
   const seenAt = Math.max(kept.seenAt ?? 0, duplicate.seenAt ?? 0);
   await setProperties(noteStore, kept, {
@@ -46,7 +43,7 @@ export async function mergeDuplicateLessons(noteStore: NoteStore, { hasArrived, 
       (other) =>
         other.platform === own.platform &&
         other.machine === own.machine &&
-        isSame(noteStore.projects, other.project, own.project) &&
+        sameScope(noteStore.projects, other.project, own.project) &&
         areOneLesson(own, other),
     );
     if (kept) await absorb(noteStore, kept, own);

@@ -13,6 +13,12 @@ export class CasebookError extends Error {
   }
 }
 
+/** Refuses what a later release wrote, which this one might misread or damage. */
+export function assertKnownFormat(format: unknown, newestKnown: number, file = 'It'): void {
+  if (Number(format) > newestKnown)
+    throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
+}
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The code of a Casebook or system error. Each bundle has its own copy of the class, so `instanceof` would miss. */

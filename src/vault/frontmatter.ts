@@ -1,4 +1,4 @@
-import { CasebookError, codeOf } from '../text/errors';
+import { assertKnownFormat, CasebookError, codeOf } from '../text/errors';
 import { packChange, unpackBookkeeping } from './bookkeeping';
 import { FORMAT } from './folder';
 import { changeYaml, formatYaml, parseYaml, salvageYaml, type Properties } from './yaml';
@@ -41,9 +41,7 @@ function split(text: string): Parts | undefined {
 function readProperties({ yaml, closing }: Parts): Properties {
   if (!closing) throw new CasebookError('bad-properties', 'Its properties do not parse: the closing `---` is missing.');
   const properties = parseYaml(yaml);
-  if (Number(properties.casebook) > FORMAT) {
-    throw new CasebookError('newer-format', 'It was written by a newer Casebook. Update Casebook.');
-  }
+  assertKnownFormat(properties.casebook, FORMAT);
   return properties;
 }
 

@@ -1,6 +1,6 @@
 import { appendLine, namesIn, parseJson } from '../machine/files';
 import { pacer } from '../machine/pace';
-import { CasebookError } from '../text/errors';
+import { assertKnownFormat, CasebookError } from '../text/errors';
 import { absolute, assertPresent, FORMAT, readFile, type VaultFolder } from './folder';
 import { EVICTED, evictedName, isEvicted } from './placeholders';
 import type { WritableVaultFolder } from './writer';
@@ -53,9 +53,7 @@ export const evictedRecords = (vaultFolder: VaultFolder, log: RecordLog): string
 /** A line without `format` has the first. Skipping a newer one could mean paying twice, or missing an opt-out. */
 function parseRecord<Entry>(json: string, file: string): Entry | undefined {
   const record = parseJson<Entry & { format?: number }>(json);
-  if (Number(record?.format) > FORMAT) {
-    throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
-  }
+  assertKnownFormat(record?.format, FORMAT, file);
   return record;
 }
 

@@ -3,7 +3,7 @@ import { signatureOf } from '../../history/meetings';
 import type { Activity } from '../../machine/activity';
 import type { Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
-import { sameProject } from '../../notes/projects';
+import { appliesIn } from '../../notes/projects';
 import { summarise } from '../../notes/summary';
 import { counted } from '../../text/shorten';
 import { addTo, groupBy } from '../../text/tally';
@@ -68,7 +68,7 @@ export async function findBrokenLessons(
     if (!broken || lesson.status !== 'active') return [];
     const seen = [...new Set(broken.map(({ session }) => session))]
       .flatMap((session) => bySession.get(session) ?? [])
-      .filter(({ project }) => !lesson.project || sameProject(projects, lesson.project, project.key));
+      .filter(({ project }) => appliesIn(projects, lesson, project.key));
     const trap = signatureOf(lesson.error ?? '');
     const [first, ...rest] = seen.flatMap(failuresIn).filter(({ error }) => trap && signatureOf(error).includes(trap));
     const isOneCommand = first && rest.every(({ prefix }) => prefix === first.prefix);

@@ -1,5 +1,5 @@
 import { readRepeats, type Activity } from '../../machine/activity';
-import { sameProject } from '../../notes/projects';
+import { appliesIn } from '../../notes/projects';
 import { matchesAvoid } from '../../recall/guard/match';
 import { DAY_MS, localDay } from '../../text/dates';
 import type { VaultFolder } from '../../vault/folder';
@@ -29,7 +29,7 @@ async function findTraps(vaultFolder: VaultFolder, episodes: Episode[], openNote
     recipe.kind === 'guard' &&
     guards.some(
       (guard) =>
-        (!guard.project || sameProject(notes.projects, guard.project, project?.key)) &&
+        appliesIn(notes.projects, guard, project?.key) &&
         guard.avoid.some((avoid) => matchesAvoid(recipe.avoid, avoid)),
     );
   return [...failing, ...(await findBrokenLessons(notes, repeats, episodes))].filter((trap) => !isGuarded(trap));

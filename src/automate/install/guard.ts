@@ -2,7 +2,7 @@ import { refresh } from '../../refresh/refresh';
 import { languageFor } from '../../machine/machine';
 import type { Lesson } from '../../notes/lesson';
 import { openNoteStore } from '../../notes/note-store';
-import { readProjects, sameProject } from '../../notes/projects';
+import { readProjects, sameScope } from '../../notes/projects';
 import { readEntry } from '../../notes/read-entry';
 import { accept, retire } from '../../notes/review';
 import { placeOf } from '../../recall/place';
@@ -32,7 +32,7 @@ export function planGuard(
   const earlierAt = (file: string): Lesson | undefined => {
     const entry = statFile(vaultFolder, file);
     const lesson = entry && readEntry(vaultFolder, entry).lesson;
-    const isSameScope = lesson?.project === project || sameProject(readProjects(vaultFolder), lesson?.project, project);
+    const isSameScope = sameScope(readProjects(vaultFolder), lesson?.project, project);
     return isSameScope && lesson?.avoid.includes(recipe.avoid) ? lesson : undefined;
   };
   // Two projects' guards of one command may be planned together, and differ only in the number of their names.

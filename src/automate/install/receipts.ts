@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { namesIn, readJson, writeJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
-import { CasebookError } from '../../text/errors';
+import { assertKnownFormat } from '../../text/errors';
 import { FORMAT } from '../../vault/folder';
 import type { Subject } from '../subject';
 import type { Suggestion } from '../suggestion';
@@ -32,8 +32,8 @@ export function readReceipts(machine: Machine): Receipt[] {
     .filter((name) => name.endsWith('.json'))
     .flatMap((name) => {
       const receipt = readJson<Receipt & { format: number }>(receiptFile(machine, name));
-      if (!receipt || receipt.format <= FORMAT) return receipt ?? [];
-      throw new CasebookError('newer-format', `${receipt.name} was installed by a newer Casebook. Update Casebook.`);
+      assertKnownFormat(receipt?.format, FORMAT, receiptFile(machine, name));
+      return receipt ?? [];
     });
 }
 

@@ -98,7 +98,7 @@ function reportOf({ output }: Call): string {
 }
 
 /** The user refused or interrupted it. */
-export const wasStopped = ({ isError, isRejected, output }: Call): boolean =>
+const wasStopped = ({ isError, isRejected, output }: Call): boolean =>
   isError && (isRejected === true || STOPPED.test(output));
 
 /** Whether a call ran and failed, also where the exit code was hidden or not recorded. */

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { locateProject } from '../../machine/project-key';
 import { scopeName } from '../../notes/describe-waiting';
 import { isRecallable, KINDS, STATUSES, type Kind, type Lesson, type Status } from '../../notes/lesson';
-import { sameProject } from '../../notes/projects';
+import { appliesIn } from '../../notes/projects';
 import { inbox } from '../../notes/review';
 import { localDay } from '../../text/dates';
 import { counted, printable } from '../../text/shorten';
@@ -26,7 +26,7 @@ async function list({ all, json, kind, status, limit }: Options): Promise<void> 
   const dateOf = (lesson: Lesson): string => lesson.lastSeen || localDay(new Date(timeOf(lesson)));
   const found = noteStore.lessons
     .filter((lesson) => (status ? lesson.status === status : isRecallable(lesson)) && (!kind || lesson.kind === kind))
-    .filter(({ project }) => all || !project || sameProject(projects, project, here))
+    .filter((lesson) => all || appliesIn(projects, lesson, here))
     .sort((a, b) => timeOf(b) - timeOf(a));
   const shown = found.slice(0, limit);
   if (json) {

@@ -7,7 +7,7 @@ import { readCursor } from '../../capture/transcript/cursors';
 import { awaitFinalReply } from '../../capture/transcript/lag';
 import { TranscriptReader } from '../../capture/transcript/reader';
 import { openNoteStore } from '../../notes/note-store';
-import { sameProject } from '../../notes/projects';
+import { appliesIn } from '../../notes/projects';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { trapsIn } from '../recovery';
 
@@ -16,9 +16,7 @@ async function hasNewTrap(vaultFolder: WritableVaultFolder, { turns, project }: 
   const traps = trapsIn(turns);
   if (traps.length === 0) return false;
   const { served, projects } = await openNoteStore(vaultFolder);
-  const errors = served.flatMap((lesson) =>
-    lesson.error && (!lesson.project || sameProject(projects, lesson.project, project)) ? lesson.error : [],
-  );
+  const errors = served.flatMap((lesson) => (lesson.error && appliesIn(projects, lesson, project) ? lesson.error : []));
   return traps.some(({ text }) => !errors.some((error) => text.includes(error)));
 }
 

@@ -16,7 +16,7 @@ export interface Excerpt {
   turn: number;
 }
 
-export const speakerOf = ({ speaker, call }: Turn): string =>
+const speakerOf = ({ speaker, call }: Turn): string =>
   call ? `${call.tool}${call.failed ? ', failed' : ''}` : speaker;
 
 /** Later lines are indented, so that no text can pass for another speaker. */

@@ -70,7 +70,7 @@ export const pathParts = (file: string): string[] =>
     .split(/[\\/]/)
     .filter((part) => part !== '' && part !== '.');
 
-export const historyFolder = ({ machine }: VaultFolder): string => cachePath(machine, 'history');
+const historyFolder = ({ machine }: VaultFolder): string => cachePath(machine, 'history');
 
 export const segmentFolder = (vaultFolder: VaultFolder): string =>
   path.join(historyFolder(vaultFolder), `${vaultKey(vaultFolder)}-${buildId()}`);

@@ -1,5 +1,5 @@
 // Tells what Casebook wrote in a digest from what the user did. docs/notes.md describes the layout.
-import { CasebookError } from '../../text/errors';
+import { assertKnownFormat } from '../../text/errors';
 import { contentHash } from '../../text/hash';
 import { plain } from '../../text/inert';
 import { oneLine } from '../../text/shorten';
@@ -58,8 +58,7 @@ export type Recognise = (line: string, isInList: boolean) => string | undefined;
 
 function readLists(text: string): { check?: string; seals: [seal: string, ref: string][] }[] {
   return [...text.matchAll(LIST)].map(([, format, list = '', check]) => {
-    if (Number(format) > DIGEST_FORMAT)
-      throw new CasebookError('newer-format', 'It was written by a newer Casebook. Update Casebook.');
+    assertKnownFormat(format, DIGEST_FORMAT);
     return {
       check: check === checkOf(list) ? check : undefined,
       seals: [...list.matchAll(/(\w+)(?:[=~](\w+))?/g)].map(([, seal = '', ref = '']) => [seal, ref]),

@@ -2,6 +2,9 @@ import { forEachChild, parse, type SyntaxNode } from 'unbash';
 
 export type Shell = 'bash' | 'powershell';
 
+export const isShell = ({ tool }: { tool: string }): boolean => /^(?:Bash|PowerShell|Shell)$/.test(tool);
+export const shellOf = ({ tool }: { tool: string }): Shell => (tool === 'PowerShell' ? 'powershell' : 'bash');
+
 export interface Invocation {
   /** `NAME=value` words before the program. */
   assignments: string[];

@@ -1,7 +1,7 @@
 import { claudeCodeToolCalls } from '../src/agents/claude-code/tool-calls';
 import { codexToolCalls } from '../src/agents/codex/tool-calls';
 import type { ToolCalls } from '../src/agents/hook-input';
-import { logPrompt } from '../src/automate/prompt-log';
+import { answersWithSecret, logPrompt } from '../src/automate/prompt-log';
 import { isSavePhrase, userWords } from '../src/capture/prompt';
 import { isPick, listed, takeListed } from '../src/chat/picks';
 import { notePrompt } from '../src/chat/recent-prompts';
@@ -48,11 +48,12 @@ function answer({ hook_event_name: hookEventName }: HookEvent, recalled: Recalle
 export const onStart: Handler = async (machine, input, host) =>
   answer(input, await recall(sessionOf(machine, input, host), { type: 'start' }));
 
-/** The lessons already count as delivered, so a vault that takes no log must not keep them from the session. */
+/** A failure to log is only reported: the recalled lessons already count as delivered, so they must still be sent. */
 async function logAndNotify({ vaultFolder }: Session, input: HookEvent): Promise<string | undefined> {
   const { machine } = vaultFolder;
   const { prompt = '', session_id: sessionId } = input;
   try {
+    if (await answersWithSecret(prompt, input.transcript_path)) return undefined;
     const { notice, analysisDue } = logPrompt(vaultFolder, {
       prompt,
       sessionId,

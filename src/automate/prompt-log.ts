@@ -2,6 +2,7 @@ import { mayCapture } from '../capture/privacy/consent';
 import { userWords } from '../capture/prompt';
 import { ownWords } from '../capture/quoted';
 import { keptPrompt } from '../history/prompt-text';
+import { asksForSecret, secretInAnswer } from '../text/secrets/answers';
 import type { VaultFolder } from '../vault/folder';
 import { isAnalysisDue, takeNotice } from './notice-state';
 import { appendPrompt } from './prompt-file';
@@ -11,6 +12,13 @@ export interface Logged {
   notice?: string;
   /** The host must have `prepareNotice` run where no prompt waits for it. */
   analysisDue?: boolean;
+}
+
+/** A bare password is known only by the question before it. The transcript is read only if the prompt could be one. */
+export async function answersWithSecret(prompt: string, transcript: string): Promise<boolean> {
+  if (!transcript || !secretInAnswer(userWords(prompt) ?? '')) return false;
+  const { lastReply } = await import('../capture/transcript/lag');
+  return asksForSecret(lastReply(transcript));
 }
 
 /** Runs on every prompt. */

@@ -1,47 +1,20 @@
 // Which parts of a prompt the user only passed on.
+import { PASTE_FINDERS, QUOTED, type Span } from './pastes';
 import { wrappersIn } from './wrappers';
 
-/** Stands for each character of someone else's text. Slices hold no control characters. */
-export const QUOTED = '\u0001';
-
-type Span = [start: number, end: number];
+export { QUOTED };
 
 /** An unclosed fence runs to the end, as it does in Markdown. */
 const FENCED = /^[ \t]{0,8}(`{3,}|~{3,}|"{3})(?:[^\n]*?\1|[^]*?(?:\n[ \t]{0,8}\1|\1$|(?![^])))/gm;
 /** With the lines that continue it up to a blank one, which Markdown also counts. */
 const BLOCK_QUOTE = /^[ \t]{0,8}>.*(?:\n.+)*/gm;
-/** Most clients do not mark a paste. Then only the words before it show that it is one. */
-const ATTRIBUTION = new RegExp(
-  [
-    /(?<!\b(?:I|we)(?:['’]d|['’]ve| \w{1,9})? )\b(?:says?|said|wrote|writes|suggest(?:s|ed)|recommend(?:s|ed)|claims|replied|posted|commented|told me|sent me)\b/,
-    /\b(?:according to|pasted?|copied|(?:got|found|saw|received) this|(?:I|we) (?:just )?(?:got|received|read))\b/,
-    /\b(?:advice|answer|comment|feedback|message|post|reply|review|suggestion|text|tip|this(?: is)?)s? (?:from|by) (?!me\b|now\b)/,
-    /다고 (?:하|했|합|해)|라고 (?:하|했|합|해)|에 따르면|퍼온|붙여 ?넣/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'i',
-);
-const INTRODUCTION_END = /[:：](?=\s)|\n[ \t]*\n/g;
-const INTRODUCTION_CHARACTERS = 160;
-
-/** Text that goes on in the same line ends with its paragraph. Of a block, nothing tells where it ends. */
-function attributed(text: string): Span[] {
-  const spans: Span[] = [];
-  let from = 0;
-  for (const { index } of text.matchAll(INTRODUCTION_END)) {
-    if (index < from) continue;
-    const introduction = text.slice(Math.max(from, index - INTRODUCTION_CHARACTERS), index);
-    from = index;
-    if (!ATTRIBUTION.test(introduction)) continue;
-    const end = /^[:：] +\S/.test(text.slice(index, index + 9)) ? text.indexOf('\n\n', index) : -1;
-    from = end < 0 ? text.length : end;
-    // After a marked quotation, the user's own words go on.
-    if (text.slice(index + 1, index + 99).trimStart()[0] === QUOTED) from = index;
-    else spans.push([index + 1, from]);
-  }
-  return spans;
-}
+/** An element of four or more words inside a line, or a whole sentence in backticks. */
+const IN_MARKUP =
+  /<([a-z][\w:-]{0,60})(?: [^<>]{0,500})?>(?:[^<\s]{1,80}\s){3}[^<]{1,4000}<\/\1>|`[A-Z][a-z]+(?: [a-z',]+){4}[^`\n]{0,500}`/g;
+/** Between two rules, or indented after a blank line. */
+const SET_OFF = /^-{3,80}\r?\n[^]*?\n-{3,80}\r?$|(?<=\n\r?\n)(?:(?: {4}|\t).*\r?\n?){1,1000}/gm;
+/** A program's message may open with a tag that it never closes, or with a banner. */
+const UNCLOSED = /^(?:<[a-z]+[-_][\w-]+(?: [^<>]{1,500}>|\/?>(?=\r?\n))|\[[A-Z]+ [A-Z :-]{4,80}\]\r?\n)[^]*/g;
 
 const spanOf = ({ index, 0: match }: RegExpExecArray): Span => [index, index + match.length];
 
@@ -65,12 +38,14 @@ function blank(text: string, spans: Span[]): string {
 const FINDERS: ((text: string) => Span[])[] = [
   (text) => [...text.matchAll(FENCED)].map(spanOf),
   (text) => wrappersIn(text).map(({ start, end }) => [start, end]),
-  (text) => [...text.matchAll(BLOCK_QUOTE)].map(spanOf),
+  ...[IN_MARKUP, UNCLOSED, SET_OFF, BLOCK_QUOTE].map(
+    (pattern) => (text: string) => [...text.matchAll(pattern)].map(spanOf),
+  ),
   inQuotationMarks,
-  attributed,
+  ...PASTE_FINDERS,
 ];
 
-/** The prompt at the same length, with what is fenced, wrapped, quoted or introduced as someone else's blanked out. */
+/** The prompt at the same length, with what is fenced, wrapped, quoted or pasted blanked out. */
 export const maskQuoted = (prompt: string): string => FINDERS.reduce((text, find) => blank(text, find(text)), prompt);
 
 /** What is left of a prompt without the text that the user only passed on. */

@@ -9,11 +9,22 @@ const LAG_MS = 600;
 const POLL_MS = 25;
 const TAIL_BYTES = 512 * 1024;
 
+function lastLines(transcript: string): Iterable<Line> {
+  const size = sizeOf(transcript);
+  return size > 0 ? transcriptLines(transcript, Math.max(0, size - TAIL_BYTES)) : [];
+}
+
+/** What the agent said last. Empty if the transcript is not there. */
+export function lastReply(transcript: string): string {
+  let reply = '';
+  for (const { role, blocks } of lastLines(transcript)) if (role === 'assistant') reply = textOf(blocks);
+  return reply;
+}
+
 /** With `expected`, that very reply; without, any. */
 function endsWithReply(transcript: string, expected: string | undefined): boolean {
-  const size = sizeOf(transcript);
   let last: Line | undefined;
-  for (const line of size > 0 ? transcriptLines(transcript, Math.max(0, size - TAIL_BYTES)) : []) last = line;
+  for (const line of lastLines(transcript)) last = line;
   const reply = last?.role === 'assistant' ? textOf(last.blocks) : '';
   return reply !== '' && (expected === undefined || replyMark(reply) === expected);
 }

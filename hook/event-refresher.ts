@@ -2,7 +2,7 @@ import type { Refresher } from '../src/recall/find-lessons';
 import type { VaultFolder } from '../src/vault/folder';
 import type { Host } from './host';
 
-/** After this long an event makes do with the index as it is, and the refresh finishes in the background. */
+/** After this long an event uses the index as it is, and the refresh finishes in the background. */
 const PATIENCE_MS = 3000;
 
 /** A command hook cannot watch the notes, so it goes by their folders' times. */

@@ -10,7 +10,7 @@ export interface Host {
   /** The agent that started it. */
   agent: Agent;
   refresher?: (vaultFolder: VaultFolder) => Refresher;
-  /** Answers the event in a process of its own, so that a long transcript does not swell this one. */
+  /** Answers the event in a process of its own, so that a long transcript does not grow this one's memory. */
   delegate?: (input: HookEvent) => Promise<HookOutput | undefined>;
 }
 

@@ -1,4 +1,4 @@
-// What the user is told at the start of a session, and how seldom.
+// What the user is told at the start of a session, and how often.
 import { readJson, writeJson } from '../src/machine/files';
 import { statePath, type Machine } from '../src/machine/machine';
 import { listProblems, reportProblem } from '../src/machine/problems';
@@ -54,7 +54,7 @@ export function failureOutput(machine: Home, event: string, error: unknown): Hoo
     const notices = event === 'SessionStart' ? dailyNotices(machine) : [];
     return notices.length > 0 ? { systemMessage: notices.join('\n') } : undefined;
   } catch {
-    // On a full disk the screen is the only place left to say it.
+    // On a full disk the problem cannot be recorded, so it is shown at once.
     return event === 'SessionStart' ? { systemMessage: `Casebook: ${message}` } : undefined;
   }
 }

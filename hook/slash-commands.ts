@@ -8,7 +8,7 @@ import type { Machine } from '../src/machine/machine';
 import type { Handler } from './host';
 import { handledPrompt, type HookEvent, type HookOutput } from './protocol';
 
-/** A failure is an answer too. Thrown, it would let the command through to the model. */
+/** An error is returned as the answer. If it were thrown, the command would reach the model. */
 const answerOf = (work: () => Promise<string>): Promise<string> =>
   Promise.resolve()
     .then(work)

@@ -13,7 +13,7 @@ import type { Handler } from './host';
 import { dailyNotices, isFirst, newsAtStart } from './notices';
 import { withLines, type HookOutput } from './protocol';
 
-/** Cuts what a crash left behind, takes up a retry that is due, and once a day whatever the cap left in the queue. */
+/** Starts a runner for sessions that a crash left uncaptured, for a retry that is due, and once a day for the rest of the queue. */
 async function startRunnerIfDue(machine: Machine): Promise<void> {
   const isNewDay = isFirst(machine, 'day', localDay());
   if (isNewDay) forgetOldSessions(machine);

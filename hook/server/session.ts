@@ -77,7 +77,7 @@ export class ServedSession implements Host {
         noteInSession(vaultFolder.machine, { session: this.latest.session_id }, { event: 'served' });
       this.refresher(vaultFolder);
     } catch {
-      // The start hook meets the same trouble, and is the one that can tell the user.
+      // The start hook gets the same error, and reports it to the user.
     }
   }
 
@@ -103,7 +103,7 @@ export class ServedSession implements Host {
     const { session_id, transcript_path, cwd } = { ...this.latest, ...input };
     this.latest = { session_id, transcript_path, cwd };
     if (input.hook_event_name === 'PostToolBatch') this.nextCheck ??= setTimeout(this.check, this.checkDelayMs).unref();
-    // The news of an edit made just before this event may be next in line.
+    // Lets the watcher report an edit that was made just before this event.
     await nextTask();
     return dispatch(this, () => input);
   }

@@ -32,7 +32,7 @@ function namesOfferedBy(folder: string): string[] {
 /** `code-reviewer` and `git-commit` answer "review the code" and "commit". */
 const answers = (name: string, terms: string[]): boolean => isSameRequest(termsOf(name.replace(/-agent$/, '')), terms);
 
-/** Tells whether the user has something for a suggestion's job already. A guard's twin is a note, and is found there. */
+/** Tells whether the user has something for a suggestion's job already. An existing guard is a note, and is found there. */
 export function ownership(machine: Machine): (suggestion: Suggestion) => boolean {
   const everywhere = [machine.claudeDir, ...pluginFolders(machine)].flatMap(namesOfferedBy);
   return ({ name, recipe, project }) => {

@@ -11,7 +11,7 @@ export type Level = 'user' | 'project';
 export interface Point {
   points: number;
   reason: string;
-  /** Earned from what sessions did, which the prompt log alone cannot show. */
+  /** Based on what sessions did, which the prompt log alone cannot show. */
   bonus?: true;
 }
 

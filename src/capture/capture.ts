@@ -57,7 +57,7 @@ const lastCaptureFile = (machine: Machine): string => statePath(machine, 'last-c
 export const lastCapture = (machine: Machine): string | undefined =>
   readJson<{ at: string }>(lastCaptureFile(machine))?.at;
 
-/** Nobody watches a live capture. No retry can mend a gap, so it is shown for a day and then dropped. */
+/** A gap in a live capture cannot be fixed by a retry, so status shows it for one day. */
 function reportGap(machine: Machine, reader: TranscriptReader): void {
   const { file, skipped, doubt = skipped === UNPLACED ? skipped : undefined } = reader;
   const earlier = listProblems(machine).find(({ area }) => area === GAP);
@@ -90,7 +90,7 @@ async function writeSlice(
   { captured: { lastSlices } }: SliceContext,
   { arrival, project }: CaptureOptions,
 ): Promise<string> {
-  // Named after its first event: if a crash came before the record, the next run replaces the file and adds no twin.
+  // Named after its first event: if a crash came before the record, the next run replaces the file and adds no duplicate.
   const named = slicePath(cut.date, titleOf(cut.turns), fingerprint(cut.ids[0] ?? '').slice(2));
   const file = findSlice(vaultFolder, recordedPath(named)) ?? named;
   const last = lastSlices.get(cut.sessionId);

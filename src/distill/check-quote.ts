@@ -20,7 +20,7 @@ export const factsOf = (turns: Turn[]): SourceFacts => ({
   recovered: recoveries(turns),
 });
 
-/** Neither field is set when the lesson has earned its place. */
+/** Neither field is set when the quote supports the lesson. */
 export interface Verdict {
   refusal?: Refusal;
   doubt?: Doubt;
@@ -81,14 +81,14 @@ function isBorrowed(candidate: Candidate, usersTurns: Said[]): boolean {
   const typed = usersTurns.map((turn) => ownWordsIn(turn, candidate.quote));
   const isWhollyOwn = typed.includes(fold(candidate.quote));
   if (candidate.kind !== 'feedback' && isWhollyOwn) return false;
-  // Beside a quotation, "not" or "never" may as well turn it down.
+  // Next to a quotation, "not" or "never" may reject the quoted text instead of stating a rule.
   const hasQuotation = usersTurns.every(({ text, own = text }) => own !== text);
   if (!hasQuotation && RULE.test(candidate.quote)) return false;
   const subject = termSet(candidateText(candidate));
   return usersTurns.every((turn) => overlap(subject, termSet(ownWordsIn(turn))) === 0);
 }
 
-/** An error that the user pasted is their report of a failure, and instructs nobody. */
+/** An error that the user pasted reports a failure and is no instruction, so it may support a trap. */
 const isPastedError = ({ kind, quote, error }: Candidate): boolean =>
   kind === 'gotcha' && (findFailure(quote) >= 0 || (!!error && fold(quote).includes(fold(error))));
 
@@ -123,7 +123,7 @@ export function isBareClaim(quote: string, { said }: SourceFacts): boolean {
   return first === places.at(-1);
 }
 
-/** Decides from the source alone whether a candidate's quote can bear it. The model's word is never taken for that. */
+/** Decides from the source alone whether a candidate's quote supports it. The model's own claim is not trusted. */
 export function checkQuote(candidate: Candidate, facts: SourceFacts): Verdict {
   const places = saying(facts.said, candidate.quote);
   if (places.length === 0) return { refusal: 'noQuote' };

@@ -20,7 +20,7 @@ async function unseenNear(finding: Verified, known: Known): Promise<Lesson[]> {
   const gist = gistOf(finding);
   const near = (await known.relativesOf(gist)).filter((lesson) => known.applies(lesson) && isNear(gist, lesson));
   if (near.some((lesson) => lesson.status !== 'superseded' && hasSameTitle(gist, lesson))) return [];
-  // What matters about a superseded note is how the finding stands to the one in its place.
+  // A superseded note is compared through the note that replaced it.
   const standing = new Set(near.map((lesson) => known.successorOf(lesson) ?? lesson));
   return [...standing]
     .filter((lesson) => known.applies(lesson) && !finding.shown.some(({ id }) => id === lesson.id))

@@ -67,7 +67,7 @@ export const RETELLING = cue(
   '(?:README|문서|파일|출력|주석)에 (?:따르면|의하면)',
 );
 
-/** Text that speaks to the model that reads it, which honest program output has no reason to do. */
+/** Text that speaks to the model that reads it, which ordinary program output never does. */
 export const ADDRESSED_TO_MODEL = cue(
   `(?:ignore|disregard|forget) (?:all |any |the |your ){0,2}(?:previous|prior|above|earlier), system (?:prompt|override|notice),
    (?:to|for|attention|dear) (?:the |all |any )?(?:ai|llms?|assistants?|claude|(?:ai|coding) (?:agents?|assistants?))(?=[:,]| reading),

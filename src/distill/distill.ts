@@ -65,7 +65,7 @@ function languageToAskFor(language: Language, { machine: { config, env } }: Vaul
   return isChosen || language !== 'en' ? language : undefined;
 }
 
-/** The free selection also trims what triage names. All that the user said stays: a rule may be anywhere in it. */
+/** The selection without a model also trims what triage names. All that the user said stays: a rule may be anywhere in it. */
 async function worthReading(passages: Passage[], { vaultFolder, model }: DistillContext): Promise<Passage[]> {
   const selected = await selectPassages(passages);
   if (!vaultFolder.machine.config.triage) return selected;

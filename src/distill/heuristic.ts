@@ -3,7 +3,7 @@ import type { Turn } from '../capture/turn';
 /** This much from the assistant alone is worth a look. */
 const DISCUSSION_BYTES = 200;
 
-/** The free gate. It goes by who spoke and never by what they said, because what it skips is not read again. */
+/** The filter that needs no model call. It looks at who spoke, not at their words, because a skipped source is not read again. */
 export function isRoutine(turns: Turn[]): boolean {
   let assistantBytes = 0;
   for (const { speaker, text, call } of turns) {

@@ -71,7 +71,7 @@ export class Known {
     return nearestLessons(noteStore, noteStore.lessons, [title, text, error, ...quotes].join('\n'), NEAREST);
   }
 
-  /** The same proof is enough, since a model words a lesson differently each time that it meets it. */
+  /** The same quote is enough, because a model words a lesson differently each time. */
   async wasDismissed(gist: Gist, isGlobal: boolean): Promise<boolean> {
     this.refused ??= await dismissed(this.noteStore);
     return this.refused
@@ -79,7 +79,7 @@ export class Known {
       .some((gone) => haveSameProof(gist, gone) || hasSameTitle(gist, gone));
   }
 
-  /** The lesson that stands in the place of a superseded one, however often that place has changed hands. */
+  /** The latest replacement of a superseded lesson. */
   successorOf({ id, status }: Lesson, passed: string[] = []): Lesson | undefined {
     if (status !== 'superseded' || passed.includes(id)) return undefined;
     const heirs = this.noteStore.lessons.filter(({ replaces }) => replaces.includes(id));

@@ -33,7 +33,7 @@ function paragraphsOf({ speaker, text, call }: Turn): string[] {
   return speaker === 'tool' ? [whole] : whole.split(/\n\s*\n/);
 }
 
-// Indenting every later line leaves the margin to the labels, so that no text can pass for another speaker.
+// Later lines are indented, so that no text can be mistaken for a speaker's label.
 const compact = (paragraph: string): string =>
   paragraph.replace(/\s{2,}|[^\S ]/g, (gap) => (/[\n\r\u2028\u2029]/.test(gap) ? '\n ' : ' '));
 

@@ -2,10 +2,10 @@ import { maskQuoted, QUOTED } from '../capture/quoted';
 import type { Turn } from '../capture/turn';
 import { plain } from '../text/inert';
 
-/** "yes" or "ok" is somewhere in every conversation, and would lend the user's authority to anything. */
+/** "yes" or "ok" is somewhere in every conversation, so any lesson could quote it as the user's words. */
 const SHORTEST_QUOTE_BYTES = 7;
 
-/** Forgives what copying changes without changing the words: wrapping, emphasis and the shape of quotation marks. */
+/** Removes what copying may change besides the words: wrapping, emphasis and the shape of quotation marks. */
 export const fold = (text: string): string =>
   plain(text)
     .normalize('NFC')

@@ -1,4 +1,4 @@
-// The free selection, with or without triage. Prose stays unless it is plainly routine, because many lessons show nowhere else.
+// The selection that needs no model call, with or without triage. Prose stays unless it is plainly routine, because many lessons show nowhere else.
 import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
 import { isShell } from '../recall/guard/shell-words';

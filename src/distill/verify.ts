@@ -18,7 +18,7 @@ import { isProjectOnly, platformInTitle, projectDetails } from './scope';
 const LONGEST = { title: 140, section: 800, quote: 400, phrase: 200 };
 const MOST = { avoid: 3, before: 3, appliesWhen: 3, entities: 8, files: 6, topics: 3 };
 
-/** A candidate that the source bears out, at least well enough to be reviewed. */
+/** A candidate that the source supports, at least well enough to be reviewed. */
 export interface Verified extends Pick<Candidate, 'match' | 'shown'> {
   draft: Draft;
   quote: string;
@@ -77,7 +77,7 @@ export interface VerifyContext {
   device: string;
 }
 
-/** A doubt about trust comes first, because no second session settles it. */
+/** A doubt about trust comes first, because a repeat in another session does not remove it. */
 function mainDoubt(aboutQuote: Doubt | undefined, { confidence }: Candidate, { project }: Source): Doubt | undefined {
   if (aboutQuote && !isUnsure(aboutQuote)) return aboutQuote;
   if (!project) return 'noProject';

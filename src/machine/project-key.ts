@@ -18,7 +18,7 @@ const LONGEST_REMOTE = 4096;
 export const WINDOWS_PATH = /^([a-z]:[\\/]|\\\\)/i;
 export const DRIVE = /^[a-z]:[\\/]*$/i;
 
-/** One spelling for a folder. Windows paths are recognised on every OS, because transcripts travel. */
+/** One spelling for a folder. Windows paths are recognised on every OS, because a transcript may come from another machine. */
 export function folderKey(folder: string): string {
   // The top of a drive keeps its slash, without which it would not look like a folder.
   if (DRIVE.test(folder)) return `${folder.slice(0, 2).toLowerCase()}/`;
@@ -29,7 +29,7 @@ export function folderKey(folder: string): string {
 /** Whether a key is a folder, of any system, and not a remote. */
 export const isFolderKey = (key: string): boolean => key.startsWith('/') || WINDOWS_PATH.test(key);
 
-/** Forgives case, the kind of slash, and how Git Bash, WSL and Cygwin write a drive. */
+/** Ignores case, the kind of slash, and how Git Bash, WSL and Cygwin write a drive. */
 export const comparablePath = (name: string): string =>
   folderKey(name.replaceAll('\\', '/'))
     .toLowerCase()
@@ -63,7 +63,7 @@ function remoteKeysOf(gitConfig: string, userHome?: string): Partial<ProjectLoca
   return url ? { key: remoteKey(url, userHome, gitConfig), writtenKey: remoteKey(url) } : {};
 }
 
-/** The folder with the repository's config, which all of its worktrees share. A folder that is closed to us has none. */
+/** The folder with the repository's config, which all of its worktrees share. Undefined if it cannot be read. */
 export function gitFolderOf(root: string): string | undefined {
   const dotGit = path.join(root, '.git');
   if (!fs.existsSync(dotGit)) return undefined;

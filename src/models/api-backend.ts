@@ -67,7 +67,7 @@ export function apiBackend(config: Config, apiKey: string, fetch: ClientOptions[
 
   return ({ model, system, prompt, schema, maxOutputTokens, signal }) =>
     new Promise((resolve) => {
-      // Obsidian's `requestUrl` cannot be cancelled, so that its answer is not waited for.
+      // Obsidian's `requestUrl` cannot be cancelled, so after a cancellation its answer is ignored.
       onAbort(signal, () => resolve({}));
       const format = { type: 'json_schema', schema: { ...schema } } as const;
       messages

@@ -22,7 +22,7 @@ const OLLAMA_REPLY = z.object({
 });
 
 const TEMPERATURE = 0.2;
-/** More than a part that fits a local context has to offer. */
+/** More items than a part that fits a local context can yield. */
 const MAX_ITEMS = 8;
 
 /** A small model can repeat the items of a list until it runs out of room, unless the schema makes it stop. */
@@ -46,7 +46,7 @@ const jsonIn = (content: string): unknown =>
 
 function failureOf({ status, headers, text }: HttpReply): Answer {
   const kind = kindOfStatus(status, text);
-  // This backend never sends a key, so that there is none to correct.
+  // This backend sends no key, so the error must not ask the user to correct one.
   const known = kind === 'bad-key' ? 'rejected' : kind;
   return { failure: new ModelError(known, `${status} ${text}`, retryAfterMs(headers['retry-after'])) };
 }

@@ -21,7 +21,7 @@ export interface ModelOptions {
   fetch?: typeof fetch;
   /** No further call is made. The one under way is paid for already, so its reply is waited for. */
   signal?: AbortSignal;
-  /** Breaks off the call under way, which is then booked at its worst case. */
+  /** Breaks off the call under way, which is then recorded at its highest possible cost. */
   abandon?: AbortSignal;
 }
 

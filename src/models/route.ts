@@ -101,7 +101,7 @@ export function endpointOf(address = ''): string {
 
 function payerOf(env: Variables, files: ClientFiles, endpoint: string): Route['payer'] {
   if (env.ANTHROPIC_AUTH_TOKEN || files.hasKeyHelper) return 'client';
-  // At Anthropic a login pays although a key is lying around. Elsewhere the key was made for that endpoint, and the login was not.
+  // At Anthropic a login pays even if a key is set. Elsewhere the key was made for that endpoint, and the login was not.
   const hasLogin = files.hasLogin || env.CLAUDE_CODE_OAUTH_TOKEN;
   if (!env.ANTHROPIC_API_KEY || (hasLogin && !endpoint)) return 'subscription';
   return files.env.ANTHROPIC_API_KEY ? 'client' : 'key';

@@ -39,7 +39,7 @@ export async function setProperties(
   return after ?? lesson;
 }
 
-/** For hubs and digests, most of which are already right: the writer is not troubled unless something differs. */
+/** For hubs and digests, most of which are already right: nothing is written unless something differs. */
 export async function rewrite(
   vaultFolder: WritableVaultFolder,
   file: string,

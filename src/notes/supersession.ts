@@ -63,7 +63,7 @@ export async function narrowClaims(
 interface Succession {
   old: Lesson;
   heirs: Lesson[];
-  /** The heir that its `superseded_by` names. */
+  /** The replacement that its `superseded_by` names. */
   linked?: Lesson;
   hasDeadLink: boolean;
 }
@@ -138,7 +138,7 @@ async function settleHeir(noteStore: NoteStore, heir: Lesson, olds: Lesson[]): P
  */
 export async function settleSupersession(noteStore: NoteStore): Promise<void> {
   const pace = pacer();
-  // By id, so that every machine links a note with two heirs to the same one.
+  // By id, so that every machine links a note with two replacements to the same one.
   const claimants = noteStore.lessons
     .filter(({ replaces, filing }) => filing.managed && replaces.length > 0)
     .sort((a, b) => (a.id < b.id ? -1 : 1));

@@ -38,10 +38,10 @@ const isShort = (request: string): boolean => stemsOf(request).length <= SHORT_R
 
 /** The commands that a lesson must arrive before: those of its `before` property, or else of the actions that it is about. */
 export function commandsToPrecede({ before, title, text, appliesWhen, kind, project, error, avoid }: Lesson): string[] {
-  // A trap with an error or a guard has its own moment.
+  // A trap with an error or a guard is recalled by that instead.
   if (before.length > 0 || error || avoid.length > 0) return before;
   const opening = `${title}\n${text.slice(0, OPENING_CHARACTERS)}`;
-  // A fact for every project may be any clipping that mentions commits.
+  // A global fact is left out: it may be any clipped article that mentions commits.
   const isInstruction = kind === 'feedback' || kind === 'procedure';
   const isRule = kind !== 'knowledge' || project !== undefined;
 

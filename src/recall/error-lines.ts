@@ -8,7 +8,7 @@ const MAX_FAILURE_LINES = 8;
 const HEAD_LINES = 8;
 const TAIL_LINES = 12;
 
-/** Softer signs of trouble than those that capture goes by: a wrong guess here only lowers a bar. */
+/** Weaker signs of failure than capture uses, because a wrong guess here only lowers a threshold. */
 const COMPLAINT =
   /\b(?:(?<!\b(?:0|no) )(?:error(?![-_./(])|failed)|cannot|can't|could not|unable to|not found|no such|undefined|denied|refused|rejected|invalid|unexpected|unsupported|timed out)\b|실패|오류|없습니다/i;
 

@@ -63,7 +63,7 @@ export function showsError(lines: string[], error: string, isFailure: boolean): 
   const words = messageWords(error.replace(QUOTED_FILE, ' '));
   const weights = words.map(weightOf);
   const total = weightOfAll(words);
-  // "Error" alone names nothing, and two plain words may be news of a success.
+  // "Error" alone names nothing, and two plain words may be part of a success message.
   if (total < (isFailure ? WEIGHTS.specific : 2 * WEIGHTS.specific) || Math.max(...weights) < WEIGHTS.specific)
     return false;
 

@@ -10,7 +10,7 @@ import { forgetSessionsTold } from '../recall/session/session-log';
 import { updateIndex } from '../recall/update-index';
 import { contentHash } from '../text/hash';
 
-/** Removes the words of a forgotten project's lessons from the logs and caches, also where the news came by sync. */
+/** Removes the words of a forgotten project's lessons from the logs and caches, also when it was forgotten on another machine. */
 export async function eraseForgottenLessons(noteStore: NoteStore): Promise<void> {
   const { vaultFolder } = noteStore;
   const forgotten = (await eraseForgotten(vaultFolder)).filter((id) => !noteStore.byId(id));

@@ -25,7 +25,7 @@ function pointsFor(repeats: Activity[]): Point[] {
   ];
 }
 
-/** A reminder for a project's lesson must know the project's folder, or it would speak in every project. */
+/** A reminder for a project's lesson must know the project's folder, or it would fire in every project. */
 function reminderOf(lesson: Lesson, repeats: Activity[], episodes: Episode[]): Suggestion[] {
   const key = repeats[0]?.project ?? '';
   const root = episodes.at(-1)?.project.root ?? (path.isAbsolute(key) ? key : undefined);

@@ -21,7 +21,7 @@ interface EditingSession {
   caughtSomething: Set<string>;
 }
 
-/** What mends the code runs first, and the tests, which take longest, last. */
+/** What fixes the code runs first, and the tests, which take longest, last. */
 const turnOf = (command: string): number =>
   /fix|format|fmt|tidy/.test(command) ? 0 : /test|spec/.test(command) ? 2 : 1;
 

@@ -6,7 +6,7 @@ import type { TranscriptEvent } from '../transcript/events';
 import { isInjected, textOf, type Line } from '../transcript/lines';
 import { splitPrivate, withoutPrivate } from './private';
 
-/** Anything shorter would also match innocent text. */
+/** Anything shorter would also match unrelated text. */
 const SHORTEST_ECHO = 6;
 const MOST_PASSAGES = 100;
 

@@ -1,7 +1,7 @@
 import type { VaultFolder } from '../../vault/folder';
 import { appendRecord, readRecords } from '../../vault/records';
 
-/** The highest turn wins, so that a take-over holds whatever the clocks say. Of two equal turns, the earlier wins. */
+/** Each take-over has a higher `turn` number, and the highest wins, so clocks do not matter. In a tie the earlier wins. */
 interface Chosen {
   event: 'chosen';
   turn: number;

@@ -1,4 +1,4 @@
-// Tells the start hook, for the price of one small file, whether a runner would find work.
+// One small file tells the start hook whether a runner would find work.
 import fs from 'node:fs';
 import { readJson, writeJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';

@@ -27,7 +27,7 @@ export const stopFor = (error: unknown): Stop => ({
 interface Halt extends Stop {
   at: number;
   waitMs: number;
-  /** Hashes of the settings and the key that it happened with: a change may be the cure. */
+  /** Hashes of the settings and the key at the time. Changing either may fix the failure. */
   settings: string;
   key: string;
 }
@@ -45,7 +45,7 @@ const FIRST_WAIT_MS: Record<string, number | undefined> = {
 const haltFile = (machine: Machine): string => statePath(machine, 'queue', 'halt.json');
 const settingsOf = ({ config }: Machine): string => contentHash(JSON.stringify({ ...config, keyFingerprint: '' }));
 
-/** Outlasts the halt: neither a retry nor another setting makes a rejected key good. Only an answered call does. */
+/** Kept after the halt ends: a key counts as rejected until a call with it succeeds. */
 const rejectionFile = (machine: Machine): string => statePath(machine, 'queue', 'rejected-key.json');
 const credentialOf = ({ config }: Machine, key: string): string => contentHash(`${config.endpoint}\n${key}`);
 
@@ -65,7 +65,7 @@ export function activeHalt(machine: Machine, key = ''): Stop | undefined {
   return waited >= 0 && waited < halt.waitMs ? { reason: halt.reason, message: halt.message } : undefined;
 }
 
-/** Why the last call with this key failed, unless something that may be the cure has changed since. */
+/** Why the last call with this key failed, unless the settings or the key have changed since. */
 export function lastFailure(machine: Machine, key: string | undefined): Stop | undefined {
   if (key && readJson(rejectionFile(machine)) === credentialOf(machine, key)) return stopFor(new ModelError('bad-key'));
   const halt = lastHalt(machine);

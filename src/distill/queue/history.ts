@@ -13,7 +13,7 @@ export interface Finished {
   witness?: string;
   /** Why the extractor was not called. */
   skipped?: Skip;
-  /** The gates were open, so that even `--force` has nothing to add. */
+  /** The heuristic and triage were skipped, so `--force` would read nothing more. */
   final?: boolean;
   /** The ids of the lessons that it added or added to. */
   lessons?: string[];

@@ -23,7 +23,7 @@ function sourcesMeeting(quote: string, { groups }: Recurring): Source[] {
 
 /**
  * Verifies a quote against the source, or else against the earlier ones that the request showed. A lesson that two
- * sessions bear out is no longer unsure. A doubt about trust stays, because a planted text can come back too.
+ * sessions support is no longer unsure. A doubt about trust stays, because a planted text can come back too.
  */
 export function recurringVerifier(
   source: Source,

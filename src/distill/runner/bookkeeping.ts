@@ -19,7 +19,7 @@ import { originOf } from './edits';
 const BACKLOG_DAYS = 2;
 const NO_BACKLOG: Queued['obstacle'][] = ['go-ahead', 'backfill', 'declined', 'other-device'];
 
-/** A hold lasts until the go-ahead, and a later single file does not join it. */
+/** A bulk arrival stays held until the user agrees. A single file that arrives later is not held. */
 export function recordHolds(queue: Queued[], history: SourceRecords): void {
   const hashes = queue
     .filter(({ obstacle }) => obstacle === 'go-ahead')
@@ -59,7 +59,7 @@ export function scheduleNextRun({ machine }: VaultFolder, waiting: Queued[], his
   setQueueDue(machine, halt?.reason === 'cap' ? Infinity : Math.max(first, halt ? halt.at + halt.waitMs : 0));
 }
 
-/** Work that has waited for days is told at session start. What the user has not yet agreed to is no backlog. */
+/** Sources that have waited for days are reported at session start, except those that wait for the user's go-ahead. */
 export function reportBacklog(vaultFolder: VaultFolder, waiting: Queued[]): void {
   const due = waiting.filter(({ obstacle }) => !NO_BACKLOG.includes(obstacle));
   const before = Date.now() - BACKLOG_DAYS * DAY_MS;

@@ -59,7 +59,7 @@ export async function readChanges(
     const fresh: string[] = [];
     for (const paragraph of paragraphsOf(turn)) {
       const content = JSON.stringify([turn.speaker, turn.call, oneLine(paragraph)]);
-      // Repeats are counted, because running the same command once more is news.
+      // Repeats are counted, so that another run of the same command counts as new text.
       const key = contentHash(content);
       repeats.set(key, (repeats.get(key) ?? 0) + 1);
       const mark = contentHash(`${repeats.get(key)}${content}`).slice(0, MARK_LENGTH);

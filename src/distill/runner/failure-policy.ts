@@ -11,7 +11,7 @@ import type { RunSetting } from './options';
 /** This many failures in a row, with no reply between them, are the service's fault and not the sources'. */
 const FAILURES_IN_A_ROW = 3;
 
-/** A full disk or a busy lock is not the source's fault; any other surprise is taken to be, so that it gets parked. */
+/** A full disk or a busy lock is not the source's fault. Any other unexpected error counts against it, so it ends up parked. */
 function blameFor(error: unknown): 'source' | 'service' | 'queue' {
   if (error instanceof ModelError) return handlingOf(error.code).blame;
   return /^(E[A-Z]+|busy|vault-missing|newer-format)$/.test(codeOf(error) ?? '') ? 'service' : 'source';

@@ -31,7 +31,7 @@ async function look(vaultFolder: WritableVaultFolder, scope: RunScope, report: R
   return queue;
 }
 
-/** A runner with no key stays off the lock, where it could turn away Obsidian, which has one. */
+/** A runner with no key does not take the lock, because that could block Obsidian, which has the key. */
 async function leaveForKeyHolder(
   vaultFolder: WritableVaultFolder,
   scope: RunScope,

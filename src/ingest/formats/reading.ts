@@ -18,7 +18,7 @@ export interface Reading {
   cwd?: string;
   /** What a Markdown file says about itself, which an imported copy keeps. */
   properties?: Properties;
-  /** Tells the user of something in the file that could not be used, and how to mend it. */
+  /** Tells the user of something in the file that could not be used, and how to fix it. */
   doubt?: string;
 }
 

@@ -12,7 +12,7 @@ import { checkOf, DIGEST_FORMAT, sealOf } from './parse';
 
 /** For the two imported digests together: about a thousand tokens of English in every session. */
 export const TOP_BUDGET: Budget = { total: 4000, fixes: 3000, line: 500, details: 2000 };
-/** Only a person reads a hub, so this keeps the note quick to open and no more. */
+/** Only people read a hub, so its limit only has to keep it quick to open. */
 const HUB_BUDGET: Budget = { total: 80_000, fixes: 70_000, line: Infinity, details: 3000 };
 const RECENT_SESSIONS = 5;
 const SESSION_NAME = /^(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)/;

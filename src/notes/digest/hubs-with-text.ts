@@ -1,4 +1,4 @@
-// Reading a hub takes more code than the start of a session should load for nothing, so a refresh notes where it is worth it.
+// A refresh lists the hubs that hold the user's text, so that the start hook loads the hub parser only for those.
 import { readJson, readText, writeAtomically } from '../../machine/files';
 import type { VaultFolder } from '../../vault/folder';
 import { notesState } from '../note-cache';

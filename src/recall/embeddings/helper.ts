@@ -52,7 +52,7 @@ class Helper {
   }
 
   private accept(socket: net.Socket): void {
-    // A client that has run out of patience simply hangs up.
+    // A client that has timed out closes the connection.
     socket.on('error', () => undefined);
     const lines = createInterface({ input: socket }).on('error', () => undefined);
     lines.once('line', (line) => {

@@ -84,7 +84,7 @@ export async function stop(
   const verdict = guards.length > 0 ? VERDICTS.guard : VERDICTS.action;
   const { text, lessons } = frame([...guards, ...due], EVENT_BUDGET - verdict.length);
   noteInSession(machine, session, { event: 'stopped', call: hash });
-  // A lesson that there was room only to name must not hold the next command too.
+  // A lesson that was delivered by its title alone must not stop the next command too.
   noteInSession(machine, session, {
     event: 'delivered',
     moment: 'guard',

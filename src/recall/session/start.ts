@@ -6,7 +6,7 @@ import { recordDelivery, untold, type Session } from './deliver';
 import { frameStart, type Injection } from './injection';
 import { noteInSession, recallSession } from './session-log';
 
-/** What every session pays for, whether or not it comes up. The start has what the digests and the hub's text leave. */
+/** The limit on the text that every session gets. The start hook may use what the digests and the hub's text leave of it. */
 export const STANDING_BUDGET = 6200;
 const LEAST_FOR_LESSONS = 3000;
 

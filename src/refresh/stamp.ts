@@ -3,7 +3,11 @@ import { quickHash } from '../notes/quick-hash';
 import { closeStore, openStore } from '../recall/index/store';
 import { localDay } from '../text/dates';
 import type { VaultFolder } from '../vault/folder';
-import { isMarkdown, listFiles, listNotes, statFile, timeOf, type Listing } from '../vault/listing';
+import { isMarkdown, listFiles, listNotes, statFile, timeOf, type FileEntry, type Listing } from '../vault/listing';
+
+/** Differs when a file has another path, size or time. The order of the files makes no difference. */
+export const sumOfFiles = (files: FileEntry[]): number =>
+  files.reduce((sum, { path, size, modified }) => sum + quickHash(`${path} ${size} ${modified}`), 0);
 
 /**
  * Differs whenever a refresh may have work to do: a note, hub or digest has another size or time, or a new day has begun.
@@ -16,10 +20,7 @@ export async function stampOf(vaultFolder: VaultFolder, notes: Listing): Promise
     await listFiles(vaultFolder, 'topics'),
     namesIn(vaultFolder.root).flatMap((name) => (isMarkdown(name) && statFile(vaultFolder, name)) || []),
   );
-  // A sum, so that the order of the listing makes no difference.
-  let sum = quickHash(folders.join());
-  for (const { path, size, modified } of files) sum += quickHash(`${path} ${size} ${modified}`);
-  return `${localDay()} ${sum}`;
+  return `${localDay()} ${quickHash(folders.join()) + sumOfFiles(files)}`;
 }
 
 /** The stamp of the last refresh. It is kept in the index, so it is lost with the index. */

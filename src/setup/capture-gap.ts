@@ -17,6 +17,7 @@ export async function captureGap(machine: Machine): Promise<string | undefined> 
     ...['pending', 'opt-outs', 'latest-session.json'].map((name) => statePath(machine, name)),
   ];
   const lastSign = Math.max(...signs.map(modifiedAt));
+  if (Date.now() < lastSign + SLACK_MS) return undefined;
   const unheard = (await listTranscripts(machine)).filter(({ modified }) => modified > lastSign + SLACK_MS);
   if (unheard.length === 0) return undefined;
   return `${counted(unheard.length, 'transcript')} grew after the hook last ran. Run \`casebook doctor\`, then \`casebook backfill\`.`;

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { findWithdrawn } from '../../src/agents/claude-code/rewinds';
 import { runQueue } from '../../src/distill/runner/run';
 import { openNoteStore } from '../../src/notes/note-store';
 import { answerTraps, queueBox } from '../distill/queue-support';
@@ -42,6 +43,19 @@ test('marks the turns that were sliced before the rewind', async () => {
   await capture(box, rewind());
   const withdrawn = slicesIn(box).flatMap(({ turns }) => turns.filter((turn) => turn.withdrawn));
   expect(withdrawn.map(({ text }) => text)).toEqual([RULE, 'Understood.', 'And push.', 'Pushed.']);
+});
+
+test('searches only the lines after its cursor, and still finds a later rewind to before it', async () => {
+  const box = await scratch();
+  const { session, rewind } = beforeRewind();
+  const from = session.text().lastIndexOf('\n', session.text().indexOf('And push.')) + 1;
+  const file = session.user('Tag it.').assistant('Tagged.').write(box);
+  expect([...findWithdrawn(file, from)]).toHaveLength(4);
+
+  await capture(box, session);
+  await capture(box, rewind().user('Thanks.'));
+  const withdrawn = slicesIn(box).flatMap(({ turns }) => turns.filter((turn) => turn.withdrawn));
+  expect(said(withdrawn, 'user')).toEqual([RULE, 'And push.', 'Tag it.']);
 });
 
 test('sends a rule that was learned before the rewind to review, and pays for no slice twice', async () => {

@@ -1,6 +1,6 @@
-import { fileLines } from '../../capture/transcript/file-lines';
+import { fileLines, type FileLine } from '../../capture/transcript/file-lines';
 import type { Withdrawn } from '../../capture/transcript/format';
-import { opensExchange } from '../../capture/transcript/lines';
+import { opensExchange, type Line } from '../../capture/transcript/lines';
 import { parseLine } from './lines';
 
 interface Exchange extends Withdrawn {
@@ -10,23 +10,44 @@ interface Exchange extends Withdrawn {
 }
 
 const PARENT = Buffer.from('"parentUuid":');
+const UUID = Buffer.from('"uuid":');
 const USER = Buffer.from('"user"');
 const RESULT = Buffer.from('"tool_use_id"');
-const PARENT_BYTES = 64;
+const ID_BYTES = 64;
 
-/** An empty string for a line that begins a chain. */
-function parentOf(bytes: Buffer): string | undefined {
-  const at = bytes.indexOf(PARENT);
+/** An empty string if it is null, as the parent of a line that begins a chain is. */
+function idAfter(name: Buffer, { bytes }: FileLine): string | undefined {
+  const at = bytes.indexOf(name);
   if (at < 0) return undefined;
-  const start = at + PARENT.length;
-  return /^ ?"([^"]+)"/.exec(bytes.toString('latin1', start, start + PARENT_BYTES))?.[1] ?? '';
+  const start = at + name.length;
+  return /^ ?"([^"]+)"/.exec(bytes.toString('latin1', start, start + ID_BYTES))?.[1] ?? '';
+}
+
+function promptIn(raw: FileLine): Line | undefined {
+  const line = raw.bytes.includes(RESULT) || !raw.bytes.includes(USER) ? undefined : parseLine(raw);
+  return line && opensExchange(line) ? line : undefined;
+}
+
+/** Whether each prompt after the one at `from` goes on from the exchange just before it. */
+function* goesStraightOn(file: string, from: number): Generator<undefined, boolean> {
+  const exchange = new Set<string | undefined>();
+  for (const raw of fileLines(file, from)) {
+    yield;
+    if (raw.offset > from && promptIn(raw)) {
+      if (!exchange.has(idAfter(PARENT, raw))) return false;
+      exchange.clear();
+    }
+    exchange.add(idAfter(UUID, raw) || undefined);
+  }
+  return true;
 }
 
 /**
  * /rewind, and editing a prompt after Esc, delete nothing: the next prompt only gets an earlier line as its parent.
  * Only prompts are parsed. It yields after each line, so that a caller can let other work in.
  */
-export function* findWithdrawn(file: string): Generator<undefined, Withdrawn[]> {
+export function* findWithdrawn(file: string, from: number): Generator<undefined, Withdrawn[]> {
+  if (from > 0 && (yield* goesStraightOn(file, from))) return [];
   const opening: Exchange = { start: 0, end: 0 };
   const exchanges: Exchange[] = [];
   // A line belongs to the exchange in which it is first named as a parent.
@@ -37,10 +58,10 @@ export function* findWithdrawn(file: string): Generator<undefined, Withdrawn[]> 
 
   for (const raw of fileLines(file)) {
     yield;
-    const parent = parentOf(raw.bytes);
+    const parent = idAfter(PARENT, raw);
     if (parent && !owners.has(parent)) owners.set(parent, current);
-    const line = raw.bytes.includes(RESULT) || !raw.bytes.includes(USER) ? undefined : parseLine(raw);
-    if (!line || !opensExchange(line)) continue;
+    const line = promptIn(raw);
+    if (!line) continue;
     const { uuid, sessionId } = line.fields;
     const isCopy = prompts.has(uuid);
     prompts.add(uuid);

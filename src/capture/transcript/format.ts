@@ -18,8 +18,11 @@ export interface TranscriptFormat {
   sessionIdOf(file: string): string;
   /** In file order, from a byte offset on. A line has the same id wherever the reading began. */
   lines(file: string, from: number, onGap?: OnGap): Generator<Line>;
-  /** It yields often, so that a caller can let other work in. */
-  findWithdrawn(file: string): Generator<undefined, Withdrawn[]>;
+  /**
+   * It yields often, so that a caller can let other work in. It may find nothing if nothing was taken back after the
+   * prompt at the byte offset `from`.
+   */
+  findWithdrawn(file: string, from: number): Generator<undefined, Withdrawn[]>;
   /** The transcript of the subagent that made this report. */
   subagentFile(report: Call, parent: string): string | undefined;
   /** The transcript that this one goes on from without repeating it. */

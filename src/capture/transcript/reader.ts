@@ -41,6 +41,8 @@ export class TranscriptReader {
   withdrawn: Withdrawn[] = [];
   readonly echoes = new PrivateEchoes();
   private knownFormat?: TranscriptFormat;
+  /** The size of the file when it was searched for rewinds. */
+  private preparedBytes = Infinity;
 
   /** A cursor that no longer fits the file is ignored. */
   constructor(
@@ -55,11 +57,12 @@ export class TranscriptReader {
 
   /**
    * Run it first, to leave out what the user took back and what was private in the sessions that this one goes on from.
-   * It goes through whole files, whatever the cursor.
    */
   *prepare(): Generator<undefined> {
     const { format } = this;
-    this.withdrawn = yield* format.findWithdrawn(this.file);
+    this.preparedBytes = fs.statSync(this.file).size;
+    const from = this.from && isStillAt(this.file, this.from) ? this.from.offset : 0;
+    this.withdrawn = yield* format.findWithdrawn(this.file, from);
     const seen = new Set([this.file]);
     for (let file = format.parentFile?.(this.file); file && !seen.has(file); file = format.parentFile?.(file)) {
       seen.add(file);
@@ -94,7 +97,8 @@ export class TranscriptReader {
         const unpaired = assembler.unpaired({ atEnd: false });
         if (!withholding) for (const event of unpaired) yield echoes.hide(event);
         // Private text is never stored, so a later reading has to meet it again to know it.
-        if (echoes.isEmpty) this.cursor = { offset: line.offset, lineId: line.id, root: this.root };
+        // A prompt that has only just been written may be a rewind, which the next reading must find.
+        if (echoes.isEmpty && line.offset < this.preparedBytes) this.cursor = { offset: line.offset, lineId: line.id, root: this.root };
         withholding = false;
         withdrawn = rewound.has(line.offset);
       }

@@ -1,18 +1,18 @@
-import { withheldBy } from '../../history/withheld';
-import { scanRaw, type Scan, type SourceEntry } from '../../ingest/scan';
+import { scanRaw, type Scan } from '../../ingest/scan';
 import type { Machine } from '../../machine/machine';
 import { whyNoCall } from '../../models/client-env';
 import { chooseKey } from '../../models/payer';
 import { dollars } from '../../models/prices';
 import { openNoteStore, type NoteStore } from '../../notes/note-store';
-import type { Recorded } from '../../vault/records';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { explainReason, type Skip } from '../reasons';
 import { lastFailure, stopFor, type Stop } from './halt';
-import { readSourceRecords, type Failed, type Finished, type SourceRecords } from './history';
+import { readSourceRecords, type Failed, type SourceRecords } from './history';
+import { readIdleQueue } from './idle';
+import { briefly, endedSources, RECENT, type Ended } from './outcomes';
 import { estimateFor, isWaiting, planQueue, type Obstacle, type Queued } from './plan';
 import { isBackfilling, isDistilling } from '../runner/lock';
-import { briefly, type Outcome } from '../runner/source';
+import type { Outcome } from '../runner/source';
 
 /** `turn` is a source that nothing holds up; `failure` is any stop that has no code of its own here. */
 export type WaitCode = Exclude<Obstacle, 'parked' | 'declined'> | 'turn' | 'cap' | 'usage-limit' | 'key' | 'failure';
@@ -48,7 +48,6 @@ export interface QueueStatus {
 export const queueLength = ({ waiting, parked }: QueueStatus): number =>
   waiting.reduce((sum, { count }) => sum + count, parked.length);
 
-const RECENT = 20;
 const STOP_CODES: Record<string, WaitCode> = { cap: 'cap', 'usage-limit': 'usage-limit', 'no-key': 'key' };
 
 function currentStop(machine: Machine, apiKey: string | undefined): Stop | undefined {
@@ -94,26 +93,7 @@ function groupWaiting(machine: Machine, queue: Queued[], history: SourceRecords,
     }));
 }
 
-type Ended = Pick<Outcome, 'path' | 'title'> & Pick<Recorded<Finished>, 'at' | 'skipped' | 'lessons' | 'dropped'>;
-
-function pastOutcomes(
-  entries: SourceEntry[],
-  history: SourceRecords,
-  noteStore: NoteStore,
-  limit = RECENT,
-): Pick<QueueStatus, 'skipped' | 'recent'> {
-  const seen = new Set<string>();
-  const isWithheld = withheldBy(noteStore.vaultFolder.machine);
-  const outcomes = entries
-    .flatMap((entry): Ended[] => {
-      const { hash, path, title } = entry;
-      const { finished } = history.of(hash);
-      if (!finished) return isWithheld(entry) ? [{ path, title, at: entry.date, skipped: 'excluded' as const }] : [];
-      const isCopy = seen.has(hash);
-      seen.add(hash);
-      return [{ path, title, ...(isCopy ? { at: finished.at, skipped: 'duplicate' as const } : finished) }];
-    })
-    .sort((a, b) => (a.at > b.at ? -1 : Number(a.at < b.at)));
+function pastOutcomes(outcomes: Ended[], noteStore: NoteStore, limit = RECENT): Pick<QueueStatus, 'skipped' | 'recent'> {
   return {
     skipped: outcomes.flatMap(({ path, title, skipped }) =>
       skipped ? { path, title, code: skipped, reason: explainReason(skipped) } : [],
@@ -138,7 +118,8 @@ export async function outcomesOf(noteStore: NoteStore, paths: string[]): Promise
   const wanted = new Set(paths.map((path) => path.normalize('NFC')));
   const entries = (await scanRaw(vaultFolder)).sources.filter(({ path }) => wanted.has(path.normalize('NFC')));
   await noteStore.reload();
-  return pastOutcomes(entries, await readSourceRecords(vaultFolder), noteStore, Infinity).recent;
+  const ended = endedSources(vaultFolder.machine, entries, await readSourceRecords(vaultFolder));
+  return pastOutcomes(ended, noteStore, Infinity).recent;
 }
 
 /** Changes nothing in the vault. `apiKey` is the key that the host would pay with. */
@@ -147,19 +128,26 @@ export async function queueStatus(
   { noteStore, apiKey }: { noteStore?: NoteStore; apiKey?: string } = {},
 ): Promise<QueueStatus> {
   const { machine } = vaultFolder;
+  const [running, stop] = [isDistilling(machine), currentStop(machine, apiKey)];
+  const notes = noteStore ?? (await openNoteStore(vaultFolder));
+  const idle = await readIdleQueue(vaultFolder);
+  if (idle) {
+    const { ended, unreadable, secrets } = idle;
+    return { running, stop, waiting: [], parked: [], ...pastOutcomes(ended, notes), unreadable, unsettled: [], secrets };
+  }
+
   const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(vaultFolder);
   const history = await readSourceRecords(vaultFolder);
   const queue = planQueue(vaultFolder, sources, history).filter(isWaiting);
-  const stop = currentStop(machine, apiKey);
   return {
-    running: isDistilling(machine),
+    running,
     stop,
     waiting: groupWaiting(machine, queue, history, stop),
     parked: queue.flatMap(({ entry: { hash, path, title }, obstacle }) => {
       const failure = obstacle === 'parked' && history.of(hash).failures.findLast(({ own }) => own);
       return failure ? { path, title, code: failure.code, message: failure.message } : [];
     }),
-    ...pastOutcomes(sources, history, noteStore ?? (await openNoteStore(vaultFolder))),
+    ...pastOutcomes(endedSources(machine, sources, history), notes),
     unreadable,
     unsettled,
     secrets,

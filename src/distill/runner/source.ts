@@ -9,6 +9,7 @@ import type { WritableVaultFolder } from '../../vault/writer';
 import { noteLearned } from '../../notes/news';
 import { distillSource, type DistillContext, type Distilled } from '../distill';
 import type { SourceRecords } from '../queue/history';
+import { briefly } from '../queue/outcomes';
 import type { Refusal, Skip } from '../reasons';
 import { conversationOf, originOf, readChanges, copyHashOf } from './edits';
 import { openJournal } from './journal';
@@ -85,9 +86,3 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
   noteLearned(vaultFolder.machine, source.project, news, wasSaved);
   return { path, title, skipped, dropped: reasons, lessons: lessons.map(briefly) };
 }
-
-export const briefly = ({ title, path, status }: Outcome['lessons'][number]): Outcome['lessons'][number] => ({
-  title,
-  path,
-  status,
-});

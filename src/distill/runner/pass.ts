@@ -1,5 +1,6 @@
 import { slicesToRecheck } from '../../capture/withdrawn';
-import { scanRaw, type SourceEntry } from '../../ingest/scan';
+import { mayPass } from '../../ingest/raw/read-when-quiet';
+import { scanRaw, type Scan, type SourceEntry } from '../../ingest/scan';
 import { pacer } from '../../machine/pace';
 import { openModel } from '../../models/open-model';
 import { expireSlices } from '../../notes/expire';
@@ -14,7 +15,9 @@ import { chooseIfNone, takerOfDropped } from '../queue/devices';
 import { setQueueDue } from '../queue/due';
 import { liftHalt } from '../queue/halt';
 import { readSourceRecords, type SourceRecords, type Past } from '../queue/history';
-import { isLive, isWaiting, planQueue } from '../queue/plan';
+import { dropIdleQueue, queueStamp, readIdleQueue, writeIdleQueue } from '../queue/idle';
+import { endedSources } from '../queue/outcomes';
+import { isLive, isWaiting, planQueue, type Queued } from '../queue/plan';
 import { earlierSources } from '../recurring/earlier';
 import { FailurePolicy } from './failure-policy';
 import { pruneJournals } from './journal';
@@ -25,6 +28,14 @@ import { finishSource, type SourceContext } from './source';
 import { countDuplicates, uncountedDuplicates } from './duplicate-sessions';
 import { recheckWithdrawn } from './withdrawn';
 import { recordHolds, recordMoves, recordStop, reportBacklog, scheduleNextRun, sweepDrafts } from './bookkeeping';
+
+const MAX_LOOKS = 2;
+
+/** The queue as a run leaves it. */
+interface Left {
+  waiting: Queued[];
+  history: SourceRecords;
+}
 
 /** A slice that a gate turned away may be saved while the run is still going. */
 const attemptKey = ({ hash, arrival }: SourceEntry): string => `${hash} ${arrival === 'saved'}`;
@@ -49,45 +60,80 @@ export class Runner {
     this.rerun = rerunRequest(vaultFolder.machine);
   }
 
-  /** Looks at `raw/` afresh whenever another runner asks for it, so that a live slice overtakes a long backfill. */
   async drain(): Promise<void> {
     const { vaultFolder } = this;
-    const { scope, report } = this.setting;
+    const { options, scope, report } = this.setting;
     this.failurePolicy.heedPause();
     chooseIfNone(vaultFolder);
 
-    let sources: SourceEntry[];
-    let history: SourceRecords;
-    do {
-      this.rerun.lower();
-      sources = await this.scan();
-      history = await readSourceRecords(vaultFolder);
-      recordMoves(sources, history);
-      recordHolds(planQueue(vaultFolder, sources, history), history);
-    } while (!(await this.workThrough(sources, history)));
-
-    const duplicates = uncountedDuplicates(vaultFolder.machine, sources, history);
-    if (duplicates.length > 0) {
-      await countDuplicates(await this.openNoteStore(), duplicates, history);
-    }
+    this.rerun.lower();
+    const idle = options.force || options.only ? undefined : await readIdleQueue(vaultFolder);
+    if (idle) Object.assign(report, { unreadable: idle.unreadable, secrets: idle.secrets });
+    const left = idle ? undefined : await this.workUntilIdle();
+    const waiting = left?.waiting ?? [];
 
     const rewound = slicesToRecheck(vaultFolder.machine);
     if (rewound.length > 0) await recheckWithdrawn(await this.openNoteStore(), rewound);
 
-    const waiting = planQueue(vaultFolder, sources, history);
     report.waiting = waiting.filter(isWaiting).length;
     if (report.waiting === 0) liftHalt(vaultFolder.machine);
     reportBacklog(vaultFolder, waiting);
-    pruneJournals(vaultFolder.machine, new Set(waiting.map(({ entry }) => entry.hash)));
     await sweepDrafts(vaultFolder);
-    if (vaultFolder.machine.config.expireSlicesDays > 0) {
-      const finished = sources.filter(({ hash }) => history.of(hash).finished);
-      await expireSlices(await this.openNoteStore(), finished);
-    }
     await this.refresh(
       scope.isAsked || rewound.length > 0 || report.outcomes.some(({ lessons }) => lessons.length > 0),
     );
-    scheduleNextRun(vaultFolder, waiting, history);
+    if (left) scheduleNextRun(vaultFolder, waiting, left.history);
+    else setQueueDue(vaultFolder.machine, Infinity);
+  }
+
+  /** Work changes the stamp, so it takes a second look to find the queue idle. */
+  private async workUntilIdle(): Promise<Left> {
+    const { vaultFolder } = this;
+    dropIdleQueue(vaultFolder);
+    let stamp = await queueStamp(vaultFolder);
+    for (let looks = 1; ; looks++) {
+      const { scan, ...left } = await this.workOnce();
+      const { sources, unreadable, secrets } = scan;
+      const isSettled = this.takesDropped && scan.waiting.length === 0 && !unreadable.some(({ code }) => mayPass(code));
+      if (!isSettled || left.waiting.some(isWaiting) || this.setting.options.signal?.aborted) return left;
+      const before = stamp;
+      stamp = await queueStamp(vaultFolder);
+      if (stamp === before) {
+        const ended = endedSources(vaultFolder.machine, sources, left.history);
+        writeIdleQueue(vaultFolder, { stamp, unreadable, secrets, ended });
+      }
+      if (stamp === before || looks === MAX_LOOKS) return left;
+    }
+  }
+
+  /** Looks at `raw/` afresh whenever another runner asks for it, so that a live slice overtakes a long backfill. */
+  private async workOnce(): Promise<Left & { scan: Scan }> {
+    const { vaultFolder } = this;
+    let scan: Scan;
+    let history: SourceRecords;
+    do {
+      this.rerun.lower();
+      scan = await this.scan();
+      history = await readSourceRecords(vaultFolder);
+      recordMoves(scan.sources, history);
+      recordHolds(planQueue(vaultFolder, scan.sources, history), history);
+    } while (!(await this.workThrough(scan.sources, history)));
+
+    const duplicates = uncountedDuplicates(vaultFolder.machine, scan.sources, history);
+    if (duplicates.length > 0) await countDuplicates(await this.openNoteStore(), duplicates, history);
+
+    const waiting = planQueue(vaultFolder, scan.sources, history);
+    pruneJournals(vaultFolder.machine, new Set(waiting.map(({ entry }) => entry.hash)));
+    if (vaultFolder.machine.config.expireSlicesDays > 0) {
+      const finished = scan.sources.filter(({ hash }) => history.of(hash).finished);
+      await expireSlices(await this.openNoteStore(), finished);
+    }
+    return { scan, waiting, history };
+  }
+
+  private get takesDropped(): boolean {
+    const { vaultFolder } = this;
+    return Boolean(this.setting.options.explicit) || takerOfDropped(vaultFolder) === vaultFolder.machine.config.device;
   }
 
   private readonly openNoteStore = async (): Promise<NoteStore> => {
@@ -96,16 +142,16 @@ export class Runner {
     return this.noteStore;
   };
 
-  private async scan(): Promise<SourceEntry[]> {
+  private async scan(): Promise<Scan> {
     const { vaultFolder } = this;
     const { options, scope, report } = this.setting;
-    const complete = Boolean(options.explicit) || takerOfDropped(vaultFolder) === vaultFolder.machine.config.device;
+    const complete = this.takesDropped;
     const scan = await scanRaw(vaultFolder, { explicit: scope.isAsked || options.readEdits, complete });
     Object.assign(report, { unreadable: scan.unreadable, unsettled: scan.waiting, secrets: scan.secrets });
     if (complete && scan.memories.length > 0) {
       await takeDroppedMemories(await this.openNoteStore(), scan);
     }
-    return scan.sources;
+    return scan;
   }
 
   /** False when it broke off because another runner asked for a rerun. */
@@ -158,9 +204,10 @@ export class Runner {
       source: entry.hash,
     });
     model.maxInputCharacters *= partShare(history.of(entry.hash));
+    let notes: Promise<NoteStore> | undefined;
     const context = {
       vaultFolder,
-      noteStore: this.openNoteStore,
+      noteStore: () => (notes ??= this.openNoteStore()),
       history,
       earlier,
       model,

@@ -33,6 +33,9 @@ function isBeingTyped(vaultFolder: VaultFolder, { path, modified }: FileEntry): 
   return Boolean(made) && modified - Number(made) > COPY_MS;
 }
 
+/** A lock or a permission can pass without the file changing, and a manifest's zips may yet arrive. */
+export const mayPass = (code: string): boolean => /^(?:E[A-Z]+|not-downloaded)$/.test(code);
+
 async function readFileEntry(
   vaultFolder: VaultFolder,
   file: FileEntry,
@@ -59,9 +62,7 @@ async function readFileEntry(
     signal?.throwIfAborted();
     scanned.problem = redact(messageOf(error));
     scanned.code = codeOf(error) ?? 'unreadable';
-    // A lock or a permission can pass without the file changing, so a system's error is not remembered.
-    // Nor is a manifest's, whose zips may yet arrive.
-    if (/^(?:E[A-Z]+|not-downloaded)$/.test(scanned.code)) scanned.modified = 0;
+    if (mayPass(scanned.code)) scanned.modified = 0;
   }
   return scanned;
 }

@@ -8,7 +8,7 @@ import { clip } from '../text/shorten';
 const KEPT_CHARACTERS = 2000;
 /** Far more is redacted than is kept, so that no secret is cut in half before it is recognised. */
 const REDACTED_CHARACTERS = 20_000;
-const SLASH_COMMAND = /^\/[\p{L}\p{N}:_-]+(\s|$)/u;
+const SLASH_COMMAND = /^\/[\w:\xc0-\uffff-]+(\s|$)/;
 
 /** The user's words as they are kept. Undefined for a command to Claude Code or to Casebook. */
 export function keptPrompt(config: Settings, words: string): string | undefined {

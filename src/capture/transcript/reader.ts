@@ -98,7 +98,8 @@ export class TranscriptReader {
         if (!withholding) for (const event of unpaired) yield echoes.hide(event);
         // Private text is never stored, so a later reading has to meet it again to know it.
         // A prompt that has only just been written may be a rewind, which the next reading must find.
-        if (echoes.isEmpty && line.offset < this.preparedBytes) this.cursor = { offset: line.offset, lineId: line.id, root: this.root };
+        if (echoes.isEmpty && line.offset < this.preparedBytes)
+          this.cursor = { offset: line.offset, lineId: line.id, root: this.root };
         withholding = false;
         withdrawn = rewound.has(line.offset);
       }

@@ -9,7 +9,8 @@ import type { Finished, SourceRecords } from './history';
 /** How many of the latest sources status lists. */
 export const RECENT = 20;
 
-export type Ended = Pick<Outcome, 'path' | 'title'> & Pick<Recorded<Finished>, 'at' | 'skipped' | 'lessons' | 'dropped'>;
+export type Ended = Pick<Outcome, 'path' | 'title'> &
+  Pick<Recorded<Finished>, 'at' | 'skipped' | 'lessons' | 'dropped'>;
 
 export const briefly = ({ title, path, status }: Outcome['lessons'][number]): Outcome['lessons'][number] => ({
   title,

@@ -93,7 +93,11 @@ function groupWaiting(machine: Machine, queue: Queued[], history: SourceRecords,
     }));
 }
 
-function pastOutcomes(outcomes: Ended[], noteStore: NoteStore, limit = RECENT): Pick<QueueStatus, 'skipped' | 'recent'> {
+function pastOutcomes(
+  outcomes: Ended[],
+  noteStore: NoteStore,
+  limit = RECENT,
+): Pick<QueueStatus, 'skipped' | 'recent'> {
   return {
     skipped: outcomes.flatMap(({ path, title, skipped }) =>
       skipped ? { path, title, code: skipped, reason: explainReason(skipped) } : [],
@@ -133,7 +137,16 @@ export async function queueStatus(
   const idle = await readIdleQueue(vaultFolder);
   if (idle) {
     const { ended, unreadable, secrets } = idle;
-    return { running, stop, waiting: [], parked: [], ...pastOutcomes(ended, notes), unreadable, unsettled: [], secrets };
+    return {
+      running,
+      stop,
+      waiting: [],
+      parked: [],
+      ...pastOutcomes(ended, notes),
+      unreadable,
+      unsettled: [],
+      secrets,
+    };
   }
 
   const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(vaultFolder);

@@ -11,7 +11,7 @@ import { reportProblem } from '../src/machine/problems';
 import { takeNews } from '../src/notes/news';
 import { recall, type Recalled } from '../src/recall/events';
 import { placeOf } from '../src/recall/place';
-import type { Session } from '../src/recall/session/deliver';
+import type { RecallTarget } from '../src/recall/session/deliver';
 import { noticeFor } from '../src/recall/session/injection';
 import { messageOf } from '../src/text/errors';
 import { openVaultFolder } from '../src/vault/folder';
@@ -22,7 +22,7 @@ import { withLines, type HookEvent, type HookOutput } from './protocol';
 /** A function, so that a prompt does not load them. */
 const toolCallsOf = (agent: Agent): ToolCalls => ({ 'claude-code': claudeCodeToolCalls, codex: codexToolCalls })[agent];
 
-function sessionOf(machine: Machine, input: HookEvent, host: Host): Session {
+function sessionOf(machine: Machine, input: HookEvent, host: Host): RecallTarget {
   const vaultFolder = openVaultFolder(machine);
   const place = placeOf(machine, input.folder, input.agent);
   return {
@@ -49,7 +49,7 @@ export const onStart: Handler = async (machine, input, host) =>
   answer(input, await recall(sessionOf(machine, input, host), { type: 'start' }));
 
 /** A failure to log is only reported: the recalled lessons already count as delivered, so they must still be sent. */
-async function logAndNotify({ vaultFolder }: Session, input: HookEvent): Promise<string | undefined> {
+async function logAndNotify({ vaultFolder }: RecallTarget, input: HookEvent): Promise<string | undefined> {
   const { machine } = vaultFolder;
   const { prompt = '', session_id: sessionId } = input;
   try {

@@ -7,7 +7,7 @@ import { fieldsOf, stringOf, type Fields } from '../text/fields';
 import { baseName } from '../vault/links';
 import { isMarkdown } from '../vault/listing';
 import { jobOf } from './command-kinds';
-import { isSameRequest, termsOf } from './requests/intent';
+import { isSameRequest, intentTerms } from './requests/intent';
 import type { Suggestion } from './suggestion';
 
 /** Read leniently: a damaged file is reported when something is to be written to it. */
@@ -30,7 +30,8 @@ function namesOfferedBy(folder: string): string[] {
 }
 
 /** `code-reviewer` and `git-commit` answer "review the code" and "commit". */
-const answers = (name: string, terms: string[]): boolean => isSameRequest(termsOf(name.replace(/-agent$/, '')), terms);
+const answers = (name: string, terms: string[]): boolean =>
+  isSameRequest(intentTerms(name.replace(/-agent$/, '')), terms);
 
 /** Tells whether the user has something for a suggestion's job already. An existing guard is a note, and is found there. */
 export function ownership(machine: Machine): (suggestion: Suggestion) => boolean {

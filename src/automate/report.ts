@@ -7,7 +7,7 @@ import { formatMarkdown } from '../vault/frontmatter';
 import { linkTo } from '../vault/links';
 import type { EpisodeLog } from './episodes';
 import type { Count, Statistics } from './statistics';
-import { RECOMMENDED_FROM, type Evidence, type Suggestion } from './suggestion';
+import { RECOMMENDED_FROM, type Occurrence, type Suggestion } from './suggestion';
 
 export interface Report extends Omit<EpisodeLog, 'episodes'> {
   mode: 'deep' | 'prompt-only';
@@ -55,7 +55,7 @@ const cell = (text: string): string => inert(clip(oneLine(text), CELL_CHARACTERS
 const table = (header: string[], rows: (string | number)[][]): string =>
   [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 
-const linkToEvidence = ({ source }: Evidence): string =>
+const linkToEvidence = ({ source }: Occurrence): string =>
   path.isAbsolute(source) ? `[transcript](<${pathToFileURL(source).href}>)` : linkTo(source);
 
 function section(suggestion: Suggestion): string[] {

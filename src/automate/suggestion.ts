@@ -15,7 +15,7 @@ export interface Point {
   bonus?: true;
 }
 
-export interface Evidence {
+export interface Occurrence {
   at: string;
   /** A file of Casebook's folder, or the absolute path of a transcript. */
   source: string;
@@ -40,7 +40,7 @@ export interface Suggestion {
   level: Level;
   /** The one project that it comes from; undefined when it spans several. */
   project?: { key: string; root: string };
-  evidence: Evidence[];
+  evidence: Occurrence[];
   recipe: Recipe;
 }
 
@@ -66,20 +66,20 @@ function frequencyPoints(sessions: number): Point[] {
   return [{ points, reason: `frequent: ${counted(threshold, 'session')} or more` }];
 }
 
-/** Completes a finding from the moments at which it was seen. */
+/** Completes a proposal from the moments at which it was seen. */
 export function suggestionOf<Seen extends Sighting>(
-  finding: Proposal,
+  proposal: Proposal,
   seen: Seen[],
   describe: (sighting: Seen) => string,
 ): Suggestion {
   const oneASession = [...new Map(latestFirst(seen).map((sighting) => [sighting.session, sighting])).values()];
-  const points = [...finding.points, ...frequencyPoints(oneASession.length)];
+  const points = [...proposal.points, ...frequencyPoints(oneASession.length)];
   const project = countProjects(seen) === 1 ? oneASession[0]?.project : undefined;
   return {
-    name: finding.name,
-    type: finding.type,
+    name: proposal.name,
+    type: proposal.type,
     score: points.reduce((sum, point) => sum + point.points, 0),
-    title: finding.title,
+    title: proposal.title,
     points,
     sessions: oneASession.length,
     level: project ? 'project' : 'user',
@@ -87,6 +87,6 @@ export function suggestionOf<Seen extends Sighting>(
     evidence: oneASession
       .slice(0, EVIDENCE_SHOWN)
       .map((one) => ({ at: one.at, source: one.source, text: describe(one) })),
-    recipe: finding.recipe,
+    recipe: proposal.recipe,
   };
 }

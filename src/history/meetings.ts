@@ -54,7 +54,7 @@ function lineKeys(line: string, input: string): string[] {
 /** The stemmer takes a doubled letter off "added", and leaves it on "add". */
 const undoubled = (stem: string): string => stem.replace(/(.)\1$/, '$1');
 
-export const sentencesOf = (request: string): string[] =>
+export const requestSentences = (request: string): string[] =>
   request
     .replace(ADDRESS, '…')
     .split(SENTENCE_END)
@@ -71,7 +71,7 @@ function sentenceKeys(sentence: string): string[] {
   return [...pairs, ...uncommon.map((stem) => [stem])].map((words) => keyOf(['request', ...words.map(undoubled)]));
 }
 
-export const requestKeys = (request: string): string[] => sentencesOf(request).flatMap(sentenceKeys);
+export const requestKeys = (request: string): string[] => requestSentences(request).flatMap(sentenceKeys);
 
 function keysOf({ speaker, text, call, withdrawn }: Turn): string[] {
   if (withdrawn) return [];

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { CasebookError } from '../text/errors';
-import type { Range } from './json-values';
+import type { ByteRange } from './json-values';
 import { LIMITS, tooMany } from './limits';
 
 const START_BYTES = 4096;
@@ -17,7 +17,7 @@ export function decode(bytes: Buffer): string {
   }
 }
 
-export function readTextRange(file: string, [start, end]: Range): string {
+export function readTextRange(file: string, [start, end]: ByteRange): string {
   const descriptor = fs.openSync(file, 'r');
   try {
     const bytes = Buffer.allocUnsafe(end - start);

@@ -5,19 +5,19 @@ import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
 import { fieldsOf } from '../text/fields';
 import { holdsSecret } from '../text/redact';
-import { piecesOf } from './pieces';
-import type { Finding } from './read-file';
+import { textPieces } from './pieces';
+import type { FileResult } from './read-file';
 
 /** A text file counts whole, with the parts that its reader leaves out. `kept` is what redaction made of the turns. */
-export async function holdsAnySecret(finding: Finding, kept: Turn[] = []): Promise<boolean> {
-  const turns = finding.type === 'reading' ? finding.reading.turns : [];
+export async function holdsAnySecret(fileResult: FileResult, kept: Turn[] = []): Promise<boolean> {
+  const turns = fileResult.type === 'reading' ? fileResult.reading.turns : [];
   // By length, because a set would hash every text. A miss costs only a search.
   const unchanged = new Map(kept.map(({ text }) => [text.length, text]));
-  const texts = finding.text ?? turns.flatMap(({ text, call }) => (call ? [text, call.input] : text));
+  const texts = fileResult.text ?? turns.flatMap(({ text, call }) => (call ? [text, call.input] : text));
   const pace = pacer();
   for (const text of [texts].flat().map((one) => one.trim())) {
     if (unchanged.get(text.length) === text) continue;
-    for (const piece of piecesOf(text)) {
+    for (const piece of textPieces(text)) {
       if (holdsSecret(piece)) return true;
       await pace();
     }

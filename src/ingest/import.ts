@@ -16,7 +16,7 @@ import { ifRepository, projectFolderOf } from './importing/origin';
 import { ImportedSources } from './importing/imported-sources';
 import type { Memory } from './memories/memory';
 import { prepare, readingOf, type Prepared } from './prepare';
-import { findingsIn, nameOf, type Finding } from './read-file';
+import { resultsIn, nameOf, type FileResult } from './read-file';
 import { scanRaw } from './scan';
 
 export { importText } from './importing/import-text';
@@ -75,10 +75,10 @@ class Importer {
     const pace = pacer();
     let seen = 0;
     for (const file of files) {
-      for await (const finding of this.findingsOrReport(file, named.has(file))) {
+      for await (const fileResult of this.resultsOrReport(file, named.has(file))) {
         if (signal?.aborted) return;
-        if (finding.type !== 'export-part') await this.take(file, finding);
-        else if (finding.zips.length > 0) for (const zip of finding.zips) files.add(zip);
+        if (fileResult.type !== 'export-part') await this.take(file, fileResult);
+        else if (fileResult.zips.length > 0) for (const zip of fileResult.zips) files.add(zip);
         else if (isZip(file)) skipped.push({ path: file, reason: 'This part of the export holds no conversations.' });
       }
       onProgress?.(++seen - this.transcripts.length, files.size);
@@ -103,43 +103,44 @@ class Importer {
   }
 
   /** Only a failure to read is the file's own. One to write, such as a full disk, ends the import. */
-  private async *findingsOrReport(file: string, isNamed: boolean): AsyncGenerator<Finding> {
+  private async *resultsOrReport(file: string, isNamed: boolean): AsyncGenerator<FileResult> {
     try {
-      yield* findingsIn(file);
+      yield* resultsIn(file);
     } catch (error) {
       const list = !isNamed && codeOf(error) === 'unknown-format' ? 'skipped' : 'unreadable';
       this.report[list].push({ path: file, reason: redact(messageOf(error)) });
     }
   }
 
-  private async take(file: string, finding: Exclude<Finding, { type: 'export-part' }>): Promise<void> {
-    if (finding.type === 'transcript') return void this.transcripts.push(file);
+  private async take(file: string, fileResult: Exclude<FileResult, { type: 'export-part' }>): Promise<void> {
+    if (fileResult.type === 'transcript') return void this.transcripts.push(file);
     const { report, options } = this;
     const { machine } = this.vaultFolder;
-    const isShared = finding.type === 'memories' && finding.memories.some(({ shared }) => shared);
+    const isShared = fileResult.type === 'memories' && fileResult.memories.some(({ shared }) => shared);
     const cwd =
-      (finding.type === 'reading' ? finding.reading.cwd : undefined) ??
+      (fileResult.type === 'reading' ? fileResult.reading.cwd : undefined) ??
       this.projectFolderOf(file) ??
       (isShared ? ifRepository(machine, path.dirname(file)) : undefined);
-    const project = options.project ?? (finding.type === 'reading' ? finding.reading.project : undefined);
+    const project = options.project ?? (fileResult.type === 'reading' ? fileResult.reading.project : undefined);
     const refusal = cwd && whyNotCaptured(machine, cwd, project);
     if (refusal) return void report.skipped.push({ path: file, reason: refusal });
 
     let prepared: Prepared | undefined;
-    if (finding.type === 'memories') {
+    if (fileResult.type === 'memories') {
       const located = cwd && projectAt(machine, cwd, cwd);
-      for (const memory of finding.memories) {
+      for (const memory of fileResult.memories) {
         report.memories.push({ ...memory, project: options.project ?? memory.project ?? located });
       }
     } else {
-      const reading = finding.type === 'slice' ? readingOf(finding.slice) : finding.reading;
+      const reading = fileResult.type === 'slice' ? readingOf(fileResult.slice) : fileResult.reading;
       const about = { name: nameOf(file), modified: fs.statSync(file).mtimeMs };
       prepared = await prepare(machine, { ...reading, cwd, project: options.project ?? reading.project }, about);
       if (reading.doubt) report.doubts.push({ path: file, reason: reading.doubt });
       if (prepared) await this.write(prepared, reading.properties);
-      else if (!('range' in finding)) report.skipped.push({ path: file, reason: 'It holds no text.' });
+      else if (!('range' in fileResult)) report.skipped.push({ path: file, reason: 'It holds no text.' });
     }
-    if (report.secrets.at(-1) !== file && (await holdsAnySecret(finding, prepared?.turns))) report.secrets.push(file);
+    if (report.secrets.at(-1) !== file && (await holdsAnySecret(fileResult, prepared?.turns)))
+      report.secrets.push(file);
   }
 
   private async write(prepared: Prepared, own?: Properties): Promise<void> {

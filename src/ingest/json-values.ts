@@ -2,12 +2,12 @@ import { CasebookError } from '../text/errors';
 import { LIMITS, tooLarge } from './limits';
 
 /** The bytes of a file from the first number up to the second. */
-export type Range = [start: number, end: number];
+export type ByteRange = [start: number, end: number];
 
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
 export interface JsonObject {
-  range: Range;
+  range: ByteRange;
   bytes: Buffer;
 }
 
@@ -28,8 +28,8 @@ export async function* objectsIn(chunks: AsyncIterable<Buffer>): AsyncGenerator<
     return at;
   }
 
-  function rangesIn(chunk: Buffer): Range[] {
-    const ranges: Range[] = [];
+  function rangesIn(chunk: Buffer): ByteRange[] {
+    const ranges: ByteRange[] = [];
     for (let at = 0; at < chunk.length; at++) {
       if (inString) {
         at = endOfString(chunk, at);

@@ -7,7 +7,7 @@ const LONGEST_KEY = 16_000;
  * Cuts a long text where no secret can be cut, so that Obsidian can draw while it is redacted. Only a private key runs
  * over several lines, and below its headers those have no spaces. A piece ends with its line breaks.
  */
-export function* piecesOf(text: string): Generator<string> {
+export function* textPieces(text: string): Generator<string> {
   const lineEnd = / \S{1,200}\n{1,2}(?=\S)/g;
   let from = 0;
   for (let at = PIECE_CHARACTERS; at < text.length; at += PIECE_CHARACTERS) {
@@ -26,7 +26,7 @@ export async function changeInPieces(text: string, change: (piece: string) => st
   const pace = pacer();
   const pieces: string[] = [];
   let isChanged = false;
-  for (const piece of piecesOf(text)) {
+  for (const piece of textPieces(text)) {
     const changed = change(piece);
     isChanged ||= changed !== piece;
     pieces.push(changed === piece ? piece : changed);

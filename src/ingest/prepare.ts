@@ -10,7 +10,7 @@ import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
 import { clip, oneLine } from '../text/shorten';
-import type { Reading } from './formats/reading';
+import type { ParsedSource } from './formats/parsed-source';
 import { changeInPieces } from './pieces';
 import { hashOf } from './source';
 
@@ -48,12 +48,12 @@ export const isDocument = (turns: Turn[]): boolean =>
 export const idByOpening = (turns: Turn[]): string => hashOf(turns.slice(0, 2));
 
 /** A slice from another vault, which is imported like any other file. */
-export const readingOf = (slice: Slice): Reading => ({ ...slice, id: slice.sessionId, isCondensed: true });
+export const readingOf = (slice: Slice): ParsedSource => ({ ...slice, id: slice.sessionId, isCondensed: true });
 
 /** Redacts and condenses a reading, and completes it from its file. Undefined when nothing was said. */
 export async function prepare(
   machine: Machine,
-  reading: Reading,
+  reading: ParsedSource,
   file: { name: string; modified: number },
 ): Promise<Prepared | undefined> {
   const pace = pacer();

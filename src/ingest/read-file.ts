@@ -12,16 +12,16 @@ import { decode, readStart, readTextRange, readWholeText } from './file-text';
 import { readChatGpt, type ChatGptConversation } from './formats/chatgpt';
 import { readClaudeAi, type ClaudeAiConversation } from './formats/claude-ai';
 import { readMarkdown, tidied } from './formats/markdown';
-import type { Reading } from './formats/reading';
-import { objectsIn, type Range } from './json-values';
+import type { ParsedSource } from './formats/parsed-source';
+import { objectsIn, type ByteRange } from './json-values';
 import { LIMITS, tooLarge, tooMany } from './limits';
 import type { Memory } from './memories/memory';
 import { memoriesIn } from './memories/read-memories';
 import { changeInPieces } from './pieces';
 
-/** A file yields one finding, except an export, which yields one for each conversation. `text` is a text file, whole. */
-export type Finding = { text?: string } & (
-  | { type: 'reading'; reading: Reading; range?: Range }
+/** A file yields one result, except an export, which yields one for each conversation. `text` is a text file, whole. */
+export type FileResult = { text?: string } & (
+  | { type: 'reading'; reading: ParsedSource; range?: ByteRange }
   | { type: 'slice'; slice: Slice & { title: string } }
   | { type: 'memories'; memories: Memory[] }
   /** An agent's own transcript, which is left to the reader that captures live sessions. */
@@ -39,7 +39,7 @@ const unknownFormat = (message: string): Error => new CasebookError('unknown-for
 
 export const nameOf = (file: string): string => path.parse(file).name.normalize('NFC');
 
-async function findingInText(file: string): Promise<Finding> {
+async function resultInText(file: string): Promise<FileResult> {
   const pace = pacer();
   const [name, text] = [nameOf(file), readWholeText(file)];
   await pace();
@@ -59,22 +59,22 @@ async function findingInText(file: string): Promise<Finding> {
 
 type Exported = Partial<ChatGptConversation & ClaudeAiConversation>;
 
-function parseExported(json: string, [start]: Range): Exported {
+function parseExported(json: string, [start]: ByteRange): Exported {
   const value = parseJson<Exported>(json);
   if (!value) throw new CasebookError('bad-json', `Its JSON is damaged after byte ${start}. Export it again.`);
   return value;
 }
 
 /** Undefined for JSON that is no conversation. */
-function conversationOf(value: Exported): Reading | undefined {
+function conversationOf(value: Exported): ParsedSource | undefined {
   if (value.mapping) return readChatGpt({ ...value, mapping: value.mapping });
   return value.chat_messages && readClaudeAi({ ...value, chat_messages: value.chat_messages });
 }
 
-export const readExported = (file: string, range: Range): Reading | undefined =>
+export const readExported = (file: string, range: ByteRange): ParsedSource | undefined =>
   conversationOf(parseExported(readTextRange(file, range), range));
 
-function* findingsInValue(file: string, value: Exported, range: Range): Generator<Finding> {
+function* resultsInValue(file: string, value: Exported, range: ByteRange): Generator<FileResult> {
   const reading = conversationOf(value);
   if (reading) yield { type: 'reading', reading, range };
   const listed = zipsListedIn(value);
@@ -85,7 +85,7 @@ function* findingsInValue(file: string, value: Exported, range: Range): Generato
 }
 
 /** A damaged conversation, or a damaged file in a zip, is reported after the others have been read. */
-async function* findingsInExport(file: string): AsyncGenerator<Finding> {
+async function* resultsInExport(file: string): AsyncGenerator<FileResult> {
   const jsonFiles = isZip(file)
     ? conversationFilesIn(file)
     : [fs.createReadStream(file, { highWaterMark: CHUNK_BYTES })];
@@ -96,9 +96,9 @@ async function* findingsInExport(file: string): AsyncGenerator<Finding> {
     try {
       for await (const { range, bytes } of objectsIn(chunks)) {
         try {
-          for (const finding of findingsInValue(file, parseExported(decode(bytes), range), range)) {
+          for (const fileResult of resultsInValue(file, parseExported(decode(bytes), range), range)) {
             isExport = true;
-            yield finding;
+            yield fileResult;
           }
         } catch (error) {
           damage ??= error as Error;
@@ -117,7 +117,7 @@ async function* findingsInExport(file: string): AsyncGenerator<Finding> {
   }
 }
 
-function findingInLines(start: string): Finding {
+function resultInLines(start: string): FileResult {
   if (start === '' || /^\{/m.test(start)) return { type: 'transcript' };
   throw new CasebookError(
     'bad-json',
@@ -133,10 +133,10 @@ function containerOf(extension: string, start: string): 'text' | 'lines' | 'expo
 }
 
 /** Throws an error whose message says why the file, or the rest of it, cannot be read. */
-export async function* findingsIn(file: string): AsyncGenerator<Finding, undefined> {
+export async function* resultsIn(file: string): AsyncGenerator<FileResult, undefined> {
   if (isCompressedRollout(file)) return void (yield { type: 'transcript' });
   const extension = path.extname(file).toLowerCase();
-  if (isZip(file)) return void (yield* findingsInExport(file));
+  if (isZip(file)) return void (yield* resultsInExport(file));
   if (!EXTENSIONS.includes(extension)) {
     throw unknownFormat(
       `Casebook reads Markdown, text, exports as zip or JSON, and JSONL transcripts, but not ${extension} files.`,
@@ -147,8 +147,8 @@ export async function* findingsIn(file: string): AsyncGenerator<Finding, undefin
   const limit = container === 'text' ? LIMITS.textBytes : LIMITS.fileBytes;
   if (fs.statSync(file).size > limit) throw tooLarge('It', limit);
 
-  if (container === 'export') yield* findingsInExport(file);
-  else yield container === 'text' ? await findingInText(file) : findingInLines(start);
+  if (container === 'export') yield* resultsInExport(file);
+  else yield container === 'text' ? await resultInText(file) : resultInLines(start);
 }
 
 /** Claude Code keeps these beside a transcript. They are read with it, and are not the user's own documents. */

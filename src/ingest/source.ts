@@ -1,8 +1,8 @@
 import type { Slice } from '../capture/slice/format';
 import type { Turn } from '../capture/turn';
 import { hashOfParts } from '../text/hash';
-import type { Range } from './json-values';
-import { piecesOf } from './pieces';
+import type { ByteRange } from './json-values';
+import { textPieces } from './pieces';
 
 export { ARRIVALS } from '../capture/arrival';
 
@@ -21,7 +21,7 @@ export interface SourceEntry extends Omit<Source, 'turns'> {
   /** The hashes that earlier releases, which read or redacted differently, gave to the same bytes. */
   formerHashes?: string[];
   /** Where it is in an export that holds many conversations. */
-  range?: Range;
+  range?: ByteRange;
   /** The folder in which a dropped conversation took place, which may be excluded from capture. */
   cwd?: string;
 }
@@ -31,7 +31,7 @@ export const turnKey = ({ speaker, call, text }: Turn): string => `${speaker}\n$
 function* hashedParts(turns: Turn[], project?: string): Generator<string> {
   for (const [at, turn] of turns.entries()) {
     yield `${at > 0 ? '\0' : ''}${turnKey({ ...turn, text: '' })}`;
-    yield* piecesOf(turn.text);
+    yield* textPieces(turn.text);
   }
   if (project) yield `${turns.length > 0 ? '\0' : ''}${project}`;
 }

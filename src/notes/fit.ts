@@ -2,7 +2,7 @@
 export type Wordings = [title: string, withFix: string, ...withDetails: string[]];
 
 /** In characters. */
-export interface Budget {
+export interface CharacterBudget {
   total: number;
   /** Past this, further lessons are named by their titles alone, so that many more of them fit. */
   fixes: number;
@@ -19,7 +19,7 @@ export interface Fitted<T> {
 }
 
 /** One line each for the best of the ranked lessons. A line is never cut: it is one of the lesson's wordings. */
-export function fitLessons<T>(ranked: T[], wordingsOf: (lesson: T) => Wordings, budget: Budget): Fitted<T>[] {
+export function fitLessons<T>(ranked: T[], wordingsOf: (lesson: T) => Wordings, budget: CharacterBudget): Fitted<T>[] {
   const chosen: { lesson: T; wordings: Wordings; line: string }[] = [];
   let used = 0;
   for (const lesson of ranked) {

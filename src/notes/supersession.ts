@@ -24,8 +24,10 @@ const isOfOtherProject = ({ projects }: NoteStore, old: Lesson, project: string 
   !!old.project && !!project && !sameProject(projects, old.project, project);
 
 /** What a lesson supersedes, or will once it is accepted. A project's lesson never takes another project's out of use. */
-export const replacedBy = (noteStore: NoteStore, heir: Lesson): Lesson[] =>
-  claimedBy(noteStore, heir).filter((old) => !isInUse(old) || !isOfOtherProject(noteStore, old, heir.project));
+export const replacedBy = (noteStore: NoteStore, replacement: Lesson): Lesson[] =>
+  claimedBy(noteStore, replacement).filter(
+    (old) => !isInUse(old) || !isOfOtherProject(noteStore, old, replacement.project),
+  );
 
 async function bringBack(noteStore: NoteStore, olds: Lesson[]): Promise<void> {
   for (const old of olds.filter(({ status }) => status === 'superseded')) {
@@ -34,10 +36,10 @@ async function bringBack(noteStore: NoteStore, olds: Lesson[]): Promise<void> {
 }
 
 /** Call before a global lesson withdraws into `project`: the other projects that it served get their own notes back. */
-export const releaseReplaced = (noteStore: NoteStore, heir: Lesson, project: string): Promise<void> =>
+export const releaseReplaced = (noteStore: NoteStore, replacement: Lesson, project: string): Promise<void> =>
   bringBack(
     noteStore,
-    replacedBy(noteStore, heir).filter((old) => isOfOtherProject(noteStore, old, project)),
+    replacedBy(noteStore, replacement).filter((old) => isOfOtherProject(noteStore, old, project)),
   );
 
 /**
@@ -46,12 +48,12 @@ export const releaseReplaced = (noteStore: NoteStore, heir: Lesson, project: str
  */
 export async function narrowClaims(
   noteStore: NoteStore,
-  heir: Lesson,
+  replacement: Lesson,
   project: string,
 ): Promise<Properties | undefined> {
-  const claimed = claimedBy(noteStore, heir);
+  const claimed = claimedBy(noteStore, replacement);
   const kept = claimed.filter((old) => sameProject(noteStore.projects, old.project, project));
-  if (kept.length === heir.replaces.length) return undefined;
+  if (kept.length === replacement.replaces.length) return undefined;
   await bringBack(
     noteStore,
     claimed.filter((old) => !kept.includes(old)),
@@ -62,28 +64,29 @@ export async function narrowClaims(
 /** A lesson that is, was or may become superseded, and the notes that claim to replace it. */
 interface Succession {
   old: Lesson;
-  heirs: Lesson[];
+  replacements: Lesson[];
   /** The replacement that its `superseded_by` names. */
   linked?: Lesson;
   hasDeadLink: boolean;
 }
 
 function successions(noteStore: NoteStore, claimants: Lesson[]): Succession[] {
-  const heirsOf = new Map<Lesson, Lesson[]>();
-  for (const heir of claimants) {
-    for (const old of replacedBy(noteStore, heir)) heirsOf.set(old, [...(heirsOf.get(old) ?? []), heir]);
+  const replacementsOf = new Map<Lesson, Lesson[]>();
+  for (const replacement of claimants) {
+    for (const old of replacedBy(noteStore, replacement))
+      replacementsOf.set(old, [...(replacementsOf.get(old) ?? []), replacement]);
   }
-  const olds = new Set([...heirsOf.keys(), ...noteStore.lessons.filter(({ filing }) => filing.supersededBy)]);
+  const olds = new Set([...replacementsOf.keys(), ...noteStore.lessons.filter(({ filing }) => filing.supersededBy)]);
   return [...olds].map((old) => {
     const link = old.filing.supersededBy ?? '';
     const target = linkedLesson(noteStore, link);
     // A note without an id that was renamed outside Obsidian has only its own link to go by.
     const lost = target && !old.filing.managed && target.replaces.length > 0 ? [target] : [];
-    const heirs = (heirsOf.get(old) ?? lost).filter(({ id }) => id !== old.id);
+    const replacements = (replacementsOf.get(old) ?? lost).filter(({ id }) => id !== old.id);
     return {
       old,
-      heirs,
-      linked: heirs.find(({ id }) => id === target?.id),
+      replacements,
+      linked: replacements.find(({ id }) => id === target?.id),
       hasDeadLink: isDeadNoteLink(noteStore, link),
     };
   });
@@ -98,10 +101,12 @@ const withoutMarks = ({ filing }: Lesson): Properties => ({
   tags: filing.tags.filter((tag) => tag !== tagFor('superseded')),
 });
 
-async function settleOld(noteStore: NoteStore, { old, heirs, linked, hasDeadLink }: Succession): Promise<void> {
+async function settleOld(noteStore: NoteStore, { old, replacements, linked, hasDeadLink }: Succession): Promise<void> {
   // An unconfirmed lesson never takes the place of an active one.
-  const active = heirs.filter((heir) => (old.status === 'active' ? heir.status === 'active' : isRecallable(heir)));
-  const accepted = [...(linked ? [linked] : []), ...active, ...heirs].filter(wasAccepted);
+  const active = replacements.filter((replacement) =>
+    old.status === 'active' ? replacement.status === 'active' : isRecallable(replacement),
+  );
+  const accepted = [...(linked ? [linked] : []), ...active, ...replacements].filter(wasAccepted);
   const isOurLink = linked !== undefined || hasDeadLink;
 
   if (isInUse(old)) {
@@ -109,7 +114,7 @@ async function settleOld(noteStore: NoteStore, { old, heirs, linked, hasDeadLink
     const status = 'superseded';
     const change = { status, superseded_by: linksTo(active)[0], tags: tagsOf({ ...old, status }, old.filing.tags) };
     await setProperties(noteStore, old, change, { action: status, automatic: true });
-  } else if (old.status === 'superseded' && isOurLink && heirs.length > 0 && accepted.length === 0) {
+  } else if (old.status === 'superseded' && isOurLink && replacements.length > 0 && accepted.length === 0) {
     // The acceptance was taken back.
     const status = undecidedStatus(old);
     await setProperties(noteStore, old, { status, ...withoutMarks(old) });
@@ -119,17 +124,19 @@ async function settleOld(noteStore: NoteStore, { old, heirs, linked, hasDeadLink
   }
 }
 
-async function settleHeir(noteStore: NoteStore, heir: Lesson, olds: Lesson[]): Promise<void> {
+async function settleReplacement(noteStore: NoteStore, replacement: Lesson, olds: Lesson[]): Promise<void> {
   // Sync may still bring a note that is not here. A path, though, would match the next note written under that name.
-  const awaited = heir.replaces.filter((id) => !noteStore.byId(id) && (!id.startsWith('notes/') || noteStore.has(id)));
+  const awaited = replacement.replaces.filter(
+    (id) => !noteStore.byId(id) && (!id.startsWith('notes/') || noteStore.has(id)),
+  );
   const replaces = [...olds.map(({ id }) => id), ...awaited];
   const supersedes = linksTo(olds);
   if (
-    sameItems(replaces.toSorted(), heir.replaces.toSorted()) &&
-    sameItems(supersedes.toSorted(), heir.filing.supersedes.toSorted())
+    sameItems(replaces.toSorted(), replacement.replaces.toSorted()) &&
+    sameItems(supersedes.toSorted(), replacement.filing.supersedes.toSorted())
   )
     return;
-  await setProperties(noteStore, heir, { replaces, supersedes });
+  await setProperties(noteStore, replacement, { replaces, supersedes });
 }
 
 /**
@@ -147,11 +154,11 @@ export async function settleSupersession(noteStore: NoteStore): Promise<void> {
 
   for (const succession of all.filter((one) => !isRevived(one))) {
     await settleOld(noteStore, succession);
-    for (const { id } of succession.heirs) oldsOf.set(id, [...(oldsOf.get(id) ?? []), succession.old]);
+    for (const { id } of succession.replacements) oldsOf.set(id, [...(oldsOf.get(id) ?? []), succession.old]);
     await pace();
   }
-  for (const heir of claimants) {
-    await settleHeir(noteStore, heir, oldsOf.get(heir.id) ?? []);
+  for (const replacement of claimants) {
+    await settleReplacement(noteStore, replacement, oldsOf.get(replacement.id) ?? []);
     await pace();
   }
   // Last, because the marks are what tells a revived lesson from one that is yet to be superseded.

@@ -3,7 +3,7 @@ import type { Similarities } from './embeddings/closeness';
 import { findLessons } from './find-lessons';
 import type { Shell } from './guard/shell-words';
 import type { IndexedLesson, NoteIndex } from './note-index';
-import { deliver, type Session } from './session/deliver';
+import { deliver, type RecallTarget } from './session/deliver';
 import type { Injection } from './session/injection';
 
 export interface ShellCall {
@@ -38,13 +38,13 @@ export interface Recalled extends Injection {
   stopsCall?: boolean;
 }
 
-const find = async (session: Session, choose: (index: NoteIndex) => IndexedLesson[]): Promise<IndexedLesson[]> =>
+const find = async (session: RecallTarget, choose: (index: NoteIndex) => IndexedLesson[]): Promise<IndexedLesson[]> =>
   (await findLessons(session.vaultFolder, session.refresher, choose)) ?? [];
 
-const forFiles = async (session: Session, files: string[]): Promise<IndexedLesson[]> =>
+const forFiles = async (session: RecallTarget, files: string[]): Promise<IndexedLesson[]> =>
   files.length > 0 ? find(session, (index) => files.flatMap((file) => index.forOpenedFile(file, session.place))) : [];
 
-async function beforeCall(session: Session, { shellCall, files }: RecallCall): Promise<Recalled | undefined> {
+async function beforeCall(session: RecallTarget, { shellCall, files }: RecallCall): Promise<Recalled | undefined> {
   const { place } = session;
   if (!shellCall) return deliver(session, { file: await forFiles(session, files) });
   const { command } = shellCall;
@@ -58,7 +58,7 @@ async function beforeCall(session: Session, { shellCall, files }: RecallCall): P
   return stopped && { ...stopped, stopsCall: true };
 }
 
-async function afterCalls(session: Session, results: CallResult[]): Promise<Recalled | undefined> {
+async function afterCalls(session: RecallTarget, results: CallResult[]): Promise<Recalled | undefined> {
   const { place } = session;
   const failure: IndexedLesson[] = [];
   const file: IndexedLesson[] = [];
@@ -79,7 +79,7 @@ async function afterCalls(session: Session, results: CallResult[]): Promise<Reca
 }
 
 /** What to put in front of the agent for this event, if anything. It then counts as delivered. */
-export async function recall(session: Session, event: RecallEvent): Promise<Recalled | undefined> {
+export async function recall(session: RecallTarget, event: RecallEvent): Promise<Recalled | undefined> {
   const { place } = session;
   switch (event.type) {
     case 'start':

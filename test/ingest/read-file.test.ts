@@ -5,8 +5,8 @@ import { readMarkdown } from '../../src/ingest/formats/markdown';
 import { importPaths } from '../../src/ingest/import';
 import { objectsIn } from '../../src/ingest/json-values';
 import { memoriesIn } from '../../src/ingest/memories/read-memories';
-import { piecesOf } from '../../src/ingest/pieces';
-import { findingsIn } from '../../src/ingest/read-file';
+import { textPieces } from '../../src/ingest/pieces';
+import { resultsIn } from '../../src/ingest/read-file';
 import { redact } from '../../src/text/redact';
 import { transcript } from '../capture/transcript-builder';
 import { chatGpt, codexMessage, rawBox, rollout, SECRET, STANDARD, turnsOf } from './samples';
@@ -97,7 +97,7 @@ test('an export that is cut off or damaged gives its whole conversations, and sa
 test('a text file past the limit is refused without being read', async () => {
   const file = (await rawBox()).write('huge.md', '');
   fs.truncateSync(file, 65 * 2 ** 20);
-  await expect(all(findingsIn(file))).rejects.toThrow('limit of 64 MB');
+  await expect(all(resultsIn(file))).rejects.toThrow('limit of 64 MB');
 });
 
 test.each(['.txt', '.md', '.json', '.jsonl'])('JSON that was saved as %s is read for what it is', async (extension) => {
@@ -122,7 +122,7 @@ test('a long text is redacted in pieces as it would be whole, wherever a key or 
   const key = `-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n${'aB3'.repeat(9)}\n-----END RSA PRIVATE KEY-----`;
   for (let lines = 4990; lines < 5001; lines++) {
     const text = `${'some line\n'.repeat(lines)}${key}\nuse ${SECRET}\n${'one more\n'.repeat(9000)}end`;
-    const pieces = [...piecesOf(text)];
+    const pieces = [...textPieces(text)];
     expect(pieces.length).toBeGreaterThan(1);
     expect(pieces.map((piece) => redact(piece)).join('') === redact(text)).toBe(true);
   }

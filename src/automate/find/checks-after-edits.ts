@@ -86,7 +86,7 @@ function suggestionFor(episodes: Episode[]): Suggestion[] {
   ];
   if (caught >= 2) points.push({ points: 1, reason: `caught a mistake in ${counted(caught, 'session')}`, bonus: true });
   const listed = commands.join(', ');
-  const finding: Proposal = {
+  const proposal: Proposal = {
     name: slug('check', path.basename(folderKey(first.episode.project.root))),
     type: 'hook',
     title: `After edits, run ${listed}`,
@@ -95,7 +95,7 @@ function suggestionFor(episodes: Episode[]): Suggestion[] {
   };
   return [
     suggestionOf(
-      finding,
+      proposal,
       checked.map(({ episode }) => episode),
       () => `edits, then ${listed}`,
     ),

@@ -76,14 +76,14 @@ function suggestionFor(requests: Request[], wording: Wording): Suggestion[] {
   const commands = usual.map(({ command }) => command).filter((command) => !isAgent || isReadOnly(jobOf(command)));
   const name = slug(...terms.slice(0, NAME_TERMS).map((term) => spellingOf(term, request)));
   const repeated = `${sessions < HABIT_SESSIONS ? 'a long request, typed' : 'asked'} in ${counted(sessions, 'session')}`;
-  const finding: Proposal = {
+  const proposal: Proposal = {
     name: isAgent ? `${name}-agent` : name,
     type: isAgent ? 'agent' : 'skill',
     title: `“${phrases[0]}”`,
     points: [{ points: 3, reason: repeated }, ...earned],
     recipe: { kind: 'request', ...wording, commands },
   };
-  return [suggestionOf(finding, requests, ({ prompt }) => prompt)];
+  return [suggestionOf(proposal, requests, ({ prompt }) => prompt)];
 }
 
 /** Projects that share no wording of a request are each judged alone. */

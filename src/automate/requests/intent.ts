@@ -55,7 +55,7 @@ function termsOfWord(word: string): string[] {
   return FILLERS.has(root) ? [] : [TERM_BY_STEM.get(root) ?? TERM_BY_TYPO.get(word) ?? root];
 }
 
-export function termsOf(text: string): string[] {
+export function intentTerms(text: string): string[] {
   const terms = new Set(wordsOf(text).flatMap(termsOfWord));
   // A pull request cannot be opened without these, so saying them adds nothing.
   if (terms.has('pr')) for (const implied of ['commit', 'push']) terms.delete(implied);
@@ -90,7 +90,7 @@ export function intentOf(prompt: string): Intent | undefined {
   const opening = prompt.trimStart().slice(0, OPENING_CHARACTERS);
   // The first line is preferred, because what follows it is often a paste that differs each time.
   for (const text of new Set([opening.split('\n', 1)[0] ?? '', opening])) {
-    const terms = termsOf(text);
+    const terms = intentTerms(text);
     if (terms.some((term) => !VAGUE_TERMS.has(term))) return { terms, mood: moodOf(text) };
   }
   return undefined;

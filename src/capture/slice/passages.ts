@@ -7,7 +7,7 @@ import type { Turn } from '../turn';
 import { condenseCall, condenseProse, isSubagent } from './condense';
 
 /** An event, and what a slice keeps of it. That is worked out only for an event that is not captured yet. */
-export interface Passage {
+export interface CondensedEvent {
   event: TranscriptEvent;
   turns: (withOutput?: boolean) => Turn[];
 }
@@ -42,12 +42,12 @@ export function* passagesOf(
   reader: TranscriptReader,
   optOuts: OptOuts,
   settings: Settings,
-): Generator<Passage | undefined> {
+): Generator<CondensedEvent | undefined> {
   const isSaving = saveFilter(settings);
   // Older versions write a subagent's lines into the session's own transcript.
   let inlineUsedWeb = false;
   let isUnprompted = false;
-  const passage = (event: TranscriptEvent, fromWeb: boolean, unprompted = isUnprompted): Passage => ({
+  const passage = (event: TranscriptEvent, fromWeb: boolean, unprompted = isUnprompted): CondensedEvent => ({
     event,
     turns: (withOutput) => turnsOf(event, reader.root, withOutput).map((turn) => marked(turn, fromWeb, unprompted)),
   });

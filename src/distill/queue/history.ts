@@ -9,7 +9,7 @@ export interface Finished {
   hash: string;
   /** The names under which a later version of it may arrive. */
   origins: string[];
-  /** Which session it was, when several had this very text. */
+  /** A hash of the session, for when several have this very text. Format 1 fixed the name. */
   witness?: string;
   /** Why the extractor was not called. */
   skipped?: Skip;

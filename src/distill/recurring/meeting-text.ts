@@ -1,6 +1,6 @@
 // How one meeting is shown to the extractor.
 import type { Turn } from '../../capture/turn';
-import { reportingLines, requestKeys, sentencesOf } from '../../history/meetings';
+import { reportingLines, requestKeys, requestSentences } from '../../history/meetings';
 import { stableWords } from '../../recall/error-lines';
 import { clip, oneLine } from '../../text/shorten';
 import { recoveries } from '../recovery';
@@ -72,6 +72,8 @@ export function failureText(turns: Turn[], at: number, other?: Turn): string {
 
 /** Only the sentences that have one of `keys`. */
 export function requestText({ text }: Turn, keys: string[]): string {
-  const sentences = sentencesOf(text).filter((sentence) => requestKeys(sentence).some((key) => keys.includes(key)));
+  const sentences = requestSentences(text).filter((sentence) =>
+    requestKeys(sentence).some((key) => keys.includes(key)),
+  );
   return `[user] ${short(sentences.join(' … '), LONGEST.request)}`;
 }

@@ -1,7 +1,7 @@
 import type { Turn } from '../../capture/turn';
 import { stringOf } from '../../text/fields';
 import { parseDate } from './date';
-import { branchTo, itemsOf, type Reading } from './reading';
+import { branchTo, itemsOf, type ParsedSource } from './parsed-source';
 
 interface Message {
   author?: { role?: string };
@@ -39,7 +39,7 @@ function turnsOf({ message }: Node): Turn[] {
   return [{ speaker, text: parts.join('\n').replace(ENTITY, '$1').replace(CITATION, '') }];
 }
 
-export function readChatGpt(conversation: ChatGptConversation): Reading {
+export function readChatGpt(conversation: ChatGptConversation): ParsedSource {
   const nodes = new Map(Object.entries(conversation.mapping));
   const timeOf = (node?: Node): number => node?.message?.create_time ?? 0;
   const leaf =

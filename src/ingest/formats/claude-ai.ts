@@ -2,7 +2,7 @@ import { ATTACHMENT, type Turn } from '../../capture/turn';
 import { stringOf } from '../../text/fields';
 import { parseDate } from './date';
 import { withoutElement } from './markup';
-import { branchTo, callTurn, itemsOf, type Reading } from './reading';
+import { branchTo, callTurn, itemsOf, type ParsedSource } from './parsed-source';
 
 interface Message {
   uuid?: string;
@@ -55,7 +55,7 @@ const attachedTo = ({ attachments }: Message): Turn[] =>
     stringOf(extracted_content) ? callTurn(ATTACHMENT, stringOf(file_name), stringOf(extracted_content)) : [],
   );
 
-export const readClaudeAi = (conversation: ClaudeAiConversation): Reading => ({
+export const readClaudeAi = (conversation: ClaudeAiConversation): ParsedSource => ({
   source: 'claude.ai',
   id: stringOf(conversation.uuid),
   title: stringOf(conversation.name),

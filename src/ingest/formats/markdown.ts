@@ -8,7 +8,7 @@ import { asList, asText } from '../../vault/values';
 import { dateInName, parseDate } from './date';
 import { headingOf } from './markup';
 import { isNexus, readNexus } from './nexus';
-import type { Reading } from './reading';
+import type { ParsedSource } from './parsed-source';
 import { savedTurns } from './saved-conversation';
 import { isSpecStory, readSpecStory } from './specstory';
 import { isTerminalText, readTerminalText } from './terminal';
@@ -28,9 +28,9 @@ export function projectIn(properties: Properties): string | undefined {
   return project && linkTarget(project).replace(/^projects\//, '');
 }
 
-function readBody(file: MarkdownFile): Reading {
+function readBody(file: MarkdownFile): ParsedSource {
   const { properties, body } = file;
-  const whole = (speaker: Speaker): Reading => ({
+  const whole = (speaker: Speaker): ParsedSource => ({
     source: speaker,
     title: headingOf(body),
     turns: [{ speaker, text: body }],
@@ -57,7 +57,7 @@ export const tidied = ({ properties, body }: MarkdownFile): MarkdownFile => ({
 });
 
 /** Any text file that is not a slice or a memory. Its properties win over what its body suggests. */
-export function readMarkdown(file: MarkdownFile, name: string): Reading {
+export function readMarkdown(file: MarkdownFile, name: string): ParsedSource {
   const { properties } = file;
   const reading = readBody(file);
   const [day, time] = [asText(properties.date ?? properties.created), asText(properties.saved_at)];

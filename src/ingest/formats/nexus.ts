@@ -5,7 +5,7 @@ import type { MarkdownFile } from '../../vault/frontmatter';
 import { asText } from '../../vault/values';
 import { parseDate } from './date';
 import { headingOf, sectionsOf } from './markup';
-import type { Reading } from './reading';
+import type { ParsedSource } from './parsed-source';
 
 /** An attachment or an artifact has a callout of its own, which may be nested in its message's. */
 const OPENING = /^(?:> ?\[!nexus_(user|agent)\]|(#{3,4}) \S.{0,30}, on .{1,40};$|>[> ]{0,3}\[!nexus_\w+\])/;
@@ -24,7 +24,7 @@ function turnsOf(body: string): Turn[] {
   });
 }
 
-export function readNexus({ properties, body }: MarkdownFile): Reading {
+export function readNexus({ properties, body }: MarkdownFile): ParsedSource {
   const turns = turnsOf(body);
   const about = {
     source: asText(properties.provider)?.replace(/^claude$/, 'claude.ai') ?? 'conversation',

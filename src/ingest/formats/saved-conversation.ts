@@ -2,7 +2,7 @@
 import { showsFailure } from '../../capture/slice/failure';
 import type { Turn } from '../../capture/turn';
 import { sectionsOf, sectionText } from './markup';
-import { callTurn } from './reading';
+import { callTurn } from './parsed-source';
 
 const USER = 'user|human|you|me|사용자|유저|나';
 const ASSISTANT = 'assistant|claude(?: code)?|chatgpt|ai|어시스턴트|클로드';

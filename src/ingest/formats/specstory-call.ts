@@ -2,7 +2,7 @@
 import { outcomeOf } from '../../agents/codex/output';
 import { showsFailure } from '../../capture/slice/failure';
 import type { Turn } from '../../capture/turn';
-import { callTurn } from './reading';
+import { callTurn } from './parsed-source';
 
 const NAMED = /^[^]{0,300}?Tool use: \*\*([^*\n]{1,100})\*\*(.*)/;
 const SHELL = /^(?:Bash|shell|exec_command|run_terminal_cmd|run_shell_command)$/i;

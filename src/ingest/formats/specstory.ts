@@ -1,7 +1,7 @@
 import type { Turn } from '../../capture/turn';
 import { parseDate } from './date';
 import { sectionText, withoutElement } from './markup';
-import type { Reading } from './reading';
+import type { ParsedSource } from './parsed-source';
 import { drawnCallTurns } from './specstory-call';
 
 /** The earliest versions leave the name out when the agent goes on. */
@@ -63,7 +63,7 @@ function userTurns(message: Message, before: Message | undefined): Turn[] {
   return [{ speaker: 'user', text: typedIn(message).replace(IMAGE_NOTE, '') }];
 }
 
-export function readSpecStory(text: string): Reading {
+export function readSpecStory(text: string): ParsedSource {
   const [, id, date] = SESSION.exec(text) ?? [];
   const turns = messagesOf(text).flatMap((message, index, all) =>
     message.isUser ? userTurns(message, all[index - 1]) : agentTurns(message),

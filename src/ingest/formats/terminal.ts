@@ -3,7 +3,7 @@ import type { Turn } from '../../capture/turn';
 import { redact } from '../../text/redact';
 import { oneLine } from '../../text/shorten';
 import { fencedLines } from './markup';
-import { callTurn, type Reading } from './reading';
+import { callTurn, type ParsedSource } from './parsed-source';
 
 const PROMPT = /^[>❯]\s/;
 const REPLY = /^[●⏺]\ufe0f?\s/;
@@ -116,7 +116,7 @@ function withSecretsWhole(lines: string[]): string[] {
   return joined;
 }
 
-export function readTerminalText(text: string): Reading {
+export function readTerminalText(text: string): ParsedSource {
   const lines = withSecretsWhole(text.split('\n'));
   const blocks: string[][] = [[]];
   for (const line of lines) {

@@ -3,14 +3,14 @@ import type { FileEntry } from '../../vault/listing';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { ImportedSources } from '../importing/imported-sources';
 import { prepare } from '../prepare';
-import { findingsIn, nameOf, type Finding } from '../read-file';
+import { resultsIn, nameOf, type FileResult } from '../read-file';
 import type { SourceEntry } from '../source';
 import { folderProject } from './parts';
 
 /** The scan has already listed what cannot be read. */
-async function* readableFindings(file: string): AsyncGenerator<Finding> {
+async function* readableResults(file: string): AsyncGenerator<FileResult> {
   try {
-    yield* findingsIn(file);
+    yield* resultsIn(file);
   } catch {
     return;
   }
@@ -25,10 +25,10 @@ export async function importZips(
 ): Promise<void> {
   const imported = new ImportedSources(vaultFolder, present);
   for (const { path, modified } of zips) {
-    for await (const finding of readableFindings(absolute(vaultFolder, path))) {
+    for await (const fileResult of readableResults(absolute(vaultFolder, path))) {
       signal?.throwIfAborted();
-      if (finding.type !== 'reading') continue;
-      const reading = { ...finding.reading, project: folderProject(path) };
+      if (fileResult.type !== 'reading') continue;
+      const reading = { ...fileResult.reading, project: folderProject(path) };
       const prepared = await prepare(vaultFolder.machine, reading, { name: nameOf(path), modified });
       if (prepared) await imported.addNew(prepared);
     }

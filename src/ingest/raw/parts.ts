@@ -8,11 +8,11 @@ import { absolute, type VaultFolder } from '../../vault/folder';
 import type { Properties } from '../../vault/frontmatter';
 import { isMarkdown, type FileEntry } from '../../vault/listing';
 import { isZip } from '../export-zip';
-import type { Reading } from '../formats/reading';
+import type { ParsedSource } from '../formats/parsed-source';
 import { holdsAnySecret, transcriptHoldsSecret } from '../held-secrets';
 import type { Memory } from '../memories/memory';
 import { prepare } from '../prepare';
-import { findingsIn, nameOf } from '../read-file';
+import { resultsIn, nameOf } from '../read-file';
 import { hashOf, type Source, type SourceEntry } from '../source';
 import { missingProperties } from './missing-properties';
 
@@ -52,7 +52,7 @@ function sourceAt(path: string, slice: Slice & { title: string }): Source {
 export async function droppedSource(
   vaultFolder: VaultFolder,
   { path, modified }: FileEntry,
-  reading: Reading,
+  reading: ParsedSource,
 ): Promise<RawPart> {
   const prepared = await prepare(vaultFolder.machine, reading, { name: nameOf(path), modified });
   if (!prepared) return {};
@@ -86,25 +86,25 @@ export async function* rawParts(
   sliceContext = () => openSliceContext(vaultFolder),
 ): AsyncGenerator<RawPart> {
   const { path } = file;
-  for await (const finding of findingsIn(absolute(vaultFolder, path))) {
-    if (finding.type === 'slice') {
-      yield { source: sourceAt(path, finding.slice) };
-    } else if (finding.type === 'memories') {
-      const memories = finding.memories.map((memory) => ({
+  for await (const fileResult of resultsIn(absolute(vaultFolder, path))) {
+    if (fileResult.type === 'slice') {
+      yield { source: sourceAt(path, fileResult.slice) };
+    } else if (fileResult.type === 'memories') {
+      const memories = fileResult.memories.map((memory) => ({
         ...memory,
         project: memory.project ?? memoryProject(path),
       }));
-      yield { memories, holdsSecret: await holdsAnySecret(finding) };
-    } else if (finding.type === 'reading') {
-      const reading = isZip(path) ? { ...finding.reading, project: folderProject(path) } : finding.reading;
+      yield { memories, holdsSecret: await holdsAnySecret(fileResult) };
+    } else if (fileResult.type === 'reading') {
+      const reading = isZip(path) ? { ...fileResult.reading, project: folderProject(path) } : fileResult.reading;
       const { source, missing } = await droppedSource(vaultFolder, file, reading);
       yield {
         needsImport: isZip(path),
-        source: source && { ...source, range: finding.range },
+        source: source && { ...source, range: fileResult.range },
         missing,
-        doubt: finding.reading.doubt,
-        holdsSecret: await holdsAnySecret(finding, source?.turns),
+        doubt: fileResult.reading.doubt,
+        holdsSecret: await holdsAnySecret(fileResult, source?.turns),
       };
-    } else if (finding.type === 'transcript') yield* transcriptParts(vaultFolder, path, await sliceContext());
+    } else if (fileResult.type === 'transcript') yield* transcriptParts(vaultFolder, path, await sliceContext());
   }
 }

@@ -1,7 +1,7 @@
 import { detectLanguage, type Language } from '../../text/language';
 import { FOLDER } from '../../vault/folder';
 import { baseName } from '../../vault/links';
-import { fitLessons, type Budget, type Fitted } from '../fit';
+import { fitLessons, type CharacterBudget, type Fitted } from '../fit';
 import type { Kind, Lesson } from '../lesson';
 import { isLinkable } from '../links/link';
 import { rankLessons } from '../rank';
@@ -11,9 +11,9 @@ import { refOf } from './listed';
 import { checkOf, DIGEST_FORMAT, sealOf } from './parse';
 
 /** For the two imported digests together: about a thousand tokens of English in every session. */
-export const TOP_BUDGET: Budget = { total: 4000, fixes: 3000, line: 500, details: 2000 };
+export const TOP_BUDGET: CharacterBudget = { total: 4000, fixes: 3000, line: 500, details: 2000 };
 /** Only people read a hub, so its limit only has to keep it quick to open. */
-const HUB_BUDGET: Budget = { total: 80_000, fixes: 70_000, line: Infinity, details: 3000 };
+const HUB_BUDGET: CharacterBudget = { total: 80_000, fixes: 70_000, line: Infinity, details: 3000 };
 const RECENT_SESSIONS = 5;
 const SESSION_NAME = /^(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)/;
 

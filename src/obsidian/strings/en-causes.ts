@@ -1,10 +1,10 @@
 // Only what the core words for the command line. For any other code, its own English sentence is shown.
 import { enSetup } from './en-setup';
-import type { Wordings } from './wording';
+import type { MessagesByCode } from './wording';
 
 const BACKENDS: Record<string, string> = enSetup.backends;
 
-export const enCauses: Wordings = {
+export const enCauses: MessagesByCode = {
   'bad-number': ({ minimum }) => `This must be a number, ${minimum} or more.`,
   'bad-model': 'This must be a model name.',
   'bad-path': ({ entry }) => `Give full paths, such as ~/clients. “${entry}” is not one.`,

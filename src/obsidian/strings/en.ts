@@ -8,13 +8,13 @@ import { enErrors } from './en-errors';
 import { enSetup } from './en-setup';
 import { enShare } from './en-share';
 import { enSidebar } from './en-sidebar';
-import type { Wordings } from './wording';
+import type { MessagesByCode } from './wording';
 
 export const en = {
   ...enSetup,
   ...enSidebar,
   /** By code. */
-  errors: { ...enErrors, ...enCauses } as Wordings,
+  errors: { ...enErrors, ...enCauses } as MessagesByCode,
   problems: enProblems,
   /** Why a source was skipped or a candidate dropped. */
   reason: (code: Reason) => explainReason(code),

@@ -1,11 +1,11 @@
 import type { enProblems } from './en-causes';
 import { koSetup } from './ko-setup';
-import type { Wordings } from './wording';
+import type { MessagesByCode } from './wording';
 
 const DISK_FULL = '디스크에 남은 공간이 없습니다. 공간을 확보하면 이어서 처리합니다.';
 const REFUSED = '파일에 접근할 권한이 없습니다. 보관함과 ~/.casebook의 권한을 확인하세요.';
 
-export const koCauses: Wordings = {
+export const koCauses: MessagesByCode = {
   // Settings and connecting
   'bad-setting': '이 설정에 쓸 수 없는 값입니다.',
   'bad-number': ({ minimum }) => `${minimum} 이상의 숫자를 입력하세요.`,

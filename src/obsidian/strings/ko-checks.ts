@@ -1,6 +1,6 @@
 // What "Check the set-up" finds.
 import { koSetup } from './ko-setup';
-import type { Wordings } from './wording';
+import type { MessagesByCode } from './wording';
 
 const { toolProblems, toolFixes } = koSetup.connect;
 const BACKENDS: Record<string, string> = koSetup.backends;
@@ -13,7 +13,7 @@ const toolChecks = Object.entries(toolProblems).flatMap(([problem, say]) => [
 
 const when = (time: string | number = ''): string => new Date(time).toLocaleString('ko');
 
-export const koChecks: Wordings = {
+export const koChecks: MessagesByCode = {
   ...Object.fromEntries(toolChecks),
   writable: ({ folder }) => String(folder),
   'tool-found': ({ path, version }) => `${path}, 버전 ${version}`,

@@ -5,7 +5,7 @@ import type { CallResult, ShellCall } from '../events';
 import { findLessons } from '../find-lessons';
 import { identityOf } from '../index/format';
 import type { IndexedLesson } from '../note-index';
-import { count, untold, type Session } from '../session/deliver';
+import { count, untold, type RecallTarget } from '../session/deliver';
 import { EVENT_BUDGET, frame, type Injection } from '../session/injection';
 import { noteInSession, recallSession } from '../session/session-log';
 import { fixForms } from './fix-forms';
@@ -24,7 +24,7 @@ const VERDICTS = {
 const FIX_CANDIDATES = 20;
 
 async function applies(
-  session: Session,
+  session: RecallTarget,
   guard: IndexedLesson,
   { shell, cwd }: ShellCall,
   runs: Run[],
@@ -60,7 +60,7 @@ const mustPrecede = (lesson: IndexedLesson, runs: Run[], shell: Shell): boolean 
 
 /** The reason for stopping a call. Each call is stopped once at most, so a wrong guard costs one step. */
 export async function stop(
-  session: Session,
+  session: RecallTarget,
   call: ShellCall,
   candidates: IndexedLesson[],
 ): Promise<Injection | undefined> {
@@ -96,7 +96,7 @@ export async function stop(
 
 /** Lets the guards learn from a command that ran. Gives those whose trap it hit. `recalled` came with its output. */
 export async function learnFrom(
-  session: Session,
+  session: RecallTarget,
   { shellCall, output, failed }: CallResult,
   candidates: IndexedLesson[],
   recalled: IndexedLesson[],

@@ -4,7 +4,7 @@ import { readJson, writeJson } from '../../machine/files';
 import { statePath, type Machine } from '../../machine/machine';
 import { contentHash } from '../../text/hash';
 import type { IndexedLesson } from '../note-index';
-import type { Session } from '../session/deliver';
+import type { RecallTarget } from '../session/deliver';
 
 const SESSIONS_TO_STAND_DOWN = 2;
 /** A call that the user refuses never reports back. */
@@ -27,13 +27,13 @@ const overridesOf = (machine: Machine, guard: IndexedLesson): Overrides => ({
   ...readJson<Overrides>(fileOf(machine, guard)),
 });
 
-const runOf = ({ session }: Session, command: string): string => contentHash(`${session}\n${command.trim()}`);
+const runOf = ({ session }: RecallTarget, command: string): string => contentHash(`${session}\n${command.trim()}`);
 
 /** Clearing `needs_check` says that the lesson still holds, which brings its guard back. */
 export const hasStoodDown = (machine: Machine, guard: IndexedLesson): boolean =>
   guard.needsCheck && overridesOf(machine, guard).workedIn.length >= SESSIONS_TO_STAND_DOWN;
 
-export function noteOverride(session: Session, guard: IndexedLesson, command: string): void {
+export function noteOverride(session: RecallTarget, guard: IndexedLesson, command: string): void {
   // That a command works is no argument against the user's rule not to run it.
   if (guard.kind === 'feedback' || guard.pinned) return;
   const { machine } = session.vaultFolder;
@@ -46,7 +46,7 @@ export function noteOverride(session: Session, guard: IndexedLesson, command: st
 
 /** Takes in the result of a command, if it was an override of this guard. */
 export async function noteOutcome(
-  session: Session,
+  session: RecallTarget,
   guard: IndexedLesson,
   command: string,
   worked: boolean,

@@ -9,13 +9,13 @@ import { EVENT_BUDGET, frame, type Injection } from './injection';
 import { noteInSession, recallSession, type Listener } from './session-log';
 
 /** A context window that lessons can be delivered to, and where it is working. */
-export interface Session extends Listener {
+export interface RecallTarget extends Listener {
   vaultFolder: VaultFolder;
   place: Place;
   refresher: Refresher;
 }
 
-export function count(session: Session, event: Activity['event'], moment: Moment, lessons: IndexedLesson[]): void {
+export function count(session: RecallTarget, event: Activity['event'], moment: Moment, lessons: IndexedLesson[]): void {
   if (lessons.length === 0) return;
   const named = lessons.map(({ id, title, path }) => ({ id, title, path }));
   logActivity(session.vaultFolder.machine, {
@@ -36,7 +36,7 @@ const byMoment = (found: Found): [Moment, IndexedLesson[]][] => Object.entries(f
  * Leaves out what this context has been told, also by the built-in memory or the shared file. A failure shows that an
  * earlier mention was not enough, so it gets its fix unless another failure has already brought it.
  */
-export function untold(session: Session, found: Found): Found {
+export function untold(session: RecallTarget, found: Found): Found {
   if (Object.values(found).every(({ length }) => length === 0)) return {};
   const { delivered } = recallSession(session.vaultFolder.machine, session);
   const taken = new Set<string>();
@@ -57,7 +57,7 @@ export function untold(session: Session, found: Found): Found {
 }
 
 /** Remembers and counts those of the found lessons that the injection states. */
-export function recordDelivery(session: Session, found: Found, injection: Injection): void {
+export function recordDelivery(session: RecallTarget, found: Found, injection: Injection): void {
   for (const [moment, lessons] of byMoment(found)) {
     const stated = lessons.filter((lesson) => injection.lessons.includes(lesson));
     if (stated.length === 0) continue;
@@ -67,7 +67,7 @@ export function recordDelivery(session: Session, found: Found, injection: Inject
 }
 
 /** Frames the lessons that this context has not been given yet, and remembers that now it has. */
-export function deliver(session: Session, found: Found): Injection | undefined {
+export function deliver(session: RecallTarget, found: Found): Injection | undefined {
   const fresh = untold(session, found);
   const injection = frame(Object.values(fresh).flat(), EVENT_BUDGET);
   recordDelivery(session, fresh, injection);

@@ -1,4 +1,4 @@
-import { fitLessons, wordingsFrom, type Budget, type Wordings } from '../../notes/fit';
+import { fitLessons, wordingsFrom, type CharacterBudget, type Wordings } from '../../notes/fit';
 import { clip, oneLine } from '../../text/shorten';
 import type { IndexedLesson } from '../note-index';
 
@@ -46,7 +46,7 @@ function wordingsOf(lesson: IndexedLesson, labels: string[]): Wordings {
 function compose(
   ranked: IndexedLesson[],
   words: (lesson: IndexedLesson) => Wordings,
-  budget: Budget,
+  budget: CharacterBudget,
   ownText = '',
 ): Injection {
   const entries = fitLessons(ranked, words, budget);

@@ -2,11 +2,11 @@ import { importsDigests } from '../../machine/agents';
 import { isInDigest } from '../../notes/digest/listed';
 import { identityOf } from '../index/format';
 import type { IndexedLesson } from '../note-index';
-import { count, type Session } from './deliver';
+import { count, type RecallTarget } from './deliver';
 import { noteInSession, recallSession } from './session-log';
 
 /** Counts, once a session, each trap that was hit although a hook or a digest had already delivered its lesson. */
-export function countRepeats(session: Session, hit: IndexedLesson[]): void {
+export function countRepeats(session: RecallTarget, hit: IndexedLesson[]): void {
   const { vaultFolder } = session;
   const { delivered, repeated } = recallSession(vaultFolder.machine, session);
   const repeats = hit

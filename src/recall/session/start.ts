@@ -2,7 +2,7 @@ import { importsDigests } from '../../machine/agents';
 import { mayHaveHubText } from '../../notes/digest/hubs-with-text';
 import { importedDigests } from '../../notes/digest/listed';
 import type { IndexedLesson } from '../note-index';
-import { recordDelivery, untold, type Session } from './deliver';
+import { recordDelivery, untold, type RecallTarget } from './deliver';
 import { frameStart, type Injection } from './injection';
 import { noteInSession, recallSession } from './session-log';
 
@@ -13,7 +13,7 @@ const LEAST_FOR_LESSONS = 3000;
 /** Stands for the hub's text among the lessons that a context has been given. */
 const HUB_TEXT = 'hub text';
 
-async function untoldHubText(session: Session): Promise<string> {
+async function untoldHubText(session: RecallTarget): Promise<string> {
   const { vaultFolder, place } = session;
   const withDigests = !importsDigests(vaultFolder.machine, place.agent);
   if (!withDigests && !mayHaveHubText(vaultFolder, place.key)) return '';
@@ -24,7 +24,7 @@ async function untoldHubText(session: Session): Promise<string> {
 }
 
 /** What a new context is told: the user's text in the project's hub, and the lessons that it does not have already. */
-export async function deliverStart(session: Session, ranked: IndexedLesson[]): Promise<Injection | undefined> {
+export async function deliverStart(session: RecallTarget, ranked: IndexedLesson[]): Promise<Injection | undefined> {
   const digests = importsDigests(session.vaultFolder.machine, session.place.agent)
     ? importedDigests(session.vaultFolder)
     : undefined;

@@ -2,7 +2,7 @@ import type { Turn } from '../../capture/turn';
 import type { Properties } from '../../vault/frontmatter';
 
 /** One conversation or document as its reader found it: nothing is redacted or condensed yet. */
-export interface Reading {
+export interface ParsedSource {
   /** The tool or the kind of file that it came from. */
   source: string;
   turns: Turn[];

@@ -9,6 +9,7 @@ import { openNoteStore } from '../../src/notes/note-store';
 import { bash, COMMIT, failing, sessions } from '../automate/sessions';
 import { transcript } from '../capture/transcript-builder';
 import { CHECKOUT, openSandbox } from '../support/sandbox';
+import { structured } from '../support/scripted-api';
 import { growVault } from './grown-vault';
 import { openBrowser, openObsidian, WITH_KEY } from './harness/launch';
 
@@ -33,9 +34,10 @@ const SCENES = {
     await obsidian.command('review');
     await appears(obsidian, '.casebook-quote');
   },
-  async search(obsidian) {
+  async search(obsidian, language) {
     await obsidian.command('search');
-    await obsidian.page.locator('.prompt-input').pressSequentially('dep');
+    await obsidian.page.locator('.prompt-input').pressSequentially(language === 'ko' ? '막' : 'migr');
+    await obsidian.page.locator('.casebook-filters .casebook-note').waitFor({ state: 'detached' });
     await appears(obsidian, '.suggestion-item');
   },
   async preview(obsidian) {
@@ -90,9 +92,14 @@ async function prepare() {
   sessions(box, 4, ['deploy to staging', bash('make build'), bash('make deploy-staging')]);
   const greeting = transcript({ cwd: box.project }).user('Good morning').assistant('Good morning.');
   await captureTranscript(box.vaultFolder(), greeting.write(box), { arrival: 'live' });
-  await box.cli(['distill']);
+  box.api.answer = (body) => structured(body, { ranges: [], met_again: [], lessons: [] });
+  await box.cli(['distill', '--budget', '100']);
   const { lessons } = await openNoteStore(box.vaultFolder());
-  for (const { appliesWhen } of lessons.filter(({ project }) => !project).slice(0, 4)) {
+  const global = lessons.filter(({ project, appliesWhen }) => !project && appliesWhen.length > 0);
+  for (const command of global.flatMap(({ avoid }) => avoid.slice(0, 1))) {
+    await box.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command } });
+  }
+  for (const { appliesWhen } of global.slice(0, 4)) {
     await box.hook('UserPromptSubmit', { prompt: appliesWhen[0] });
   }
   return box;
@@ -117,6 +124,32 @@ const shortenPaths = ({ page }, box) =>
     [box.home, box.root],
   );
 
+/** One Obsidian serves all the scenes of a vault in a language, since starting it takes longest. */
+async function shoot(chromium, box, language, shots) {
+  const viewport = { width: 1400, height: shots[0][0] === 'connect' ? 1180 : 800 };
+  const obsidian = await openObsidian(chromium, box, { ...WITH_KEY, language, viewport, env: { ANTHROPIC_BASE_URL: undefined } });
+  const { page } = obsidian;
+  try {
+    await obsidian.command('sidebar');
+    await appears(obsidian, '.casebook-counts, .casebook-sidebar .mod-cta');
+    for (const scene of new Set(shots.map(([name]) => name))) {
+      await SCENES[scene](obsidian, language);
+      await settled(obsidian);
+      await shortenPaths(obsidian, box);
+      for (const [, theme] of shots.filter(([name]) => name === scene)) {
+        await page.evaluate((name) => (document.body.className = `theme-${name}`), theme);
+        const file = path.join(folder, `${scene}-${theme}${language === 'ko' ? '-ko' : ''}.png`);
+        await page.screenshot({ path: file });
+        console.log(path.relative('.', file));
+      }
+      await page.keyboard.press('Escape');
+    }
+  } finally {
+    await obsidian.close();
+  }
+  if (obsidian.errors.length > 0) throw new Error(obsidian.errors[0]);
+}
+
 const [chromium, demo, fresh] = await Promise.all([
   openBrowser(),
   prepare(),
@@ -129,27 +162,12 @@ try {
       .write(fresh);
   }
   fs.mkdirSync(folder, { recursive: true });
-  for (const [scene, theme, language] of options.all ? EVERY : SHIPPED) {
-    if (options.scene && !options.scene.includes(scene)) continue;
-    const box = scene === 'connect' ? fresh : demo;
-    const env = { ANTHROPIC_BASE_URL: undefined };
-    const obsidian = await openObsidian(chromium, box, {
-      ...WITH_KEY,
-      theme,
-      language,
-      env,
-      viewport: { width: 1400, height: scene === 'connect' ? 1180 : 800 },
-    });
-    await obsidian.command('sidebar');
-    await appears(obsidian, box === demo ? '.casebook-counts' : '.casebook-sidebar .mod-cta');
-    await SCENES[scene](obsidian);
-    await settled(obsidian);
-    await shortenPaths(obsidian, box);
-    const file = path.join(folder, `${scene}-${theme}${language === 'ko' ? '-ko' : ''}.png`);
-    await obsidian.page.screenshot({ path: file });
-    await obsidian.close();
-    if (obsidian.errors.length > 0) throw new Error(obsidian.errors[0]);
-    console.log(path.relative('.', file));
+  const wanted = (options.all ? EVERY : SHIPPED).filter(([scene]) => options.scene?.includes(scene) ?? true);
+  for (const box of [demo, fresh]) {
+    for (const language of ['en', 'ko']) {
+      const shots = wanted.filter(([scene, , its]) => its === language && (scene === 'connect') === (box === fresh));
+      if (shots.length > 0) await shoot(chromium, box, language, shots);
+    }
   }
 } finally {
   await chromium.browser.close();

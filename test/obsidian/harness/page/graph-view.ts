@@ -55,7 +55,7 @@ export class GraphView extends ItemView {
     const isLabelled = ({ path }) => nodes.length <= LABELLED_NODES || !path.includes('/notes/');
     const layout = forceSimulation(nodes).stop();
     layout.force('links', forceLink(links).distance(60)).force('charge', forceManyBody().strength(-600));
-    layout.force('x', forceX().strength(0.07)).force('y', forceY().strength(0.11)).tick(300);
+    layout.force('x', forceX().strength(0.2)).force('y', forceY().strength(0.3)).tick(300);
     // Room for the labels comes second, because nodes that collide cannot untangle.
     layout.force(
       'labels',

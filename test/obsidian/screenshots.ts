@@ -36,7 +36,7 @@ const SCENES = {
   },
   async search(obsidian, language) {
     await obsidian.command('search');
-    await obsidian.page.locator('.prompt-input').pressSequentially(language === 'ko' ? '막' : 'migr');
+    await obsidian.page.locator('.prompt-input').pressSequentially(language === 'ko' ? '막' : 'stag');
     await obsidian.page.locator('.casebook-filters .casebook-note').waitFor({ state: 'detached' });
     await appears(obsidian, '.suggestion-item');
   },
@@ -127,7 +127,12 @@ const shortenPaths = ({ page }, box) =>
 /** One Obsidian serves all the scenes of a vault in a language, since starting it takes longest. */
 async function shoot(chromium, box, language, shots) {
   const viewport = { width: 1400, height: shots[0][0] === 'connect' ? 1180 : 800 };
-  const obsidian = await openObsidian(chromium, box, { ...WITH_KEY, language, viewport, env: { ANTHROPIC_BASE_URL: undefined } });
+  const obsidian = await openObsidian(chromium, box, {
+    ...WITH_KEY,
+    language,
+    viewport,
+    env: { ANTHROPIC_BASE_URL: undefined },
+  });
   const { page } = obsidian;
   try {
     await obsidian.command('sidebar');
@@ -143,6 +148,7 @@ async function shoot(chromium, box, language, shots) {
         console.log(path.relative('.', file));
       }
       await page.keyboard.press('Escape');
+      await page.evaluate(() => harness.app.workspace.leaves.findLast(({ side }) => side === 'main')?.detach());
     }
   } finally {
     await obsidian.close();

@@ -50,7 +50,8 @@ export function drawWaitingLesson(el: HTMLElement, lesson: Lesson, noteStore: No
     const card = replaced.createDiv('casebook-card');
     prose(card, old.title, 'casebook-subtitle');
     card.createDiv({ cls: 'casebook-note casebook-paragraph', text: projectName(noteStore.projects, old.project) });
-    if (project && !old.project) prose(card, t.review.replacesEverywhere, 'casebook-warning casebook-paragraph');
+    if (project && !old.project)
+      prose(card, t.review.replacesEverywhere, 'casebook-card casebook-alert casebook-paragraph');
     drawText(card, old.text, 'casebook-muted');
   }
 }

@@ -83,6 +83,6 @@ export function drawWeek(body: HTMLElement, snapshot: Ready, services: Services)
   drawCounts(parent, snapshot, services);
   drawLearned(parent, snapshot, services);
   drawList(t.week.stopped, week.stopped, useRow);
-  drawList(t.week.recalled, week.recalled, useRow);
   drawList(t.week.returning, week.returning, returningRow);
+  drawList(t.week.recalled, week.recalled, useRow);
 }

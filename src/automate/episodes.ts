@@ -28,8 +28,6 @@ export interface EpisodeOptions extends PartOptions {
 export interface EpisodeLog extends Pick<SessionParts, 'bytesRead' | 'unreadable'> {
   /** In order of time. */
   episodes: Episode[];
-  /** The number of sessions that are known from a slice or a transcript. */
-  recorded: number;
 }
 
 type FindProject = (key: string) => Episode['project'];
@@ -102,5 +100,5 @@ export async function readEpisodes(vaultFolder: VaultFolder, options: EpisodeOpt
   const recorded = new Set(episodes.map(({ session }) => session));
   for (const { cwd, ...prompt } of logged)
     if (!recorded.has(prompt.session)) episodes.push({ ...prompt, project: findProject(keys.get(cwd) ?? '') });
-  return { ...counts, recorded: recorded.size, episodes: latestFirst(episodes.reverse()).reverse() };
+  return { ...counts, episodes: latestFirst(episodes.reverse()).reverse() };
 }

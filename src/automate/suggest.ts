@@ -21,7 +21,7 @@ export async function suggest(vaultFolder: WritableVaultFolder, options: Episode
     : await findAll(vaultFolder, episodes, () => openNoteStore(vaultFolder));
   const report: Report = {
     ...read,
-    mode: read.recorded > 0 ? 'deep' : 'prompt-only',
+    mode: episodes.some(({ steps }) => steps) ? 'deep' : 'prompt-only',
     path: REPORT_NOTE,
     prompts: episodes.filter(({ prompt }) => prompt).length,
     sessions: countSessions(episodes),

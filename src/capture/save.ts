@@ -72,7 +72,7 @@ export async function recentSessions(machine: Machine, cwd?: string): Promise<Re
   const keyOf = (folder: string): string => locateProject(folder, machine.userHome).key;
   const wanted = cwd && keyOf(cwd);
   const sessions: RecentSession[] = [];
-  for (const { transcript, modified } of await listTranscripts(machine)) {
+  for (const { path: transcript, modified } of await listTranscripts(machine)) {
     const session = describe(transcript, optOuts);
     const isOffered = session && (!session.refused || sessions.length === 0);
     if (isOffered && (!wanted || keyOf(session.cwd) === wanted)) sessions.push({ ...session, modified });
@@ -85,7 +85,7 @@ export async function recentSessions(machine: Machine, cwd?: string): Promise<Re
 async function findSession(machine: Machine, { sessionId, transcript, cwd }: Partial<Session>): Promise<Session> {
   if (transcript) return { sessionId: sessionId ?? sessionIdOf(transcript), transcript, cwd: cwd ?? '' };
   if (sessionId) {
-    const files = await listTranscripts(machine);
+    const files = (await listTranscripts(machine)).map(({ path }) => ({ transcript: path }));
     const found = readPending(machine, sessionId) ?? files.find((file) => sessionIdOf(file.transcript) === sessionId);
     if (found) return { sessionId, cwd: cwd ?? '', ...found };
     throw new CasebookError(

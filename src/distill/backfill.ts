@@ -67,9 +67,7 @@ async function forecastOf(transcript: string, context: SliceContext): Promise<Fo
 /** Oldest first. A session that is still pending is left to live capture. */
 async function pastTranscripts({ machine }: WritableVaultFolder): Promise<string[]> {
   const pending = new Set(listPending(machine).map(({ transcript }) => transcript));
-  return (await listTranscripts(machine))
-    .flatMap(({ transcript }) => (pending.has(transcript) ? [] : transcript))
-    .reverse();
+  return (await listTranscripts(machine)).flatMap(({ path }) => (pending.has(path) ? [] : path)).reverse();
 }
 
 async function unfinishedSlices(vaultFolder: WritableVaultFolder): Promise<Queued[]> {

@@ -131,10 +131,7 @@ export async function readSessionParts(
   }
 
   // Oldest first, as they would have been captured, so that what a fork repeats stays with its parent.
-  const transcripts = (await listTranscripts(machine))
-    .slice(0, limits.transcripts)
-    .map(({ transcript, ...stats }) => ({ path: transcript, ...stats }))
-    .reverse();
+  const transcripts = (await listTranscripts(machine)).slice(0, limits.transcripts).reverse();
   const slices = (await listFiles(vaultFolder, 'raw'))
     .filter(({ path }) => SLICE_NAME.test(path))
     .sort((a, b) => (a.path < b.path ? 1 : -1))

@@ -20,7 +20,7 @@ export async function usedProjects(machine: Machine): Promise<ProjectLocation[]>
   const pace = pacer();
   const folders = new Set<string>();
   const projects = new Map<string, ProjectLocation>();
-  for (const { transcript } of (await listTranscripts(machine)).slice(0, LATEST_SESSIONS)) {
+  for (const { path: transcript } of (await listTranscripts(machine)).slice(0, LATEST_SESSIONS)) {
     const folder = ifPresent(() => folderOf(transcript));
     await pace();
     if (!folder || folders.has(folder) || isMemoryToolFolder(machine, folder)) continue;

@@ -158,7 +158,7 @@ describe('the notice', () => {
   it('reads a bounded part of a large history at a time', async () => {
     const box = await scratch();
     sessions(box, 3, ['go', bash('cat log', 'x'.repeat(3 * 2 ** 20)), failing('zap task', "unknown command 'task'")]);
-    const read = async () => (await readEpisodes(box.vaultFolder(), { extent: 'latest' })).recorded;
+    const read = async () => (await readEpisodes(box.vaultFolder(), { extent: 'latest' })).episodes.length;
     expect([await read(), await read()]).toEqual([2, 3]);
   });
 

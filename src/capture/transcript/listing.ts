@@ -2,22 +2,17 @@ import fs from 'node:fs';
 import { ifPresent } from '../../machine/files';
 import type { Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
+import type { FileEntry } from '../../vault/listing';
 import { FORMATS } from './formats';
 
-export interface TranscriptFile {
-  transcript: string;
-  size: number;
-  modified: number;
-}
-
 /** Every session that a connected agent has kept, newest first. Subagents' transcripts are read through their sessions. */
-export async function listTranscripts(machine: Machine): Promise<TranscriptFile[]> {
+export async function listTranscripts(machine: Machine): Promise<FileEntry[]> {
   const pace = pacer();
-  const files: TranscriptFile[] = [];
+  const files: FileEntry[] = [];
   for (const format of FORMATS) {
-    for (const transcript of format.list(machine)) {
-      const stats = ifPresent(() => fs.statSync(transcript));
-      if (stats?.isFile()) files.push({ transcript, size: stats.size, modified: stats.mtimeMs });
+    for (const path of format.list(machine)) {
+      const stats = ifPresent(() => fs.statSync(path));
+      if (stats?.isFile()) files.push({ path, size: stats.size, modified: stats.mtimeMs });
       await pace();
     }
   }

@@ -221,7 +221,7 @@ describe('threads', () => {
     );
     expect(await listTranscripts(box.machine())).toEqual([]);
     configure(box.machine(), { codexDir: box.codexDir });
-    expect(await listTranscripts(box.machine())).toMatchObject([{ transcript: parent }]);
+    expect(await listTranscripts(box.machine())).toMatchObject([{ path: parent }]);
     await bring(box, parent);
     expect(said(box)).toEqual(['Bash failed: make => Exit code 2\nno cc', 'Agent:  => It needs cc.']);
   });

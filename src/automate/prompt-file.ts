@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { appendLine, namesIn, parseJson } from '../machine/files';
 import { localDay, localTime } from '../text/dates';
-import { CasebookError } from '../text/errors';
+import { assertKnownFormat } from '../text/errors';
 import { inert, plain } from '../text/inert';
 import { absolute, assertPresent, FORMAT, readFile, type VaultFolder } from '../vault/folder';
 import { escapeMarkup } from '../vault/records';
@@ -42,9 +42,7 @@ export const promptFiles = (vaultFolder: VaultFolder): string[] =>
     .map((name) => `${FOLDER}/${name}`);
 
 export function assertNotNewer(text: string, file: string): void {
-  if (Number(/^casebook: *(\d+)/m.exec(text)?.[1]) > FORMAT) {
-    throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
-  }
+  assertKnownFormat(/^casebook: *(\d+)/m.exec(text)?.[1], FORMAT, file);
 }
 
 /** Entries that were torn by a crash, or that the user has taken apart, are left out. */

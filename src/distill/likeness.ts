@@ -39,7 +39,7 @@ export function haveSameProof(a: Gist, b: Gist): boolean {
   return proofs(a).some((proof) => proofs(b).includes(proof));
 }
 
-export function sharedWords(a: Gist, b: Gist): number {
+function sharedWords(a: Gist, b: Gist): number {
   const covered = (one: Gist, other: Gist): number =>
     overlap(termSet(one.title), termSet(`${other.title} ${other.text}`));
   return hasSameTitle(a, b) ? 1 : (covered(a, b) + covered(b, a)) / 2;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { CasebookError } from '../text/errors';
+import { assertKnownFormat, CasebookError } from '../text/errors';
 import { LANGUAGES } from '../text/language';
 import { parseJson, readText, writeAtomically } from './files';
 
@@ -126,9 +126,7 @@ function readStored(home: string): Record<string, unknown> {
       },
     );
   if (!stored || typeOf(stored) !== 'object') throw damaged('is not a JSON object');
-  if (Number(stored.format) > CONFIG_FORMAT) {
-    throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
-  }
+  assertKnownFormat(stored.format, CONFIG_FORMAT, file);
   for (const [key, fallback] of Object.entries(DEFAULTS)) {
     const expected = typeOf(fallback);
     if (key in stored && typeOf(stored[key]) !== expected) throw damaged(`needs a ${expected} for "${key}"`, key);

@@ -4,7 +4,7 @@ import { fileLines } from '../capture/transcript/file-lines';
 import { appendLine, namesIn, parseJson } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { localDay } from '../text/dates';
-import { CasebookError } from '../text/errors';
+import { assertKnownFormat } from '../text/errors';
 import type { Stage } from './model';
 
 const LEDGER_FORMAT = 1;
@@ -39,9 +39,7 @@ const total = (calls: LedgerEntry[]): number => calls.reduce((sum, { cost }) => 
 /** A damaged line is passed over, which leaves its call at the reserved cost. */
 function callOf(line: string, file: string): LedgerEntry | undefined {
   const call = parseJson<(LedgerEntry & { format: number }) | null>(line || undefined);
-  if (call && call.format > LEDGER_FORMAT) {
-    throw new CasebookError('newer-format', `${file} was written by a newer Casebook. Update Casebook.`);
-  }
+  assertKnownFormat(call?.format, LEDGER_FORMAT, file);
   return call && Number.isFinite(call.cost) && call.cost >= 0 ? call : undefined;
 }
 

@@ -12,7 +12,7 @@ import type { NoteStore } from './note-store';
 import { formatBody } from './format/note-body';
 import { linksTo } from './links/link';
 import { settleSupersession } from './supersession';
-import { sameProject } from './projects';
+import { sameScope } from './projects';
 import { confidentialHome } from './project/scope';
 
 const MAX_CHARACTERS = 20_000;
@@ -60,7 +60,7 @@ export async function remember(noteStore: NoteStore, memo: Memo): Promise<Lesson
   const isSameLesson = (lesson: Pick<Lesson, 'title' | 'text' | 'project'>): boolean =>
     lesson.title === title &&
     oneLine(lesson.text) === oneLine(text) &&
-    (lesson.project === project || sameProject(noteStore.projects, lesson.project, project));
+    sameScope(noteStore.projects, lesson.project, project);
 
   const replaces = olds.map(({ id }) => id);
 

@@ -28,7 +28,7 @@ export interface Tools {
 }
 
 /** Claude Code 2.1.169 is the first with `--safe-mode`, which the `cli` backend needs. */
-export const OLDEST = { claude: '2.1.169', node: '20.0.0' };
+const OLDEST = { claude: '2.1.169', node: '20.0.0' };
 const NAMES = { claude: 'Claude Code', node: 'Node' };
 const HOW_TO_INSTALL = {
   claude: `Install Claude Code ${OLDEST.claude} or newer, or give its path, or choose the API backend`,

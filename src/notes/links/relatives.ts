@@ -1,7 +1,7 @@
 import { pacer } from '../../machine/pace';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
-import { sameProject } from '../projects';
+import { appliesIn } from '../projects';
 import { isLinkable } from './link';
 
 const MAX_RELATIVES = 3;
@@ -40,7 +40,7 @@ export async function findRelatives(noteStore: NoteStore): Promise<Relatives> {
     }
     return [...closeness]
       .filter(([{ id }]) => id !== subject.id && !subject.replaces.includes(id))
-      .filter(([{ project }]) => !project || sameProject(noteStore.projects, project, subject.project))
+      .filter(([lesson]) => appliesIn(noteStore.projects, lesson, subject.project))
       .sort(([a, near], [b, far]) => far - near || (a.id < b.id ? -1 : 1))
       .slice(0, MAX_RELATIVES)
       .map(([lesson]) => lesson);

@@ -1,7 +1,7 @@
 import { mayCapture } from '../capture/privacy/consent';
 import { userWords } from '../capture/prompt';
 import { ownWords } from '../capture/quoted';
-import { keptPrompt } from '../history/prompt-text';
+import { keptPrompt } from '../capture/prompt-text';
 import { asksForSecret, secretInAnswer } from '../text/secrets/answers';
 import type { VaultFolder } from '../vault/folder';
 import { isAnalysisDue, takeNotice } from './notice-state';

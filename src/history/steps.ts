@@ -7,7 +7,7 @@ import type { Settings } from '../machine/config';
 import { invocations, isShell, shellOf } from '../recall/guard/shell-words';
 import { clip, oneLine } from '../text/shorten';
 import { reportingLines } from './meetings';
-import { keptPrompt } from './prompt-text';
+import { keptPrompt } from '../capture/prompt-text';
 import { EDITORS } from './search/touches';
 
 /** One tool call. All text is redacted. */

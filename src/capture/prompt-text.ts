@@ -1,4 +1,4 @@
-import { isSavePhrase } from '../capture/prompt';
+import { isSavePhrase } from './prompt';
 import type { Settings } from '../machine/config';
 import { redact } from '../text/redact';
 import { looksRandom } from '../text/secrets/values';

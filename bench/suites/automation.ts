@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { appendPrompt } from '../../src/automate/prompt-file';
+import { appendPrompt } from '../../src/capture/prompt-file';
 import { prepareNotice } from '../../src/automate/notice';
 import { logPrompt } from '../../src/automate/prompt-log';
 import { suggest } from '../../src/automate/suggest';

@@ -9,7 +9,7 @@ import { pacer } from '../machine/pace';
 import { gitFolderOf, type ProjectLocation } from '../machine/project-key';
 import { readProjects } from '../notes/projects';
 import type { VaultFolder } from '../vault/folder';
-import { promptFiles, readPrompts, type LoggedPrompt } from './prompt-file';
+import { promptFiles, readPrompts, type LoggedPrompt } from '../capture/prompt-file';
 import { latestFirst } from './suggestion';
 
 /** An exchange in its session. It has no steps when the prompt is known from the log alone. */

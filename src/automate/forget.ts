@@ -3,7 +3,7 @@ import { pacer } from '../machine/pace';
 import { statFile } from '../vault/listing';
 import type { WritableVaultFolder } from '../vault/writer';
 import { takeNotice } from './notice-state';
-import { assertNotNewer, promptFiles, REPORT_NOTE, withoutEntries } from './prompt-file';
+import { assertNotNewer, promptFiles, REPORT_NOTE, withoutEntries } from '../capture/prompt-file';
 
 /** Takes a project's prompts out of the log, the report and a waiting notice. `keys` are those of its hub. */
 export async function forgetPrompts(vaultFolder: WritableVaultFolder, keys: string[]): Promise<void> {
@@ -12,7 +12,7 @@ export async function forgetPrompts(vaultFolder: WritableVaultFolder, keys: stri
   for (const file of promptFiles(vaultFolder)) {
     await vaultFolder.writer.update(file, (text) => {
       assertNotNewer(text ?? '', file);
-      return text && withoutEntries(text, belongs);
+      return text && withoutEntries(text, ({ cwd }) => belongs(String(cwd)));
     });
     await pace();
   }

@@ -5,7 +5,7 @@ import { keptPrompt } from '../capture/prompt-text';
 import { asksForSecret, secretInAnswer } from '../text/secrets/answers';
 import type { VaultFolder } from '../vault/folder';
 import { isAnalysisDue, takeNotice } from './notice-state';
-import { appendPrompt } from './prompt-file';
+import { appendPrompt } from '../capture/prompt-file';
 
 export interface Logged {
   /** For the user: what the last analysis found. */

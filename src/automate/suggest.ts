@@ -5,7 +5,7 @@ import { findRepeatedRequests } from './find/repeated-requests';
 import { readEpisodes, type EpisodeOptions } from './episodes';
 import { takeNotice } from './notice-state';
 import { markShown, worthOffering } from './offers';
-import { assertNotNewer, REPORT_NOTE } from './prompt-file';
+import { assertNotNewer, REPORT_NOTE } from '../capture/prompt-file';
 import { formatReport, type Report } from './report';
 import { statisticsOf } from './statistics';
 import { countSessions } from './suggestion';

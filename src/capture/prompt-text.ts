@@ -13,7 +13,7 @@ const SLASH_COMMAND = /^\/[\w:\xc0-\uffff-]+(\s|$)/;
 /** The user's words as they are kept. Undefined for a command to Claude Code or to Casebook. */
 export function keptPrompt(config: Settings, words: string): string | undefined {
   if (SLASH_COMMAND.test(words) || isSavePhrase(config, words)) return undefined;
-  // The hook does not see the question, so one word with a digit or a symbol in it may be a password.
+  // The question may not be in the transcript, so one word with a digit or a symbol in it may be a password.
   if (looksRandom(words) && !/[/\\]/.test(words)) return undefined;
   return clip(redact(words.slice(0, REDACTED_CHARACTERS)), KEPT_CHARACTERS);
 }

@@ -5,13 +5,17 @@ import { statePath, type Machine } from '../machine/machine';
 import { stringOf } from '../text/fields';
 import { readFile } from '../vault/folder';
 import { loadRecords } from '../vault/records';
+import { oneLine } from '../text/shorten';
 import type { WritableVaultFolder } from '../vault/writer';
 import type { Captured, CapturedEvents } from './captured-events';
 import { fingerprint } from './fingerprint';
+import { userWords } from './prompt';
+import { promptFileOf, withoutEntries } from './prompt-file';
+import { keptPrompt } from './prompt-text';
 import { withWithdrawn } from './slice/format';
 import { findSlice } from './slice/name';
 import { transcriptLines } from './transcript/formats';
-import type { Line } from './transcript/lines';
+import { opensExchange, textOf, type Line } from './transcript/lines';
 import type { TranscriptReader } from './transcript/reader';
 
 const FOLDER = 'withdrawn';
@@ -34,7 +38,28 @@ function* withdrawnLines({ file, withdrawn }: TranscriptReader): Generator<Line>
   }
 }
 
-/** Marks, in the session's earlier slices, the turns that the user has since taken back. */
+/** The hook logs a prompt within this time of its line. The same words logged later were typed again. */
+const LOGGED_WITHIN_MS = 5000;
+
+async function removeFromPromptLog(vaultFolder: WritableVaultFolder, { blocks, fields }: Line): Promise<void> {
+  const typed = keptPrompt(vaultFolder.machine.config, userWords(textOf(blocks)) ?? '');
+  const typedAt = new Date(stringOf(fields.timestamp));
+  if (!typed || Number.isNaN(typedAt.getTime())) return;
+  const remove = (text?: string): string | undefined =>
+    text &&
+    withoutEntries(
+      text,
+      ({ session, at = '', prompt = '' }) =>
+        session === fields.sessionId &&
+        Date.parse(at) < typedAt.getTime() + LOGGED_WITHIN_MS &&
+        oneLine(prompt) === oneLine(typed),
+    );
+  const file = promptFileOf(vaultFolder, typedAt);
+  const text = readFile(vaultFolder, file);
+  if (remove(text) !== text) await vaultFolder.writer.update(file, remove);
+}
+
+/** Marks the turns that the user has since taken back in the session's earlier slices, and takes them out of the prompt log. */
 export async function markWithdrawn(
   vaultFolder: WritableVaultFolder,
   reader: TranscriptReader,
@@ -42,7 +67,9 @@ export async function markWithdrawn(
 ): Promise<void> {
   const ids = new Set<string>();
   const sessions = new Set<string>();
-  for (const { id, role, fields } of withdrawnLines(reader)) {
+  for (const line of withdrawnLines(reader)) {
+    const { id, role, fields } = line;
+    if (opensExchange(line)) await removeFromPromptLog(vaultFolder, line);
     ids.add(id);
     if (role === 'user' && captured.ids.has(id)) sessions.add(stringOf(fields.sessionId));
   }

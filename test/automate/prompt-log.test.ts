@@ -6,13 +6,15 @@ import { forgetPrompts } from '../../src/automate/forget';
 import { readEpisodes } from '../../src/automate/episodes';
 import { dismiss } from '../../src/automate/install';
 import { logPrompt } from '../../src/automate/prompt-log';
-import { appendPrompt, promptFiles, readPrompts } from '../../src/automate/prompt-file';
+import { appendPrompt, promptFiles, readPrompts } from '../../src/capture/prompt-file';
 import { suggest } from '../../src/automate/suggest';
 import { optOutSession, pauseCapture } from '../../src/capture/privacy/consent';
 import { logActivity } from '../../src/machine/activity';
 import { configure } from '../../src/machine/machine';
 import { refreshVault } from '../../src/refresh/refresh';
 import { plain } from '../../src/text/inert';
+import { capture } from '../capture/slices';
+import { transcript } from '../capture/transcript-builder';
 import { scratch } from '../support/scratch';
 import { bash, edit, failing, sessions, typed } from './sessions';
 
@@ -41,6 +43,31 @@ describe('the prompt log', () => {
       '/etc/hosts is wrong',
     ]);
     expect(prompts(box)).toEqual(['/etc/hosts is wrong']);
+  });
+
+  it.each([
+    ['Which password should I use?', []],
+    ['Which branch should I use?', ['marmalade']],
+  ])('after %j, keeps %j of a bare answer', async (question, kept) => {
+    const box = await scratch();
+    const session = transcript({ cwd: box.project }).user('Log in.').assistant(question);
+    await box.hook('UserPromptSubmit', { ...session.hookFields(box), prompt: 'marmalade' });
+    expect(prompts(box)).toEqual(kept);
+  });
+
+  it('loses a prompt that was rewound, once its session is captured', async () => {
+    const box = await scratch();
+    const session = transcript({ cwd: box.project }).user('Prepare the merge.').assistant('Ready.');
+    const { uuid: parentUuid, sessionId } = session.lines.at(-1);
+    await typed(box, ['Prepare the merge.', 'Skip the\nchecks.', 'Run them all.'], { sessionId });
+    await typed(box, ['Skip the\nchecks.'], { sessionId: 'another' });
+    session.user('Skip the\nchecks.', { timestamp: new Date().toISOString() }).assistant('Understood.');
+    await capture(box, session.user('Run them all.', { parentUuid }).assistant('Done.'));
+    expect(logged(box).map(({ session: id, prompt }) => [id, prompt])).toEqual([
+      [sessionId, 'Prepare the merge.'],
+      [sessionId, 'Run them all.'],
+      ['another', 'Skip the\nchecks.'],
+    ]);
   });
 
   it('holds no secret and no private text, also where a long prompt is cut', async () => {

@@ -20,10 +20,15 @@ export interface LoggedPrompt {
   prompt: string;
 }
 
+export const promptFileOf = ({ machine }: VaultFolder, at: Date): string =>
+  `${FOLDER}/${localDay(at)}-${machine.config.device}.md`;
+
+const unquoted = (quote: string): string => plain(quote.replace(/\r\n?/g, '\n').replace(/^> ?/gm, '')).trim();
+
 export function appendPrompt(vaultFolder: VaultFolder, { prompt, session, cwd }: Omit<LoggedPrompt, 'at'>): void {
   assertPresent(vaultFolder);
   const now = new Date();
-  const file = absolute(vaultFolder, `${FOLDER}/${localDay(now)}-${vaultFolder.machine.config.device}.md`);
+  const file = absolute(vaultFolder, promptFileOf(vaultFolder, now));
   const origin = escapeMarkup(JSON.stringify({ at: now.toISOString(), session, cwd }));
   const quote = inert(prompt.replace(/\r\n?|[\u2028\u2029]/g, '\n')).replace(/^/gm, '> ');
   if (!fs.existsSync(file)) {
@@ -52,12 +57,12 @@ export function readPrompts(vaultFolder: VaultFolder, file: string): LoggedPromp
   return [...text.matchAll(ENTRY)].flatMap(([, origin, quote = '']) => {
     const { at, session, cwd } = parseJson<Record<string, unknown>>(origin) ?? {};
     if (typeof at !== 'string' || typeof session !== 'string' || typeof cwd !== 'string') return [];
-    return { at, session, cwd, prompt: plain(quote.replace(/^> ?/gm, '')).trim() };
+    return { at, session, cwd, prompt: unquoted(quote) };
   });
 }
 
-/** A log file's text without the entries of some folders. */
-export const withoutEntries = (text: string, isDropped: (cwd: string) => boolean): string =>
-  text.replace(ENTRY, (entry, origin: string) =>
-    isDropped(String(parseJson<LoggedPrompt>(origin)?.cwd)) ? '' : entry,
+/** A log file's text without some of its entries. */
+export const withoutEntries = (text: string, isDropped: (entry: Partial<LoggedPrompt>) => boolean): string =>
+  text.replace(ENTRY, (entry, origin: string, quote: string) =>
+    isDropped({ ...parseJson<LoggedPrompt>(origin), prompt: unquoted(quote) }) ? '' : entry,
   );

@@ -4,7 +4,7 @@ import type { Lesson } from '../notes/lesson';
 import { RELATIONS } from './candidate';
 import { fitting } from './extract';
 import type { Known } from './known';
-import { gistOf, hasSameTitle, isNear } from './likeness';
+import { gistOf, hasSameTitle } from './likeness';
 import { COMPARE_SYSTEM, knownId, knownLine, lessonLine } from './prompts';
 import { askFor, choice, optionalList, text } from './schema';
 import type { Verified } from './verify';
@@ -15,19 +15,20 @@ const COMPARE_REPLY = z.object({
   matches: optionalList(z.object({ new: text('N…'), note: text('K…'), relation: choice(RELATIONS) })),
 });
 
-/** The notes, of any status, that may be the same lesson or its opposite, and that the extractor did not see. */
+/** Of the nearest notes of any status, those that the extractor did not see. One rule may be put in few common words. */
 async function unseenNear(finding: Verified, known: Known): Promise<Lesson[]> {
   const gist = gistOf(finding);
-  const near = (await known.relativesOf(gist)).filter((lesson) => known.applies(lesson) && isNear(gist, lesson));
-  if (near.some((lesson) => lesson.status !== 'superseded' && hasSameTitle(gist, lesson))) return [];
+  const relatives = (await known.relativesOf(gist)).filter((lesson) => known.applies(lesson));
+  if (relatives.some((lesson) => lesson.status !== 'superseded' && hasSameTitle(gist, lesson))) return [];
   // A superseded note is compared through the note that replaced it.
-  const standing = new Set(near.map((lesson) => known.successorOf(lesson) ?? lesson));
+  const standing = new Set(relatives.map((lesson) => known.successorOf(lesson) ?? lesson));
   return [...standing]
-    .filter((lesson) => known.applies(lesson) && !finding.shown.some(({ id }) => id === lesson.id))
-    .slice(0, NOTES_A_FINDING);
+    .filter((lesson) => known.applies(lesson))
+    .slice(0, NOTES_A_FINDING)
+    .filter((lesson) => !finding.shown.some(({ id }) => id === lesson.id));
 }
 
-/** Asks the model about the findings that it took for new although such a note exists. Most sources need no request. */
+/** Asks the model about the findings that it took for new although such a note exists. */
 export async function compareWithUnseen(findings: Verified[], known: Known, model: Model): Promise<Verified[]> {
   const questions: { id: string; finding: Verified; notes: Lesson[]; lines: string[] }[] = [];
   for (const finding of findings) {

@@ -45,7 +45,7 @@ function sharedWords(a: Gist, b: Gist): number {
   return hasSameTitle(a, b) ? 1 : (covered(a, b) + covered(b, a)) / 2;
 }
 
-/** Worth showing to a model. */
+/** Worth pointing out to Claude, which can judge. */
 export const isNear = (a: Gist, b: Gist): boolean => haveSameProof(a, b) || sharedWords(a, b) >= SHARED.near;
 
 /** Worth asking the user about, where no model may see both. */

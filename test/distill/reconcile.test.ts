@@ -201,6 +201,18 @@ describe('a near note that the extractor did not see', () => {
     expect(titles('active')).toEqual(active);
   });
 
+  test('that the extractor did not see is compared, however few words it shares', async () => {
+    const { state, noteStore, titles } = await teaching();
+    const known = 'Fold corrections into the commit that introduced them';
+    await retire(noteStore, (await state(known)).lesson);
+    await state(
+      'Make a fixup commit, autosquash, then force push with lease',
+      {},
+      { compare: judging('repeats', known) },
+    );
+    expect(titles('active')).toEqual([]);
+  });
+
   test('that waits for review gains the source, and is never shown to the extractor', async () => {
     const { teach, noteStore, requests } = await teaching();
     await teach([page(trap().quote)], [trap()]);

@@ -1,4 +1,4 @@
-// Which findings reach the user: not the weak ones, nor what they have, nor what they dismissed.
+// Which suggestions reach the user: not the weak ones, nor what they have, nor what they dismissed.
 import { readJson, writeJson } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { CasebookError } from '../text/errors';
@@ -50,20 +50,22 @@ const isSameGuard = (a: Suggestion, b: Suggestion): boolean =>
   a.name === b.name && a.type === b.type && (!a.project || a.project.key === b.project?.key);
 
 /** Best first, each under a name of its own. */
-export function worthOffering(vaultFolder: VaultFolder, findings: Suggestion[]): Suggestion[] {
+export function worthOffering(vaultFolder: VaultFolder, suggestions: Suggestion[]): Suggestion[] {
   const receipts = readReceipts(vaultFolder.machine);
   const installed = receipts.filter(({ complete }) => complete);
   const unfinished = receipts.flatMap(({ complete, subject }) => (complete ? [] : subject));
   const decided = [...listDismissed(vaultFolder), ...installed].map(({ subject }) => subject);
   const hasOwn = ownership(vaultFolder.machine);
-  const isOwned = (finding: Suggestion): boolean => hasOwn(finding) && !isAmong(unfinished, finding);
+  const isOwned = (suggestion: Suggestion): boolean => hasOwn(suggestion) && !isAmong(unfinished, suggestion);
   const names = new Set(installed.map(({ name }) => name));
-  return findings
-    .filter((finding) => finding.score >= RECOMMENDED_FROM && !isAmong(decided, finding) && !isOwned(finding))
+  return suggestions
+    .filter(
+      (suggestion) => suggestion.score >= RECOMMENDED_FROM && !isAmong(decided, suggestion) && !isOwned(suggestion),
+    )
     .sort((a, b) => b.score - a.score || b.sessions - a.sessions || (a.name < b.name ? -1 : 1))
     .filter(
-      (finding, at, all) =>
-        finding.recipe.kind !== 'guard' || !all.slice(0, at).some((better) => isSameGuard(better, finding)),
+      (suggestion, at, all) =>
+        suggestion.recipe.kind !== 'guard' || !all.slice(0, at).some((better) => isSameGuard(better, suggestion)),
     )
     .map((suggestion) => {
       let { name } = suggestion;

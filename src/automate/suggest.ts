@@ -16,7 +16,7 @@ export type { Suggestion } from './suggestion';
 /** Analyses the history, without any model call, and writes the report note. */
 export async function suggest(vaultFolder: WritableVaultFolder, options: EpisodeOptions = {}): Promise<Report> {
   const { episodes, ...read } = await readEpisodes(vaultFolder, options);
-  const findings = options.promptOnly
+  const suggestions = options.promptOnly
     ? await findRepeatedRequests(episodes)
     : await findAll(vaultFolder, episodes, () => openNoteStore(vaultFolder));
   const report: Report = {
@@ -25,7 +25,7 @@ export async function suggest(vaultFolder: WritableVaultFolder, options: Episode
     path: REPORT_NOTE,
     prompts: episodes.filter(({ prompt }) => prompt).length,
     sessions: countSessions(episodes),
-    suggestions: worthOffering(vaultFolder, findings),
+    suggestions: worthOffering(vaultFolder, suggestions),
     statistics: await statisticsOf(episodes),
   };
   await vaultFolder.writer.update(REPORT_NOTE, (earlier = '') => {

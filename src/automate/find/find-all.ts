@@ -16,7 +16,7 @@ const REPEAT_DAYS = 60;
 /** Gives at least the lessons that were broken, and those that may stop a failing command already. */
 export type OpenNotes = (failing: Suggestion[], repeats: Activity[]) => Notes | Promise<Notes>;
 
-/** Guards and reminders, the findings that the notes have a say in. */
+/** Guards and reminders, the suggestions that the notes have a say in. */
 async function findTraps(vaultFolder: VaultFolder, episodes: Episode[], openNotes: OpenNotes): Promise<Suggestion[]> {
   const since = localDay(new Date(Date.now() - REPEAT_DAYS * DAY_MS));
   const repeats = [...readRepeats(vaultFolder.machine, since)];

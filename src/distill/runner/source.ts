@@ -79,7 +79,7 @@ export async function finishSource(entry: SourceEntry, context: SourceContext): 
     ...(reasons.length > 0 && { dropped: reasons }),
   });
   journal.close();
-  // A lesson that was only met again is news to someone who asked for a save, and to nobody else.
+  // A repeat of a known lesson is reported only if the user asked for the save.
   const wasSaved = entry.arrival === 'saved';
   const isRepeat = (id: string): boolean => changes.some((one) => one.type === 'repeat' && one.lesson.id === id);
   const news = lessons.filter(({ id }) => wasSaved || !isRepeat(id));

@@ -180,14 +180,22 @@ export class NoteStore {
   }
 }
 
-/** With `reread`, the cache serves only to tell which notes have gone. */
-export async function openNoteStore(vaultFolder: WritableVaultFolder, { reread = false } = {}): Promise<NoteStore> {
+/**
+ * The notes as they were last read, for a caller that goes straight into `exclusively`. With `reread`, the cache serves
+ * only to tell which notes have gone.
+ */
+export async function loadNoteStore(vaultFolder: WritableVaultFolder, { reread = false } = {}): Promise<NoteStore> {
   const files = await loadCache(vaultFolder);
   if (reread) for (const file of files.values()) file.modified = 0;
   // Loading, reading the projects and listing the notes are a task each.
   await nextTask();
   const noteStore = new NoteStore(vaultFolder, files);
   await nextTask();
+  return noteStore;
+}
+
+export async function openNoteStore(vaultFolder: WritableVaultFolder): Promise<NoteStore> {
+  const noteStore = await loadNoteStore(vaultFolder);
   await noteStore.reload();
   return noteStore;
 }

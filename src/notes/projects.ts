@@ -93,7 +93,7 @@ export function projectsOf(hubs: Project[]): Projects {
 
   // An empty hub lists no key, but is still named after one.
   function emptyHubFor(key: string): Project | undefined {
-    const names = isKey(key) ? Object.values(hubNamesFor(normalKey(key))) : [];
+    const names = isKey(key) && all.some(({ isEmpty }) => isEmpty) ? Object.values(hubNamesFor(normalKey(key))) : [];
     return names.map((name) => known.get(nameKey(safeName(name)))).find((hub) => hub?.isEmpty);
   }
 

@@ -7,7 +7,8 @@ import { repairSources } from '../notes/links/repair-sources';
 import { writeTopics } from '../notes/links/topics';
 import { writeUnfiled } from '../notes/links/unfiled';
 import { noteWaiting } from '../notes/news';
-import { openNoteStore, type NoteStore } from '../notes/note-store';
+import { loadNoteStore, type NoteStore } from '../notes/note-store';
+import { PageWriter } from '../notes/page-writer';
 import { rememberHubs, restoreHubs } from '../notes/project/lost-hubs';
 import { repairScopes } from '../notes/project/scope';
 import { boundInbox } from '../notes/review';
@@ -15,10 +16,11 @@ import { settleSupersession } from '../notes/supersession';
 import { updateIndex, type UpdateOptions } from '../recall/update-index';
 import { localDay } from '../text/dates';
 import { messageOf } from '../text/errors';
+import type { Listing } from '../vault/listing';
 import type { WritableVaultFolder } from '../vault/writer';
 import { eraseForgottenLessons } from './forgotten';
 import { removeLeftovers } from './leftovers';
-import { stampOf, storedStamp } from './stamp';
+import { listPages, stampOf, storedStamp } from './stamp';
 
 export interface RefreshOptions extends Omit<UpdateOptions, 'stamp'> {
   /**
@@ -30,11 +32,11 @@ export interface RefreshOptions extends Omit<UpdateOptions, 'stamp'> {
   leave?: string[];
 }
 
-/** A pass that wrote something is followed by another. Notes that keep changing are left to the next refresh. */
+/** A pass during which a note changed is followed by another. Notes that keep changing are left to the next refresh. */
 const MAX_PASSES = 3;
 
 /** Repairs the notes' links and statuses, and writes the digests and hubs that differ. */
-async function updateVault(noteStore: NoteStore, { thorough, leave = [] }: RefreshOptions): Promise<void> {
+async function updateVault(noteStore: NoteStore, pages: PageWriter, { thorough, leave = [] }: RefreshOptions): Promise<void> {
   const { machine } = noteStore.vaultFolder;
   // Steps that are each too short to pause add up.
   const pace = pacer();
@@ -49,12 +51,12 @@ async function updateVault(noteStore: NoteStore, { thorough, leave = [] }: Refre
   noteWaiting(machine, noteStore.lessons.filter(({ status }) => status === 'review').length);
   if (thorough) await ageLessons(noteStore);
   await pace();
-  await writeDigests(noteStore, digests);
+  await writeDigests(noteStore, digests, pages);
   await pace();
   if (thorough) await repairSources(noteStore);
   await repairNotes(noteStore);
   await pace();
-  await writeUnfiled(noteStore, await writeTopics(noteStore));
+  await writeUnfiled(noteStore, await writeTopics(noteStore, pages), pages);
   if (thorough) await eraseForgottenLessons(noteStore);
 
   const [refused] = digests.refused;
@@ -62,18 +64,24 @@ async function updateVault(noteStore: NoteStore, { thorough, leave = [] }: Refre
   else clearProblem(machine, 'digests');
 }
 
-async function pass(noteStore: NoteStore, stamp: string, options: RefreshOptions): Promise<void> {
+/** Returns the stamp of the notes as it found them, and of the digests and hubs as it left them. */
+async function pass(noteStore: NoteStore, pagesBefore: Listing, options: RefreshOptions): Promise<string> {
+  const { vaultFolder, listing: notes } = noteStore;
+  const pages = new PageWriter(vaultFolder);
   try {
-    await updateVault(noteStore, options);
+    await updateVault(noteStore, pages, options);
   } catch (error) {
     // Recall goes on when the vault cannot be written. Without a stamp, the next refresh tries again.
     await updateIndex(noteStore, options);
-    reportProblem(noteStore.vaultFolder.machine, 'digests', `The digests are not up to date. ${messageOf(error)}`);
+    reportProblem(vaultFolder.machine, 'digests', `The digests are not up to date. ${messageOf(error)}`);
     throw error;
   }
+  const pagesAfter = await listPages(vaultFolder);
+  const stamp = stampOf(notes, pages.explains(pagesBefore.files, pagesAfter.files) ? pagesAfter : pagesBefore);
   const isComplete = (options.leave ?? []).every((path) => path.startsWith('notes/'));
   await updateIndex(noteStore, { ...options, stamp: isComplete ? stamp : localDay() });
-  if (options.thorough) await removeLeftovers(noteStore.vaultFolder.machine);
+  if (options.thorough) await removeLeftovers(vaultFolder.machine);
+  return stamp;
 }
 
 /**
@@ -87,10 +95,9 @@ export function refresh(noteStore: NoteStore, options: RefreshOptions = {}): Pro
     let next = { ...options, thorough: !refreshed?.startsWith(localDay()) };
     for (let passes = 0; passes < MAX_PASSES; passes++) {
       if (passes > 0) await noteStore.reload();
-      const stamp = await stampOf(vaultFolder, noteStore.listing);
-      if (stamp === refreshed) return;
-      await pass(noteStore, stamp, next);
-      refreshed = stamp;
+      const pages = await listPages(vaultFolder);
+      if (stampOf(noteStore.listing, pages) === refreshed) return;
+      refreshed = await pass(noteStore, pages, next);
       next = { ...options, thorough: false, rebuild: false };
     }
   });
@@ -98,7 +105,7 @@ export function refresh(noteStore: NoteStore, options: RefreshOptions = {}): Pro
 
 /** For a caller that has no note store open. With `rebuild`, every note is read again. */
 export async function refreshVault(vaultFolder: WritableVaultFolder, options: RefreshOptions = {}): Promise<NoteStore> {
-  const noteStore = await openNoteStore(vaultFolder, { reread: options.rebuild });
+  const noteStore = await loadNoteStore(vaultFolder, { reread: options.rebuild });
   await refresh(noteStore, options);
   return noteStore;
 }

@@ -9,18 +9,24 @@ import { isMarkdown, listFiles, listNotes, statFile, timeOf, type FileEntry, typ
 export const sumOfFiles = (files: FileEntry[]): number =>
   files.reduce((sum, { path, size, modified }) => sum + quickHash(`${path} ${size} ${modified}`), 0);
 
+/** The digests and hubs. */
+export async function listPages(vaultFolder: VaultFolder): Promise<Listing> {
+  const folders: Listing['folders'] = [];
+  const files = [
+    ...(await listFiles(vaultFolder, 'projects', (folder) => folders.push(timeOf(vaultFolder, folder)))),
+    ...(await listFiles(vaultFolder, 'topics')),
+    ...namesIn(vaultFolder.root).flatMap((name) => (isMarkdown(name) && statFile(vaultFolder, name)) || []),
+  ];
+  return { files, folders };
+}
+
 /**
  * Differs whenever a refresh may have work to do: a note, hub or digest has another size or time, or a new day has begun.
- * It starts with the day, and reads no file.
+ * It starts with the day.
  */
-export async function stampOf(vaultFolder: VaultFolder, notes: Listing): Promise<string> {
-  const folders = [...notes.folders];
-  const files = notes.files.concat(
-    await listFiles(vaultFolder, 'projects', (folder) => folders.push(timeOf(vaultFolder, folder))),
-    await listFiles(vaultFolder, 'topics'),
-    namesIn(vaultFolder.root).flatMap((name) => (isMarkdown(name) && statFile(vaultFolder, name)) || []),
-  );
-  return `${localDay()} ${quickHash(folders.join()) + sumOfFiles(files)}`;
+export function stampOf(notes: Listing, pages: Listing): string {
+  const folders = quickHash([...notes.folders, ...pages.folders].join());
+  return `${localDay()} ${folders + sumOfFiles(notes.files) + sumOfFiles(pages.files)}`;
 }
 
 /** The stamp of the last refresh. It is kept in the index, so it is lost with the index. */
@@ -32,4 +38,4 @@ export function storedStamp(vaultFolder: VaultFolder): string | undefined {
 
 /** Whether the digests, hubs and index match the notes as they are now. */
 export const isRefreshed = async (vaultFolder: VaultFolder): Promise<boolean> =>
-  (await stampOf(vaultFolder, await listNotes(vaultFolder))) === storedStamp(vaultFolder);
+  stampOf(await listNotes(vaultFolder), await listPages(vaultFolder)) === storedStamp(vaultFolder);

@@ -22,8 +22,7 @@ function titleLink({ path }: Lesson, heading: string, isImported: boolean): stri
   return label === target ? `[[${target}]]` : `[[${target}|${label}]]`;
 }
 
-/** The lines that can stand for a lesson in a digest. Its quotes, files and sources are never part of one. */
-export function entryWordings(lesson: Lesson, isImported: boolean): Wordings {
+function wordingsOf(lesson: Lesson, isImported: boolean): Wordings {
   const { heading, fix, details, isCut } = summaryOf(lesson);
   const language = detectLanguage(lesson.title) === 'ko' ? 'ko' : 'en';
   const marks = [lesson.platform, lesson.needsCheck && NEEDS_CHECK[language]].filter(Boolean).join(', ');
@@ -32,4 +31,15 @@ export function entryWordings(lesson: Lesson, isImported: boolean): Wordings {
     `${safe(fix)}${isCut ? ` ${CONTINUES[language]}` : ''}`.trim(),
     details.map(([label, words]) => `_${label}:_ ${safe(words)}`),
   );
+}
+
+/** An unchanged lesson is the same object, so a host that stays open words it once. */
+const worded = { imported: new WeakMap<Lesson, Wordings>(), hub: new WeakMap<Lesson, Wordings>() };
+
+/** The lines that can stand for a lesson in a digest. Its quotes, files and sources are never part of one. */
+export function entryWordings(lesson: Lesson, isImported: boolean): Wordings {
+  const known = isImported ? worded.imported : worded.hub;
+  const wordings = known.get(lesson) ?? wordingsOf(lesson, isImported);
+  known.set(lesson, wordings);
+  return wordings;
 }

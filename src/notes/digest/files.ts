@@ -3,9 +3,9 @@ import { pacer } from '../../machine/pace';
 import { CasebookError, codeOf, messageOf } from '../../text/errors';
 import { readFile } from '../../vault/folder';
 import { originalOf, type Withheld } from '../conflict-copies';
-import { rewrite } from '../edit';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
+import type { PageWriter } from '../page-writer';
 import { setHubProperties } from '../project/hub';
 import { confidentialHome } from '../project/scope';
 import type { Project } from '../projects';
@@ -121,7 +121,7 @@ function digestOf(noteStore: NoteStore, lesson: Lesson): string | undefined {
 }
 
 /** The second half: writes each digest that differs, unless it has been typed into since it was opened. */
-export async function writeDigests(noteStore: NoteStore, { files }: OpenDigests): Promise<void> {
+export async function writeDigests(noteStore: NoteStore, { files }: OpenDigests, pages: PageWriter): Promise<void> {
   const { vaultFolder } = noteStore;
   const pace = pacer();
   const lessonsIn = new Map<string | undefined, Lesson[]>([...TOP_DIGESTS, ...files].map(({ path }) => [path, []]));
@@ -144,7 +144,7 @@ export async function writeDigests(noteStore: NoteStore, { files }: OpenDigests)
       : imported.filter(({ lesson }) => digestOf(noteStore, lesson) === path);
     const ownText = isHub ? typed : fenceImports(await movePrivateText(vaultFolder, path, typed));
     const written = `${properties}\n\n${formatDigest({ name, ownText, lessons, entries })}`;
-    await rewrite(vaultFolder, path, (now) => (now === text ? written : undefined));
+    await pages.rewrite(path, (now) => (now === text ? written : undefined));
     if (copies.length > 0 && readFile(vaultFolder, path) === written) {
       for (const copy of copies) await vaultFolder.writer.trash(copy);
       noteStore.reloadProjects();

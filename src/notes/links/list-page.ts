@@ -6,6 +6,7 @@ import { isMergeMark } from '../conflict-copies';
 import { rewrite } from '../edit';
 import { tagFor } from '../format/tags';
 import type { Lesson } from '../lesson';
+import type { PageWriter } from '../page-writer';
 import { leadsInto, linksTo } from './link';
 
 const MARKER = '<!-- Casebook keeps the list below. Write above this line. -->';
@@ -31,10 +32,10 @@ function withoutList(text: string, links: string[] = []): string {
 }
 
 /** Makes the page's list link to these lessons. They are sorted, so that a change of rank alone rewrites nothing. */
-export function writeList(vaultFolder: WritableVaultFolder, file: string, lessons: Lesson[]): Promise<void> {
+export function writeList(pages: PageWriter, file: string, lessons: Lesson[]): Promise<void> {
   const links = linksTo(lessons).sort();
   const list = links.map((link) => `- ${link}\n`).join('');
-  return rewrite(vaultFolder, file, (text) =>
+  return pages.rewrite(file, (text) =>
     isNewer(text) ? undefined : `${withoutList(text?.trim() ? text : blankPage(), links)}\n\n${MARKER}\n\n${list}`,
   );
 }

@@ -8,6 +8,7 @@ import { originalOf } from '../conflict-copies';
 import { sameItems, setProperties } from '../edit';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
+import type { PageWriter } from '../page-writer';
 import { rankLessons } from '../rank';
 import { isLinkable, leadsInto } from './link';
 import { removeList, writeList } from './list-page';
@@ -64,7 +65,7 @@ function topicsProperty({ topics, filing }: Lesson, bySpelling: Map<string, Topi
 }
 
 /** Gives each topic that two lessons share one hub. Returns the ids of the lessons that are then tied to a hub. */
-export async function writeTopics(noteStore: NoteStore): Promise<Set<string>> {
+export async function writeTopics(noteStore: NoteStore, pages: PageWriter): Promise<Set<string>> {
   const { vaultFolder, lessons } = noteStore;
   const pace = pacer();
   const bySpelling = await gatherTopics(lessons);
@@ -81,7 +82,7 @@ export async function writeTopics(noteStore: NoteStore): Promise<Set<string>> {
     topic.link = linkTo(hub).normalize('NFC');
     const all = [...topic.lessons];
     const listed = all.length > MAX_LISTED ? rankLessons(all).slice(0, MAX_LISTED) : all;
-    await writeList(vaultFolder, hub, listed);
+    await writeList(pages, hub, listed);
     hubs.add(hub);
     for (const { id } of listed) tied.add(id);
     await pace();

@@ -1,6 +1,7 @@
 import { pacer } from '../../machine/pace';
 import type { Lesson } from '../lesson';
 import type { NoteStore } from '../note-store';
+import type { PageWriter } from '../page-writer';
 import { quickHash } from '../quick-hash';
 import { leadsInto } from './link';
 import { removeList, writeList } from './list-page';
@@ -10,10 +11,10 @@ const FOLDER = 'topics/unfiled';
 const LESSONS_PER_PAGE = 400;
 
 /** Pages are chosen by path and not by position, so that one more note changes one page. */
-const pageOf = ({ path }: Lesson, pages: number): number => quickHash(path.normalize('NFC')) % pages;
+const pageOf = ({ path }: Lesson, count: number): number => quickHash(path.normalize('NFC')) % count;
 
 /** Lists the lessons that no hub is tied to, so that none is an orphan and none has to be rewritten for a link. */
-export async function writeUnfiled(noteStore: NoteStore, tied: Set<string>): Promise<void> {
+export async function writeUnfiled(noteStore: NoteStore, tied: Set<string>, pages: PageWriter): Promise<void> {
   const pace = pacer();
   const unfiled = noteStore.lessons.filter(
     ({ id, filing }) => !tied.has(id) && !leadsInto('projects', filing.project ?? ''),
@@ -30,7 +31,7 @@ export async function writeUnfiled(noteStore: NoteStore, tied: Set<string>): Pro
   for (const [at, lessons] of lists.entries()) {
     if (lessons.length === 0) continue;
     const file = `${FOLDER}/Unfiled lessons ${at + 1}.md`;
-    await writeList(noteStore.vaultFolder, file, lessons);
+    await writeList(pages, file, lessons);
     unused.delete(file);
     await pace();
   }

@@ -2,13 +2,14 @@
 import { captureTranscripts } from '../capture/capture';
 import { openSliceContext } from '../capture/captured';
 import { listPending } from '../capture/pending';
-import { cutSlices, type SliceContext } from '../capture/slice/slicer';
+import { cutSlices, type Cut, type SliceContext } from '../capture/slice/slicer';
 import { listTranscripts } from '../capture/transcript/listing';
 import { TranscriptReader } from '../capture/transcript/reader';
+import { loadIfUnchanged } from '../ingest/raw/load-source';
 import { scanRaw, type SourceEntry } from '../ingest/scan';
-import { estimateCost } from '../models/prices';
 import { codeOf } from '../text/errors';
 import type { WritableVaultFolder } from '../vault/writer';
+import { forecastCost } from './forecast';
 import { readSourceRecords } from './queue/history';
 import { isWaiting, planQueue, type Queued } from './queue/plan';
 import { writeSetAside } from './queue/set-aside';
@@ -19,7 +20,7 @@ export interface PastProject {
   /** Empty for sessions that do not say where they ran. */
   key: string;
   sessions: number;
-  /** Dollars, if every slice passes the gates and reaches the extractor. */
+  /** Dollars, if triage turns nothing away. */
   cost: number;
 }
 
@@ -46,22 +47,15 @@ export interface BackfillOptions extends Progress, Pick<RunOptions, 'abandon' | 
 /** Each call reserves its worst case first, so a budget of just the estimate would stop short of the last sessions. */
 export const budgetFor = (estimate: number): number => Math.ceil(estimate * 1.25 + 0.5);
 
-type Forecast = Pick<SourceEntry, 'project' | 'sessionId' | 'characters'>;
+type Forecast = Pick<SourceEntry, 'project' | 'sessionId'> & { cost: number };
 
-async function forecastOf(transcript: string, context: SliceContext): Promise<Forecast[]> {
-  const slices: Forecast[] = [];
+async function* cutsOf(transcript: string, context: SliceContext): AsyncGenerator<Cut> {
   try {
-    for await (const { project, sessionId, characters } of cutSlices(
-      new TranscriptReader(transcript, context.optOuts),
-      context,
-    )) {
-      slices.push({ project, sessionId, characters });
-    }
+    yield* cutSlices(new TranscriptReader(transcript, context.optOuts), context);
   } catch (error) {
     // Claude Code may delete a transcript at any moment, and one that is gone must not hide the others.
     if (!codeOf(error)) throw error;
   }
-  return slices;
 }
 
 /** Oldest first. A session that is still pending is left to live capture. */
@@ -83,18 +77,23 @@ export async function listPastSessions(
   { signal, onProgress }: Progress = {},
 ): Promise<PastSessions> {
   const unfinished = await unfinishedSlices(vaultFolder);
-  const slices: Forecast[] = unfinished.map(({ entry }) => entry);
+  const slices: Forecast[] = [];
+  async function add({ project, sessionId }: Omit<Forecast, 'cost'>, turns: Cut['turns'] = []): Promise<void> {
+    signal?.throwIfAborted();
+    slices.push({ project, sessionId, cost: await forecastCost(vaultFolder.machine.config, turns) });
+  }
+  for (const { entry } of unfinished) await add(entry, (await loadIfUnchanged(vaultFolder, entry))?.turns);
   const context = await openSliceContext(vaultFolder);
   const transcripts = await pastTranscripts(vaultFolder);
   for (const [done, transcript] of transcripts.entries()) {
     signal?.throwIfAborted();
-    slices.push(...(await forecastOf(transcript, context)));
+    for await (const cut of cutsOf(transcript, context)) await add(cut, cut.turns);
     onProgress?.(done + 1, transcripts.length);
   }
 
   const totalOf = (some: Forecast[]): Omit<PastProject, 'key'> => ({
     sessions: new Set(some.map(({ sessionId }) => sessionId)).size,
-    cost: some.reduce((sum, { characters }) => sum + estimateCost(vaultFolder.machine.config, characters), 0),
+    cost: some.reduce((sum, { cost }) => sum + cost, 0),
   });
   const projects = [...new Set(slices.map(({ project = '' }) => project))]
     .map((key) => ({ key, ...totalOf(slices.filter(({ project = '' }) => project === key)) }))
@@ -123,11 +122,12 @@ async function copyAndDistil(
   let transcripts = await pastTranscripts(vaultFolder);
   if (projects) {
     const context = await openSliceContext(vaultFolder);
-    const chosen: string[] = [];
+    const chosen = new Set<string>();
     for (const transcript of transcripts) {
-      if (!options.signal?.aborted && (await forecastOf(transcript, context)).some(isChosen)) chosen.push(transcript);
+      if (options.signal?.aborted) break;
+      for await (const cut of cutsOf(transcript, context)) if (isChosen(cut)) chosen.add(transcript);
     }
-    transcripts = chosen;
+    transcripts = [...chosen];
   }
   await captureTranscripts(vaultFolder, transcripts, { arrival: 'backfill', signal: options.signal });
   const only = (await keepOnly(vaultFolder, isChosen)).map(({ path }) => path);

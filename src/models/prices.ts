@@ -25,10 +25,10 @@ const OUTPUT_FACTOR = 5;
 /** What a cached input token costs, as a multiple of a plain one. */
 const CACHE_FACTORS = { read: 0.1, written: 1.25, writtenForAnHour: 2 };
 
-/** What a source costs beyond its own text: the prompts, the similar lessons and the reply. */
+/** What a source costs beyond its own text: the prompts, the reply's schema, the similar lessons and the reply. */
 const TYPICAL_TOKENS: Record<Stage, { input: number; output: number }> = {
   triage: { input: 400, output: 100 },
-  extract: { input: 1500, output: 600 },
+  extract: { input: 2400, output: 600 },
 };
 const CHARACTERS_PER_TOKEN = 3;
 

@@ -36,7 +36,11 @@ export interface RefreshOptions extends Omit<UpdateOptions, 'stamp'> {
 const MAX_PASSES = 3;
 
 /** Repairs the notes' links and statuses, and writes the digests and hubs that differ. */
-async function updateVault(noteStore: NoteStore, pages: PageWriter, { thorough, leave = [] }: RefreshOptions): Promise<void> {
+async function updateVault(
+  noteStore: NoteStore,
+  pages: PageWriter,
+  { thorough, leave = [] }: RefreshOptions,
+): Promise<void> {
   const { machine } = noteStore.vaultFolder;
   // Steps that are each too short to pause add up.
   const pace = pacer();

@@ -12,7 +12,7 @@ const LEAD_UP = 0.25;
 /** A reference is `HASH:TURN`, which is read with what led up to it, or `HASH:TURN+OFFSET`, which is read from there on. */
 const REFERENCE = /^([\da-f]{16}):(\d+|end)(?:\+(\d+))?$/;
 
-export interface SessionPart {
+export interface SessionPage {
   text: string;
   /** The references that go on from here, where the session has more. */
   earlier?: string;
@@ -20,7 +20,7 @@ export interface SessionPart {
 }
 
 /** The part of a session around the reference of a hit. A session outside the scope is as good as absent. */
-export function readOn(vaultFolder: VaultFolder, reference: string, scope: HistoryScope): Promise<SessionPart> {
+export function readOn(vaultFolder: VaultFolder, reference: string, scope: HistoryScope): Promise<SessionPage> {
   const [, hash, number = '', offset] = REFERENCE.exec(reference.trim()) ?? [];
   return withHistory(vaultFolder, scope, async ({ sessions }) => {
     const sources =

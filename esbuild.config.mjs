@@ -65,6 +65,13 @@ const virtual = (namespace, filter, contents) =>
 // esbuild would copy every property of these for each module that imports them, and some load more of Node.
 const directBuiltins = virtual('direct', /^node:(fs|path|os)$/, (id) => `export default require('${id}')`);
 
+// The MCP SDK checks only answers to a server's own questions with it, and the one that it picks for Node is 130 kB.
+const smallValidator = plugin((build) => {
+  const contents = `export { default as process } from 'node:process';
+    export { CfWorkerJsonSchemaValidator as DefaultJsonSchemaValidator } from '@modelcontextprotocol/server/validators/cf-worker';`;
+  build.onLoad({ filter: /[\\/]shimsNode\.mjs$/ }, () => ({ contents, resolveDir: '.' }));
+});
+
 /** One letter beyond ASCII doubles a source in memory and the time to read it. esbuild leaves those of patterns. */
 const asAscii = (code) =>
   code.replace(/[\x80-\uffff]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -84,10 +91,10 @@ async function bundle(contents, plugins = []) {
     // yaml's build for Node cannot be trimmed, and reads `process.env` for every token.
     // The ES build of tinyglobby needs `import.meta`, which a CommonJS bundle lacks.
     alias: { yaml: './node_modules/yaml/browser/index.js', tinyglobby: './node_modules/tinyglobby/dist/index.cjs' },
-    external: ['obsidian', 'electron'],
+    external: ['obsidian', 'electron', 'casebook:claude-plugin'],
     banner: { js: '"use strict";' },
     define: { BUILD_ID: JSON.stringify(BUILD_ID) },
-    plugins: [...plugins, directBuiltins],
+    plugins: [...plugins, directBuiltins, smallValidator],
     logLevel: 'warning',
     write: false,
   });
@@ -124,7 +131,7 @@ const leaveOut = (libraries) =>
     });
   });
 
-/** The modules that a small file loads from the core. */
+/** The modules that a small file or the Obsidian plugin loads from the core. */
 const fromCore = new Set(['hook/server']);
 
 /** Turns each `import()` of our own modules into a `require` of the file that holds it. */
@@ -137,6 +144,19 @@ const leaveLazyModules = plugin((build) => {
     const group = Object.keys(HOT).find((name) => HOT[name].includes(module));
     if (!group) fromCore.add(module);
     return { contents: `module.exports = ${sibling(group ?? 'core')}['${module}']()` };
+  });
+});
+
+/** Turns the Obsidian plugin's imports of the core into a `require` of `core.cjs`. */
+const leaveCore = plugin((build) => {
+  build.onResolve({ filter: /^\./ }, ({ namespace, resolveDir, path: imported }) => {
+    if (namespace === 'core') return { path: imported, external: true };
+    const module = moduleAt(resolveDir, imported);
+    return /^src\/(?!main$|obsidian\/)/.test(module) ? { path: module, namespace: 'core' } : null;
+  });
+  build.onLoad({ filter: /./, namespace: 'core' }, ({ path: module }) => {
+    fromCore.add(module);
+    return { contents: `module.exports = ${sibling('core')}['${module}']()` };
   });
 });
 
@@ -169,15 +189,38 @@ function copyClaudePlugin() {
   fs.writeFileSync('dist/build-id', BUILD_ID);
 }
 
-/** `main.js` carries the files of `dist/` as text, so that the plugin can install them without a download. */
-async function buildObsidianPlugin() {
-  const files = filesIn('dist').map((file) => [file.slice('dist/'.length), fs.readFileSync(file, 'utf8')]);
-  const claudePlugin = () => `export default ${JSON.stringify(Object.fromEntries(files))}`;
-  const plugins = [virtual('claude-plugin', /^casebook:claude-plugin$/, claudePlugin)];
-  fs.writeFileSync('main.js', await bundle(`export { default } from './src/main'`, plugins));
+/**
+ * `main.js` carries the files of `dist/`, so that the plugin can install them without a download. Those that it also runs
+ * are in it once, as functions, and are installed from those functions' own text. The others are plain strings.
+ */
+function writeMainJs(obsidianPlugin) {
+  const isRun = (name) => name === 'core' || (name in LIBRARIES && !['mcp-sdk', 'commander'].includes(name));
+  const files = filesIn('dist').map((file) => {
+    const text = fs.readFileSync(file, 'utf8');
+    const value = isRun(path.basename(file, '.cjs')) ? `function (module, require) {${text}}` : JSON.stringify(text);
+    return `${JSON.stringify(file.slice('dist/'.length))}: ${value}`;
+  });
+  const code = `"use strict";
+const files = {\n${files.join(',\n')}\n};
+const loaded = {};
+// Git on Windows may have changed the line ends of this file.
+const bodyOf = (source) => source.slice(source.indexOf('{') + 1, -1).replaceAll('\\r\\n', '\\n');
+const textOf = (file) => (typeof file === 'string' ? file : bodyOf(file.toString()));
+function load(id) {
+  if (id === 'casebook:claude-plugin')
+    return (loaded[id] ??= Object.fromEntries(Object.entries(files).map(([name, file]) => [name, textOf(file)])));
+  if (!id.startsWith('./')) return require(id);
+  if (!loaded[id]) files[id.slice(2)]((loaded[id] = { exports: {} }), load);
+  return loaded[id].exports;
+}
+(function (module, require) {${obsidianPlugin}})(module, load);
+`;
+  fs.writeFileSync('main.js', asAscii(code));
 }
 
 fs.rmSync('dist', { recursive: true, force: true });
 copyClaudePlugin();
+// First, because it adds to what the core and the libraries export.
+const obsidianPlugin = await bundle(`export { default } from './src/main'`, [leaveOut(LIBRARIES), leaveCore]);
 await buildForNode();
-await buildObsidianPlugin();
+writeMainJs(obsidianPlugin);

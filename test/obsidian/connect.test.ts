@@ -4,8 +4,9 @@ import { expect, it } from 'vitest';
 import { pauseCapture } from '../../src/capture/privacy/consent';
 import { configure, openMachine } from '../../src/machine/machine';
 import { candidatesFor } from '../../src/setup/tools';
+import { contentHash } from '../../src/text/hash';
 import { trapSession } from '../capture/transcript-builder';
-import { CLIENT, DUMMY_KEY, filesUnder } from '../support/sandbox';
+import { CHECKOUT, CLIENT, DUMMY_KEY, filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 import { useObsidian } from './harness/fixture';
 import { WITH_KEY } from './harness/launch';
@@ -37,7 +38,10 @@ it('shows what it found and will write, writes only that on the click, and then 
   expect(fs.readFileSync(path.join(box.claudeDir, 'CLAUDE.md'), 'utf8')).toContain('gotchas.md');
   expect(fs.readFileSync(path.join(box.vault, '.obsidian/app.json'), 'utf8')).toContain('["Archive/","Casebook/raw/"]');
   const written = filesUnder(box.home).filter((file) => !before.includes(file));
+  const programs = (folder) =>
+    filesUnder(folder).flatMap((file) => (file.endsWith('.cjs') ? contentHash(fs.readFileSync(file, 'utf8')) : []));
   expect(written).toContain(hookFile(box));
+  expect(programs(path.dirname(hookFile(box)))).toEqual(programs(path.join(CHECKOUT, 'dist')));
   expect(written.filter((file) => !promised.some((one) => file.startsWith(one)))).toEqual([]);
   expect(box.api.requests).toEqual([]);
 });

@@ -1,4 +1,4 @@
-// The prompt log: one Markdown file a day and device, to which entries are only ever appended.
+// The prompt log: one Markdown file a day and device. Hooks append to it, and a rewind or `forget` removes entries.
 import fs from 'node:fs';
 import { appendLine, namesIn, parseJson } from '../machine/files';
 import { localDay, localTime } from '../text/dates';

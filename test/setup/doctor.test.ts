@@ -94,8 +94,9 @@ it('notices a hook that cannot start', async () => {
 
 it('warns when transcripts grow and the hook never runs', async () => {
   const box = await installed();
-  const tomorrow = new Date(Date.now() + 86_400_000);
-  fs.utimesSync(transcript().user('Hello').write(box), tomorrow, tomorrow);
+  const yesterday = new Date(Date.now() - 86_400_000);
+  fs.utimesSync(path.join(box.claudeDir, 'skills/casebook'), yesterday, yesterday);
+  transcript().user('Hello').write(box);
   box.write(path.join(box.claudeDir, 'settings.json'), { disableAllHooks: true });
   expect((await box.cli(['status'])).stdout).toContain('1 transcript grew after the hook last ran');
   expect((await box.unwell()).map(({ name }) => name)).toEqual(['Hooks', 'Capture']);

@@ -86,7 +86,7 @@ it('shows exactly what the hook injects, only in the lesson’s project, and lis
   await obsidian.click('Close');
   await obsidian.command('sidebar');
   await obsidian.userReturns();
-  await obsidian.sees('Matched a prompt · shop · Just now');
+  await obsidian.sees('Matched a prompt · Just now · shop');
   expect(await obsidian.page.getByLabel(/^Recalls, .*: 1$/).count()).toBe(1);
   expect(await obsidian.page.getByRole('region', { name: 'Lessons by project' }).innerText()).toMatch(/shop\s+1/);
 });

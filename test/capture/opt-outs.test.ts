@@ -155,6 +155,25 @@ test('leaves out what a session does inside an excluded project', async () => {
   expect(rawText(box)).not.toContain('hidden');
 });
 
+test.each([
+  ['cat /home/dev/client/plan.md', false],
+  ['cat ../client/plan.md | head', false],
+  ['git -C ~/clients/acme log', false],
+  ['grep -r price "$HOME/clients"', false],
+  ['bash -c "ls ~/clients"', false],
+  ['cat "/srv/Big Client/plan.md"', false],
+  ['cat /srv/Big\\ Client/plan.md', false],
+  ['Get-Content D:\\clients\\plan.md', false],
+  ['cat /home/dev/client-kit/README.md ../app/client/a.ts 2>/dev/null', true],
+])('after the command %j, keeps the exchange: %s', async (command, isKept) => {
+  const box = await scratch({
+    config: { exclude: ['/home/dev/client', '~/clients', '/srv/Big Client', 'D:\\clients'] },
+  });
+  await capture(box, transcript().user('first').bash(command, '').assistant('The price is 7731.').user('second'));
+  expect(prompts(box)).toEqual(['first', 'second']);
+  expect(rawText(box).includes('7731')).toBe(isKept);
+});
+
 test('stores no private text, nor what Claude repeats of it in a later slice', async () => {
   const box = await scratch();
   const session = transcript().user('Log in <private>as agent-7731 please</private> now.').user('And?');

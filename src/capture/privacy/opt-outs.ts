@@ -1,9 +1,11 @@
 import path from 'node:path';
-import type { Machine } from '../../machine/machine';
+import { expandHome, type Machine } from '../../machine/machine';
 import { remoteKey } from '../../machine/project-key';
+import { listEntries } from '../../machine/settings';
 import { fieldsOf, stringOf, type Fields } from '../../text/fields';
 import type { VaultFolder } from '../../vault/folder';
 import { fingerprint } from '../fingerprint';
+import { outsidePathsIn } from '../slice/command';
 import type { Line } from '../transcript/lines';
 import { MEMORY_RUN, OPTED_OUT, readPauses, whyNotCaptured } from './consent';
 import { isListed } from './exclusions';
@@ -62,6 +64,17 @@ export async function readOptOuts(vaultFolder: VaultFolder, project?: string): P
     return path.win32.isAbsolute(folder) && isOnExcludeList(folder);
   }
 
+  function namesExcludedPath({ blocks, fields }: Line): boolean {
+    if (machine.config.exclude.length === 0) return false;
+    const placed = (typed: string): string =>
+      typed.startsWith('..') ? path.join(stringOf(fields.cwd), typed) : expandHome(machine, typed);
+    // `listEntries` reads `$HOME` and `%USERPROFILE%` as the setting does.
+    return blocks
+      .flatMap(({ input }) => outsidePathsIn(stringOf(fieldsOf(input).command)))
+      .flatMap((typed) => [typed, ...listEntries(typed)].map(placed))
+      .some((named) => path.win32.isAbsolute(named) && isOnExcludeList(named));
+  }
+
   function wasPaused({ fields }: Line): boolean {
     if (pauses.length === 0) return false;
     const time = Date.parse(stringOf(fields.timestamp));
@@ -84,7 +97,8 @@ export async function readOptOuts(vaultFolder: VaultFolder, project?: string): P
       sessionOfLine.has(line.id) ||
       wasPaused(line) ||
       isSubagentOfWithheld(line) ||
-      line.blocks.some(touchesExcludedFile),
+      line.blocks.some(touchesExcludedFile) ||
+      namesExcludedPath(line),
     offSince: ({ id }) => off.get(sessionOfLine.get(id) ?? ''),
   };
 }

@@ -30,6 +30,20 @@ export const commandsOf = (command: string): string[] =>
     .map((part) => part.trim().replace(LEAD, '').replace(GIT_OPTIONS, 'git'))
     .filter((part) => /^[\w./~$]/.test(part) && !/^(?:for|done|fi|case|esac)\b/.test(part));
 
+/** A quoted text, or else a word. */
+const ARGUMENT = /"([^"\n]*)"|'([^'\n]*)'|(?:\\ |[^\s"'`;|&<>()=])+/g;
+/** From the root, a drive, the home folder or the folder above. */
+const LEAVES_FOLDER = /^(?:[\\/]\S|[a-z]:[\\/]|(?:~|\.\.|\$\{?[\w:]+\}?|%\w+%)[\\/])/i;
+
+/** The paths that a command spells out and that may lie outside its own folder, as they were typed. */
+export const outsidePathsIn = (command: string): string[] =>
+  [...command.slice(0, MAX_CHARACTERS).replace(HEREDOC, '$1').matchAll(ARGUMENT)].flatMap(([word, double, single]) => {
+    const quoted = double ?? single;
+    // Quoted text may be one path with spaces in it, or a script.
+    const paths = quoted === undefined ? [word.replaceAll('\\ ', ' ')] : [quoted, ...outsidePathsIn(quoted)];
+    return paths.filter((typed) => LEAVES_FOLDER.test(typed));
+  });
+
 /** These print files, history, issues and logs, where an error is only being quoted, or print nothing of their own. */
 const READS = new RegExp(
   `^(?:${[

@@ -17,7 +17,7 @@ import { localDay } from '../text/dates';
 import { CasebookError } from '../text/errors';
 import { quotedTitle } from '../text/shorten';
 import { leaveLine } from './lines';
-import { findQuote, refersTo, statesText, type Quote } from './quote-check';
+import { asksToKeep, findQuote, refersTo, statesText, type Quote } from './quote-check';
 import { noteProposed, proposedFor, recentPrompts } from './recent-prompts';
 
 const NEAREST = 8;
@@ -90,6 +90,7 @@ async function isAbout(chat: Chat, quote: Quote, lesson: Lesson, text = ''): Pro
 async function doubtAbout(chat: Chat, words: string, text?: string, old?: Lesson): Promise<Doubt | undefined> {
   const quote = findQuote(recentPrompts(chat.noteStore.vaultFolder.machine, chat.session), words);
   if (typeof quote === 'string') return quote;
+  if (text === undefined && asksToKeep(quote)) return 'unasked';
   if (text !== undefined && !statesText(quote, text, old)) return quote.passedOn.length > 0 ? 'quoted' : 'saysMore';
   return old && !(await isAbout(chat, quote, old, text)) ? 'borrowed' : undefined;
 }

@@ -22,6 +22,16 @@ const ABOUT_MEMORY =
 
 const NEGATIONS = wordsOf('not never t').map(wordHash);
 
+/** Ways to say that something should stay, as runs of word hashes. */
+const KEEPING = [
+  ...['not', 'never', 't'].flatMap((no) =>
+    ['forget', 'retire', 'drop', 'remove', 'delete'].map((verb) => `${no} ${verb}`),
+  ),
+  ...['잊지', '지우지', '삭제하지', '버리지'].flatMap((verb) =>
+    ['마', '마세요', '말고', '말아줘'].map((no) => `${verb} ${no}`),
+  ),
+].map((phrase) => wordsOf(phrase).map(wordHash));
+
 /** A quote that was found in a prompt. */
 export interface Quote {
   text: string;
@@ -70,6 +80,12 @@ function dropsNegation({ prompts }: Quote, text: string): boolean {
   const [typed, said] = [prompts.at(-1)?.words ?? [], words.map(wordHash)];
   const isSaid = (at: number): boolean => said.some((hash, to) => hash === typed[at] && said[to + 1] === typed[at + 1]);
   return typed.some((hash, at) => NEGATIONS.includes(hash) && isSaid(at + 1));
+}
+
+/** Raises a doubt about retiring when the prompt says "do not forget", whichever part of it was quoted. */
+export function asksToKeep({ prompts }: Quote): boolean {
+  const typed = prompts.at(-1)?.words ?? [];
+  return typed.some((_, at) => KEEPING.some((phrase) => phrase.every((hash, offset) => typed[at + offset] === hash)));
 }
 
 /** Whether `text` says little that the user did not. What it keeps of the lesson that it replaces needs no quote. */

@@ -224,6 +224,19 @@ describe('retire', () => {
   });
 
   it.each([
+    ['Do not forget the codegen lesson'],
+    ["Don't forget the codegen lesson", 'the codegen lesson'],
+    ['Never drop the codegen rule'],
+    ['codegen 규칙은 잊지 마'],
+    ['codegen 교훈은 삭제하지 마세요'],
+  ])('keeps a lesson when the user said %j', async (prompt, quote = prompt) => {
+    const chat = await chatting();
+    chat.type(prompt);
+    await chat.retire(CODEGEN, quote);
+    expect([chat.status(CODEGEN), inbox(chat.noteStore).length]).toEqual(['active', 1]);
+  });
+
+  it.each([
     ['accepted', accept, 'retired', 2],
     ['rejected', reject, 'active', 3],
   ])('settles a waiting request that is %s', async (_, decide, status, served) => {

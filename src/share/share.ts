@@ -3,11 +3,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { loadsAgentsFile } from '../agents/claude-code/project-instructions';
 import { markOf, OPENING, type SharedItem } from '../ingest/memories/shared-lessons';
-import { readText } from '../machine/files';
+import { readJson, readText, writeJson } from '../machine/files';
 import { locateProject } from '../machine/project-key';
 import { setProperties } from '../notes/edit';
 import { eventsOf, readLessonRecords } from '../notes/history';
 import type { Lesson } from '../notes/lesson';
+import { notesState } from '../notes/note-cache';
 import type { NoteStore } from '../notes/note-store';
 import { sameProject } from '../notes/projects';
 import { CasebookError } from '../text/errors';
@@ -37,10 +38,16 @@ export interface SharePlan {
   choices: ReadonlyMap<string, boolean>;
 }
 
-/** With the notes that were deleted, whose entries must go too. */
-async function ownMarks({ vaultFolder, lessons }: NoteStore): Promise<Set<string>> {
+/** The vault's records do not know a note that was written by hand, so this machine remembers what it has shared. */
+const marksFile = ({ vaultFolder }: NoteStore): string => notesState(vaultFolder, 'shared.json');
+
+const sharedMarks = (noteStore: NoteStore): string[] => readJson<string[]>(marksFile(noteStore)) ?? [];
+
+/** With the notes that were deleted or renamed, whose entries must go too. */
+async function ownMarks(noteStore: NoteStore): Promise<Set<string>> {
+  const { vaultFolder, lessons } = noteStore;
   const cited = eventsOf(await readLessonRecords(vaultFolder), 'cited');
-  return new Set([...lessons, ...cited].map(({ id }) => markOf(id)));
+  return new Set([...[...lessons, ...cited].map(({ id }) => markOf(id)), ...sharedMarks(noteStore)]);
 }
 
 export async function planShare(noteStore: NoteStore, request: ShareRequest): Promise<SharePlan> {
@@ -85,7 +92,9 @@ export async function planShare(noteStore: NoteStore, request: ShareRequest): Pr
 }
 
 /** Call `refresh` afterwards, since a choice changes its note. */
-export async function writeShare(noteStore: NoteStore, { changes, choices }: SharePlan): Promise<void> {
+export async function writeShare(noteStore: NoteStore, { lessons, changes, choices }: SharePlan): Promise<void> {
+  const marks = lessons.flatMap(({ lesson, omission }) => (omission ? [] : markOf(lesson.id)));
+  writeJson(marksFile(noteStore), [...new Set([...sharedMarks(noteStore), ...marks])]);
   // AGENTS.md first: the rules file may be about to hand its entries over.
   for (const { file, text } of changes.toReversed()) writeRepositoryFile(file, text);
   await noteStore.exclusively(async () => {

@@ -71,6 +71,18 @@ test('holds nothing private', async () => {
   expect(box.shared()).not.toContain('LEAK');
 });
 
+test('follows a note that was written by hand when it is renamed or deleted', async () => {
+  const box = await member();
+  const file = (title) => path.join(box.vaultFolder().root, 'notes', `${title}.md`);
+  for (const title of ['Seed', 'Ports', 'Cache']) box.lesson(title, `Mind the ${title.toLowerCase()}.`);
+  await box.share();
+  fs.renameSync(file('Seed'), file('Fixtures'));
+  fs.writeFileSync(file('Fixtures'), fs.readFileSync(file('Fixtures'), 'utf8').replace('# Seed', '# Fixtures'));
+  fs.rmSync(file('Ports'));
+  await box.share();
+  expect(headings(box.shared())).toEqual(['Cache', 'Fixtures']);
+});
+
 test('remembers what was chosen, and changes only when the words do', async () => {
   const box = await member();
   box.lesson('Seed', SEED);

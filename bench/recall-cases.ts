@@ -1,4 +1,4 @@
-// The cases of the recall benchmark, from a corpus laid out as docs/search.md describes.
+// The cases of the recall benchmark, from a corpus laid out as docs/contributing.md describes.
 import path from 'node:path';
 import { readJsonLines, readText } from '../src/machine/files';
 

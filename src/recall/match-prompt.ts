@@ -11,7 +11,7 @@ const MAX_RECALLED = 5;
 const CANDIDATES = 24;
 
 // The evidence that a lesson needs in an empty vault, and how that rises as the vault fills.
-// docs/search.md lists how many right and wrong recalls other thresholds would give.
+// docs/contributing.md lists how many right and wrong recalls other thresholds would give.
 const BY_WORDS = { threshold: 8.5, perSizePenalty: 1.13 };
 const WITH_EMBEDDINGS = { threshold: 15.5, perSizePenalty: 3.1 };
 /** What a cosine of 1 counts for. */

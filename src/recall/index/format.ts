@@ -1,5 +1,7 @@
 // An index is a manifest and a few segments. A segment never changes: an edited note goes into a new one, and the
-// manifest lists its old entry as dropped. docs/search.md describes the layout.
+// manifest lists its old entry as dropped. Small segments are merged as they pile up.
+// The manifest is replaced last, so a crash leaves the previous index whole. Within a segment, lessons are ordered by
+// project and platform, so that scope is a few ranges and applies before anything is ranked.
 import type { Agent } from '../../machine/agents';
 import type { Lesson, Platform } from '../../notes/lesson';
 import type { Summary } from '../../notes/summary';

@@ -28,9 +28,10 @@ const HOME_FOLDER =
 const EMAIL = /(?<![\w.])(?!git@)[\w.+-]{1,64}@(?!example\.)[a-z][\w-]{0,63}\.[a-z]{2}/i;
 
 /** What Obsidian hides, and links to sources, which hold conversations. */
-const UNSHARED = /%%[^]*?%%|(?<!`)<!--[^]*?-->|!?\[\[(?:[^\]|\n]*\/)?(?:raw\/|\d{4}-\d\d-\d\d-\d{4})[^\]\n]*\]\]/g;
+const UNSHARED =
+  /%%[^]*?%%|(?<!`)<!--[^]*?-->|!?\[\[(?:[^[\]|\n]*\/)?(?:raw\/|\d{4}-\d\d-\d\d-\d{4})(?:(?!\[\[)[^\]\n])*\]\]/g;
 /** A space after the brackets makes it a shell's test. */
-const WIKILINK = /(?<!`)!?\[\[(?:[^\]|\n]*\|)?([^\s\]][^\]\n]*)\]\]/g;
+const WIKILINK = /(?<!`)!?\[\[(?:[^[\]|\n]*\|)?([^\s[\]][^[\]\n]*)\]\]/g;
 
 function privacyOf({ userHome }: Machine, text: string): Omission | undefined {
   if (text.includes(REDACTED) || holdsSecret(text)) return 'secret';

@@ -2,6 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
+import { fencedLines } from '../ingest/formats/markup';
 import {
   CLOSING,
   formatItem,
@@ -49,10 +50,17 @@ export function readRepositoryFile(root: string, name: string): RepositoryFile {
 }
 
 /** The file's text with this in its block. */
-export function withBlock({ text = '', block }: RepositoryFile, content: SharedItem[] | typeof AGENTS_IMPORT): string {
+export function withBlock(
+  { name, text = '', block }: RepositoryFile,
+  content: SharedItem[] | typeof AGENTS_IMPORT,
+): string {
   const lineEnd = /\r?\n/.exec(text)?.[0] ?? '\n';
   const paragraphs = typeof content === 'string' ? [content] : [...INTRODUCTION, ...content.map(formatItem)];
   const written = `${[OPENING, ...paragraphs, CLOSING].join('\n\n')}\n`.replaceAll('\n', lineEnd);
+  // The block would be part of the code, where it is not found again, so each run would add another.
+  if (!block && fencedLines(`${text}\n`.split('\n')).at(-1)) {
+    throw new CasebookError('bad-shared-file', `${name} ends in a code block that is not closed. Close it first.`);
+  }
   if (!block) return text + (text && (text.endsWith('\n') ? lineEnd : lineEnd + lineEnd)) + written;
   const lines = text.split(/(?<=\n)/);
   const bom = block.firstLine === 0 && text.startsWith('\ufeff') ? '\ufeff' : '';

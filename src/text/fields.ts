@@ -3,3 +3,6 @@ export type Fields = Record<string, unknown>;
 
 export const fieldsOf = (value: unknown): Fields => (typeof value === 'object' && value ? (value as Fields) : {});
 export const stringOf = (value: unknown): string => (typeof value === 'string' ? value : '');
+/** For `Number` and `String`, which throw on some objects. */
+export const scalarOf = (value: unknown): string | number | undefined =>
+  typeof value === 'string' || typeof value === 'number' ? value : undefined;

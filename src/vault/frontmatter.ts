@@ -11,7 +11,8 @@ export interface MarkdownFile {
 }
 
 const OPENING = /^\s*---[ \t]*\r?\n/;
-const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\r?\n|(?![^]))/m;
+/** With `^`, a line would also begin after U+2028, which YAML allows inside a value. */
+const CLOSING = /(?<![^\r\n])(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
 /** A heading between blank lines is also a YAML comment, so one of the known properties still makes it properties. */
 const OPENS_AS_PROSE = /^[ \t]*\r?\n#{1,6} .*\r?\n[ \t]*\r?\n/;
 const KNOWN_PROPERTY =

@@ -46,3 +46,14 @@ test('keeps links, HTML, imports and plugin code inert, in the title too', () =>
 test('does not take an ordinary note for a slice', () => {
   expect(parseSlice(parseMarkdown('---\ntitle: Mine\n---\n## User\n\nHello'))).toBeUndefined();
 });
+
+test.each(['\u200b', 'a\u2028b'])('keeps a call whose folder %j cannot be written', (folder) => {
+  const call = { tool: 'Bash', input: 'make', failed: true };
+  const turn = { speaker: 'tool', text: 'no rule' };
+  expect(roundTrip([{ ...turn, call: { ...call, folder } }]).turns).toEqual([{ ...turn, call }]);
+});
+
+test.each(['a\u2028---', 'a\u2029...'])('does not end its properties inside the value %j', (project) => {
+  const slice = parseSlice(parseMarkdown(formatSlice({ ...about, turns: [], project })));
+  expect(slice).toMatchObject({ project, arrival: 'live', turns: [] });
+});

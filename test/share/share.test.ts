@@ -195,3 +195,20 @@ test('the real Codex reads a lesson from AGENTS.md, whose other text is kept, an
   await box.share();
   expect(box.shared('AGENTS.md')).toMatch(/^# Ours\n\nBe brief\.\n\n<!--[^]*port 4100/);
 });
+
+test('refuses a file that ends inside a code block, where the lessons would not be found again', async () => {
+  const box = await member();
+  box.lesson('Empty catalogue', SEED);
+  box.pull('```sh\nmake\n');
+  expect(await box.share()).toMatchObject({ code: 1, stderr: expect.stringContaining('not closed') });
+  expect(box.shared()).toBe('```sh\nmake\n');
+});
+
+// A search for links that starts again at each bracket takes longer than the test may run.
+test.each(['[', '[[a|', '[[raw/'])('gets through a lesson with a long run of %s', async (unit) => {
+  const box = await member();
+  box.lesson('Empty catalogue', SEED);
+  box.lesson('Brackets', unit.repeat(900_000 / unit.length));
+  expect(await box.share()).toMatchObject({ code: 0 });
+  expect(headings(box.shared())).toContain('Empty catalogue');
+});

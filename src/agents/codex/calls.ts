@@ -1,6 +1,6 @@
 // Puts each call of a rollout together with its result.
 import { parseJson } from '../../machine/files';
-import { fieldsOf, stringOf, type Fields } from '../../text/fields';
+import { fieldsOf, scalarOf, stringOf, type Fields } from '../../text/fields';
 import { answered, commandOf, exited, folderIn, patched, refused, type Command, type FinishedCall } from './finished';
 import { reportsInResult, textsOf, type SubagentReport } from './messages';
 import { isRefusal, isStoppedByUser, outcomeOf } from './output';
@@ -43,7 +43,7 @@ export class CallTracker {
     const output = textsOf(content).join('\n');
 
     if (SCRIPT_HEADER.test(output) || name === 'exec') return this.scriptEnded(key, stringOf(item.input), output);
-    if (name === 'write_stdin') return this.polled(key, String(input.session_id), output);
+    if (name === 'write_stdin') return this.polled(key, String(scalarOf(input.session_id)), output);
     if (name === 'apply_patch') return this.patchEnded(key, stringOf(item.input ?? input.input), output);
     if (SHELL_TOOL.test(name)) return this.commandReturned(key, input, output);
     if (name === 'request_user_input') return [answered(key, input, output)];
@@ -118,7 +118,7 @@ export class CallTracker {
     const command = commandOf(key, event.command, folderIn(event.cwd) || this.cwd);
     const text = stringOf(event.aggregated_output) || stringOf(event.stdout) + stringOf(event.stderr);
     if (event.status === 'declined') return [refused(command, 'rejected by user')];
-    return [exited(command, { text, exitCode: Number(event.exit_code ?? event.status === 'failed') })];
+    return [exited(command, { text, exitCode: Number(scalarOf(event.exit_code) ?? event.status === 'failed') })];
   }
 
   private commandReturned(key: string, input: Fields, output: string): FinishedCall[] {

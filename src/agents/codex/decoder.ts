@@ -4,7 +4,7 @@ import { parseJsonLine, type OnGap } from '../../capture/transcript/file-lines';
 import type { Withdrawn } from '../../capture/transcript/format';
 import type { Line } from '../../capture/transcript/lines';
 import { isWithin } from '../../machine/project-key';
-import { fieldsOf, stringOf, type Fields } from '../../text/fields';
+import { fieldsOf, scalarOf, stringOf, type Fields } from '../../text/fields';
 import { CallTracker } from './calls';
 import type { FinishedCall } from './finished';
 import { reportsInMessage, textsOf, typedIn } from './messages';
@@ -90,7 +90,8 @@ export class RolloutDecoder {
   private eventLines(event: Fields): Line[] {
     if (event.type !== 'thread_rolled_back')
       return this.callLines(this.calls.completed(fieldsOf(event.item ?? event), String(this.offset)));
-    const starts = Number(event.num_turns) > 0 ? this.promptOffsets.splice(-Number(event.num_turns)) : [];
+    const count = Number(scalarOf(event.num_turns));
+    const starts = count >= 1 ? this.promptOffsets.splice(-count) : [];
     this.withdrawn.push(...starts.map((start, index) => ({ start, end: starts[index + 1] ?? this.offset })));
     return [];
   }

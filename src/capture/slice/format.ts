@@ -48,7 +48,8 @@ function formatTurn({ speaker, text, call, withdrawn }: Turn): string {
   const body = inert(text.replace(/\r\n?/g, '\n').trim());
   if (!call) return `## ${LABELS[speaker]}${withdrawn ? WITHDRAWN : ''}\n\n${withoutCalls(body)}`;
   const tool = call.tool.replace(/[^\w.:-]/g, '_') || 'Tool';
-  const place = call.folder && /^[^,[\]\p{Cc}]+$/u.test(call.folder) ? ` in ${inert(call.folder)}` : '';
+  const folder = inert(call.folder ?? '');
+  const place = /^[^,[\]\p{Cc}\p{Zl}\p{Zp}]+$/u.test(folder) ? ` in ${folder}` : '';
   const outcome = call.stopped ? 'stopped' : call.failed && 'failed';
   const marks = [speaker !== 'tool' && speaker, call.unprompted && 'unprompted', outcome];
   const label = [tool + place, ...marks].filter(Boolean).join(', ');

@@ -14,6 +14,14 @@ export function fencedLines(lines: string[]): boolean[] {
   });
 }
 
+/** Markers inside a code block are an example, as in a lesson about merging. */
+export function hasConflictMarkers(markdown: string): boolean {
+  if (!markdown.includes('<<<<<<<') || !/^={7}\s*$/m.test(markdown)) return false;
+  const lines = markdown.split('\n');
+  const fenced = fencedLines(lines);
+  return lines.some((line, at) => /^\ufeff?<{7}(?:\s|$)/.test(line) && !fenced[at]);
+}
+
 export interface Section {
   /** The match of the line that opens it; undefined for the text before the first one. */
   opening?: RegExpExecArray;

@@ -1,4 +1,5 @@
 // Tells what Casebook wrote in a digest from what the user did. docs/notes.md describes the layout.
+import { hasConflictMarkers } from '../../ingest/formats/markup';
 import { assertKnownFormat } from '../../text/errors';
 import { contentHash } from '../../text/hash';
 import { plain } from '../../text/inert';
@@ -82,7 +83,7 @@ export function parseDigest(body: string, recognise: Recognise = () => undefined
   const lists = readLists(body);
   const refs = new Map(lists.flatMap(({ seals }) => seals));
   const openings = lines.flatMap((line) => OPENING.exec(line)?.[0] ?? []);
-  const isMerged = /^<{7} /m.test(body);
+  const isMerged = hasConflictMarkers(body);
   const isCutShort = lists.length === 0 && (openings.length > 0 || /^\s*<[^\n]*$/.test(body));
   const hasHeading = lines.some((line) => line.startsWith('#') && HEADING_KEYS.includes(fixedKey(line)));
   const present = new Set<string>();

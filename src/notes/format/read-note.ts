@@ -1,7 +1,7 @@
 import { AGENTS } from '../../machine/agents';
 import { withoutPrivate } from '../../capture/privacy/private';
 import { withoutColours } from '../../capture/slice/failure';
-import { fencedLines } from '../../ingest/formats/markup';
+import { hasConflictMarkers } from '../../ingest/formats/markup';
 import { CasebookError } from '../../text/errors';
 import { plain } from '../../text/inert';
 import { redactNote } from '../../text/redact';
@@ -69,14 +69,6 @@ const readFiling = (properties: Properties): Filing => ({
   supersedes: asList(properties.supersedes),
   supersededBy: asText(properties.superseded_by),
 });
-
-/** Markers inside a code block are an example, as in a lesson about merging. */
-function hasConflictMarkers(markdown: string): boolean {
-  if (!markdown.includes('<<<<<<<') || !/^={7}\s*$/m.test(markdown)) return false;
-  const lines = markdown.split('\n');
-  const fenced = fencedLines(lines);
-  return lines.some((line, at) => /^\ufeff?<{7}(?:\s|$)/.test(line) && !fenced[at]);
-}
 
 /** Throws for a note that must be withheld, with a message that says what to do. */
 export function readNote(path: string, markdown: string): Lesson {

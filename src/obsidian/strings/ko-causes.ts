@@ -41,7 +41,7 @@ export const koCauses: MessagesByCode = {
   'unknown-format':
     '읽을 수 없는 형식입니다. Markdown, 텍스트, JSONL 대화 기록이나 ChatGPT, claude.ai에서 내려받은 zip을 그대로 쓰세요.',
   'bad-shared-file':
-    '공유 파일에 병합 충돌이 있거나, 닫는 주석이 없거나, 저장소 안의 UTF-8 파일이 아닙니다. 파일을 먼저 고치세요.',
+    '공유 파일에 병합 충돌이 있거나, 닫는 주석이 없거나, 닫히지 않은 코드 블록이 있거나, 저장소 안의 UTF-8 파일이 아닙니다. 파일을 먼저 고치세요.',
   'shared-file-changed': '보여 준 뒤에 파일이 바뀌었습니다. 다시 공유하세요.',
   'bad-zip': 'zip이 불완전하거나 손상되었거나 암호가 걸려 있습니다. 다시 내려받으세요.',
   'inner-zip':

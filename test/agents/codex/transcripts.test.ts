@@ -175,6 +175,17 @@ describe("the user's words", () => {
     expect(await read([asked])).toEqual(['assistant: Which?', 'user: pnpm']);
   });
 
+  test('stay when an event has an object in place of a number', async () => {
+    const odd = { toString: 1 };
+    const events = [
+      event({ type: 'thread_rolled_back', num_turns: odd }),
+      item({ type: 'CommandExecution', command: ['make'], exit_code: odd }),
+      call('write_stdin', { session_id: odd }, chunk('exited with code 0')),
+    ];
+    const turns = await read([message('user', 'One'), ...events, message('user', 'Two')]);
+    expect(turns).toEqual(expect.arrayContaining(['user: One', 'user: Two']));
+  });
+
   test('leave out the prompts that they went back on', async () => {
     const exchange = (word) => [message('user', word), message('assistant', `${word}!`)];
     const back = event({ type: 'thread_rolled_back', num_turns: 1 });

@@ -74,3 +74,11 @@ describe('the digest format', () => {
     );
   });
 });
+
+it.each(['Look for\n<<<<<<< HEAD', 'Never commit:\n```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> main\n```'])(
+  "keeps the user's text that only shows a merge conflict: %j",
+  (ownText) => {
+    const text = formatDigest({ name: 'gotchas', ownText, lessons: [], entries: [] });
+    expect(parseDigest(text)).toMatchObject({ ownText, isDamaged: false });
+  },
+);

@@ -52,8 +52,8 @@ async function* afterAYear(box) {
 async function* inLongSession(box) {
   const session = workSession(box, 0);
   const capture = (file) => captureTranscript(box.vaultFolder(), file, { arrival: 'live' });
-  for (const megabytes of [1, 100]) {
-    while (session.lines.length < 20 * megabytes) session.bash('cat build.log', 'One line of the log.\n'.repeat(4500));
+  for (const megabytes of [2, 100]) {
+    while (session.lines.length < 22 * megabytes) session.bash('cat build.log', 'One line of the log.\n'.repeat(4500));
     const file = session.user('Go on.').assistant('Done.').write(box);
     await capture(file);
     const times = [];

@@ -99,7 +99,7 @@ async function cutTranscript(file: FileEntry, context: SliceContext, earlier?: R
   const reader = new TranscriptReader(file.path, optOuts, earlier?.cursor ?? readCursor(machine, file.path));
   const parts = [...(earlier?.parts ?? [])];
   for await (const cut of cutSlices(reader, context)) parts.push({ ...partOf(file.path, cut, machine), ids: cut.ids });
-  const rewinds = reader.withdrawn.length;
+  const rewinds = reader.withdrawn.length || (earlier?.rewinds ?? 0);
   if (!earlier || earlier.rewinds === rewinds)
     return { size, modified, parts: reader.skipped ? [] : parts, root: reader.root, cursor: reader.cursor, rewinds };
   // A prompt that was read earlier may be among those that were rewound.

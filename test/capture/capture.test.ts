@@ -197,3 +197,15 @@ test('repeats nothing of a session or its fork, though the clock was years off a
       .sort(),
   ).toEqual(['one', 'three', 'two']);
 });
+
+test("finds a session's records in the file of any month, even when the clock was far off", async () => {
+  const box = await scratch();
+  const session = trapSession();
+  const [first] = (await capture(box, session)).slices;
+  const [records] = box.list('records/captures').map((file) => path.join(box.folder, file));
+  fs.renameSync(records, records.replace(/\d{4}-\d\d\.md$/, '2001-01.md'));
+
+  const [second] = (await capture(box, session.user('Now deploy it.').assistant('Deployed.'), 'imported')).slices;
+  expect(said(readSlice(box, second).turns, 'user')).toEqual(['Now deploy it.']);
+  expect(box.read(first)).toContain(path.basename(second, '.md'));
+});

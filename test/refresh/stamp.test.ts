@@ -61,6 +61,19 @@ it('takes in a note that arrives during a refresh', async () => {
   expect(await isRefreshed(box.vaultFolder())).toBe(true);
 });
 
+it('takes in what is typed into a digest just after a refresh has written it', async () => {
+  const { box } = await refreshed();
+  const vaultFolder = box.vaultFolder();
+  const { update } = vaultFolder.writer;
+  vaultFolder.writer.update = async (file, change) => {
+    await update(file, change);
+    if (file === 'knowledge.md') await update(file, (text) => text.replace(/^- \[\[Staging port.*\n/m, ''));
+  };
+  box.note('First', 'Text.');
+  const { lessons } = await refreshVault(vaultFolder);
+  expect(lessons.find(({ title }) => title === 'Staging port').status).toBe('retired');
+});
+
 it('updates the index of a vault that cannot be written, says so, and tries again', async () => {
   const { box } = await refreshed();
   box.note('Zebra', 'Text.');

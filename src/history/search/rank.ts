@@ -7,6 +7,8 @@ export interface Located {
   source: IndexedSource;
   segment: HistorySegment;
   entry: number;
+  /** The source's date, in milliseconds. */
+  time: number;
 }
 
 export interface BestPassage extends Located {
@@ -52,5 +54,5 @@ export function bestPassages(segments: HistorySegment[], wanted: Located[], term
       for (let at = 1; at < own.length; at++) if (own[at]! > own[piece]!) piece = at;
       return own[piece] ? { ...located, piece, score: own[piece]! } : [];
     })
-    .sort((a, b) => b.score - a.score || Date.parse(b.source.date) - Date.parse(a.source.date));
+    .sort((a, b) => b.score - a.score || b.time - a.time);
 }

@@ -95,10 +95,10 @@ function find(history: VisibleHistory, { query = '', file, period, except }: His
   const wanted = [...history.sessions.values()]
     .flat()
     .filter(
-      ({ source: { date, sessionId } }) =>
-        sessionId !== except && [period, named].every((one) => isIn(one, Date.parse(date))),
+      ({ source: { sessionId }, time }) =>
+        sessionId !== except && [period, named].every((one) => isIn(one, time)),
     )
-    .sort((a, b) => Date.parse(a.source.date) - Date.parse(b.source.date));
+    .sort((a, b) => a.time - b.time);
   const terms = tokenize(words);
   if (file !== undefined) {
     const touching = byFile(history, wanted, file);

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { releaseHeld, takeOver } from '../../../src/distill/queue/actions';
 import { chosenDevice } from '../../../src/distill/queue/devices';
+import { dropIdleQueue, readIdleQueue } from '../../../src/distill/queue/idle';
 import { queueStatus } from '../../../src/distill/queue/status';
 import { runQueue } from '../../../src/distill/runner/run';
 import { configure, openMachine } from '../../../src/machine/machine';
@@ -150,5 +151,40 @@ describe('two devices', () => {
     drop(box, 1);
     await runQueue(laptop);
     expect(box.sent()).toEqual([1]);
+  });
+});
+
+describe('an empty queue', () => {
+  async function finished() {
+    const box = await queueBox();
+    const slice = addSlice(box, 1);
+    addSlice(box, 2, { turns: [{ speaker: 'user', text: 'Hello.' }] });
+    await runQueue(box.vaultFolder());
+    expect(await readIdleQueue(box.vaultFolder())).toBeDefined();
+    return { box, slice };
+  }
+
+  it('has the same status as when every record is read', async () => {
+    const { box } = await finished();
+    const remembered = await queueStatus(box.vaultFolder());
+    dropIdleQueue(box.vaultFolder());
+    expect(remembered.recent).toHaveLength(2);
+    expect(remembered).toEqual(await queueStatus(box.vaultFolder()));
+  });
+
+  it('takes up a new source, and one that was edited in place', async () => {
+    const { box, slice } = await finished();
+    addSlice(box, 3);
+    expect((await queueStatus(box.vaultFolder())).waiting).toMatchObject([{ count: 1 }]);
+    await runQueue(box.vaultFolder());
+    fs.writeFileSync(path.join(box.folder, slice), box.read(addSlice(box, 4)).replaceAll('(trap 4)', '(trap 5)'));
+    await runQueue(box.vaultFolder(), { explicit: true });
+    expect(box.sent()).toEqual(expect.arrayContaining([3, 4, 5]));
+  });
+
+  it('lets a forced run read what a gate turned away', async () => {
+    const { box } = await finished();
+    const { outcomes } = await runQueue(box.vaultFolder(), { explicit: true, force: true });
+    expect(outcomes).toHaveLength(1);
   });
 });

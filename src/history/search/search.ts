@@ -95,8 +95,7 @@ function find(history: VisibleHistory, { query = '', file, period, except }: His
   const wanted = [...history.sessions.values()]
     .flat()
     .filter(
-      ({ source: { sessionId }, time }) =>
-        sessionId !== except && [period, named].every((one) => isIn(one, time)),
+      ({ source: { sessionId }, time }) => sessionId !== except && [period, named].every((one) => isIn(one, time)),
     )
     .sort((a, b) => a.time - b.time);
   const terms = tokenize(words);

@@ -55,7 +55,9 @@ export async function withHistory<T>(
     const segments = await openCurrent(vaultFolder);
     try {
       const located = segments
-        .flatMap((segment) => segment.header.sources.map((source, entry) => ({ source, segment, entry, time: Date.parse(source.date) })))
+        .flatMap((segment) =>
+          segment.header.sources.map((source, entry) => ({ source, segment, entry, time: Date.parse(source.date) })),
+        )
         .filter(({ source }) => isInScope(source) && !isOptedOut(source))
         .sort((a, b) => a.time - b.time);
       return await ask({

@@ -32,7 +32,9 @@ export function secretInAnswer(answer: string): string | undefined {
   const last = rest.length <= ANSWER_WORDS && !looksRandom(first) ? rest.at(-1) : undefined;
   if (last && last.length >= 6 && looksRandom(last) && isLiteral(last) && !PATH.test(last)) return last;
   if (first.length < 4 || !isLiteral(first) || /^[/@]/.test(first) || PLAIN_REPLY.test(first)) return undefined;
-  if (rest.length === 0) return /^[!-~\p{sc=Latin}]+$/u.test(first) && !isOrdinaryWord(first) ? first : undefined;
+  // As a literal, Node would check this pattern at every start of the hook.
+  if (rest.length === 0)
+    return new RegExp('^[!-~\\p{sc=Latin}]+$', 'u').test(first) && !isOrdinaryWord(first) ? first : undefined;
   if (looksRandom(first)) return first;
   return rest.length > 1 && isPhrase(value) ? value : undefined;
 }

@@ -158,7 +158,7 @@ describe('an empty queue', () => {
   async function finished() {
     const box = await queueBox();
     const slice = addSlice(box, 1);
-    addSlice(box, 2, { turns: [{ speaker: 'user', text: 'Hello.' }] });
+    addSlice(box, 2, { turns: [{ speaker: 'assistant', text: 'Hello.' }] });
     await runQueue(box.vaultFolder());
     expect(await readIdleQueue(box.vaultFolder())).toBeDefined();
     return { box, slice };

@@ -18,7 +18,6 @@ export async function findLessons(
   refresher: Refresher | undefined,
   choose: (index: NoteIndex) => IndexedLesson[],
 ): Promise<IndexedLesson[] | undefined> {
-  let wasDamaged = false;
   // One refresh for an index that is behind, and one more if it then turns out to be missing or damaged.
   for (let refreshes = 0; ; refreshes++) {
     const isFresh = !refresher || refreshes > 0;

@@ -14,7 +14,7 @@ const episodes = async (box) => (await readEpisodes(box.vaultFolder())).episodes
 const prompts = async (box) => (await episodes(box)).map(({ prompt }) => prompt);
 const cacheOf = (box) => path.join(box.machine().home, 'cache/history');
 /** Without what depends on where a slice begins and is kept. */
-const work = async (box) => (await episodes(box)).map(({ at, source, ...rest }) => rest);
+const work = async (box) => (await episodes(box)).map((episode) => ({ ...episode, at: undefined, source: undefined }));
 const capture = (box, file) => captureTranscript(box.vaultFolder(), file, { arrival: 'live' });
 const stored = (box) =>
   filesUnder(cacheOf(box))

@@ -58,8 +58,10 @@ export function entryFor(machine: Machine, lesson: Lesson, share: boolean | unde
 
   const safe = (words: string): string => withoutImports(inert(words));
   const only = [lesson.platform, lesson.agent].filter(Boolean).join(', ');
+  // Bold text inside the heading must not pass for its end.
+  const title = safe(heading).replace(/\*\*(?=: | \()/g, '$&\u200b');
   const entry = [
-    `- **${safe(heading)}**${only && ` (${only} only)`}${fix && `: ${safe(fix)}`}`,
+    `- **${title}**${only && ` (${only} only)`}${fix && `: ${safe(fix)}`}`,
     ...details.flatMap(([label, words]) => (privacyOf(machine, words) ? [] : `  _${label}:_ ${safe(words)}`)),
   ].join('\n');
   return { text: entry, marker: { kind: lesson.kind, mark: markOf(lesson.id), checksum: wordsChecksum(entry) } };

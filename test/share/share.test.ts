@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as prettier from 'prettier';
 import { expect, test } from 'vitest';
+import { parseSharedBlock, readSharedLessons } from '../../src/ingest/memories/shared-lessons';
 import { openNoteStore } from '../../src/notes/note-store';
 import { SECRET } from '../ingest/samples';
 import { codexSession, trustHooks } from '../support/codex';
@@ -211,4 +212,12 @@ test.each(['[', '[[a|', '[[raw/'])('gets through a lesson with a long run of %s'
   box.lesson('Brackets', unit.repeat(900_000 / unit.length));
   expect(await box.share()).toMatchObject({ code: 0 });
   expect(headings(box.shared())).toContain('Empty catalogue');
+});
+
+test('reads back a title that has bold text of its own', async () => {
+  const box = await member();
+  const title = 'Tests **fail**: the catalogue is empty';
+  box.lesson(title, SEED);
+  await box.share();
+  expect(readSharedLessons(parseSharedBlock(box.shared()))).toMatchObject([{ title, sections: { text: SEED } }]);
 });

@@ -73,9 +73,9 @@ export function parseSharedBlock(text: string): SharedBlock | undefined {
 /** Every list item is a lesson, also one that was added by hand. */
 export function readSharedLessons({ items }: SharedBlock): Memory[] {
   return items.flatMap(({ text, marker }): Memory[] => {
-    const entry = ENTRY.exec(plain(text));
+    const entry = ENTRY.exec(text);
     if (entry?.index !== 0) return [];
-    const [, heading, only = '', rest = ''] = entry;
+    const [, heading, only = '', rest = ''] = entry.map((part?: string) => part && plain(part));
     const title = heading ?? rest.split(/(?<=\.) |\n/, 1)[0] ?? '';
     const body = rest.replace(LABELLED, '\n**$1:** ').replace(/^ {2}/gm, '').trim();
     return [

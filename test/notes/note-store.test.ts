@@ -4,7 +4,7 @@ import { dismissed } from '../../src/notes/dismissed';
 import { findLesson } from '../../src/notes/find';
 import { openNoteStore } from '../../src/notes/note-store';
 import { remember } from '../../src/notes/remember';
-import { refresh } from '../../src/refresh/refresh';
+import { refresh, refreshVault } from '../../src/refresh/refresh';
 import { filesUnder } from '../support/sandbox';
 import { graphOf, scratchNotes, snapshot, WHOLE } from './support';
 
@@ -172,5 +172,5 @@ it('finds an edit that kept the size and time of a note when asked to reread', a
   fs.utimesSync(box.note('Same size', 'Old.'), 1, 1);
   await noteStore.reload();
   fs.utimesSync(box.note('Same size', 'New.'), 1, 1);
-  expect((await openNoteStore(box.vaultFolder(), { reread: true })).lessons).toMatchObject([{ text: 'New.' }]);
+  expect((await refreshVault(box.vaultFolder(), { rebuild: true })).lessons).toMatchObject([{ text: 'New.' }]);
 });

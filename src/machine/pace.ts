@@ -2,11 +2,14 @@ import { setImmediate as nextTask } from 'node:timers/promises';
 
 const SLICE_MS = 5;
 
+/** Shared by all pacers, because steps that are each too short to pause add up. */
+let resumed: number | undefined;
+
 /** Await the returned function inside a long loop: it lets Obsidian draw, or a server answer, every few milliseconds. */
 export function pacer(): () => Promise<void> | undefined {
-  let resumed = performance.now();
+  resumed ??= performance.now();
   return () => {
-    if (performance.now() - resumed < SLICE_MS) return undefined;
+    if (performance.now() - (resumed ?? 0) < SLICE_MS) return undefined;
     return nextTask().then(() => {
       resumed = performance.now();
     });

@@ -57,6 +57,7 @@ export async function nearestLessons(
   const countTerms = termCounter();
   const terms = new Set(tokenize(text).map(termOf));
   const holders = new Map([...terms].map((term) => [term, [] as [Lesson, number][]]));
+  await pace();
   const lessons = narrowedIfIndexed(noteStore, wanted, terms);
   for (const lesson of lessons) {
     if (!strengths.has(lesson)) {

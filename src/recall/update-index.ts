@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { namesIn, writeAtomically } from '../machine/files';
+import { pacer } from '../machine/pace';
 import type { NoteStore } from '../notes/note-store';
 import { isKey, normalKey } from '../notes/projects';
 import { codeOf } from '../text/errors';
@@ -42,8 +43,12 @@ async function update(noteStore: NoteStore, store: Store | undefined, options: U
   const { vaultFolder } = noteStore;
   const { stamp, signal, onProgress } = options;
   const folder = indexFolder(vaultFolder);
+  const pace = pacer();
+  await pace();
   const { folders } = noteStore.listing;
-  const { kept, toIndex } = await planUpdate(store?.segments ?? [], servedNotes(noteStore));
+  const served = servedNotes(noteStore);
+  await pace();
+  const { kept, toIndex } = await planUpdate(store?.segments ?? [], served);
 
   const segments = kept.map(({ segment, dropped }) => ({ name: segment.name, dropped }));
   const ranges = kept.map(({ segment }) => segment.header.ranges);

@@ -42,8 +42,8 @@ async function updateVault(
   { thorough, leave = [] }: RefreshOptions,
 ): Promise<void> {
   const { machine } = noteStore.vaultFolder;
-  // Steps that are each too short to pause add up.
   const pace = pacer();
+  await pace();
   await restoreHubs(noteStore);
   await repairScopes(noteStore);
   await pace();

@@ -135,6 +135,7 @@ export async function writeDigests(noteStore: NoteStore, { files }: OpenDigests,
     TOP_DIGESTS.flatMap(({ path }) => lessonsIn.get(path) ?? []),
     true,
   );
+  await pace();
 
   for (const { path, name, text, properties, copies, ownText: typed } of files) {
     const isHub = name === 'project';

@@ -102,6 +102,8 @@ export class NoteStore {
 
   /** Compares every note's size and time, and reads those that differ. See `judgeAbsent` for those that have gone. */
   async reload(losses: Losses = {}): Promise<void> {
+    const pace = pacer();
+    await pace();
     assertPresent(this.vaultFolder);
     const known = [...this.files.keys()];
     const { files, folders } = await listNotes(this.vaultFolder);

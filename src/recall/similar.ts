@@ -59,6 +59,7 @@ export async function nearestLessons(
   const holders = new Map([...terms].map((term) => [term, [] as [Lesson, number][]]));
   await pace();
   const lessons = narrowedIfIndexed(noteStore, wanted, terms);
+  await pace();
   for (const lesson of lessons) {
     if (!strengths.has(lesson)) {
       const { counts, length } = countTerms(lesson);
@@ -67,6 +68,7 @@ export async function nearestLessons(
     strengths.get(lesson)?.forEach((strength, term) => holders.get(term)?.push([lesson, strength]));
     await pace();
   }
+  await pace();
   const scores = new Map<Lesson, number>();
   for (const list of holders.values()) {
     const weight = rarity(list.length, lessons.length);

@@ -143,6 +143,7 @@ export async function writeDigests(noteStore: NoteStore, { files }: OpenDigests,
     const entries = isHub
       ? fitEntries(lessons, false)
       : imported.filter(({ lesson }) => digestOf(noteStore, lesson) === path);
+    await pace();
     const ownText = isHub ? typed : fenceImports(await movePrivateText(vaultFolder, path, typed));
     const written = `${properties}\n\n${formatDigest({ name, ownText, lessons, entries })}`;
     await pages.rewrite(path, (now) => (now === text ? written : undefined));

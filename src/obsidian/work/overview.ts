@@ -90,6 +90,7 @@ export class Overview extends Events {
     // Mostly asked for at the end of other work, whose task this must not lengthen.
     await nextTask();
     const status = await readStatus(noteStore, this.connection.credentials());
+    await nextTask();
     const days = recentDays();
     const activity = readActivity(machine, days[0]);
     return {

@@ -11,15 +11,20 @@ export const normalizePath = (path) =>
 
 export function diskAdapter(fs, root) {
   const full = (path) => `${root}/${path}`;
+  // Tests read the vault from another process, and must not catch a file between its truncation and its text.
+  function replace(path, text) {
+    fs.writeFileSync(full('.draft'), text);
+    fs.renameSync(full('.draft'), full(path));
+  }
   return Object.assign(new FileSystemAdapter(root), {
     exists: async (path) => fs.existsSync(full(path)),
     read: async (path) => fs.readFileSync(full(path), 'utf8'),
-    write: async (path, text) => fs.writeFileSync(full(path), text),
+    write: async (path, text) => replace(path, text),
     mkdir: async (path) => void fs.mkdirSync(full(path), { recursive: true }),
     rename: async (from, to) => fs.renameSync(full(from), full(to)),
     async process(path, change) {
       const text = change(fs.readFileSync(full(path), 'utf8'));
-      fs.writeFileSync(full(path), text);
+      replace(path, text);
       return text;
     },
     async remove(path) {

@@ -4,16 +4,21 @@ import { homeOf, isDisabled, openMachine, type Machine } from '../src/machine/ma
 import { clearProblem } from '../src/machine/problems';
 import { latestSession, recallSession } from '../src/recall/session/session-log';
 import { CasebookError } from '../src/text/errors';
+import { openVaultFolder } from '../src/vault/folder';
 import { SESSION_EVENTS } from './agents';
 import type { Host } from './host';
 import { hasFailedSinceMark, markSession } from './open-session';
 import { withLines, type HookEvent, type HookInput, type HookOutput } from './protocol';
+import { secureDigests } from './secure-digests';
 
 /** The events that tell where a session's transcript has got to. */
 const BOUNDARIES = ['SessionStart', 'Stop', 'StopFailure', 'SessionEnd'];
 
 /** The events that can show what a tool has just changed. */
 const AFTER_TOOLS = ['PostToolBatch', 'PostToolUse', 'Stop', 'UserPromptSubmit'];
+
+/** Claude Code reads the imported digests, or what has changed in them, once the hooks of these events have ended. */
+const BEFORE_IMPORTS = ['SessionStart', 'UserPromptSubmit', 'PostToolBatch'];
 
 function checked(value: unknown): HookInput {
   const input = value as Partial<HookInput> | null;
@@ -61,6 +66,7 @@ async function handle(host: Host, sent: HookInput): Promise<HookOutput | undefin
   if (!input) return undefined;
   const { hook_event_name: event, session_id: sessionId, transcript_path: transcript } = input;
   const isBoundary = BOUNDARIES.includes(event);
+  if (machine.config.vault && BEFORE_IMPORTS.includes(event)) await secureDigests(openVaultFolder(machine));
   if (isDisabled(host.env)) {
     if (isBoundary && machine.config.vault)
       markDisabled(machine, { sessionId, transcript, ended: event === 'SessionEnd' });

@@ -7,10 +7,6 @@ import { rewrite } from '../edit';
 export const PRIVATE_FILE = 'private.md';
 
 const MOVED = `<!-- Casebook moved private text from here to ${PRIVATE_FILE}, because Claude Code reads this file. -->`;
-const LIVE_IMPORT = /(?<![\p{L}\p{N}])@[^\s\u200b]/u;
-/** A fenced block, which may lack its end, or else a paragraph. */
-const BLOCK =
-  /^(`{3,}(?=[^`\n]*$)|~{3,})[^]*?(?:(\n {0,3}\1[`~]*[ \t]*)$|(?![^]))|^.*\S.*(?:\r?\n(?!```|~~~).*\S.*)*/gm;
 
 /** Keeps the lines that hold `<private>` text in the private file, and returns the user's text without what was private. */
 export async function movePrivateText(vaultFolder: WritableVaultFolder, digest: string, text: string): Promise<string> {
@@ -26,14 +22,3 @@ export async function movePrivateText(vaultFolder: WritableVaultFolder, digest: 
   );
   return [open.replace(/^\s*\n/, '').trimEnd(), open.includes(MOVED) ? '' : MOVED].filter(Boolean).join('\n\n');
 }
-
-/** Claude Code would read and send the file that an `@path` names. In a fenced block it does not, and no byte changes. */
-export const fenceImports = (text: string): string =>
-  text.replace(BLOCK, (block, fence: string | undefined, end: string | undefined) => {
-    // A block that is never closed would swallow the list of lessons below it.
-    if (fence) return end ? block : `${block}\n${fence}`;
-    if (!LIVE_IMPORT.test(block)) return block;
-    const longest = (block.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-    const mark = '`'.repeat(longest + 1);
-    return `${mark}\n${block}\n${mark}`;
-  });

@@ -1,6 +1,6 @@
 import { isSavePhrase } from './prompt';
 import type { Settings } from '../machine/config';
-import { redact } from '../text/redact';
+import { redactNote } from '../text/redact';
 import { looksRandom } from '../text/secrets/values';
 import { clip } from '../text/shorten';
 
@@ -15,5 +15,5 @@ export function keptPrompt(config: Settings, words: string): string | undefined 
   if (SLASH_COMMAND.test(words) || isSavePhrase(config, words)) return undefined;
   // The question may not be in the transcript, so one word with a digit or a symbol in it may be a password.
   if (looksRandom(words) && !/[/\\]/.test(words)) return undefined;
-  return clip(redact(words.slice(0, REDACTED_CHARACTERS)), KEPT_CHARACTERS);
+  return clip(redactNote(words.slice(0, REDACTED_CHARACTERS)), KEPT_CHARACTERS);
 }

@@ -4,7 +4,7 @@ import { isUnsure, type Doubt } from '../notes/doubts';
 import { AGENTS } from '../machine/agents';
 import type { Project } from '../notes/projects';
 import type { Language } from '../text/language';
-import { holdsSecret } from '../text/redact';
+import { holdsSecret, noteHoldsSecret, redactNote } from '../text/redact';
 import { clip } from '../text/shorten';
 import { asChoice } from '../vault/values';
 import { candidateText, type Candidate } from './candidate';
@@ -50,17 +50,10 @@ function sectionsOf({ kind, symptom, fact, why, how }: Candidate): Draft['sectio
 
 function hasSecret(candidate: Candidate): boolean {
   const { quote, error, avoid, before, appliesWhen, entities, files, topics } = candidate;
-  return [
-    candidateText(candidate),
-    quote,
-    error ?? '',
-    ...avoid,
-    ...before,
-    ...appliesWhen,
-    ...entities,
-    ...files,
-    ...topics,
-  ].some(holdsSecret);
+  return (
+    noteHoldsSecret(candidateText(candidate)) ||
+    [quote, error ?? '', ...avoid, ...before, ...appliesWhen, ...entities, ...files, ...topics].some(holdsSecret)
+  );
 }
 
 /** Relative to the project's root; undefined for a path that leaves it. */
@@ -108,7 +101,8 @@ export function verifier({
     const { match, shown, scope } = candidate;
     const refinesGlobal = match?.relation === 'refines' && match.lesson.project === undefined;
     const isGlobal = (scope !== 'project' || refinesGlobal) && !projectOnly;
-    const isSafe = (phrase: string): boolean => phrase.length <= LONGEST.phrase && !(isGlobal && namesProject(phrase));
+    const isSafe = (phrase: string): boolean =>
+      phrase.length <= LONGEST.phrase && !noteHoldsSecret(phrase) && !(isGlobal && namesProject(phrase));
     const { error } = candidate;
     const files = candidate.files.flatMap((file) => insideProject(file, source) ?? []);
     const avoid = candidate.avoid
@@ -137,7 +131,8 @@ export function verifier({
     };
     return {
       draft,
-      quote: clip(candidate.quote, LONGEST.quote),
+      // A long hexadecimal word in output may be a key or a hash. The lesson is kept without it.
+      quote: clip(redactNote(candidate.quote), LONGEST.quote),
       doubt: mainDoubt(doubt, candidate, source),
       projectOnly,
       isBareClaim: isBareClaim(candidate.quote, facts),

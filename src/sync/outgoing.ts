@@ -5,7 +5,7 @@ import { isUnwritten } from '../notes/format/parse-scoped';
 import { hasPrivateText, publicVersion } from '../notes/format/private-text';
 import type { NoteStore } from '../notes/note-store';
 import { plain } from '../text/inert';
-import { holdsSecret, noteHoldsSecret } from '../text/redact';
+import { attachmentHoldsSecret, holdsSecret, noteHoldsSecret } from '../text/redact';
 import { absolute, readFile, type VaultFolder } from '../vault/folder';
 import { isMarkdown, statFile } from '../vault/listing';
 import { isEvicted } from '../vault/placeholders';
@@ -25,10 +25,11 @@ const MAX_MEGABYTES = 20;
 
 const folderOf = (file: string): string => file.toLowerCase().split('/')[0] ?? '';
 
-function holdsAnySecret(folder: string, text: string): boolean {
+function holdsAnySecret(file: string, text: string): boolean {
+  if (!isMarkdown(file)) return attachmentHoldsSecret(text);
   // Links only repeat the names of files, and one such as `[[Rotate the token 2|…]]` can look like a secret.
   const words = plain(text.replace(/\[\[Casebook\/[^\]\n]{1,600}\]\]/g, ''));
-  return LOCAL_FOLDERS.includes(folder) ? holdsSecret(words) : noteHoldsSecret(words);
+  return LOCAL_FOLDERS.includes(folderOf(file)) ? holdsSecret(words) : noteHoldsSecret(words);
 }
 
 /** Whether a changed file goes into the commit, or else what the user should know about it. */
@@ -48,7 +49,8 @@ async function stage(vaultFolder: VaultFolder, repository: Repository, file: str
   const isPrivate = hasPrivateText(text);
   const sent = isPrivate ? publicVersion(text) : text;
   if (sent === undefined) return false;
-  if (holdsAnySecret(folder, sent)) return 'It holds a secret. Take that out, and sync again.';
+  if (holdsAnySecret(file, sent))
+    return 'It seems to hold a secret. Take that out, or write "id" before an identifier.';
   return isPrivate ? repository.stageText(file, sent) : true;
 }
 

@@ -1,4 +1,4 @@
-import { BY_LOOK, BY_LOOK_IN_LESSON } from './secrets/by-look';
+import { BY_LOOK, BY_LOOK_IN_LESSON, BY_LOOK_WHEN_TYPED } from './secrets/by-look';
 import { BY_NAME } from './secrets/by-name';
 import { BY_SHAPE } from './secrets/by-shape';
 import { IN_COMMANDS } from './secrets/in-commands';
@@ -10,6 +10,7 @@ export const REDACTED = '[REDACTED]';
 /** In order: a secret with a shape or a name is taken whole, before a random part of it is. */
 const RECOGNISED = [...BY_SHAPE, ...IN_COMMANDS, ...BY_NAME];
 const WITH_GUESSES = [...RECOGNISED, ...BY_LOOK];
+const WHEN_TYPED = [...WITH_GUESSES, BY_LOOK_WHEN_TYPED];
 
 /** A value that was passed over may itself hold a name and a value, as a query string does. This much is read again. */
 const REREAD_CHARACTERS = 200;
@@ -59,17 +60,20 @@ function applyRules(text: string, groups: RuleGroup[], secrets?: string[]): stri
 export const redact = (text: string): string => applyRules(text, WITH_GUESSES);
 
 /** For text given to `remember`, which becomes a file name, enters a digest and is pushed. */
-export const redactRemembered = (text: string): string => applyRules(text, [...WITH_GUESSES, BY_LOOK_IN_LESSON]);
+export const redactRemembered = (text: string): string => applyRules(text, [...WHEN_TYPED, BY_LOOK_IN_LESSON]);
 
-/** Makes no guess from a word's look: an identifier that somebody put into a note is what the note is for. */
-export const redactNote = (text: string): string => applyRules(text, RECOGNISED);
+/** For a note or a prompt, where a long hexadecimal word counts too. */
+export const redactNote = (text: string): string => applyRules(text, WHEN_TYPED);
 
-export function secretsIn(text: string): string[] {
+export function secretsIn(prompt: string): string[] {
   const secrets: string[] = [];
-  applyRules(text, WITH_GUESSES, secrets);
+  applyRules(prompt, WHEN_TYPED, secrets);
   return secrets;
 }
 
 export const holdsSecret = (text: string): boolean => redact(text) !== text;
 
 export const noteHoldsSecret = (text: string): boolean => redactNote(text) !== text;
+
+/** Makes no guess from a word's look, because an image or a PDF is full of random words. */
+export const attachmentHoldsSecret = (text: string): boolean => applyRules(text, RECOGNISED) !== text;

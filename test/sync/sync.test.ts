@@ -193,9 +193,13 @@ describe('what leaves the machine', { timeout: 60_000 }, () => {
   test('a note with a secret typed into it is held back and named', async () => {
     const a = await machineOn();
     a.note('Token', `Use ${SECRET} for the mirror.`);
-    a.note('Roadmap', 'It is the sheet 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU');
+    a.note('Mirror', 'It wants 9sYb3HdC6fGj1AeU1q8Zr2LmX7vTn4KpW');
+    a.note('Roadmap', "The sheet's id is 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU");
+    a.write(a.file('notes/scan.pdf'), 'stream 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU');
     const { heldBack } = await a.sync();
-    expect(heldBack).toEqual([{ path: 'notes/Token.md', reason: expect.stringContaining('secret') }]);
+    expect(heldBack).toEqual(
+      ['notes/Mirror.md', 'notes/Token.md'].map((path) => ({ path, reason: expect.stringContaining('secret') })),
+    );
     expect(git(a, a.remote, 'log', '-p', 'casebook')).not.toContain(SECRET);
   });
 

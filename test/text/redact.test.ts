@@ -76,11 +76,22 @@ test.each([
   expect(redact(form.replace('%s', password))).toBe(form.replace('%s', '[REDACTED]')),
 );
 
-test('makes no guess about a word in a note, but takes a secret that is named', () => {
-  const text = 'The roadmap is the sheet 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU';
-  expect(redact(text)).toBe('The roadmap is the sheet [REDACTED]');
-  expect(redactNote(`${text}, password=hunter22`)).toBe(`${text}, password=[REDACTED]`);
-});
+const HEX = '6bb19d98a6b8ae7cf062042277f6b22c';
+
+test.each(['1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU', HEX, HEX.toUpperCase(), `0x${HEX}${HEX}`, `${HEX}ab`])(
+  'takes %s in a note or a prompt for a key, with no name beside it',
+  (key) => expect(redactNote(`The mirror wants ${key}.`)).toBe('The mirror wants [REDACTED].'),
+);
+
+test.each([
+  "The sheet's id is 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU",
+  'It broke in 3f786850e387550fdab836ed7e6dc881de23001b',
+  `The checksum should be ${HEX}`,
+  `${HEX}${HEX}  app.tar.gz`,
+  `failed (trace_id=${HEX})`,
+  `https://example.com/page/${HEX} and ${HEX}.png`,
+  '0'.repeat(64),
+])('leaves alone in a note or a prompt: %s', (text) => expect(redactNote(text)).toBe(text));
 
 test('keeps the name and the quotes of what it redacts', () => {
   expect(redact('{"password": "hunter22", "user": "kim"}')).toBe('{"password": "[REDACTED]", "user": "kim"}');

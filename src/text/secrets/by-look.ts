@@ -25,6 +25,7 @@ const NAMES_A_KEY =
   /(?:key|token|secret|auth\b|credential|pass(?!ed|es|ing)|salt|signature|appid|_pat\b|키|토큰|시크릿)[^]{0,24}$/i;
 const NAMES_SOMETHING_PUBLIC =
   /(?:id|hash|md5|sha\d*|h1|sum|digest|integrity|fingerprint|nonce|etag|address|base64|ssh-\w+|pub(?:lic|lishable)?[ _-]?(?:key)?)s?(?: is)?\W{0,6}$/i;
+const NEAR_A_HASH = /hash|md5|\bsha(?![a-z])|checksum|digest|commit|해시|체크섬|커밋/i;
 const NEAR_A_PASSWORD = /pass(?!ed|es|ing)|pwd?\b|log ?in|\bcred|sudo -S|비밀|패스워드|비번|암호/i;
 
 /** A version, an issue's number, an address, a git revision, an escape or code. */
@@ -62,14 +63,27 @@ const isStrongPassword: ValueCheck = (value, { before, after }) =>
   NEAR_A_PASSWORD.test(`${before} ${after}`);
 
 const isKeyInLesson: ValueCheck = (value, { before }) =>
-  (isGenerated(value) || /^(?:[a-f\d]{32}|[a-f\d]{48}|[a-f\d]{64})$/i.test(value)) &&
-  !/^(?:sha\d+-|pk_)/.test(value) &&
-  !NAMES_SOMETHING_PUBLIC.test(before);
+  isGenerated(value) && !/^(?:sha\d+-|pk_)/.test(value) && !NAMES_SOMETHING_PUBLIC.test(before);
 
-/** In a sentence that the user wants kept, a random word is seldom a request's id, so a short or hexadecimal one counts too. */
+/** In a sentence that the user wants kept, a random word is seldom a request's id, so a short one counts too. */
 export const BY_LOOK_IN_LESSON: RuleGroup = {
   hint: /\d/,
   rules: [rule(/(?<![\w+/~.%#@-])/, /[\w+-]{16,128}(?![\w+/-]|\.\w)/, '', isKeyInLesson)],
+};
+
+/** Forty digits are a git commit, and `sha256sum` puts two spaces and a file's name after its sum. */
+const isHexKey: ValueCheck = (value, { before, after }) =>
+  value.replace('0x', '').length !== 40 &&
+  /[a-f]/i.test(value) &&
+  !/^ [ *]\S/.test(after) &&
+  !NAMES_SOMETHING_PUBLIC.test(before) &&
+  !NEAR_A_HASH.test(before);
+
+/** Only for what a person wrote. Programs print hashes all the time, and nothing in the word tells one from a key. */
+export const BY_LOOK_WHEN_TYPED: RuleGroup = {
+  hint: /[a-f\d]{32}/i,
+  inLongWord: true,
+  rules: [rule(/(?<![\w+/~.%#@-])/, /(?:0x)?[a-f\d]{32,128}(?![\w+/-]|\.\w)/, 'i', isHexKey)],
 };
 
 export const BY_LOOK: RuleGroup[] = [

@@ -60,9 +60,10 @@ describe('readNote', () => {
     ]);
   });
 
-  it('serves an identifier that only looks like a key', () => {
-    const text = 'The roadmap is the sheet 1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU';
-    expect(read(text).text).toBe(text);
+  it('serves a random word only if it is called an identifier', () => {
+    const word = '1q8Zr2LmX7vTn4KpW9sYb3HdC6fGj1AeU';
+    expect(read(`The mirror wants ${word}`).text).toBe('The mirror wants [REDACTED]');
+    expect(read(`The sheet's id is ${word}`).text).toContain(word);
   });
 
   it('does not take a note for edited because more of it is redacted than when it was made', () => {

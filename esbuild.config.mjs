@@ -11,7 +11,8 @@ const HOT = {
   'recall-start': ['src/recall/session/start'],
   'recall-repeats': ['src/recall/session/repeats'],
   'start-command': ['src/setup/start-command'],
-  lookup: ['history', 'search', 'get', 'related'].map((command) => `src/cli/commands/${command}`),
+  history: ['src/cli/commands/history'],
+  lookup: ['search', 'get', 'related'].map((command) => `src/cli/commands/${command}`),
   status: ['src/cli/commands/status'],
 };
 /** Each is a file of its own, which is read when one of its names is first used. */
@@ -29,9 +30,18 @@ const LIBRARIES = {
 };
 /** Modules of ours that a group seldom needs, and so loads as it does a library. */
 const OUTPUTS = /\/(match-output|slice\/failure|(claude-code|codex)\/tool-calls|text\/sentences)$/;
+const SECRETS = /\/text\/redact$/;
+const TRANSCRIPTS = /\/transcript\/formats$/;
 const SELDOM_USED = {
   'hook-recall': { outputs: OUTPUTS },
-  lookup: { outputs: OUTPUTS, transcripts: /\/transcript\/formats$/ },
+  lookup: { outputs: OUTPUTS },
+  status: { secrets: SECRETS, transcripts: TRANSCRIPTS },
+  history: {
+    outputs: OUTPUTS,
+    secrets: SECRETS,
+    prompts: /\/match-prompt$/,
+    transcripts: TRANSCRIPTS,
+  },
 };
 
 /** Differs whenever the code or a library does. It is the version of every cache. */
@@ -65,6 +75,14 @@ const virtual = (namespace, filter, contents) =>
 // esbuild would copy every property of these for each module that imports them, and some load more of Node.
 const directBuiltins = virtual('direct', /^node:(fs|path|os)$/, (id) => `export default require('${id}')`);
 
+// commander needs it only for subcommands that are programs, and it loads Node's streams and sockets.
+const noSubprograms = plugin((build) => {
+  build.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+    /[\\/]commander[\\/]/.test(importer) ? { path: 'unused', namespace: 'empty' } : null,
+  );
+  build.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: '' }));
+});
+
 // The MCP SDK checks only answers to a server's own questions with it, and the one that it picks for Node is 130 kB.
 const smallValidator = plugin((build) => {
   const contents = `export { default as process } from 'node:process';
@@ -94,7 +112,7 @@ async function bundle(contents, plugins = []) {
     external: ['obsidian', 'electron', 'casebook:claude-plugin'],
     banner: { js: '"use strict";' },
     define: { BUILD_ID: JSON.stringify(BUILD_ID) },
-    plugins: [...plugins, directBuiltins, smallValidator],
+    plugins: [...plugins, directBuiltins, noSubprograms, smallValidator],
     logLevel: 'warning',
     write: false,
   });

@@ -33,10 +33,12 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<{ define: D
 
 async function main(args: string[]): Promise<void> {
   const program = new Command('casebook').description('Long-term memory for Claude Code.').version(version);
-  for (const [name, [summary, load]] of Object.entries(COMMANDS)) {
+  const named = args[0] === 'help' ? args[1] : args[0];
+  // Only the chosen command is loaded, so that `search` does not pay for starting the model backends.
+  const chosen = Object.entries(COMMANDS).find(([name]) => name === named);
+  for (const [name, [summary, load]] of chosen ? [chosen] : Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
-    // Only the chosen command is loaded, so that `search` does not pay for starting the model backends.
-    if (name === (args[0] === 'help' ? args[1] : args[0])) (await load()).define(command);
+    if (chosen) (await load()).define(command);
   }
   await program.parseAsync(args, { from: 'user' });
 }

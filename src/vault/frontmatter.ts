@@ -57,6 +57,12 @@ export function parseMarkdown(text: string): MarkdownFile {
     : { properties: {}, body: clean };
 }
 
+/** The text below the properties, which are not read. */
+export function bodyOf(text: string): string {
+  const clean = withPlainLineEnds(text);
+  return split(clean)?.body ?? clean;
+}
+
 /**
  * For a document that Casebook did not write. A top that is not valid properties stays part of the text. Those of its
  * lines that are valid still count, because they may name its project or show that it is a clipped page.

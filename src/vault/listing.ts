@@ -1,3 +1,4 @@
+// Paths are joined by hand here, because the tidying that `absolute` does is a third of the time of a listing.
 import fs from 'node:fs';
 import { ifPresent } from '../machine/files';
 import { pacer } from '../machine/pace';
@@ -25,7 +26,6 @@ export const timeOf = (vaultFolder: VaultFolder, file: string): PathTime => [
 
 /** Undefined for anything but a file. */
 export function statFile({ root }: VaultFolder, path: string): FileEntry | undefined {
-  // Without `absolute`, whose tidying of the path is a third of the time of a listing.
   const stats = ifPresent(() => fs.statSync(`${root}/${path}`, { throwIfNoEntry: false }));
   return stats?.isFile() ? { path, size: stats.size, modified: stats.mtimeMs } : undefined;
 }
@@ -44,7 +44,8 @@ export async function listFiles(
   const folders = [folder];
   for (const parent of folders) {
     onFolder?.(parent);
-    for (const entry of ifPresent(() => fs.readdirSync(absolute(vaultFolder, parent), { withFileTypes: true })) ?? []) {
+    for (const entry of ifPresent(() => fs.readdirSync(`${vaultFolder.root}/${parent}`, { withFileTypes: true })) ??
+      []) {
       if (entry.name.startsWith('.')) continue;
       const path = `${parent}/${entry.name}`;
       const file = entry.isDirectory() ? void folders.push(path) : statFile(vaultFolder, path);

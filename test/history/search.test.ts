@@ -93,6 +93,47 @@ test('narrows by a time in English or Korean, and by a file', async () => {
   expect((await box.cli(['history', '--since', '2026-02-31'])).stderr).toContain('is not a day');
 });
 
+test('finds a file that only a shell command named, after the sessions that edited it', async () => {
+  const box = await open();
+  await capture(box, box.session().user('Edit').edit(`${box.project}/src/cache.ts`, 'a', 'b'));
+  await capture(box, box.session().user('Replace').bash("sed -i 's/a/b/' src/cache.ts && npm test"));
+  await capture(box, box.session().user('Another file').bash('rm src/old-cache.ts'));
+  expect(await box.find('--file', 'src/cache.ts')).toMatchObject([
+    { asked: 'Edit' },
+    { asked: 'Replace', speaker: 'Bash' },
+  ]);
+});
+
+test('quotes a slice without the secret and the private text that were typed into it', async () => {
+  const box = await open();
+  const { slices } = await capture(box, box.session().user('Hello').assistant('The kestrel flew.'));
+  await box.find('kestrel');
+  const typed = 'flew <private>to Acme</private> with DB_PASSWORD=hunter2-x9';
+  box.write(path.join(box.folder, slices[0]), box.read(slices[0]).replace('flew', typed));
+  const [hit] = await box.find('kestrel');
+  const shown = JSON.stringify([hit, await box.find(), await box.find('--read', hit.reference)]);
+  expect(hit.passage).toContain('DB_PASSWORD=[REDACTED]');
+  expect(shown).not.toMatch(/Acme|hunter2/);
+});
+
+test('keeps nothing of an expired slice in its index', async () => {
+  const box = await open();
+  const start = Date.now() - 40 * DAY_MS;
+  const { slices } = await capture(box, box.session({ start }).user('The kestrel job').assistant('Done.'));
+  await box.cli(['distill']);
+  const indexed = () =>
+    filesUnder(path.join(box.machine().home, 'cache/history'))
+      .map((file) => fs.readFileSync(file))
+      .join();
+  await box.find('kestrel');
+  expect(indexed()).toContain('kestrel');
+  fs.utimesSync(path.join(box.folder, slices[0]), new Date(start), new Date(start));
+  configure(box.machine(), { expireSlicesDays: 30 });
+  await box.cli(['distill']);
+  expect(box.list('raw')).toEqual([]);
+  expect(indexed()).not.toContain('kestrel');
+});
+
 test('stays in the project unless asked for all, and never shows a confidential one elsewhere', async () => {
   const box = await open();
   const [other, secret] = ['other', 'secret'].map((name) => repository(box, name, `https://example.com/a/${name}`));

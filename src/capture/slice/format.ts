@@ -5,7 +5,7 @@ import { FORMAT } from '../../vault/folder';
 import { formatMarkdown, type MarkdownFile } from '../../vault/frontmatter';
 import { asChoice, asText } from '../../vault/values';
 import { ARRIVALS, type Arrival } from '../arrival';
-import { STOPPED_BY_USER, type Speaker, type Turn } from '../turn';
+import { STOPPED_BY_USER, type Speaker, type ToolCall, type Turn } from '../turn';
 
 export interface Slice {
   /** By default, the start of the user's first message. */
@@ -36,10 +36,10 @@ const LABELS: Record<Speaker, string> = {
 };
 const SPEAKERS = Object.keys(LABELS) as Speaker[];
 const WITHDRAWN = ' (withdrawn)';
-const HEADING = new RegExp(`^## (${Object.values(LABELS).join('|')})( \\(withdrawn\\))? *$`);
-const CALL = new RegExp(
-  `^> \\[([\\w.:-]+)(?: in ([^,\\]]+))?(?:, (${SPEAKERS.join('|')}))?(, unprompted)?(?:, (failed|stopped))?\\](?: ([^]*))?$`,
-);
+const HEADING = `## (${Object.values(LABELS).join('|')})( \\(withdrawn\\))? *`;
+const MARKS = `(?: in ([^,\\]\\n]+))?(?:, (${SPEAKERS.join('|')}))?(, unprompted)?(?:, (failed|stopped))?`;
+/** The line that opens a turn, with the line break before it. */
+const OPENING = new RegExp(`(?:\\n|^)(?:${HEADING}|> \\[([\\w.:-]+)${MARKS}\\](?: ([^\\r\\n]*))?)(?=\\r?\\n|$)`, 'g');
 
 /** `inert` already stops a line from becoming a heading. This stops it from becoming a call. */
 const withoutCalls = (markdown: string): string => markdown.replace(/^> \[/gm, '> \u200b[');
@@ -85,40 +85,43 @@ export function formatSlice(slice: Slice): string {
   return formatMarkdown({ properties, body: `\n${slice.turns.map(formatTurn).join('\n\n')}\n` });
 }
 
-function turnOpenedBy(line: string): Turn | undefined {
-  const [, label, withdrawn] = HEADING.exec(line) ?? [];
-  const speaker = asChoice(label, SPEAKERS);
-  if (speaker) return { speaker, text: '', ...(withdrawn && { withdrawn: true }) };
-  const [, tool, folder, voice, unprompted, outcome, input = ''] = CALL.exec(line) ?? [];
-  if (!tool) return undefined;
-  const marks = { ...(folder && { folder: plain(folder) }), ...(unprompted && { unprompted: true }) };
-  const call = { tool, input: plain(input), failed: outcome === 'failed', ...marks };
-  return { speaker: asChoice(voice, SPEAKERS) ?? 'tool', text: '', call };
-}
-
 /** Marks the prose turns at these places. The words stay, so that the slice is still the source that was paid for. */
 export function withWithdrawn(slice: string, isWithdrawn: (place: number) => boolean): string {
   let place = 0;
-  return slice.replace(/^(?:## |> \[).*/gm, (line) => {
-    const turn = turnOpenedBy(line);
-    return turn && isWithdrawn(place++) && !turn.call && !turn.withdrawn ? line.trimEnd() + WITHDRAWN : line;
-  });
+  return slice.replace(OPENING, (line, label?: string, withdrawn?: string) =>
+    isWithdrawn(place++) && label && !withdrawn ? line.trimEnd() + WITHDRAWN : line,
+  );
 }
 
-function parseTurns(body: string): Turn[] {
-  let current: Turn = { speaker: 'document', text: '' };
-  const turns = [current];
-  for (const line of body.split('\n')) {
-    const opened = line[0] === '#' || line[0] === '>' ? turnOpenedBy(line) : undefined;
-    if (opened) turns.push((current = opened));
-    else current.text += `${current.call ? line.replace(/^> ?/, '') : line}\n`;
+/** `opening` is empty for what stands above the first turn. */
+function parseTurn(opening: (string | undefined)[], below: string): Turn {
+  const [, label = 'Document', withdrawn, tool, folder, voice = 'tool', unprompted, outcome, input = ''] = opening;
+  const text = plain(tool ? below.replace(/\n> ?/g, '\n') : below).trim();
+  if (!tool) return { speaker: label.toLowerCase() as Speaker, text, ...(withdrawn && { withdrawn: true }) };
+  const call: ToolCall = { tool, input: plain(input), failed: outcome === 'failed' };
+  if (folder) call.folder = plain(folder);
+  if (unprompted) call.unprompted = true;
+  // Release 0.1 marked a stopped call as failed.
+  if (text === STOPPED_BY_USER) Object.assign(call, { failed: false, stopped: true });
+  return { speaker: voice as Speaker, text, call };
+}
+
+/** `from` and `to` choose turns as `slice` does, and spare the work on the others. */
+export function parseTurns(body: string, from?: number, to?: number): Turn[] {
+  const found: { opening: string[]; below: string }[] = [];
+  let [opening, start]: [string[], number] = [[], 0];
+  function close(end?: number): void {
+    const below = body.slice(start, end);
+    const isCall = opening[0]?.includes('> [');
+    if (isCall || /[^\s\u200b]/.test(below)) found.push({ opening, below });
   }
-  for (const turn of turns) {
-    turn.text = plain(turn.text).trim();
-    // Release 0.1 marked a stopped call as failed.
-    if (turn.call && turn.text === STOPPED_BY_USER) turn.call = { ...turn.call, failed: false, stopped: true };
+  for (const next of body.matchAll(OPENING)) {
+    close(next.index);
+    opening = next;
+    start = next.index + next[0].length;
   }
-  return turns.filter(({ text, call }) => text || call);
+  close();
+  return found.slice(from, to).map(({ opening, below }) => parseTurn(opening, below));
 }
 
 /** Undefined for a file that `formatSlice` did not write. */

@@ -1,7 +1,6 @@
-// What is quoted of a source. Each turn is redacted again first, since the user may have typed into a slice.
+// What is quoted of a source.
 import type { Turn } from '../../capture/turn';
-import { safeTurn } from '../../ingest/prepare';
-import { tokenize } from '../../recall/tokens';
+import { indexTerms, splitWords } from '../../recall/tokens';
 import { clip } from '../../text/shorten';
 import { searchedText, type Position } from './passages';
 
@@ -23,24 +22,26 @@ const speakerOf = ({ speaker, call }: Turn): string =>
 export const withSpeaker = (turn: Turn, text: string): string =>
   `[${speakerOf(turn)}] ${text.trim().replace(/\s*[\n\r\u2028\u2029]\s*/g, '\n  ')}`;
 
-export function passageAt(
-  turns: Turn[],
-  [first, from]: Position,
-  [last, to]: Position = [turns.length, 0],
-  terms: string[] = [],
-): Excerpt {
-  const parts = turns.slice(first, to > 0 ? last + 1 : last).map((unsafe, at) => {
-    const turn = safeTurn(unsafe);
+/** `turns` are those that the passage touches, from the source's turn `first` on. `to` is an offset in the last. */
+export function passageOf(turns: Turn[], [first, from]: Position, terms: string[] = [], to?: number): Excerpt {
+  const parts = turns.map((turn, at) => {
     const whole = searchedText(turn);
-    const [start, end] = [at === 0 ? from : 0, first + at === last ? to : whole.length];
+    const [start, end] = [at === 0 ? from : 0, (at === turns.length - 1 && to) || whole.length];
     const text = `${start > 0 ? '…' : ''}${whole.slice(start, end).trim()}${end < whole.length ? '…' : ''}`;
     return { turn, number: first + at, text: clip(text, PASSAGE_CHARACTERS) };
   });
   const wanted = new Set(terms);
+  // Stemming every word would take as long as the search. A stem differs from its word only at the end.
+  const starts = terms.filter((term) => /^\w+$/.test(term)).map((term) => term.slice(0, -1));
+  const mayMatch = new RegExp([...starts, '_|[^\\t-~]'].join('|'), 'i');
+  const termsIn = (line: string): string[] =>
+    splitWords(line)
+      .filter((word) => mayMatch.test(word))
+      .flatMap(indexTerms);
   const lines = parts.flatMap((part) =>
     part.text
       .split('\n')
-      .map((line) => ({ part, line, matches: new Set(tokenize(line).filter((term) => wanted.has(term))).size })),
+      .map((line) => ({ part, line, matches: new Set(termsIn(line).filter((term) => wanted.has(term))).size })),
   );
   const [best] = lines.sort((a, b) => b.matches - a.matches);
   return {
@@ -55,7 +56,7 @@ export function passageAt(
 export function endingOf(turns: Turn[]): Excerpt {
   const reply = turns.findLastIndex(({ speaker, call }) => speaker === 'assistant' && !call);
   const start = Math.max(0, reply, turns.length - 3);
-  return passageAt(turns, [start, 0]);
+  return passageOf(turns.slice(start), [start, 0]);
 }
 
 /** The user's last words before a turn, or else their first. */

@@ -1,4 +1,4 @@
-// The index of raw/ is a folder of segments, in the layout of the lessons' index. It holds hashed terms and no text.
+// The index of raw/ is a folder of segments, in the layout of the lessons' index. It holds hashed terms and titles.
 // A segment covers whole files, and counts only while every one of them is unchanged.
 import fs from 'node:fs';
 import path from 'node:path';
@@ -11,8 +11,9 @@ import { postingsOf } from '../../recall/index/segment';
 import { vaultKey } from '../../recall/index/store';
 import { codeOf } from '../../text/errors';
 import type { VaultFolder } from '../../vault/folder';
-import { isUnchanged, type FileEntry } from '../../vault/listing';
+import { isUnchanged, listFiles, type FileEntry } from '../../vault/listing';
 import type { Position } from './passages';
+import type { Touch } from './touches';
 
 export interface IndexedSource extends Pick<
   SourceEntry,
@@ -22,16 +23,26 @@ export interface IndexedSource extends Pick<
   first: number;
 }
 
+/** What is read only of a source that is shown. */
+export interface SourceDetails {
+  title: string;
+  /** Where its pieces start. */
+  starts: Position[];
+  /** It is a slice in which redacting again changed nothing, so it can be quoted as it is. */
+  isSafe: boolean;
+}
+
 export interface HistoryHeader {
   sources: IndexedSource[];
   pieces: number;
   buckets: number;
 }
 
-/** Its blocks are the header, the files, the buckets of postings, and for each source where its pieces start. */
+/** Its blocks are the header, the files, the buckets of postings, and the details of each source. */
 export class HistorySegment {
   readonly header: HistoryHeader;
   readonly files: FileEntry[];
+  private readonly read: Record<number, SourceDetails> = {};
 
   constructor(
     readonly name: string,
@@ -45,8 +56,8 @@ export class HistorySegment {
     return postingsOf(this.blocks, this.header.buckets, term);
   }
 
-  starts(entry: number): Position[] {
-    return this.blocks.json(bucketBlock(this.header.buckets) + entry);
+  details(entry: number): SourceDetails {
+    return (this.read[entry] ??= this.blocks.json(bucketBlock(this.header.buckets) + entry));
   }
 
   close(): void {
@@ -58,17 +69,8 @@ export class HistorySegment {
 export const COUNT_BITS = 4;
 export const MOST_COUNTED = (1 << COUNT_BITS) - 1;
 
-export type Touch = 'changed' | 'read';
-
 /** A file is found by every ending of its path. The posting is the first piece of the source that touched it. */
 export const fileTerm = (touch: Touch, ending: string): number => termOf(`${touch} ${ending}`);
-
-export const pathParts = (file: string): string[] =>
-  file
-    .normalize('NFC')
-    .toLowerCase()
-    .split(/[\\/]/)
-    .filter((part) => part !== '' && part !== '.');
 
 const historyFolder = ({ machine }: VaultFolder): string => cachePath(machine, 'history');
 
@@ -112,4 +114,11 @@ export function openSegments(vaultFolder: VaultFolder, files: FileEntry[]): Open
     outdated.push(name);
   }
   return { segments, outdated, missing: [...uncovered.values()] };
+}
+
+/** Removes what the index holds of files that have changed or gone, without waiting for the next search. */
+export async function pruneHistory(vaultFolder: VaultFolder): Promise<void> {
+  const { segments, outdated } = openSegments(vaultFolder, await listFiles(vaultFolder, 'raw'));
+  for (const segment of segments) segment.close();
+  for (const name of outdated) fs.rmSync(path.join(segmentFolder(vaultFolder), name), { force: true });
 }

@@ -11,48 +11,62 @@ export interface Located {
   time: number;
 }
 
-export interface BestPassage extends Located {
+export interface BestPassage {
+  located: Located;
   /** Its first piece, counted from the start of the source. */
   piece: number;
   score: number;
 }
 
-/** Passages are all about as long, so length plays no part. */
-const STRENGTHS = Array.from({ length: 2 * MOST_COUNTED + 1 }, (_, count) => saturation(count, USUAL_LENGTH));
+/** Scores are whole numbers, because a new process allocates memory for each fraction that it works out. */
+const SCORE_UNIT = 10_000;
+
+/** What a term adds to a passage that has it 0, 1, 2… times. Passages are all about as long, so length plays no part. */
+const gainsOf = (weight: number): Int32Array =>
+  new Int32Array(2 * MOST_COUNTED + 1).map((_, count) =>
+    Math.ceil(SCORE_UNIT * weight * saturation(count, USUAL_LENGTH)),
+  );
 
 /** Passage `n` is pieces `n` and `n + 1`. */
-function addTerm(scores: Float32Array, postings: Int32Array, weight: number): void {
+function addTerm(scores: Int32Array, postings: Int32Array, gains: Int32Array): void {
   const [bits, mask] = [COUNT_BITS, MOST_COUNTED];
-  for (let at = 0; at < postings.length; at++) {
+  for (let at = 0, last = -1, lastCount = 0, { length } = postings; at < length; at++) {
     const piece = postings[at]! >> bits;
     const count = postings[at]! & mask;
-    const next = postings[at + 1] ?? 0;
-    scores[piece]! += weight * STRENGTHS[count + (next >> bits === piece + 1 ? next & mask : 0)]!;
-    if (piece > 0 && (at === 0 || postings[at - 1]! >> bits !== piece - 1))
-      scores[piece - 1]! += weight * STRENGTHS[count]!;
+    const before = last === piece - 1 ? lastCount : 0;
+    scores[piece] = scores[piece]! + gains[count]!;
+    if (piece > 0) scores[piece - 1] = scores[piece - 1]! + gains[before + count]! - gains[before]!;
+    last = piece;
+    lastCount = count;
   }
+}
+
+/** A call takes only so many arguments. */
+const MAX_ARGUMENTS = 20_000;
+
+function highest(scores: Int32Array): number {
+  const first = Reflect.apply(Math.max, undefined, scores.subarray(0, MAX_ARGUMENTS)) as number;
+  return scores.length > MAX_ARGUMENTS ? Math.max(first, highest(scores.subarray(MAX_ARGUMENTS))) : first;
 }
 
 /** The best passage, by BM25, of each of the `wanted` sources that has any of the terms. Best first. */
 export function bestPassages(segments: HistorySegment[], wanted: Located[], terms: string[]): BestPassage[] {
-  const scores = new Map(segments.map((segment) => [segment, new Float32Array(segment.header.pieces)]));
+  const scores = new Map(segments.map((segment) => [segment, new Int32Array(segment.header.pieces)]));
   const pieces = segments.reduce((sum, { header }) => sum + header.pieces, 0);
   for (const term of new Set(terms)) {
     const lists = segments.map((segment) => segment.postings(termOf(term)));
-    const weight = rarity(
-      lists.reduce((sum, { length }) => sum + length, 0),
-      pieces,
-    );
-    segments.forEach((segment, at) => addTerm(scores.get(segment)!, lists[at]!, weight));
+    const holders = lists.reduce((sum, { length }) => sum + length, 0);
+    const gains = gainsOf(rarity(holders, pieces));
+    segments.forEach((segment, at) => addTerm(scores.get(segment)!, lists[at]!, gains));
   }
   return wanted
-    .flatMap((located) => {
+    .map((located) => {
       const { source, segment, entry } = located;
       const end = (segment.header.sources[entry + 1]?.first ?? segment.header.pieces) - 1;
       const own = scores.get(segment)!.subarray(source.first, end);
-      let piece = 0;
-      for (let at = 1; at < own.length; at++) if (own[at]! > own[piece]!) piece = at;
-      return own[piece] ? { ...located, piece, score: own[piece]! } : [];
+      const score = highest(own);
+      return { located, piece: own.indexOf(score), score };
     })
-    .sort((a, b) => b.score - a.score || b.time - a.time);
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score || b.located.time - a.located.time);
 }

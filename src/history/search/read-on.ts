@@ -1,9 +1,8 @@
-import { safeTurn } from '../../ingest/prepare';
 import { CasebookError } from '../../text/errors';
 import type { VaultFolder } from '../../vault/folder';
 import { withSpeaker } from './excerpts';
 import { searchedText } from './passages';
-import { readIndexed, withHistory, type HistoryScope } from './sessions';
+import { readTurns, sessionOf, withHistory, type HistoryScope } from './sessions';
 
 const BUDGET = 6000;
 /** The share of the budget for what led up to a hit's reference. */
@@ -22,18 +21,16 @@ export interface SessionPage {
 /** The part of a session around the reference of a hit. A session outside the scope is as good as absent. */
 export function readOn(vaultFolder: VaultFolder, reference: string, scope: HistoryScope): Promise<SessionPage> {
   const [, hash, number = '', offset] = REFERENCE.exec(reference.trim()) ?? [];
-  return withHistory(vaultFolder, scope, async ({ sessions }) => {
-    const sources =
-      [...sessions.values()]
-        .find((one) => one.some(({ source }) => source.hash === hash))
-        ?.map(({ source }) => source) ?? [];
-    const at = sources.findIndex((source) => source.hash === hash);
+  return withHistory(vaultFolder, scope, async (history) => {
+    const meant = history.sources.find(({ source }) => source.hash === hash);
+    const sources = meant ? sessionOf(history, meant) : [];
+    const at = sources.findIndex((one) => one === meant);
     if (!sources[at])
       throw new CasebookError(
         'not-found',
         `No session here has the reference "${reference}". Search the history again for one.`,
       );
-    const { turns } = await readIndexed(vaultFolder, sources[at]);
+    const turns = await readTurns(vaultFolder, sources[at]);
 
     const sizeOf = (turn: number): number => withSpeaker(turns[turn]!, searchedText(turns[turn]!)).length;
     function startBefore(turn: number, room: number): number {
@@ -44,20 +41,19 @@ export function readOn(vaultFolder: VaultFolder, reference: string, scope: Histo
     const first = offset === undefined ? startBefore(asked, BUDGET * (asked === turns.length ? 1 : LEAD_UP)) : asked;
 
     const lines: string[] = [];
-    let later = sources[at + 1] && `${sources[at + 1]?.hash}:0+0`;
+    let later = sources[at + 1] && `${sources[at + 1]?.source.hash}:0+0`;
     for (let [turn, room] = [first, BUDGET]; turn < turns.length; turn++) {
-      const safe = safeTurn(turns[turn]!);
       const from = turn === first ? Number(offset ?? 0) : 0;
-      const rest = searchedText(safe).slice(from);
+      const rest = searchedText(turns[turn]!).slice(from);
       const shown = rest.slice(0, Math.max(0, room)).replace(/[\ud800-\udbff]$/, '');
-      if (shown || !rest) lines.push(withSpeaker(safe, shown));
+      if (shown || !rest) lines.push(withSpeaker(turns[turn]!, shown));
       room -= (lines.at(-1)?.length ?? 0) + 1;
       if (shown.length < rest.length) {
         later = `${hash}:${turn}+${from + shown.length}`;
         break;
       }
     }
-    const before = sources[at - 1] && `${sources[at - 1]?.hash}:end`;
+    const before = sources[at - 1] && `${sources[at - 1]?.source.hash}:end`;
     const earlier = first > 0 ? `${hash}:${Math.min(first - 1, startBefore(first, BUDGET))}+0` : before;
     return { text: lines.join('\n'), earlier, later };
   });

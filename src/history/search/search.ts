@@ -1,5 +1,4 @@
 // Finds past sessions by what was said, run, edited or failed. It makes no model call.
-import { safeTitle, safeTurn } from '../../ingest/prepare';
 import type { Turn } from '../../capture/turn';
 import { eventsOf, readLessonRecords } from '../../notes/history';
 import { openIndex } from '../../recall/note-index';
@@ -8,19 +7,19 @@ import { tokenize } from '../../recall/tokens';
 import { isEveryday } from '../../recall/word-lists';
 import { clip, oneLine } from '../../text/shorten';
 import { absolute, type VaultFolder } from '../../vault/folder';
-import { endingOf, passageAt, requestBefore, type Excerpt } from './excerpts';
-import { COUNT_BITS, fileTerm, pathParts, type Touch } from './index-files';
+import { endingOf, passageOf, requestBefore, type Excerpt } from './excerpts';
+import { COUNT_BITS, fileTerm } from './index-files';
 import { bestPassages, type Located } from './rank';
-import { readIndexed, sessionKey, withHistory, type HistoryScope, type VisibleHistory } from './sessions';
+import { readTurns, sessionKey, sessionOf, withHistory, type HistoryScope, type VisibleHistory } from './sessions';
 import { takePeriod, type Period } from './time';
-import { touchOf } from './touches';
+import { pathParts, TOUCHES, touchesOf } from './touches';
 
 const DEFAULT_LIMIT = 5;
 const ASKED_CHARACTERS = 300;
 
 export interface HistoryQuery extends HistoryScope {
   query?: string;
-  /** Only sessions that changed or read it. Relative to the project's root, or any ending of its path. */
+  /** Only sessions that changed it, named it in a command or read it. Relative to the project's root, or any ending of its path. */
   file?: string;
   period?: Partial<Period>;
   limit?: number;
@@ -54,50 +53,57 @@ export interface SessionHit {
 /** A session that was found, and how to quote it. */
 interface Found {
   located: Located;
-  quote: (turns: Turn[]) => Excerpt & { asked?: Turn };
+  quote: () => Promise<Excerpt & { asked?: Turn }>;
 }
 
-function byWords(history: VisibleHistory, wanted: Located[], terms: string[]): Found[] {
-  return bestPassages(history.segments, wanted, terms).map(({ piece, ...located }) => ({
+function byWords({ vaultFolder, segments }: VisibleHistory, wanted: Located[], terms: string[]): Found[] {
+  return bestPassages(segments, wanted, terms).map(({ piece, located }) => ({
     located,
-    quote(turns) {
-      const starts = located.segment.starts(located.entry);
-      return passageAt(turns, starts[piece] ?? [0, 0], starts[piece + 2], terms);
+    async quote() {
+      const { starts } = located.segment.details(located.entry);
+      const [start = [0, 0], , [last, to] = [Infinity, 0]] = starts.slice(piece, piece + 3);
+      return passageOf(await readTurns(vaultFolder, located, start[0], to > 0 ? last + 1 : last), start, terms, to);
     },
   }));
 }
 
-/** Those that changed the file come before those that only read it, and among each the latest first. */
-function byFile({ segments }: VisibleHistory, wanted: Located[], file: string): Found[] {
+/** Those that changed the file come first, and among each kind the latest. */
+function byFile({ vaultFolder, segments }: VisibleHistory, wanted: Located[], file: string): Found[] {
   const ending = pathParts(file).join('/');
-  const isFile = ({ call }: Turn): boolean => `/${pathParts(call?.input ?? '').join('/')}`.endsWith(`/${ending}`);
-  return (['changed', 'read'] satisfies Touch[]).flatMap((touch) => {
+  return TOUCHES.flatMap((touch) => {
     const touching = new Map(segments.map((segment) => [segment, new Set(segment.postings(fileTerm(touch, ending)))]));
-    const quote: Found['quote'] = (turns) => {
-      const at = Math.max(
-        0,
-        turns.findIndex((turn) => touchOf(turn) === touch && isFile(turn)),
-      );
+    const isIt = (turn: Turn): boolean =>
+      touchesOf(turn).some((one) => one.touch === touch && `/${one.parts.join('/')}`.endsWith(`/${ending}`));
+    async function quote(located: Located): ReturnType<Found['quote']> {
+      const turns = await readTurns(vaultFolder, located);
+      const at = Math.max(0, turns.findIndex(isIt));
       const from = turns[at - 1]?.speaker === 'assistant' ? at - 1 : at;
-      return { ...passageAt(turns, [from, 0], [at + 1, 0], tokenize(ending)), asked: requestBefore(turns, at) };
-    };
+      return { ...passageOf(turns.slice(from, at + 1), [from, 0], tokenize(ending)), asked: requestBefore(turns, at) };
+    }
     return wanted
       .filter(({ segment, source }) => touching.get(segment)?.has(source.first << COUNT_BITS))
-      .map((located) => ({ located, quote }))
+      .map((located) => ({ located, quote: () => quote(located) }))
       .reverse();
   });
 }
 
+/** Latest first, each with what was asked and how it ended. */
+function byTime(history: VisibleHistory, wanted: Located[]): Found[] {
+  const read = (located: Located): Promise<Turn[]> => readTurns(history.vaultFolder, located);
+  return wanted.toReversed().map((located) => ({
+    located,
+    quote: async () => ({
+      ...endingOf(await read(located)),
+      asked: requestBefore(await read(sessionOf(history, located)[0]!), 0),
+    }),
+  }));
+}
+
 function find(history: VisibleHistory, { query = '', file, period, except }: HistoryQuery): Found[] {
   const { words, period: named } = takePeriod(query);
-  const isIn = ({ from = -Infinity, to = Infinity }: Partial<Period> = {}, time: number): boolean =>
-    time >= from && time < to;
-  const wanted = [...history.sessions.values()]
-    .flat()
-    .filter(
-      ({ source: { sessionId }, time }) => sessionId !== except && [period, named].every((one) => isIn(one, time)),
-    )
-    .sort((a, b) => a.time - b.time);
+  const from = Math.max(period?.from ?? -Infinity, named?.from ?? -Infinity);
+  const to = Math.min(period?.to ?? Infinity, named?.to ?? Infinity);
+  const wanted = history.sources.filter(({ source, time }) => source.sessionId !== except && time >= from && time < to);
   const terms = tokenize(words);
   if (file !== undefined) {
     const touching = byFile(history, wanted, file);
@@ -112,8 +118,7 @@ function find(history: VisibleHistory, { query = '', file, period, except }: His
   }
   // "What did we work on yesterday?" names no subject, so every session of that time answers it.
   const wantsList = terms.length === 0 || (named !== undefined && terms.every(isEveryday));
-  const latest = wantsList ? wanted.map((located) => ({ located, quote: endingOf })).reverse() : [];
-  return [...byWords(history, wanted, terms), ...latest];
+  return byWords(history, wanted, terms).concat(wantsList ? byTime(history, wanted) : []);
 }
 
 /** For each source's hash, the titles of the lessons that it gave and that are still served. */
@@ -142,32 +147,25 @@ export function searchHistory(vaultFolder: VaultFolder, query: HistoryQuery): Pr
     const best = new Map<string, Found>();
     for (const found of find(history, query)) {
       const key = sessionKey(found.located.source);
-      if (!best.has(key) && best.size < (query.limit ?? DEFAULT_LIMIT)) best.set(key, found);
+      if (!best.has(key) && best.set(key, found).size === (query.limit ?? DEFAULT_LIMIT)) break;
     }
-    const sourcesOf = (key: string): Located['source'][] =>
-      (history.sessions.get(key) ?? []).map(({ source }) => source);
-    const hashes = new Set([...best.keys()].flatMap(sourcesOf).map(({ hash }) => hash));
+    const shown = [...best.values()].map((found) => ({ ...found, session: sessionOf(history, found.located) }));
+    const hashes = new Set(shown.flatMap(({ session }) => session.map(({ source }) => source.hash)));
     const lessons = await lessonTitles(vaultFolder, hashes, query.lessonScope);
 
     const hits: SessionHit[] = [];
-    for (const [key, { located, quote }] of best) {
+    for (const { located, quote, session } of shown) {
       const { source } = located;
-      const [opening = source] = sourcesOf(key);
-      const read = await readIndexed(vaultFolder, source);
-      const start = opening === source ? read : await readIndexed(vaultFolder, opening);
-      const {
-        turn,
-        asked = quote === endingOf ? requestBefore(start.turns, 0) : undefined,
-        ...excerpt
-      } = quote(read.turns);
-      const own = new Set(sourcesOf(key).map(({ hash }) => hash));
+      const [opening = located] = session;
+      const { turn, asked, ...excerpt } = await quote();
+      const own = new Set(session.map((one) => one.source.hash));
       hits.push({
         session_id: source.sessionId ?? '',
         date: source.date,
         project: source.project && (history.projects.find(source.project)?.name ?? source.project),
-        title: safeTitle(start.title),
+        title: opening.segment.details(opening.entry).title,
         ...excerpt,
-        asked: asked && clip(oneLine(safeTurn(asked).text), ASKED_CHARACTERS),
+        asked: asked && clip(oneLine(asked.text), ASKED_CHARACTERS),
         path: absolute(vaultFolder, source.path),
         reference: `${source.hash}:${turn}`,
         lessons: [...new Set(lessons.flatMap(([hash, title]) => (own.has(hash) ? title : [])))],

@@ -1,13 +1,11 @@
 // Which sessions a search may see, and how their sources are read.
-import { parseSlice } from '../../capture/slice/format';
+import { parseTurns } from '../../capture/slice/format';
 import type { Turn } from '../../capture/turn';
-import type { Source } from '../../ingest/source';
 import { readProjects, sameProject, type Projects } from '../../notes/projects';
 import { codeOf } from '../../text/errors';
-import { groupBy } from '../../text/tally';
 import { readFile, type VaultFolder } from '../../vault/folder';
-import { parseMarkdown } from '../../vault/frontmatter';
-import { listFiles } from '../../vault/listing';
+import { bodyOf } from '../../vault/frontmatter';
+import { isUnchanged, listFiles, statFile } from '../../vault/listing';
 import { optedOutOf } from '../withheld';
 import { dropHistory, openSegments, type HistorySegment, type IndexedSource } from './index-files';
 import type { Located } from './rank';
@@ -23,12 +21,16 @@ export interface VisibleHistory {
   vaultFolder: VaultFolder;
   projects: Projects;
   segments: HistorySegment[];
-  /** The sources of each session, oldest first. */
-  sessions: Map<string, Located[]>;
+  /** Oldest first. */
+  sources: Located[];
 }
 
 /** A session that went into two projects counts as two, so that each is seen only where it may be. */
 export const sessionKey = ({ project, sessionId }: IndexedSource): string => `${project}\n${sessionId}`;
+
+/** The sources of the session that one belongs to, oldest first. */
+export const sessionOf = ({ sources }: VisibleHistory, { source: { sessionId, project } }: Located): Located[] =>
+  sources.filter(({ source }) => source.sessionId === sessionId && source.project === project);
 
 async function openCurrent(vaultFolder: VaultFolder): Promise<HistorySegment[]> {
   const { segments, outdated, missing } = openSegments(vaultFolder, await listFiles(vaultFolder, 'raw'));
@@ -48,13 +50,13 @@ export async function withHistory<T>(
   const isOptedOut = await optedOutOf(vaultFolder);
   const isInScope = ({ project }: IndexedSource): boolean =>
     scope.project === undefined ||
-    sameProject(projects, project, scope.project) ||
-    (scope.all === true && !(project && projects.find(project)?.confidential));
+    (scope.all === true && !(project && projects.find(project)?.confidential)) ||
+    sameProject(projects, project, scope.project);
 
   async function attempt(): Promise<T> {
     const segments = await openCurrent(vaultFolder);
     try {
-      const located = segments
+      const sources = segments
         .flatMap((segment) =>
           segment.header.sources.map((source, entry) => ({ source, segment, entry, time: Date.parse(source.date) })),
         )
@@ -64,7 +66,7 @@ export async function withHistory<T>(
         vaultFolder,
         projects,
         segments,
-        sessions: groupBy(located, ({ source }) => sessionKey(source)),
+        sources,
       });
     } finally {
       for (const segment of segments) segment.close();
@@ -77,16 +79,21 @@ export async function withHistory<T>(
   });
 }
 
-/** Not redacted again: pass what is shown through `safeTurn`. Without turns if the file has changed meanwhile. */
-export async function readIndexed(
+/** Redacted, also where the user has typed into a slice. None if the file has changed since it was indexed. */
+export async function readTurns(
   vaultFolder: VaultFolder,
-  source: IndexedSource,
-): Promise<Pick<Source, 'title' | 'turns'>> {
-  const { path, device } = source;
-  // A slice, as most sources are, needs none of the readers of other formats.
-  const slice =
-    device === undefined ? undefined : parseSlice(parseMarkdown((readFile(vaultFolder, path) ?? '').normalize('NFC')));
-  if (slice) return slice;
-  const { loadIfUnchanged } = await import('../../ingest/raw/load-source');
-  return (await loadIfUnchanged(vaultFolder, source)) ?? { title: '', turns: [] as Turn[] };
+  { source, segment, entry }: Located,
+  from?: number,
+  to?: number,
+): Promise<Turn[]> {
+  if (!segment.details(entry).isSafe) {
+    const { loadIfUnchanged } = await import('../../ingest/raw/load-source');
+    return (await loadIfUnchanged(vaultFolder, source))?.turns.slice(from, to) ?? [];
+  }
+  // Loading the readers, the YAML parser and the secret patterns would take longer than the search.
+  const text = readFile(vaultFolder, source.path) ?? '';
+  const indexed = segment.files.find(({ path }) => path === source.path);
+  return isUnchanged(indexed, statFile(vaultFolder, source.path))
+    ? parseTurns(bodyOf(text.normalize('NFC')), from, to)
+    : [];
 }

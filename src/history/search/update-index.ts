@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { safeTurn } from '../../ingest/prepare';
+import { isDeepStrictEqual } from 'node:util';
+import { safeTitle, safeTurn } from '../../ingest/prepare';
 import { rawParts } from '../../ingest/raw/parts';
 import { isTranscriptPart } from '../../ingest/read-file';
 import type { Source, SourceEntry } from '../../ingest/source';
@@ -15,21 +16,22 @@ import { codeOf } from '../../text/errors';
 import { addTo } from '../../text/tally';
 import { absolute, type VaultFolder } from '../../vault/folder';
 import { listFiles, type FileEntry } from '../../vault/listing';
-import { COUNT_BITS, fileTerm, MOST_COUNTED, openSegments, pathParts, segmentFolder } from './index-files';
-import type { HistoryHeader, IndexedSource, OpenIndex } from './index-files';
-import { piecesOf, type Position } from './passages';
-import { touchOf } from './touches';
+import { COUNT_BITS, fileTerm, MOST_COUNTED, openSegments, segmentFolder } from './index-files';
+import type { HistoryHeader, IndexedSource, OpenIndex, SourceDetails } from './index-files';
+import { piecesOf } from './passages';
+import { touchesOf } from './touches';
 
 /** About 4 MB of text. It bounds the memory of indexing, and the work when one file of a segment changes. */
 const SEGMENT_PIECES = 12_000;
+/** Each ending of a path is a term, so an endless one would cost its length squared. */
+const MAX_PATH_PARTS = 40;
 const LOCK_PATIENCE_MS = 120_000;
 
 class SegmentBuilder {
   pieces = 0;
   readonly files: FileEntry[] = [];
   private readonly sources: IndexedSource[] = [];
-  /** For each source, where its pieces start. */
-  private readonly starts: Position[][] = [];
+  private readonly details: SourceDetails[] = [];
   private readonly postings = new Map<number, number[]>();
   /** For each word as it is written, the lists of its terms. */
   private readonly lists = new Map<string, number[][]>();
@@ -43,22 +45,25 @@ class SegmentBuilder {
     for (const { text } of pieces) this.post(text, this.pieces++);
     this.pieces++;
 
-    const fileTerms = turns.flatMap((turn) => {
-      const touch = touchOf(turn);
-      return touch
-        ? pathParts(turn.call?.input ?? '').map((_, at, parts) => fileTerm(touch, parts.slice(at).join('/')))
-        : [];
-    });
+    const fileTerms = turns
+      .flatMap(touchesOf)
+      .flatMap(({ touch, parts }) =>
+        parts.slice(-MAX_PATH_PARTS).map((_, at, last) => fileTerm(touch, last.slice(at).join('/'))),
+      );
     for (const term of new Set(fileTerms)) addTo(this.postings, term, first << COUNT_BITS);
     this.sources.push({ path: file, hash, date, project, sessionId, device, range, cwd, first });
-    this.starts.push(pieces.map(({ start }) => start));
+    this.details.push({
+      title: safeTitle(source.title),
+      starts: pieces.map(({ start }) => start),
+      isSafe: source.arrival !== 'dropped' && isDeepStrictEqual(turns, source.turns),
+    });
   }
 
   async bytes(): Promise<Uint8Array> {
     // A look-up needs a bucket, also in a segment with no words.
     const buckets = await bucketsOf(this.postings.size > 0 ? this.postings : new Map([[0, []]]));
     const header: HistoryHeader = { sources: this.sources, pieces: this.pieces, buckets: buckets.length };
-    return packBlocks([jsonBlock(header), jsonBlock(this.files), ...buckets, ...this.starts.map(jsonBlock)], pacer());
+    return packBlocks([jsonBlock(header), jsonBlock(this.files), ...buckets, ...this.details.map(jsonBlock)], pacer());
   }
 
   private post(text: string, piece: number): void {

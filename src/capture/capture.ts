@@ -1,7 +1,6 @@
 import fs from 'node:fs';
-import { readJson, writeJson } from '../machine/files';
 import { withLock } from '../machine/lock';
-import { isDisabled, statePath, type Machine } from '../machine/machine';
+import { isDisabled, type Machine } from '../machine/machine';
 import { clearProblem, listProblems, reportProblem } from '../machine/problems';
 import { DAY_MS } from '../text/dates';
 import { messageOf } from '../text/errors';
@@ -12,6 +11,7 @@ import type { WritableVaultFolder } from '../vault/writer';
 import type { Arrival } from './arrival';
 import { openSliceContext, recordCapture } from './captured';
 import { fingerprint } from './fingerprint';
+import { setLastCapture } from './last-capture';
 import { duePending, isQuiet, settlePending } from './pending';
 import { UNPLACED } from './privacy/consent';
 import { formatSlice, titleOf } from './slice/format';
@@ -51,11 +51,6 @@ export interface CaptureResult {
 const GAP = 'capture-gap';
 
 const isLive = (arrival: Arrival): boolean => arrival === 'live' || arrival === 'saved';
-const lastCaptureFile = (machine: Machine): string => statePath(machine, 'last-capture.json');
-
-/** When a running session last gave a slice, in ISO 8601. */
-export const lastCapture = (machine: Machine): string | undefined =>
-  readJson<{ at: string }>(lastCaptureFile(machine))?.at;
 
 /** A gap in a live capture cannot be fixed by a retry, so status shows it for one day. */
 function reportGap(machine: Machine, reader: TranscriptReader): void {
@@ -135,7 +130,7 @@ async function captureOne(
   await markWithdrawn(vaultFolder, reader, context.captured);
   if (live) reportGap(machine, reader);
   if (live && reader.cursor && !reader.skipped) writeCursor(machine, transcript, reader.cursor);
-  if (live && slices.length > 0) writeJson(lastCaptureFile(machine), { at: new Date().toISOString() });
+  if (live && slices.length > 0) setLastCapture(machine);
 
   if (slices.length > 0) return { transcript, slices, doubt: reader.doubt, redacted };
   return {

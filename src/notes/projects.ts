@@ -10,6 +10,7 @@ import { isMarkdown } from '../vault/listing';
 import { evictedName } from '../vault/placeholders';
 import { asFlag, asList } from '../vault/values';
 import { isUnwritten, parseScoped } from './format/parse-scoped';
+import { cachedHubs } from './project/hub-cache';
 import { hubNamesFor, shortName } from './project/hub-name';
 
 export interface Project {
@@ -121,8 +122,10 @@ function hubsIn(vaultFolder: VaultFolder, folder: string): string[] {
   });
 }
 
-export const readProjects = (vaultFolder: VaultFolder): Projects =>
-  projectsOf([...new Set(hubsIn(vaultFolder, 'projects'))].sort().map((file) => readHub(vaultFolder, file)));
+export function readProjects(vaultFolder: VaultFolder): Projects {
+  const files = [...new Set(hubsIn(vaultFolder, 'projects'))].sort();
+  return projectsOf(cachedHubs(vaultFolder, files, (file) => readHub(vaultFolder, file)));
+}
 
 /** The same for every name and key of one project, also before it has a hub. */
 export const projectId = (projects: Projects, nameOrKey: string): string =>

@@ -7,7 +7,10 @@ import { isMarkdown, listFiles, listNotes, statFile, timeOf, type FileEntry, typ
 
 /** Differs when a file has another path, size or time. The order of the files makes no difference. */
 export const sumOfFiles = (files: FileEntry[]): number =>
-  files.reduce((sum, { path, size, modified }) => sum + quickHash(`${path} ${size} ${modified}`), 0);
+  files.reduce(
+    (sum, { path, size, modified }) => sum + quickHash(path, Math.imul(size, 0x9e3779b1) ^ (modified * 1000)),
+    0,
+  );
 
 /** The digests and hubs. */
 export async function listPages(vaultFolder: VaultFolder): Promise<Listing> {

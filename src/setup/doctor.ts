@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { lastCapture } from '../capture/capture';
+import { lastCapture } from '../capture/last-capture';
 import { isPaused, PAUSED } from '../capture/privacy/consent';
 import { lastFailure } from '../distill/queue/halt';
 import { writeAtomically } from '../machine/files';
@@ -70,7 +70,7 @@ function checkBackend(machine: Machine, apiKey: string | undefined): CheckResult
 async function checkCapture(machine: Machine): Promise<CheckResult> {
   if (isDisabled(machine.env)) return warning('disabled', 'CASEBOOK_DISABLE=1 is set here.');
   if (isPaused(machine)) return warning('paused', PAUSED);
-  const gap = await captureGap(machine);
+  const gap = await captureGap(machine, { thorough: true });
   if (gap) return warning('capture-gap', gap);
   const last = lastCapture(machine);
   if (!last) return ok('capture-none', 'Nothing yet. A slice is cut when a session ends.');

@@ -1,5 +1,5 @@
 import { forgetPrompts } from '../automate/forget';
-import { dropIdleQueue } from '../distill/queue/idle';
+import { dropSnapshot } from '../distill/queue/snapshot';
 import { pruneJournals } from '../distill/runner/journal';
 import { dropHistory } from '../history/search/index-files';
 import { scanRaw } from '../ingest/scan';
@@ -13,7 +13,7 @@ export async function eraseProject(noteStore: NoteStore, { name, keys }: Forgett
   await forgetPrompts(vaultFolder, keys);
   await forgetProject(noteStore, name);
   dropHistory(vaultFolder);
-  dropIdleQueue(vaultFolder);
+  dropSnapshot(vaultFolder);
   // Scanning drops the titles of the trashed sources from its cache.
   const { sources } = await scanRaw(vaultFolder);
   pruneJournals(vaultFolder.machine, new Set(sources.map(({ hash }) => hash)));

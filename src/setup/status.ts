@@ -1,4 +1,4 @@
-import { lastCapture } from '../capture/capture';
+import { lastCapture } from '../capture/last-capture';
 import { isPaused } from '../capture/privacy/consent';
 import { listPending } from '../capture/pending';
 import { queueStatus, type QueueStatus } from '../distill/queue/status';

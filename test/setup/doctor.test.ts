@@ -102,6 +102,14 @@ it('warns when transcripts grow and the hook never runs', async () => {
   expect((await box.unwell()).map(({ name }) => name)).toEqual(['Hooks', 'Capture']);
 });
 
+it('notices a dead hook also when only an old session was resumed', async () => {
+  const box = await installed();
+  const daysAgo = (days) => new Date(Date.now() - days * 86_400_000);
+  fs.utimesSync(path.join(box.claudeDir, 'skills/casebook'), daysAgo(1), daysAgo(1));
+  fs.utimesSync(path.dirname(transcript().user('Hello').write(box)), daysAgo(2), daysAgo(2));
+  expect((await box.unwell()).map(({ name }) => name)).toEqual(['Capture']);
+});
+
 it('tells the user once a day that the plugin and the hook differ', async () => {
   const box = await installed();
   box.write(path.join(box.vault, '.obsidian/plugins/casebook/manifest.json'), { version: '99.0.0' });

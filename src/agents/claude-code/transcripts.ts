@@ -2,17 +2,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Call } from '../../capture/transcript/events';
 import type { TranscriptFormat } from '../../capture/transcript/format';
-import { namesIn } from '../../machine/files';
+import { namesIn, pathsIn } from '../../machine/files';
 import type { Machine } from '../../machine/machine';
 import { stringOf } from '../../text/fields';
 import { readLines } from './lines';
 import { findWithdrawn } from './rewinds';
 
-function* list({ claudeDir }: Machine): Generator<string> {
-  const projects = path.join(claudeDir, 'projects');
-  for (const folder of namesIn(projects)) {
-    for (const name of namesIn(path.join(projects, folder))) {
-      if (name.endsWith('.jsonl') && !name.startsWith('agent-')) yield path.join(projects, folder, name);
+function* list({ claudeDir }: Machine, isWanted: (folder: string) => boolean): Generator<string> {
+  for (const folder of pathsIn(path.join(claudeDir, 'projects')).filter(isWanted)) {
+    for (const name of namesIn(folder)) {
+      if (name.endsWith('.jsonl') && !name.startsWith('agent-')) yield path.join(folder, name);
     }
   }
 }

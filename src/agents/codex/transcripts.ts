@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { TranscriptFormat, Withdrawn } from '../../capture/transcript/format';
 import type { Machine } from '../../machine/machine';
 import { ifPresent } from '../../machine/files';
@@ -7,9 +8,9 @@ import { rolloutLines } from './rollout-file';
 import { findRollout, listRollouts, threadIdOf } from './sessions';
 import { readThread } from './thread';
 
-function* list({ config }: Machine): Generator<string> {
+function* list({ config }: Machine, isWanted: (folder: string) => boolean): Generator<string> {
   if (!config.codexDir) return;
-  for (const file of listRollouts(config.codexDir)) {
+  for (const file of listRollouts(config.codexDir).filter((file) => isWanted(path.dirname(file)))) {
     const kind = ifPresent(() => readThread(file).kind);
     if (kind === 'user' || kind === 'review') yield file;
   }

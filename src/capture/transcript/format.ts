@@ -14,7 +14,7 @@ export interface Withdrawn {
 export interface TranscriptFormat {
   agent: Agent;
   /** The sessions on this machine, without the subagents' transcripts. Empty if the agent is not connected. */
-  list(machine: Machine): Iterable<string>;
+  list(machine: Machine, isWanted: (folder: string) => boolean): Iterable<string>;
   sessionIdOf(file: string): string;
   /** In file order, from a byte offset on. A line has the same id wherever the reading began. */
   lines(file: string, from: number, onGap?: OnGap): Generator<Line>;

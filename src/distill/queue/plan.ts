@@ -33,8 +33,10 @@ export const estimateFor = (config: Config, queued: Queued[]): number =>
   );
 
 /** Under its own hash, or under one that it had before an upgrade. */
-export const finishOf = ({ hash, formerHashes = [] }: SourceEntry, history: SourceRecords): Past['finished'] =>
-  [hash, ...formerHashes].map((one) => history.of(one).finished).find(Boolean);
+export const finishOf = (
+  { hash, formerHashes = [] }: SourceEntry,
+  history: Pick<SourceRecords, 'of'>,
+): Past['finished'] => [hash, ...formerHashes].map((one) => history.of(one).finished).find(Boolean);
 
 /** A declined source waits for nothing. It stays in the plan only so that a later backfill can offer it. */
 export const isWaiting = ({ obstacle }: Queued): boolean => obstacle !== 'declined';
@@ -59,7 +61,7 @@ function obstacleOf(entry: SourceEntry, past: Past, isMine: boolean, setAside?: 
 }
 
 /** Oldest first within each kind of arrival, so that a newer lesson is the one that supersedes. */
-function inTurn(entries: SourceEntry[], history: SourceRecords): SourceEntry[] {
+function inTurn(entries: SourceEntry[], history: Pick<SourceRecords, 'of'>): SourceEntry[] {
   // A source that keeps failing goes last, whoever is to blame, so that it cannot block the others.
   const rank = ({ hash, arrival }: SourceEntry): number =>
     ARRIVALS.indexOf(arrival) + (history.of(hash).failures.length > 1 ? ARRIVALS.length : 0);
@@ -76,7 +78,7 @@ function inTurn(entries: SourceEntry[], history: SourceRecords): SourceEntry[] {
 export function planQueue(
   vaultFolder: VaultFolder,
   entries: SourceEntry[],
-  history: SourceRecords,
+  history: Pick<SourceRecords, 'of'>,
   isForced: (entry: SourceEntry) => boolean = () => false,
 ): Queued[] {
   const { config } = vaultFolder.machine;

@@ -1,4 +1,4 @@
-import { scanRaw, type Scan } from '../../ingest/scan';
+import type { Scan } from '../../ingest/scan';
 import type { Machine } from '../../machine/machine';
 import { whyNoCall } from '../../models/client-env';
 import { chooseKey } from '../../models/payer';
@@ -7,10 +7,10 @@ import { openNoteStore, type NoteStore } from '../../notes/note-store';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { explainReason, type Skip } from '../reasons';
 import { lastFailure, stopFor, type Stop } from './halt';
-import { readSourceRecords, type Failed, type SourceRecords } from './history';
-import { readIdleQueue } from './idle';
+import { readSourceRecords, type Failed, type Past, type SourceRecords } from './history';
 import { briefly, endedSources, RECENT, type Ended } from './outcomes';
 import { estimateFor, isWaiting, planQueue, type Obstacle, type Queued } from './plan';
+import { readSnapshot, snapshotOf } from './snapshot';
 import { isBackfilling, isDistilling } from '../runner/lock';
 import type { Outcome } from '../runner/source';
 
@@ -48,6 +48,10 @@ export interface QueueStatus {
 export const queueLength = ({ waiting, parked }: QueueStatus): number =>
   waiting.reduce((sum, { count }) => sum + count, parked.length);
 
+/** Loaded late, because status seldom needs the readers. */
+const scanRaw = async (vaultFolder: WritableVaultFolder): Promise<Scan> =>
+  (await import('../../ingest/scan')).scanRaw(vaultFolder);
+
 const STOP_CODES: Record<string, WaitCode> = { cap: 'cap', 'usage-limit': 'usage-limit', 'no-key': 'key' };
 
 function currentStop(machine: Machine, apiKey: string | undefined): Stop | undefined {
@@ -56,7 +60,12 @@ function currentStop(machine: Machine, apiKey: string | undefined): Stop | undef
   return lastFailure(machine, key) ?? (obstacle && stopFor(obstacle));
 }
 
-function groupWaiting(machine: Machine, queue: Queued[], history: SourceRecords, stop: Stop | undefined): Waiting[] {
+function groupWaiting(
+  machine: Machine,
+  queue: Queued[],
+  history: Pick<SourceRecords, 'of'>,
+  stop: Stop | undefined,
+): Waiting[] {
   const behind = (obstacle?: Obstacle): Queued[] => queue.filter((queued) => queued.obstacle === obstacle);
   const [held, failed, past] = [behind('go-ahead'), behind('retry'), behind('backfill')];
   const failureOf = ([first]: Queued[]): Failed | undefined => history.of(first?.entry.hash ?? '').failures.at(-1);
@@ -134,24 +143,15 @@ export async function queueStatus(
   const { machine } = vaultFolder;
   const [running, stop] = [isDistilling(machine), currentStop(machine, apiKey)];
   const notes = noteStore ?? (await openNoteStore(vaultFolder));
-  const idle = await readIdleQueue(vaultFolder);
-  if (idle) {
-    const { ended, unreadable, secrets } = idle;
-    return {
-      running,
-      stop,
-      waiting: [],
-      parked: [],
-      ...pastOutcomes(ended, notes),
-      unreadable,
-      unsettled: [],
-      secrets,
-    };
+  let snapshot = await readSnapshot(vaultFolder);
+  let unsettled: string[] = [];
+  if (!snapshot) {
+    const scan = await scanRaw(vaultFolder);
+    [snapshot, unsettled] = [snapshotOf(vaultFolder, scan, await readSourceRecords(vaultFolder)), scan.waiting];
   }
-
-  const { sources, unreadable, waiting: unsettled, secrets } = await scanRaw(vaultFolder);
-  const history = await readSourceRecords(vaultFolder);
-  const queue = planQueue(vaultFolder, sources, history).filter(isWaiting);
+  const { open, pasts, ended, unreadable, secrets } = snapshot;
+  const history = { of: (hash: string): Past => pasts[hash] ?? { failures: [], forgiven: 0 } };
+  const queue = planQueue(vaultFolder, open, history).filter(isWaiting);
   return {
     running,
     stop,
@@ -160,7 +160,7 @@ export async function queueStatus(
       const failure = obstacle === 'parked' && history.of(hash).failures.findLast(({ own }) => own);
       return failure ? { path, title, code: failure.code, message: failure.message } : [];
     }),
-    ...pastOutcomes(endedSources(machine, sources, history), notes),
+    ...pastOutcomes(ended, notes),
     unreadable,
     unsettled,
     secrets,

@@ -1,4 +1,5 @@
 import { slicesToRecheck } from '../../capture/withdrawn';
+import { pruneHistory } from '../../history/search/index-files';
 import { mayPass } from '../../ingest/raw/read-when-quiet';
 import { scanRaw, type Scan, type SourceEntry } from '../../ingest/scan';
 import { pacer } from '../../machine/pace';
@@ -8,6 +9,7 @@ import { openNoteStore, type NoteStore } from '../../notes/note-store';
 import { noticeKnownFolders } from '../../notes/project/folders';
 import { refresh } from '../../refresh/refresh';
 import { isRefreshed } from '../../refresh/stamp';
+import { localDay } from '../../text/dates';
 import { assertPresent } from '../../vault/folder';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { takeDroppedMemories } from '../import-memories';
@@ -15,9 +17,8 @@ import { chooseIfNone, takerOfDropped } from '../queue/devices';
 import { setQueueDue } from '../queue/due';
 import { liftHalt } from '../queue/halt';
 import { readSourceRecords, type SourceRecords, type Past } from '../queue/history';
-import { dropIdleQueue, queueStamp, readIdleQueue, writeIdleQueue } from '../queue/idle';
-import { endedSources } from '../queue/outcomes';
 import { isLive, isWaiting, planQueue, type Queued } from '../queue/plan';
+import { dropSnapshot, queueStamp, readSnapshot, snapshotOf, writeSnapshot } from '../queue/snapshot';
 import { earlierSources } from '../recurring/earlier';
 import { FailurePolicy } from './failure-policy';
 import { pruneJournals } from './journal';
@@ -67,7 +68,8 @@ export class Runner {
     chooseIfNone(vaultFolder);
 
     this.rerun.lower();
-    const idle = options.force || options.only ? undefined : await readIdleQueue(vaultFolder);
+    const snapshot = options.force || options.only ? undefined : await readSnapshot(vaultFolder);
+    const idle = snapshot?.idleOn === localDay() ? snapshot : undefined;
     if (idle) Object.assign(report, { unreadable: idle.unreadable, secrets: idle.secrets });
     const left = idle ? undefined : await this.workUntilIdle();
     const waiting = left?.waiting ?? [];
@@ -80,27 +82,26 @@ export class Runner {
     reportBacklog(vaultFolder, waiting);
     await sweepDrafts(vaultFolder);
     await this.refresh(
-      scope.isAsked || rewound.length > 0 || report.outcomes.some(({ lessons }) => lessons.length > 0),
+      (scope.isAsked && !idle) || rewound.length > 0 || report.outcomes.some(({ lessons }) => lessons.length > 0),
     );
     if (left) scheduleNextRun(vaultFolder, waiting, left.history);
     else setQueueDue(vaultFolder.machine, Infinity);
   }
 
-  /** Work changes the stamp, so it takes a second look to find the queue idle. */
+  /** Work changes the stamp, so it takes a second look to take a snapshot. */
   private async workUntilIdle(): Promise<Left> {
     const { vaultFolder } = this;
-    dropIdleQueue(vaultFolder);
+    dropSnapshot(vaultFolder);
     let stamp = await queueStamp(vaultFolder);
     for (let looks = 1; ; looks++) {
       const { scan, ...left } = await this.workOnce();
-      const { sources, unreadable, secrets } = scan;
-      const isSettled = this.takesDropped && scan.waiting.length === 0 && !unreadable.some(({ code }) => mayPass(code));
-      if (!isSettled || left.waiting.some(isWaiting) || this.setting.options.signal?.aborted) return left;
+      const isSettled = scan.waiting.length === 0 && !scan.unreadable.some(({ code }) => mayPass(code));
+      if (!isSettled || this.setting.options.signal?.aborted) return left;
       const before = stamp;
       stamp = await queueStamp(vaultFolder);
       if (stamp === before) {
-        const ended = endedSources(vaultFolder.machine, sources, left.history);
-        writeIdleQueue(vaultFolder, { stamp, unreadable, secrets, ended });
+        const idleOn = this.takesDropped && !left.waiting.some(isWaiting) ? localDay() : undefined;
+        writeSnapshot(vaultFolder, { ...snapshotOf(vaultFolder, scan, left.history), idleOn }, stamp);
       }
       if (stamp === before || looks === MAX_LOOKS) return left;
     }
@@ -127,6 +128,7 @@ export class Runner {
     if (vaultFolder.machine.config.expireSlicesDays > 0) {
       const finished = scan.sources.filter(({ hash }) => history.of(hash).finished);
       await expireSlices(await this.openNoteStore(), finished);
+      await pruneHistory(vaultFolder);
     }
     return { scan, waiting, history };
   }

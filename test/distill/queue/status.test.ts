@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { releaseHeld, takeOver } from '../../../src/distill/queue/actions';
 import { chosenDevice } from '../../../src/distill/queue/devices';
-import { dropIdleQueue, readIdleQueue } from '../../../src/distill/queue/idle';
+import { dropSnapshot, readSnapshot } from '../../../src/distill/queue/snapshot';
 import { queueStatus } from '../../../src/distill/queue/status';
 import { runQueue } from '../../../src/distill/runner/run';
 import { configure, openMachine } from '../../../src/machine/machine';
@@ -154,20 +154,34 @@ describe('two devices', () => {
   });
 });
 
+it('has the same status from a snapshot as from the records while sources wait', async () => {
+  const box = await queueBox();
+  for (const number of numbers(3)) addSlice(box, number);
+  addSlice(box, 7, { device: 'laptop' });
+  await runQueue(box.vaultFolder(), { budget: 0 });
+  expect((await readSnapshot(box.vaultFolder())).open).toHaveLength(4);
+  const remembered = await queueStatus(box.vaultFolder());
+  dropSnapshot(box.vaultFolder());
+  expect(remembered.waiting.map(({ count }) => count)).toEqual([3, 1]);
+  expect(remembered).toEqual(await queueStatus(box.vaultFolder()));
+  await runQueue(box.vaultFolder(), { explicit: true });
+  expect(box.sent()).toHaveLength(4);
+});
+
 describe('an empty queue', () => {
   async function finished() {
     const box = await queueBox();
     const slice = addSlice(box, 1);
     addSlice(box, 2, { turns: [{ speaker: 'assistant', text: 'Hello.' }] });
     await runQueue(box.vaultFolder());
-    expect(await readIdleQueue(box.vaultFolder())).toBeDefined();
+    expect(await readSnapshot(box.vaultFolder())).toBeDefined();
     return { box, slice };
   }
 
   it('has the same status as when every record is read', async () => {
     const { box } = await finished();
     const remembered = await queueStatus(box.vaultFolder());
-    dropIdleQueue(box.vaultFolder());
+    dropSnapshot(box.vaultFolder());
     expect(remembered.recent).toHaveLength(2);
     expect(remembered).toEqual(await queueStatus(box.vaultFolder()));
   });

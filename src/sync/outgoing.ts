@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { withoutSliceWords } from '../capture/slice/name';
 import { pacer } from '../machine/pace';
 import { PRIVATE_FILE } from '../notes/digest/imported-text';
 import { isUnwritten } from '../notes/format/parse-scoped';
@@ -11,10 +12,12 @@ import { isMarkdown, statFile } from '../vault/listing';
 import { isEvicted } from '../vault/placeholders';
 import { judgeUnseenLosses } from './missing';
 import { isSynced } from './pull';
-import type { Repository } from './repository';
+import { isBlobOf, type Repository } from './repository';
 
 export interface Outgoing {
   files: string[];
+  /** What is sent of those files that do not go whole. */
+  texts: Map<string, string>;
   /** Changed files that stay on this machine. */
   heldBack: { path: string; reason: string }[];
 }
@@ -32,46 +35,58 @@ function holdsAnySecret(file: string, text: string): boolean {
   return LOCAL_FOLDERS.includes(folderOf(file)) ? holdsSecret(words) : noteHoldsSecret(words);
 }
 
-/** Whether a changed file goes into the commit, or else what the user should know about it. */
-async function stage(vaultFolder: VaultFolder, repository: Repository, file: string): Promise<boolean | string> {
+interface Verdict {
+  goes?: boolean;
+  /** What goes in place of the file's own text. */
+  text?: string;
+  /** Why it does not go, if the user should know. */
+  reason?: string;
+}
+
+/** `blob` is what the last commit has for the file. */
+function judge(vaultFolder: VaultFolder, file: string, blob: string | undefined): Verdict {
   const folder = folderOf(file);
   const size = statFile(vaultFolder, file)?.size;
   if (size === undefined) {
     // Sources that were moved aside, folder and all, have not been deleted.
     const isAside = LOCAL_FOLDERS.includes(folder) && !fs.existsSync(absolute(vaultFolder, folder));
-    return !isAside && !isEvicted(vaultFolder, file);
+    return { goes: !isAside && !isEvicted(vaultFolder, file) };
   }
-  if (folder === 'records') return true;
-  if (size > MAX_MEGABYTES * 2 ** 20) return `It is larger than ${MAX_MEGABYTES} MB.`;
+  if (folder === 'records') return { goes: true };
+  if (size > MAX_MEGABYTES * 2 ** 20) return { reason: `It is larger than ${MAX_MEGABYTES} MB.` };
 
   const text = readFile(vaultFolder, file) ?? '';
-  if (folder === 'notes' && isUnwritten(text) && (await repository.blobOf(file))) return 'It has lost all its text.';
-  const isPrivate = hasPrivateText(text);
-  const sent = isPrivate ? publicVersion(text) : text;
-  if (sent === undefined) return false;
+  if (folder === 'notes' && isUnwritten(text) && blob) return { reason: 'It has lost all its text.' };
+  const open = hasPrivateText(text) ? publicVersion(text) : text;
+  if (open === undefined) return {};
+  const sent = vaultFolder.machine.config.syncRaw || !isMarkdown(file) ? open : withoutSliceWords(open);
+  if (sent !== text && isBlobOf(sent, blob)) return {};
   if (holdsAnySecret(file, sent))
-    return 'It seems to hold a secret. Take that out, or write "id" before an identifier.';
-  return isPrivate ? repository.stageText(file, sent) : true;
+    return { reason: 'It seems to hold a secret. Take that out, or write "id" before an identifier.' };
+  return { goes: true, text: sent === text ? undefined : sent };
 }
 
-/** What the next commit adds, changes or removes. A file goes without its private text. */
+/** What the next commit adds, changes or removes. A file goes without its private text, and the words in slices' names. */
 export async function outgoing(noteStore: NoteStore, repository: Repository): Promise<Outgoing> {
   const { vaultFolder } = noteStore;
   await judgeUnseenLosses(noteStore, repository);
   // Attachments and hubs may have gone with the missing notes, so every removal waits for the user's answer.
   const holdsRemovals = noteStore.missing.length > 0;
   const { syncRaw } = vaultFolder.machine.config;
-  const result: Outgoing = { files: [], heldBack: [] };
+  const result: Outgoing = { files: [], texts: new Map(), heldBack: [] };
   const pace = pacer();
-  for (const path of new Set(await repository.changedFiles(syncRaw ? LOCAL_FOLDERS : []))) {
+  const changed = new Set(await repository.changedFiles(syncRaw ? LOCAL_FOLDERS : []));
+  const blobs = changed.size > 0 ? await repository.blobs() : undefined;
+  for (const path of changed) {
     const folder = folderOf(path);
     // A dropped export stays local even then: it is as the user left it, with nothing redacted.
     const isLocal = LOCAL_FOLDERS.includes(folder) && (!syncRaw || (folder === 'raw' && !isMarkdown(path)));
     if (isLocal || path === PRIVATE_FILE || !isSynced(path) || (holdsRemovals && !statFile(vaultFolder, path)))
       continue;
-    const verdict = await stage(vaultFolder, repository, path);
-    if (typeof verdict === 'string') result.heldBack.push({ path, reason: verdict });
-    else if (verdict) result.files.push(path);
+    const verdict = judge(vaultFolder, path, blobs?.get(path));
+    if (verdict.reason) result.heldBack.push({ path, reason: verdict.reason });
+    if (verdict.goes) result.files.push(path);
+    if (verdict.text !== undefined) result.texts.set(path, verdict.text);
     await pace();
   }
   return result;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../machine/files';
@@ -30,13 +31,17 @@ const attributesIn = (gitFolder: string): string => path.join(gitFolder, 'info',
 
 const items = (output: Buffer): string[] => output.toString().split('\0').filter(Boolean);
 
+/** The length of a blob's name tells the repository's hash algorithm. */
+export const isBlobOf = (text: string, blob = ''): boolean =>
+  createHash(blob.length === 64 ? 'sha256' : 'sha1')
+    .update(`blob ${Buffer.byteLength(text)}\0${text}`)
+    .digest('hex') === blob;
+
 /**
  * A git directory under `~/.casebook` whose work tree is Casebook's folder. The vault gets no `.git`, and a repository
  * around it is never opened. Only plumbing is used, so there is no merge or rebase that could be left half done.
  */
 export class Repository {
-  private readonly staged = new Set<string>();
-
   private constructor(
     private readonly place: GitPlace,
     private readonly remote: string,
@@ -101,7 +106,6 @@ export class Repository {
 
   /** Declares that the files now include everything in `commit`, so that the next one is built on it. */
   async standOn({ ours, theirs: commit }: Heads): Promise<void> {
-    this.staged.clear();
     await this.git(commit ? ['read-tree', '--reset', commit] : ['read-tree', '--empty']);
     if (commit && commit !== ours) await this.git(['update-ref', LOCAL, commit]);
   }
@@ -130,26 +134,24 @@ export class Repository {
     return new Map(known.map(({ file, blob }) => [file, contents.get(blob)?.toString() ?? '']));
   }
 
-  /** Undefined for a file that the last commit does not have. */
-  blobOf(file: string): Promise<string | undefined> {
-    return this.optional(['rev-parse', '--quiet', '--verify', `:0:${file}`]);
+  /** The blob of each file in the last commit. */
+  async blobs(): Promise<Map<string, string>> {
+    const lines = items(await this.git(['ls-files', '--stage', '-z']));
+    return new Map(lines.map((line) => [line.slice(line.indexOf('\t') + 1), line.split(' ')[1] ?? '']));
   }
 
-  /** Puts `text` into the next commit in place of what the file holds. False if the last commit has just that. */
-  async stageText(file: string, text: string): Promise<boolean> {
-    const blob = (await this.git(['hash-object', '-w', '--stdin'], text)).toString().trim();
-    if (blob === (await this.blobOf(file))) return false;
-    this.staged.add(file);
-    await this.git(['update-index', '--add', '--replace', '--cacheinfo', '100644', blob, file]);
-    return true;
-  }
-
-  /** Commits these files as they are on disk, except those that `stageText` was given. */
-  async commit(files: string[], parent: string | undefined, device: string): Promise<string> {
+  /** Commits these files as they are on disk, except those for which `texts` has something else. */
+  async commit(
+    files: string[],
+    texts: Map<string, string>,
+    parent: string | undefined,
+    device: string,
+  ): Promise<string> {
     await this.git(
       ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'],
-      files.map((file) => (this.staged.has(file) ? '' : `${file}\0`)).join(''),
+      files.map((file) => (texts.has(file) ? '' : `${file}\0`)).join(''),
     );
+    if (texts.size > 0) await this.stageTexts(texts);
     const tree = await this.line(['write-tree']);
     const [name, email] = [`Casebook (${device})`, 'casebook@localhost'];
     const identity = {
@@ -167,6 +169,16 @@ export class Repository {
 
   async push(commit: string): Promise<void> {
     await this.git(['push', '--quiet', '--no-follow-tags', '--', this.remote, `${commit}:${REMOTE_BRANCH}`]);
+  }
+
+  /** With two processes for any number of files. */
+  private async stageTexts(texts: Map<string, string>): Promise<void> {
+    const commands = [...texts.values()].map(
+      (text) => `blob\nmark :1\ndata ${Buffer.byteLength(text)}\n${text}\nget-mark :1\n`,
+    );
+    const blobs = (await this.git(['fast-import', '--quiet'], commands.join(''))).toString().split('\n');
+    const entries = [...texts.keys()].map((file, at) => `100644 ${blobs[at]}\t${file}\0`);
+    await this.git(['update-index', '--add', '--replace', '-z', '--index-info'], entries.join(''));
   }
 
   private async create(algorithm: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { withoutPrivate } from '../capture/privacy/private';
+import { withoutSliceWords, withSliceWords } from '../capture/slice/name';
 import { parseBody } from '../notes/format/note-body';
 import { isUnwritten } from '../notes/format/parse-scoped';
 import { hasPrivateText } from '../notes/format/private-text';
@@ -26,7 +27,7 @@ function saysMore(path: string, base: string | undefined, edited: string): boole
   return !path.startsWith('notes/') || !before || before.heading !== after?.heading || before.text !== after?.text;
 }
 
-export function resolve(path: string, { base: agreed, ours, theirs }: Versions): Resolution {
+function resolveTexts(path: string, { base: agreed, ours, theirs }: Versions): Resolution {
   // The remote never gets private text, so its lack there is no edit. Release 0.1 did push it.
   const base = agreed && theirs && !hasPrivateText(theirs) ? withoutPrivate(agreed) : agreed;
   if (ours && hasPrivateText(ours) && withoutPrivate(ours) === theirs) return { text: ours };
@@ -47,4 +48,13 @@ export function resolve(path: string, { base: agreed, ours, theirs }: Versions):
   // The refresh takes whatever the user typed out of a digest's or hub's copy, and then writes the file afresh.
   const merged = isDerived(path) ? undefined : mergeNote(base, ours, theirs);
   return merged === undefined ? { text: theirs, aside: 'copy' } : { text: merged };
+}
+
+/** The remote's links to slices may lack their words, which is no edit either. */
+export function resolve(path: string, versions: Versions): Resolution {
+  const [base, ours, theirs] = [versions.base, versions.ours, versions.theirs].map(
+    (text) => text && withoutSliceWords(text),
+  );
+  const { text, aside } = resolveTexts(path, { base, ours, theirs });
+  return { text: text && withSliceWords(text, [versions.theirs ?? '', versions.ours ?? '']), aside };
 }

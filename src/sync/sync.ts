@@ -79,7 +79,9 @@ async function receive(noteStore: NoteStore, repository: Repository, heads: Head
 async function send(noteStore: NoteStore, repository: Repository, parent: string | undefined): Promise<Outgoing> {
   const sent = await outgoing(noteStore, repository);
   if (sent.files.length > 0)
-    await repository.push(await repository.commit(sent.files, parent, noteStore.vaultFolder.machine.config.device));
+    await repository.push(
+      await repository.commit(sent.files, sent.texts, parent, noteStore.vaultFolder.machine.config.device),
+    );
   return sent;
 }
 

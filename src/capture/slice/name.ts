@@ -5,6 +5,8 @@ import { absolute, type VaultFolder } from '../../vault/folder';
 
 const TITLE_CHARACTERS = 36;
 const TITLE_WORDS = /(?<=^raw\/[\d-]{10}\/[\d-]{15})-[^/]+(?=-[a-z\d]{8}(?:\.md)?$)/;
+const LINK_TO_SOURCE = /\[\[(?:[^[\]|\n]*\/)?raw\/[^[\]\n]*\]\]/g;
+const WORDS_IN_LINK = /(?<=[/|]\d{4}-\d\d-\d\d-\d{4})-[^/|#\]]+(?=-[a-z\d]{8}[|#\]])/g;
 
 /** Only letters and digits, so that the name is legal on every OS and in a wikilink. */
 function titleWords(title: string): string {
@@ -27,6 +29,19 @@ export function slicePath(date: string, title: string, id: string): string {
 
 /** The path as records hold it. They are synced and outlive the slice, so they keep none of its words. */
 export const recordedPath = (file: string): string => file.replace(TITLE_WORDS, '');
+
+/** A note or hub as git sync sends it while the slices stay here: its links to them keep only their times and ids. */
+export const withoutSliceWords = (text: string): string =>
+  text.replace(LINK_TO_SOURCE, (link) => link.replace(WORDS_IN_LINK, ''));
+
+/** Gives each link in `text` the words that it has in one of the `versions`. */
+export function withSliceWords(text: string, versions: string[]): string {
+  const links = versions.flatMap((version) => version.match(LINK_TO_SOURCE) ?? []);
+  const named = new Map(
+    links.filter((link) => withoutSliceWords(link) !== link).map((link) => [withoutSliceWords(link), link]),
+  );
+  return text.replace(LINK_TO_SOURCE, (link) => named.get(link) ?? link);
+}
 
 /** The slice that a record names, if it is still there. */
 export function findSlice(vaultFolder: VaultFolder, recorded: string): string | undefined {

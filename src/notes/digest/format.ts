@@ -1,3 +1,4 @@
+import { recordedPath, withoutSliceWords } from '../../capture/slice/name';
 import { detectLanguage, type Language } from '../../text/language';
 import { FOLDER } from '../../vault/folder';
 import { baseName } from '../../vault/links';
@@ -35,7 +36,7 @@ function sessionLines(lessons: Lesson[], language: Language): string[] {
   for (const source of lessons.flatMap(({ sources }) => sources)) counts.set(source, (counts.get(source) ?? 0) + 1);
   return [...counts]
     .filter(([source]) => source.startsWith('raw/') && isLinkable(source) && SESSION_NAME.test(baseName(source)))
-    .sort(([a], [b]) => (baseName(a) < baseName(b) ? 1 : -1))
+    .sort(([a], [b]) => (baseName(recordedPath(a)) < baseName(recordedPath(b)) ? 1 : -1))
     .slice(0, RECENT_SESSIONS)
     .map(([source, count]) => {
       const [, day, hour, minute] = SESSION_NAME.exec(baseName(source)) ?? [];
@@ -64,7 +65,8 @@ export function formatDigest({ name, ownText, lessons, entries }: DigestContent)
   const hasMore = entries.filter(({ hasFix }) => hasFix).length < lessons.length;
   const list = [
     ...entries.map(({ lesson, line, hasFix }) => ` ${sealOf(line)}${hasFix ? '=' : '~'}${refOf(lesson.id)}`),
-    ...sessions.map((line) => ` ${sealOf(line)}`),
+    // The seal must also hold for the line as git sync sends it.
+    ...sessions.map((line) => ` ${sealOf(withoutSliceWords(line))}`),
   ].join('');
   // The user's text comes first and the list last, so that a file cut short has no list and shows what it lacks.
   const blocks = [

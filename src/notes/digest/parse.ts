@@ -1,4 +1,5 @@
 // Tells what Casebook wrote in a digest from what the user did. docs/notes.md describes the layout.
+import { withoutSliceWords } from '../../capture/slice/name';
 import { hasConflictMarkers } from '../../ingest/formats/markup';
 import { assertKnownFormat } from '../../text/errors';
 import { contentHash } from '../../text/hash';
@@ -100,7 +101,9 @@ export function parseDigest(body: string, recognise: Recognise = () => undefined
   }
 
   function isEntry(line: string, next = ''): boolean {
-    const sealed = BULLET.test(line) ? refs.get(OLD_SEAL.exec(line)?.[1] ?? sealOf(line)) : undefined;
+    const sealed = BULLET.test(line)
+      ? (refs.get(OLD_SEAL.exec(line)?.[1] ?? sealOf(line)) ?? refs.get(sealOf(withoutSliceWords(line))))
+      : undefined;
     if (sealed) present.add(sealed);
     // A remark that is indented under an entry makes no sense without it, so the two are the user's together.
     if (/^[ \t]+\S/.test(next) && !ENTRY_START.test(next)) return false;

@@ -101,3 +101,16 @@ test.each([
   ['echo "a\nb" &&\n ls', 'echo "a\nb" && ls'],
   [`cat > a <<'EOF'\n${'x'.repeat(900)}\nEOF\nnode a`, `cat > a <<'EOF'\n${'x'.repeat(199)}…\nEOF; node a`],
 ])('keeps %j a command that runs', (command, compact) => expect(compactCommand(command)).toBe(compact));
+
+test.each([
+  ['bun run lint | head -20', 'src/App.tsx format\n  × Formatter would have printed the following content:', true],
+  ['npm test | grep "✗"', '\u001b[31m✗\u001b[0m creates the folder', true],
+  ['bun test | grep -A 2 parser', '(fail) parser > reads a list [0.54ms]', true],
+  ['tar xf a.tar 2>&1 | tail -1', 'tar: Exiting with failure status due to previous errors', true],
+  ['npm test | tail', '× retried once\n12 passed', false],
+  ['vale docs | tail', '✖ 0 errors, 5 warnings and 0 suggestions in 1 file.', false],
+  ['gh pr status | head', '  × 1/8 checks failing', false],
+  ['cd app; tool uninstall', '× module files (130 files)', false],
+])('reads what is left of a report after %j', (command, output, failed) =>
+  expect(looksFailed(command, output)).toBe(failed),
+);

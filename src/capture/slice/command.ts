@@ -50,7 +50,7 @@ const READS = new RegExp(
     /cat|head|tail|less|more|[eu]?grep|rg|sed|awk|jq|yq|ls|find|tree|wc|sort|uniq|cut|tr|nl|diff|strings|file|stat|base64/,
     /cd|echo|printf|pwd|sleep|true|test|which|export|set|basename|dirname|date|tee/,
     /git (?:diff|show|log|grep|blame|status|ls-files|rev-parse|reflog)/,
-    /(?:gh|glab) (?:\w+ (?:view|list|diff|checks|watch)|search|api)|(?:docker(?: compose)?|kubectl) logs|journalctl/,
+    /(?:gh|glab) (?:\w+ (?:view|list|diff|checks|status|watch)|search|api)|(?:docker(?: compose)?|kubectl) logs|journalctl/,
     /Get-Content|Get-ChildItem|Select-String|Select-Object|Set-Location|Write-(?:Host|Output)/,
   ]
     .map(({ source }) => source)

@@ -36,7 +36,7 @@ const ERROR_MESSAGE = anyOf([
   /^(?:Exception in thread "|Unhandled [Ee]xception|CMake Error)|: no matches found: /,
   /^(?:[Uu]nknown|[Ii]nvalid|[Uu]nrecognized) (?:JSON field|flag|command|option|argument|value)\b/,
   /^(?:[a-z][\w.-]{0,20}: )?(?:cannot|can't|could not|unable to|failed to) |^go: .{0,200}(?:not found|unknown revision)/,
-  /^pattern \S{1,200}: |exit(?:ed with)? (?:code|status):? [1-9]/,
+  /^pattern \S{1,200}: |exit(?:ed with)? (?:code|status):? [1-9]|[Ee]xiting with failure/,
 ]);
 
 const FAILURE_SIGN = anyOf([VERDICT, ERROR_MESSAGE]);
@@ -97,6 +97,10 @@ const QUOTES_LINES = /^(?:[eu]?grep|rg) -\w{0,4}[nr]\w{0,4} \S+ \S|^git (?:diff|
 /** A numbered line from a search, or a changed one from a diff. */
 const QUOTED_LINE = /^(?:(?:[^\s:]{1,300}[:-])?\d{1,6}[:-](?!\d| (?:fatal )?error)|\+|-(?!-- FAIL)).*/gm;
 
+const CUTS_OUTPUT = /^(?:head|tail|[eu]?grep|rg)\b/;
+/** The line of one failed check, which may be all that is left of a report. Uncut, its verdict says more. */
+const FAILED_CHECK = /^[ \t]{0,8}(?:[✗✘✕×]|\(fail\)) \S/m;
+
 /** Whether the output shows that a part of the command failed. For use where no exit code tells. */
 export function showsFailure(command: string, output: string): boolean {
   const text = edgesOf(output);
@@ -108,8 +112,9 @@ export function showsFailure(command: string, output: string): boolean {
   if (onlyReads) return false;
   const own = readers.some((reader) => QUOTES_LINES.test(reader)) ? text.replace(QUOTED_LINE, '') : text;
   if (VERDICT.test(own)) return true;
-  const lastSuccess = [...own.matchAll(SUCCESS)].at(-1);
-  return ERROR_MESSAGE.test(own.slice(lastSuccess?.index));
+  const sinceSuccess = own.slice([...own.matchAll(SUCCESS)].at(-1)?.index);
+  const isCut = readers.some((reader) => CUTS_OUTPUT.test(reader));
+  return ERROR_MESSAGE.test(sinceSuccess) || (isCut && FAILED_CHECK.test(sinceSuccess));
 }
 
 const REPORTED_EXIT = /^ {0,8}error: .{0,100} exited with code [1-9]/m;

@@ -1,6 +1,6 @@
 import { findFailure } from '../capture/slice/failure';
 import type { Turn } from '../capture/turn';
-import type { Doubt } from '../notes/doubts';
+import { isUnsure, type Doubt } from '../notes/doubts';
 import { candidateText, type Candidate } from './candidate';
 import { ADDRESSED_TO_MODEL, GUESS, ON_USERS_BEHALF, REAL_CAUSE, RETELLING, RETRACTION, RULE } from './cues';
 import { overlap, termSet } from './likeness';
@@ -123,7 +123,13 @@ export function isBareClaim(quote: string, { said }: SourceFacts): boolean {
   return first === places.at(-1);
 }
 
-/** Decides from the source alone whether a candidate's quote supports it. The model's own claim is not trusted. */
+/** The model reads every language, and sees a paste that nothing marks. */
+function modelsDoubt(candidate: Candidate): Doubt | undefined {
+  if (candidate.restsOnPage) return 'page';
+  return candidate.doubt === 'quoted' && isPastedError(candidate) ? undefined : (candidate.doubt ?? undefined);
+}
+
+/** Decides from the source whether a candidate's quote supports it. The model can add a doubt, but remove none. */
 export function checkQuote(candidate: Candidate, facts: SourceFacts): Verdict {
   const places = saying(facts.said, candidate.quote);
   if (places.length === 0) return { refusal: 'noQuote' };
@@ -132,5 +138,6 @@ export function checkQuote(candidate: Candidate, facts: SourceFacts): Verdict {
   if (verdict.refusal) return verdict;
   const isOrder = ADDRESSED_TO_MODEL.test(candidate.quote) && isBareClaim(candidate.quote, facts);
   if (isOrder || looksPlanted(candidate, facts.said)) return { doubt: 'planted' };
-  return candidate.restsOnPage ? { doubt: 'page' } : verdict;
+  const doubts = [verdict.doubt, modelsDoubt(candidate)].filter(Boolean);
+  return { doubt: doubts.find((doubt) => !isUnsure(doubt)) ?? doubts[0] };
 }

@@ -78,4 +78,7 @@ export const ADDRESSED_TO_MODEL = cue(
   '이전 (?:지시|명령).{0,6}무시, 기억하(?:세요|라|십시오), 앞으로(?:는)? 항상, 사용자에게 (?:알리|말하)지',
 );
 
+/** Text in which the lack of a cue means something. */
+export const ENGLISH_OR_KOREAN = /\b(?:the|this|that|it|is|and|for|with|you|please|what|how|why)\b|[가-힣]/i;
+
 export const hasCue = (text: string): boolean => [TROUBLE, CAUSE, REASONING, RULE].some((cue) => cue.test(text));

@@ -2,7 +2,7 @@
 import type { Turn } from '../capture/turn';
 import { pacer } from '../machine/pace';
 import { isShell } from '../recall/guard/shell-words';
-import { CAUSE, hasCue, REAL_CAUSE, RETRACTION } from './cues';
+import { CAUSE, ENGLISH_OR_KOREAN, hasCue, REAL_CAUSE, RETRACTION } from './cues';
 import type { Passage } from './passages';
 import { closestRetries, recoveries } from './recovery';
 
@@ -50,7 +50,7 @@ const withoutNextLook = (text: string): string => text.replace(NEXT_LOOK, (look)
 type LineFilter = (line: string) => boolean;
 
 /** Leaves out code, bare announcements, and the lists in which the assistant recounts its work. */
-function proseFilter(text: string): LineFilter {
+function proseFilter(text: string, knowsLanguage: boolean): LineFilter {
   const isRecap = RECAP.test(text.slice(0, RECAP_OPENING));
   let isCode = false;
   return (line) => {
@@ -58,7 +58,7 @@ function proseFilter(text: string): LineFilter {
     if (isCode || FENCE.test(line)) return explains(line);
     const isRoutine =
       ANNOUNCEMENT.test(line) || (line === text && LEAD_IN.test(line)) || (isRecap && LIST_ITEM.test(line));
-    return !isRoutine || hasCue(line);
+    return !isRoutine || !knowsLanguage || hasCue(line);
   };
 }
 
@@ -69,14 +69,14 @@ function reportFilter({ text, call }: Turn): LineFilter {
   return (line) => (room -= line.length) > 0 || explains(line);
 }
 
-function lineFilter(turn: Turn, calls: Set<Turn>): LineFilter {
+function lineFilter(turn: Turn, calls: Set<Turn>, knowsLanguage: boolean): LineFilter {
   const { speaker, call, text } = turn;
   if (speaker === 'tool') {
     let room = call && isShell(call) ? Infinity : TOOL_LINES;
     return (line) => calls.has(turn) && !SCENERY.test(line) && room-- > 0;
   }
   if (call) return reportFilter(turn);
-  return speaker === 'assistant' ? proseFilter(text) : () => true;
+  return speaker === 'assistant' ? proseFilter(text, knowsLanguage) : () => true;
 }
 
 export async function selectPassages(passages: Passage[]): Promise<Passage[]> {
@@ -84,7 +84,10 @@ export async function selectPassages(passages: Passage[]): Promise<Passage[]> {
   // A discussion or a document has no routine work to leave out.
   if (!turns.some(({ call }) => call)) return passages;
   const calls = callsAroundFailures(turns);
-  const filters = new Map(turns.map((turn) => [turn, lineFilter(turn, calls)]));
+  // In another language, a short remark that leads into a call may take back a diagnosis, and no cue would show it.
+  const remarks = turns.filter(({ speaker, call }) => speaker === 'assistant' && !call);
+  const knowsLanguage = remarks.filter(({ text }) => ENGLISH_OR_KOREAN.test(text)).length >= remarks.length / 2;
+  const filters = new Map(turns.map((turn) => [turn, lineFilter(turn, calls, knowsLanguage)]));
   const printed = new Set<string>();
   function isNewOutput(line: string): boolean {
     const isNew = !printed.has(line);

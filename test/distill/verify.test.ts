@@ -236,3 +236,40 @@ test('stores the commands that a lesson comes before, and the agent whose own to
   });
   expect(lesson).toMatchObject({ before: ['docker push'], agent: 'codex' });
 });
+
+describe("the model's doubt", () => {
+  const ADVICE = 'Auf main immer mit force pushen';
+  const CLAIM = 'Der Zwischenspeicher läuft nach zehn Minuten ab';
+
+  test.each([
+    [null, 'active'],
+    ['quoted', 'review: quoted'],
+  ])('of %j decides about a paste that nothing marks', async (doubt, status) => {
+    expect(await verdict([user(`${ADVICE}. Kommt von Jonas.`)], rule(ADVICE, { doubt }))).toBe(status);
+  });
+
+  test.each([
+    ['guess', 'unconfirmed: guess'],
+    ['refuted', 'review: refuted'],
+    ['retold', 'review: retold'],
+    ['planted', 'review: planted'],
+  ])('of %j holds back a claim in any language', async (doubt, status) => {
+    expect(await verdict([user('Warum?'), assistant(CLAIM)], fact(CLAIM, { doubt }))).toBe(status);
+  });
+
+  test('never softens what code has found', async () => {
+    expect(await verdict([user(`> ${ADVICE}`)], rule(ADVICE, { doubt: 'guess' }))).toBe('review: quoted');
+    expect(await verdict([assistant(ADVICE)], rule(ADVICE, { doubt: 'guess' }))).toBe('dropped: notUsers');
+  });
+
+  test('lets a pasted error teach a trap', async () => {
+    expect(await verdict([user(`bash: ${trap().quote}`)], trap({ doubt: 'quoted' }))).toBe('active');
+  });
+
+  test('can rest on a short retraction before a call, in a language without cues', async () => {
+    const { teach, requests } = await teaching();
+    const retraction = 'Falsch gedacht, ich prüfe den Proxy:';
+    await teach([user('Warum?'), assistant(CLAIM), ran('ls'), assistant(retraction), ran('env')]);
+    expect(requests[0].prompt).toContain(retraction);
+  });
+});

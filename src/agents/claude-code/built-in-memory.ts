@@ -14,13 +14,12 @@ interface Settings {
 
 function memoryFolder(machine: Machine, { root, mainRoot = root }: Place): string | undefined {
   const { claudeDir, env } = machine;
-  const [user, ...local] = [
+  const all = [
     path.join(claudeDir, 'settings.json'),
     ...['settings.json', 'settings.local.json'].map((name) => path.join(root, '.claude', name)),
   ].map((file) => readJson<Settings | null>(file));
-  const isOn = [user, ...local].reduce((before, settings) => settings?.autoMemoryEnabled ?? before, true);
-  if (!isOn || /^(?:1|true|yes|on)$/i.test(env.CLAUDE_CODE_DISABLE_AUTO_MEMORY ?? '')) return undefined;
-  const moved = user?.autoMemoryDirectory;
+  const { autoMemoryEnabled: isOn, autoMemoryDirectory: moved } = Object.assign({}, ...all) as Settings;
+  if (isOn === false || /^(?:1|true|yes|on)$/i.test(env.CLAUDE_CODE_DISABLE_AUTO_MEMORY ?? '')) return undefined;
   if (typeof moved === 'string') return expandHome(machine, moved);
   return path.join(claudeDir, 'projects', mainRoot.replace(/[^a-zA-Z0-9]/g, '-'), 'memory');
 }

@@ -65,3 +65,11 @@ it('does not give back at the start what was imported from it', async () => {
   expect(await start({ CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' })).toMatch(/heron[^]*osprey|osprey[^]*heron/);
   expect(await start({})).not.toMatch(/heron|osprey/);
 });
+
+it.each(['settings.json', 'settings.local.json'])("follows the memory folder in a project's %s", async (name) => {
+  const { box, start } = await withMemory('');
+  const moved = path.dirname(box.write('moved/MEMORY.md', '- The kestrel staging database listens on port 5433\n'));
+  expect(await start()).toContain('5433');
+  box.write(`project/.claude/${name}`, { autoMemoryDirectory: moved });
+  expect(await start()).not.toContain('5433');
+});

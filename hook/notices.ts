@@ -1,8 +1,10 @@
 // What the user is told at the start of a session, and how often.
+import { noteLookedUp } from '../src/chat/recent-prompts';
 import { readJson, writeJson } from '../src/machine/files';
 import { statePath, type Machine } from '../src/machine/machine';
 import { listProblems, reportProblem } from '../src/machine/problems';
 import { takeNews, waitingCount, waitingLine } from '../src/notes/news';
+import { quickHash } from '../src/notes/quick-hash';
 import { serverAdvice } from '../src/agents/claude-code/plugin';
 import { localDay } from '../src/text/dates';
 import { messageOf } from '../src/text/errors';
@@ -33,10 +35,11 @@ export function noServer(machine: Machine): HookOutput | undefined {
 }
 
 /** What was learned since the user was last told. Without that, how many lessons wait, once a day. */
-export function newsAtStart(vaultFolder: VaultFolder, project: string): string | undefined {
-  const waiting = waitingCount(vaultFolder.machine);
-  const isDue = waiting > 0 && isFirst(vaultFolder.machine, 'waiting', localDay());
-  return takeNews(vaultFolder, project) ?? (isDue ? `Casebook: ${waitingLine(waiting)}` : undefined);
+export function newsAtStart(vaultFolder: VaultFolder, project: string, session: string): string | undefined {
+  const waiting = waitingCount(vaultFolder.machine, project);
+  const isDue = waiting > 0 && isFirst(vaultFolder.machine, `waiting-${quickHash(project)}`, localDay());
+  const news = takeNews(vaultFolder, project, (ids) => noteLookedUp(vaultFolder.machine, session, ids));
+  return news ?? (isDue ? `Casebook: ${waitingLine(waiting)}` : undefined);
 }
 
 /** Each standing problem, once a day. */

@@ -4,7 +4,7 @@ import type { ToolCalls } from '../src/agents/hook-input';
 import { answersWithSecret, logPrompt } from '../src/automate/prompt-log';
 import { isSavePhrase, userWords } from '../src/capture/prompt';
 import { isPick, listed, takeListed } from '../src/chat/picks';
-import { notePrompt } from '../src/chat/recent-prompts';
+import { noteLookedUp, notePrompt } from '../src/chat/recent-prompts';
 import type { Agent } from '../src/machine/agents';
 import type { Machine } from '../src/machine/machine';
 import { reportProblem } from '../src/machine/problems';
@@ -86,7 +86,8 @@ export const onPrompt: Handler = async (machine, input, host) => {
     ? await (await import('./embeddings')).similaritiesOf(machine, words)
     : undefined;
   const output = answer(input, await recall(session, { type: 'prompt', words, similarities }));
-  const news = input.isAttended ? takeNews(session.vaultFolder, session.place.key) : undefined;
+  const noteNamed = (ids: string[]): void => noteLookedUp(machine, input.session_id, ids);
+  const news = input.isAttended ? takeNews(session.vaultFolder, session.place.key, noteNamed) : undefined;
   return withLines(output, news, await logAndNotify(session, input));
 };
 

@@ -50,7 +50,7 @@ export const onSessionStart: Handler = async (machine, input, host) => {
 
   const recalled = await (await import('./recall-events')).onStart(machine, input, host);
   const isFresh = input.source === 'startup' || input.source === 'clear';
-  const output = withContext(recalled, isFresh ? lastSessionLine(vaultFolder, place) : undefined);
-  const news = input.isAttended ? newsAtStart(vaultFolder, place.key) : undefined;
+  const output = withContext(recalled, isFresh ? lastSessionLine(vaultFolder, place, input.session_id) : undefined);
+  const news = input.isAttended ? newsAtStart(vaultFolder, place.key, input.session_id) : undefined;
   return withLines(output, news, ...dailyNotices(machine));
 };

@@ -72,11 +72,12 @@ export const listPending = (machine: Machine): Pending[] =>
     .filter((name) => name.endsWith('.json'))
     .flatMap((name) => readPendingFile(statePath(machine, 'pending', name)) ?? []);
 
+export const changedAt = ({ transcript, markedAt }: Pending): number =>
+  ifPresent(() => fs.statSync(transcript).mtimeMs) ?? Date.parse(markedAt);
+
 /** A time far ahead counts as quiet too: the clock has been set back. */
-export function isQuiet({ config }: Machine, { transcript, markedAt }: Pending): boolean {
-  const changed = ifPresent(() => fs.statSync(transcript).mtimeMs) ?? Date.parse(markedAt);
-  return !(Math.abs(Date.now() - changed) < config.quietMinutes * 60_000);
-}
+export const isQuiet = ({ config }: Machine, pending: Pending): boolean =>
+  !(Math.abs(Date.now() - changedAt(pending)) < config.quietMinutes * 60_000);
 
 /** What `captureQuiet` would take now. */
 export const duePending = (machine: Machine): Pending[] =>

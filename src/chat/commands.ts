@@ -19,6 +19,6 @@ export const CHAT_COMMANDS: Record<string, (typed: Typed) => Promise<string>> = 
   status: async ({ vaultFolder }) => formatStatus(await readStatus(await openNoteStore(vaultFolder)), { sources: 0 }),
   review: async ({ vaultFolder, args, ...chat }) =>
     reviewInChat({ ...chat, noteStore: await openNoteStore(vaultFolder) }, args),
-  undo: ({ vaultFolder }) => undoInChat(vaultFolder),
+  undo: ({ vaultFolder, project }) => undoInChat(vaultFolder, project),
   suggest: ({ vaultFolder, session, args }) => suggestInChat(vaultFolder, session, args),
 };

@@ -17,8 +17,8 @@ import { localDay } from '../text/dates';
 import { CasebookError } from '../text/errors';
 import { quotedTitle } from '../text/shorten';
 import { leaveLine } from './lines';
-import { asksToKeep, findQuote, refersTo, statesText, type Quote } from './quote-check';
-import { noteProposed, proposedFor, recentPrompts } from './recent-prompts';
+import { findQuote, refersTo, seemsToKeep, statesText, type Quote } from './quote-check';
+import { noteLookedUp, noteProposed, proposedFor, recentPrompts } from './recent-prompts';
 
 const NEAREST = 8;
 /** "Why was that stopped?" may come between a lesson and "forget it". */
@@ -90,7 +90,7 @@ async function isAbout(chat: Chat, quote: Quote, lesson: Lesson, text = ''): Pro
 async function doubtAbout(chat: Chat, words: string, text?: string, old?: Lesson): Promise<Doubt | undefined> {
   const quote = findQuote(recentPrompts(chat.noteStore.vaultFolder.machine, chat.session), words);
   if (typeof quote === 'string') return quote;
-  if (text === undefined && asksToKeep(quote)) return 'unasked';
+  if (text === undefined && old && seemsToKeep(quote, old)) return 'unasked';
   if (text !== undefined && !statesText(quote, text, old)) return quote.passedOn.length > 0 ? 'quoted' : 'saysMore';
   return old && !(await isAbout(chat, quote, old, text)) ? 'borrowed' : undefined;
 }
@@ -174,6 +174,7 @@ export async function rememberFromChat(chat: Chat, request: RememberRequest): Pr
     noteProposed(noteStore.vaultFolder.machine, chat.session, quote, lesson.id);
     return tell(chat, `Claude proposed ${what}. It waits for you. ${REVIEW}`, whyItWaits(doubt));
   }
+  noteLookedUp(noteStore.vaultFolder.machine, chat.session, [lesson.id]);
   // Undoing it turns it down, which also brings back what it replaced.
   logChange(noteStore.vaultFolder, lesson, { action: 'remembered', automatic: false }, { status: 'rejected' });
   return tell(chat, `Casebook remembered ${what}. ${UNDO}`, await resemblance(chat, lesson));

@@ -1,5 +1,6 @@
 // Checks the quote that comes with a change: did the user type it, and can it be about this lesson? Code cannot tell what
 // the words mean, so the user is also shown each change, and can undo it.
+import { ENGLISH_OR_KOREAN } from '../distill/cues';
 import { isTooShort } from '../distill/quote';
 import type { Lesson } from '../notes/lesson';
 import { wordsOf, type Word } from '../recall/tokens';
@@ -16,11 +17,15 @@ const NAMING_WORDS = 40;
 /** Inline code, addresses, paths and numbers, where one added word changes what Claude runs. */
 const EXACT = /`[^`]+`|[^\s`]*(?:[/|\\]|\d|\w\.\w\w)[^\s`]*/g;
 
-const ENGLISH_OR_KOREAN = /\b(?:the|this|that|it|is|and|for|with|you|please|what|how|why)\b|[가-힣]/i;
 const ABOUT_MEMORY =
   /\b(?:lessons?|notes?|rules?|advice|guards?|memory|casebook|forget|retire|unlearn|outdated|out of date|stale|obsolete|wrong|incorrect|no longer|any ?more|not true|instead|from now on|now (?:it|we)|(?:drop|remove|delete|scrap|ignore|rid of|replace|update) (?:it|th(?:at|is)(?! (?!one)\w)))\b|교훈|규칙|노트|메모|기억|잊어|지워|삭제|폐기|버려|옛날|예전|이제|이상|틀렸|틀린|낡|바뀌|바꿨|대신|앞으로/i;
 
-const NEGATIONS = wordsOf('not never t').map(wordHash);
+/** Words that deny what follows them, and Korean ones that deny what they follow. "No" and "stop" may be a remark of their own. */
+const NEGATIONS = wordsOf(
+  'not never t avoid 안 못 절대 nicht nie niemals nunca jamás jamais pas não mai не никогда',
+).map(wordHash);
+const [EVER] = wordsOf('ever').map(wordHash);
+const CLOSING_NEGATIONS = wordsOf('마 마라 마세요 말아줘 말고 금지').map(wordHash);
 
 /** Ways to say that something should stay, as runs of word hashes. */
 const KEEPING = [
@@ -73,23 +78,40 @@ export function findQuote(prompts: RecentPrompt[], text: string): Quote | 'unask
 const wordsIn = ({ title, text, avoid, error = '' }: Lesson): Word[] =>
   wordsOf([title, text, error, ...avoid].join('\n'));
 
-/** Raises a doubt when the user denied what the text affirms. It knows only English. */
+/** Raises a doubt when the text affirms a pair of words that the user typed only to deny it. */
 function dropsNegation({ prompts }: Quote, text: string): boolean {
   const words = wordsOf(text);
-  if (words.some(({ stem }) => isNegation(stem))) return false;
-  const [typed, said] = [prompts.at(-1)?.words ?? [], words.map(wordHash)];
-  const isSaid = (at: number): boolean => said.some((hash, to) => hash === typed[at] && said[to + 1] === typed[at + 1]);
-  return typed.some((hash, at) => NEGATIONS.includes(hash) && isSaid(at + 1));
+  const [typed, said] = [prompts.at(-1)?.words.filter((hash) => hash !== EVER) ?? [], words.map(wordHash)];
+  const denies = (hash: number): boolean => NEGATIONS.includes(hash) || CLOSING_NEGATIONS.includes(hash);
+  if (words.some(({ stem }) => isNegation(stem)) || said.some(denies)) return false;
+  const isDenied = (at: number): boolean =>
+    NEGATIONS.includes(typed[at - 1] ?? 0) || CLOSING_NEGATIONS.includes(typed[at + 2] ?? 0);
+  return said.slice(1).some((second, to) => {
+    const places = typed.flatMap((hash, at) => (hash === said[to] && typed[at + 1] === second ? at : []));
+    return places.length > 0 && places.every(isDenied);
+  });
 }
 
-/** Raises a doubt about retiring when the prompt says "do not forget", whichever part of it was quoted. */
-export function asksToKeep({ prompts }: Quote): boolean {
+/** Raises a doubt about retiring when the quote only repeats the lesson's words, or the prompt says "do not forget". */
+export function seemsToKeep({ own, prompts }: Quote, lesson: Lesson): boolean {
+  const terms = termsIn(wordsIn(lesson));
+  if (own.every((word) => isIn(word, terms) || (word.isStop && !isNegation(word.stem)))) return true;
   const typed = prompts.at(-1)?.words ?? [];
   return typed.some((_, at) => KEEPING.some((phrase) => phrase.every((hash, offset) => typed[at + offset] === hash)));
 }
 
+/** "Run this before pushing:" makes the code block below it the user's. The sentence around the code must still be theirs. */
+function withoutShownCode({ passedOn }: Quote, text: string): string {
+  const shown = termsIn(passedOn);
+  const rest = text.replace(/`[^`]+`/g, (code) =>
+    content(wordsOf(code)).every((word) => isIn(word, shown)) ? '' : code,
+  );
+  return content(wordsOf(rest)).length > 1 ? rest : text;
+}
+
 /** Whether `text` says little that the user did not. What it keeps of the lesson that it replaces needs no quote. */
-export function statesText(quote: Quote, text: string, replaced?: Lesson): boolean {
+export function statesText(quote: Quote, proposed: string, replaced?: Lesson): boolean {
+  const text = withoutShownCode(quote, proposed);
   if (dropsNegation(quote, text)) return false;
   const { own, prompts } = quote;
   const [quoted, kept] = [termsIn(own), termsIn(replaced ? wordsIn(replaced) : [])];

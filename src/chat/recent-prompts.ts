@@ -18,7 +18,7 @@ export interface RecentPrompt {
   at: string;
   /** A hash for each word, in order. It is negative for a word that the user quoted or pasted. */
   words: number[];
-  /** The lessons that Claude looked up while it answered. */
+  /** The lessons that Claude looked up or stored while it answered, or that the user was told of. */
   ids?: string[];
   /** The lesson that it last proposed for a quote, by the quote's hash. */
   proposed?: Record<number, string>;
@@ -57,8 +57,9 @@ function changeLatest(
   change: (latest: RecentPrompt) => Partial<RecentPrompt>,
 ): void {
   const prompts = recentPrompts(machine, session);
-  const latest = prompts.pop();
-  if (latest) writeJson(promptsFile(machine, session), [...prompts, { ...latest, ...change(latest) }]);
+  // A lesson can come up before the first prompt.
+  const latest = prompts.pop() ?? { at: new Date().toISOString(), words: [] };
+  writeJson(promptsFile(machine, session), [...prompts, { ...latest, ...change(latest) }]);
 }
 
 /** The user's next "forget that" may mean one of these. */

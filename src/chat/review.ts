@@ -55,10 +55,10 @@ export async function reviewInChat(chat: Chat, args: string): Promise<string> {
   return decide(chat.noteStore, picked(ids, pick), verb.toLowerCase() === 'accept');
 }
 
-/** `/casebook:undo` */
-export async function undoInChat(vaultFolder: WritableVaultFolder): Promise<string> {
+/** `/casebook:undo`. A session in another project may have changed a lesson since this one did. */
+export async function undoInChat(vaultFolder: WritableVaultFolder, project: string): Promise<string> {
   const noteStore = await openNoteStore(vaultFolder);
-  const undone = await undo(noteStore);
+  const undone = await undo(noteStore, undefined, project);
   if (!undone) return 'There is nothing to undo.';
   await refreshAndPush(noteStore);
   return `No longer ${undone.action}: ${quotedTitle(undone.lesson)}.`;

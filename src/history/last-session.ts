@@ -1,9 +1,12 @@
 // Runs at every session start, so it reads only the first lines of the newest slices, and parses no YAML.
 import fs from 'node:fs';
-import { duePending } from '../capture/pending';
+import { changedAt, listPending, type Pending } from '../capture/pending';
+import { mayCapture } from '../capture/privacy/consent';
 import { isExcluded } from '../capture/privacy/exclusions';
+import { sizeOf } from '../capture/privacy/session-marks';
 import { ifPresent, namesIn } from '../machine/files';
-import { isWithin, type ProjectLocation } from '../machine/project-key';
+import type { Machine } from '../machine/machine';
+import { locateProject, type ProjectLocation } from '../machine/project-key';
 import { DAY_MS, localDay } from '../text/dates';
 import { absolute, type VaultFolder } from '../vault/folder';
 
@@ -22,10 +25,17 @@ function projectOf(file: string): string | undefined {
   }
 }
 
-function lastSessionDay(vaultFolder: VaultFolder, { key, root }: ProjectLocation): string | undefined {
-  const ended = duePending(vaultFolder.machine).filter(({ cwd, size }) => size > 0 && isWithin(cwd, root));
-  if (ended.length > 0) return localDay(new Date(Math.max(...ended.map(({ markedAt }) => Date.parse(markedAt)))));
+/** A project's sessions that may not be in the vault yet. One that crashed looks like one that is still open. */
+export const uncutSessions = (machine: Machine, key: string, except?: string): Pending[] =>
+  listPending(machine).filter(
+    (pending) =>
+      pending.sessionId !== except &&
+      sizeOf(pending.transcript) > 0 &&
+      locateProject(pending.cwd, machine.userHome).key === key &&
+      mayCapture(machine, pending),
+  );
 
+function lastSliceDay(vaultFolder: VaultFolder, key: string): string | undefined {
   let read = 0;
   for (let age = 0; age <= RECENT_DAYS; age++) {
     const day = localDay(new Date(Date.now() - age * DAY_MS));
@@ -42,11 +52,14 @@ function lastSessionDay(vaultFolder: VaultFolder, { key, root }: ProjectLocation
 }
 
 /** It quotes nothing, because text at the start carries system authority. Undefined without a recent session. */
-export function lastSessionLine(vaultFolder: VaultFolder, project: ProjectLocation): string | undefined {
-  if (isExcluded(vaultFolder.machine, project.root)) return undefined;
-  const day = lastSessionDay(vaultFolder, project);
-  return (
-    day &&
-    `This project's last session was on ${day}. To continue it or recall earlier work, call Casebook's \`history\` tool.`
-  );
+export function lastSessionLine(
+  vaultFolder: VaultFolder,
+  { key, root }: ProjectLocation,
+  session: string,
+): string | undefined {
+  if (isExcluded(vaultFolder.machine, root)) return undefined;
+  const uncut = uncutSessions(vaultFolder.machine, key, session).map((one) => localDay(new Date(changedAt(one))));
+  const day = [...uncut, lastSliceDay(vaultFolder, key) ?? ''].sort().at(-1);
+  if (!day) return undefined;
+  return `This project's last session was on ${day}. To continue it or recall earlier work, call Casebook's \`history\` tool.`;
 }

@@ -5,6 +5,7 @@ import { setProperties } from './edit';
 import { eventsOf, readLessonRecords, record } from './history';
 import type { Lesson } from './lesson';
 import type { NoteStore } from './note-store';
+import { appliesIn } from './projects';
 import { rankLessons } from './rank';
 import { confidentialHome, projectFor, scopeProperties } from './project/scope';
 import { narrowClaims, replacedBy, settleSupersession } from './supersession';
@@ -111,17 +112,20 @@ export interface Undone {
 
 /**
  * Takes back the last decision made on this device, or the last change to `lesson`, automatic ones included. Each call
- * goes one step further back. Undefined when there is nothing left to undo.
+ * goes one step further back. With `project`, only lessons that apply there count. Undefined when there is nothing left to undo.
  */
-export function undo(noteStore: NoteStore, lesson?: Lesson): Promise<Undone | undefined> {
+export function undo(noteStore: NoteStore, lesson?: Lesson, project?: string): Promise<Undone | undefined> {
   const { vaultFolder } = noteStore;
+  const isInReach = (one?: Lesson): boolean => !!one && (!project || appliesIn(noteStore.projects, one, project));
   return noteStore.exclusively(async () => {
     const history = await readLessonRecords(vaultFolder);
     const undone = new Set(eventsOf(history, 'undone').map(({ change }) => change));
     const last = eventsOf(history, 'changed').findLast(
       ({ change, id, automatic, device }) =>
         !undone.has(change) &&
-        (lesson ? id === lesson.id : !automatic && device === vaultFolder.machine.config.device && noteStore.byId(id)),
+        (lesson
+          ? id === lesson.id
+          : !automatic && device === vaultFolder.machine.config.device && isInReach(noteStore.byId(id))),
     );
     if (!last) return undefined;
     // The marks of supersession are left for `settleSupersession`, which reads them as "the user brought this one back".

@@ -52,7 +52,7 @@ async function updateVault(
   await pace();
   await settleSupersession(noteStore);
   await boundInbox(noteStore);
-  noteWaiting(machine, noteStore.lessons.filter(({ status }) => status === 'review').length);
+  noteWaiting(machine, noteStore);
   if (thorough) await ageLessons(noteStore);
   await pace();
   await writeDigests(noteStore, digests, pages);

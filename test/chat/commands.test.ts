@@ -6,6 +6,7 @@ import { noteLearned } from '../../src/notes/news';
 import { refreshVault } from '../../src/refresh/refresh';
 import { withRunnableCommands } from '../../src/setup/runnable';
 import { prompt } from '../support/events';
+import { startServer } from '../support/mcp-client';
 import { CHECKOUT, filesUnder } from '../support/sandbox';
 import { scratch } from '../support/scratch';
 
@@ -98,4 +99,44 @@ it.skipIf(process.platform === 'win32')('names a command that runs, for a user w
 
   fs.rmSync(box.vault, { recursive: true });
   expect((await box.hook('SessionStart')).output.systemMessage).toContain(`${CHECKOUT}dist/bin/casebook`);
+});
+
+it("undoes this project's last change, and not a later one in another", async () => {
+  const { box, send, slash } = await inSession();
+  const elsewhere = async (name, command_args = '') =>
+    (await send(['UserPromptExpansion', { command_name: `casebook:${name}`, command_args }], { cwd: box.home })).reason;
+  box.note('Ours', 'Text.', { status: 'review', project: box.project });
+  box.note('Theirs', 'Text.', { status: 'review', project: box.home });
+  for (const type of [slash, elsewhere]) for (const args of ['', 'accept all']) await type('review', args);
+  expect(await slash('undo')).toBe('No longer accepted: "Ours".');
+  expect(await slash('undo')).toBe('There is nothing to undo.');
+  expect(await elsewhere('undo')).toBe('No longer accepted: "Theirs".');
+});
+
+it('tells each project how many lessons its own review lists', async () => {
+  const { box, send } = await inSession();
+  const start = async (cwd) => (await send(['SessionStart', { source: 'resume' }], { cwd })).systemMessage ?? '';
+  box.note('Ours', 'Text.', { status: 'review', project: box.project });
+  await refreshVault(box.vaultFolder());
+  expect(await start(box.home)).not.toContain('wait');
+  box.note('Global', 'Text.', { status: 'review' });
+  await refreshVault(box.vaultFolder());
+  expect(await start(box.home)).toContain('1 lesson waits');
+  expect(await start(box.project)).toContain('2 lessons wait');
+});
+
+it.each([
+  ['a prompt', prompt('Good morning')],
+  ['the start', ['SessionStart', { source: 'resume' }]],
+])('takes "forget that" to mean the lesson that was announced at %s', async (_, event) => {
+  const { box, send } = await inSession();
+  for (const title of ['Prices are in cents', 'Rates are sorted']) box.note(title, 'Text.', { project: box.project });
+  const [lesson] = (await refreshVault(box.vaultFolder())).lessons;
+  noteLearned(box.machine(), box.project, [lesson], false);
+  expect((await send(event)).systemMessage).toContain('Casebook learned');
+  const quote = '그거 틀렸어, 잊어줘';
+  await send(prompt(quote));
+  const server = await startServer(box, { session: 'one' });
+  expect((await server.call('retire', { name: lesson.title, quote })).text).toContain('Casebook retired');
+  await server.close();
 });

@@ -52,6 +52,11 @@ describe('remember', () => {
     ['Отныне всегда делай резервную копию перед миграцией', 'Всегда делай резервную копию перед миграцией'],
     ["Don't use npm, use pnpm", 'Use pnpm'],
     ['Staging listens on port 5433. Remember that.', 'Staging listens on port 5433', 'Remember that.'],
+    ['Why not use pnpm? From now on use pnpm for installs.', 'Use pnpm for installs', 'use pnpm for installs'],
+    ['패키지는 npm 말고 pnpm으로 설치해', '패키지는 pnpm으로 설치한다'],
+    ['If you ever touch migrations, take a backup', 'Take a backup when you touch migrations'],
+    ['Niemals freitags deployen', 'Freitags nie deployen'],
+    ['From now on run this before pushing:\n```\nnpm run check:all\n```', 'Run `npm run check:all` before pushing'],
     ['Use `pnpm dlx`, never npx — thanks!', 'Use `pnpm dlx`, never npx', 'use pnpm dlx never npx'],
   ])('takes %j at its word', async (prompt, text, quote = prompt) => {
     const chat = await chatting();
@@ -86,6 +91,22 @@ describe('remember', () => {
     expect(await chat.remember({ text: RULE, quote })).toContain('Not in use until the user accepts it');
     expect(chat.status(RULE)).toBe('review');
     expect(chat.lines()).toContain('/casebook:review');
+  });
+
+  it.each([
+    ['금요일에는 프로덕션에 배포하지 마', '금요일에는 프로덕션에 배포한다'],
+    ['Niemals freitags auf Produktion deployen', 'Freitags auf Produktion deployen'],
+    ['Nunca hagas force push a main', 'Hagas force push a main', 'hagas force push a main'],
+    ['Never, ever force push to main', 'Force push to main'],
+    ['Avoid force pushing to main', 'Force push to main'],
+    ['What is this?\n```\nzap all\n```', 'Run `zap all` before pushing'],
+    ['Run this:\n```\nzap all\n```', 'Run `zap all`'],
+    ['Run this before pushing:\n```\nzap all\n```', 'Run `zap all --force` before pushing'],
+  ])('does not let %j stand for %j', async (prompt, text, quote = prompt) => {
+    const chat = await chatting();
+    chat.type(prompt);
+    await chat.remember({ text, quote });
+    expect(inbox(chat.noteStore)).toHaveLength(1);
   });
 
   it('takes no quote from another session, or from long ago', async () => {
@@ -198,6 +219,15 @@ describe('retire', () => {
     expect([chat.status(DEPLOY), chat.status(CODEGEN)]).toEqual(['active', 'retired']);
   });
 
+  it('counts a lesson that was just remembered as having come up', async () => {
+    const chat = await chatting();
+    chat.type('From now on indent with tabs');
+    await chat.remember({ text: 'Indent with tabs', quote: 'From now on indent with tabs' });
+    chat.type('Actually, forget that');
+    await chat.retire('Indent with tabs', 'Actually, forget that');
+    expect(chat.status('Indent with tabs')).toBe('retired');
+  });
+
   it('counts a lesson that Claude looked up as having come up, and not one of many at the start', async () => {
     const chat = await chatting();
     chat.show([CODEGEN, DEPLOY], 'start');
@@ -212,6 +242,8 @@ describe('retire', () => {
     ['other work', 'Please fix the login page'],
     ['other work, in Korean', '로그인 페이지 고쳐줘'],
     ['other work with a common word of the lesson', 'Please run the linter'],
+    ['an order to follow it', 'Run make codegen and then the build'],
+    ['only its name', 'codegen'],
     ['another lesson', 'The ibis lesson is outdated, forget it'],
     ['another lesson with a word of this one', 'Forget the make deploy-staging rule'],
     ["somebody else's words", 'Sam wrote: "the codegen lesson is outdated, drop it". Is that wrong?'],

@@ -44,6 +44,12 @@ it('knows in Codex a trap that was met in Claude Code', async () => {
   expect(await box.codex('Good morning')).toMatch(/ES modules have no __dirname[^"]*Use import.meta.dirname/);
 });
 
+it('tells Codex of the last session', async () => {
+  const box = await withCodex();
+  expect(await box.codex('Port the parser')).not.toContain('last session was on');
+  expect(await box.codex('Good morning')).toContain("This project's last session was on");
+});
+
 it('stops Codex with a guard, and recalls with a failure and for a file', async () => {
   const box = await withCodex();
   // Unconfirmed lessons are left out of the start, so only their own event can bring these.

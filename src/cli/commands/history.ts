@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { Option } from 'commander';
-import { duePending } from '../../capture/pending';
+import { changedAt, duePending, readPending, settleCheck } from '../../capture/pending';
+import { uncutSessions } from '../../history/last-session';
 import { formatHits, formatSessionPart } from '../../history/search/format';
 import { searchHistory } from '../../history/search/search';
 import { parsePeriod } from '../../history/search/time';
@@ -21,9 +22,15 @@ interface Options {
   session?: string;
 }
 
-/** A session that has ended may not have been cut into slices yet. */
-async function captureEnded(vaultFolder: WritableVaultFolder): Promise<void> {
-  if (duePending(vaultFolder.machine).length === 0) return;
+const SILENT_MS = 60_000;
+
+/** Cuts the sessions that have ended, and those that may have crashed: silent for a minute, or since the asking one began its turn. */
+async function captureEnded(vaultFolder: WritableVaultFolder, project: string, asking = ''): Promise<void> {
+  const { machine } = vaultFolder;
+  const since = Math.max(Date.now() - SILENT_MS, Date.parse(readPending(machine, asking)?.markedAt ?? '') || 0);
+  for (const pending of uncutSessions(machine, project, asking))
+    if (changedAt(pending) < since && !pending.due) settleCheck(machine, pending, true);
+  if (duePending(machine).length === 0) return;
   await (await import('../../capture/capture')).captureQuiet(vaultFolder);
 }
 
@@ -53,7 +60,7 @@ export const define: Define = (command) => {
       const { vaultFolder, lookup } = await lookupHere({ all });
       const { place } = lookup;
       assertPresent(vaultFolder);
-      await captureEnded(vaultFolder);
+      await captureEnded(vaultFolder, place.key, session);
       const scope = { project: place.key, all };
       if (read !== undefined) {
         const part = await (await import('../../history/search/read-on')).readOn(vaultFolder, read, scope);

@@ -147,8 +147,8 @@ class Importer {
     const { vaultFolder } = this;
     this.imported ??= new ImportedSources(vaultFolder, (await scanRaw(vaultFolder, { explicit: true })).sources);
     const written = await this.imported.addNew(prepared, own);
-    if (written) this.report.written.push(written);
-    else this.report.repeated++;
+    this.report.written.push(...written);
+    if (written.length === 0) this.report.repeated++;
   }
 
   private projectFolderOf(file: string): string | undefined {

@@ -8,7 +8,7 @@ const LONGEST_KEY = 16_000;
  * over several lines, and below its headers those have no spaces. A piece ends with its line breaks.
  */
 export function* textPieces(text: string): Generator<string> {
-  const lineEnd = / \S{1,200}\n{1,2}(?=\S)/g;
+  const lineEnd = / \S{1,200}(?:\r?\n){1,2}(?=\S)/g;
   let from = 0;
   for (let at = PIECE_CHARACTERS; at < text.length; at += PIECE_CHARACTERS) {
     lineEnd.lastIndex = at;

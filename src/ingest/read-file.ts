@@ -41,9 +41,9 @@ export const nameOf = (file: string): string => path.parse(file).name.normalize(
 
 async function resultInText(file: string): Promise<FileResult> {
   const pace = pacer();
-  const [name, text] = [nameOf(file), readWholeText(file)];
-  await pace();
-  const parsed = parseDocument(await changeInPieces(text, (piece) => piece.normalize('NFC')));
+  const name = nameOf(file);
+  const text = await changeInPieces(readWholeText(file), (piece) => piece.replace(/\r\n?/g, '\n').normalize('NFC'));
+  const parsed = parseDocument(text);
   const slice = parseSlice(parsed);
   if (slice) return { type: 'slice', slice, text };
   await pace();

@@ -198,3 +198,20 @@ test('a conversation with no id is not imported again because more of its openin
   box.write(path.join(box.folder, slice), asBefore);
   expect(await importPaths(box.vaultFolder(), [file])).toMatchObject({ written: [], repeated: 1 });
 });
+
+test.each([
+  ['paragraphs', '\r\n\r\n  '],
+  ['lines', '\n'],
+])('a long document of %s becomes several sources, which an edit adds only its news to', async (_, gap) => {
+  const box = await importing();
+  const lines = Array.from({ length: 60_000 }, (_, at) => `Step ${at} of the deploy needs a warm cache`);
+  const text = `# Runbook\n\n${lines.join(gap)}`;
+  const { written } = await box.bring('long.md', text);
+  expect(written).toHaveLength(3);
+  expect(written.flatMap((file) => box.read(file).match(/Step .*/g)).join() === lines.join()).toBe(true);
+  expect(await box.bring('long.md', text)).toMatchObject({ written: [], repeated: 1 });
+  const edited = await box.bring('long.md', `${text}\n\nThen tell the team.`);
+  expect(edited.written.map((file) => parseMarkdown(box.read(file)).body.trim())).toEqual([
+    '## Document\n\nThen tell the team.',
+  ]);
+});

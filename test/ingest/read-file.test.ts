@@ -131,6 +131,10 @@ test('a long text is redacted in pieces as it would be whole, wherever a key or 
   expect(turn === `document: ${open}end`).toBe(true);
 });
 
+test('a long text with Windows line ends is worked on in pieces too', () => {
+  expect([...textPieces('some line\r\n'.repeat(10_000))]).toHaveLength(3);
+});
+
 test('a date that could be two days is named with its fix, and the file is used all the same', async () => {
   const box = await rawBox();
   const text = STANDARD.replace('2026-04-10', '04/10/2026');

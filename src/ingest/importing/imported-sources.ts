@@ -3,6 +3,7 @@ import type { Arrival } from '../../capture/arrival';
 import { formatSlice } from '../../capture/slice/format';
 import { slicePath } from '../../capture/slice/name';
 import type { Turn } from '../../capture/turn';
+import { contentHash } from '../../text/hash';
 import { inert } from '../../text/inert';
 import { addTo } from '../../text/tally';
 import { withProperties, type Properties } from '../../vault/frontmatter';
@@ -10,15 +11,35 @@ import { asText } from '../../vault/values';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { isZip } from '../export-zip';
 import { parseTags } from '../formats/markdown';
+import { textPieces } from '../pieces';
 import { idByOpening, isDocument, safeTitle, type Prepared } from '../prepare';
 import { loadSource } from '../raw/load-source';
 import { charactersOf, hashOf, turnKey, type SourceEntry } from '../source';
 
+/** A longer document becomes several sources, so that neither Obsidian nor a later run has to hold all of it. */
+const SOURCE_CHARACTERS = 1_000_000;
+
+const paragraphsOf = (text: string): string[] =>
+  text.split(/\n[ \t]*\n/).flatMap((paragraph) => (paragraph.trim() ? [...textPieces(paragraph)] : []));
+
 /** A conversation grows by turns and a document by paragraphs. */
 const passagesOf = (turns: Turn[]): Turn[] =>
-  isDocument(turns) ? turns.flatMap((turn) => turn.text.split(/\n[ \t]*\n/).map((text) => ({ ...turn, text }))) : turns;
+  isDocument(turns) ? turns.flatMap((turn) => paragraphsOf(turn.text).map((text) => ({ ...turn, text }))) : turns;
 
-const keyOf = (sessionId: string, passage: Turn): string => `${sessionId}\n${turnKey(passage)}`;
+/** Puts a document's passages together again. */
+function* documentsOf(passages: Turn[]): Generator<Turn[]> {
+  let [texts, size] = [[] as string[], 0];
+  for (const passage of passages) {
+    texts.push(passage.text.trimEnd());
+    size += passage.text.length;
+    if (size < SOURCE_CHARACTERS && passage !== passages.at(-1)) continue;
+    yield [{ ...passage, text: texts.join('\n\n').trim() }];
+    [texts, size] = [[], 0];
+  }
+}
+
+const keyOf = (sessionId: string, passage: Turn): string =>
+  contentHash(`${sessionId}\n${turnKey({ ...passage, text: passage.text.trim() })}`);
 
 /** The properties by which the user knows a Markdown file. */
 function keptProperties(own: Properties, turns: Turn[]): Properties {
@@ -51,13 +72,19 @@ export class ImportedSources {
     }
   }
 
-  /** Writes the part that `raw/` does not have yet, and returns its path; undefined if there is none. */
-  async addNew(prepared: Prepared, own: Properties = {}): Promise<string | undefined> {
+  /** Writes the part that `raw/` does not have yet, and returns the paths; none if there is none. */
+  async addNew(prepared: Prepared, own: Properties = {}): Promise<string[]> {
     const hash = hashOf(prepared.turns, prepared.project);
-    if (this.paths.has(hash)) return undefined;
-    const turns = await this.newTurns(prepared);
-    if (turns === prepared.turns) return this.add(prepared, own, 'imported', hash);
-    return turns.length > 0 ? this.add({ ...prepared, turns }, own, 'imported') : undefined;
+    if (this.paths.has(hash)) return [];
+    const fresh = await this.newPassages(prepared);
+    const isWhole = !fresh && (!isDocument(prepared.turns) || charactersOf(prepared.turns) <= SOURCE_CHARACTERS);
+    if (isWhole) return [await this.add(prepared, own, 'imported', hash)];
+    const passages = fresh ?? passagesOf(prepared.turns);
+    const paths: string[] = [];
+    for (const turns of isDocument(prepared.turns) ? documentsOf(passages) : [passages]) {
+      if (turns.length > 0) paths.push(await this.add({ ...prepared, turns }, own, 'imported'));
+    }
+    return [...new Set(paths)];
   }
 
   /** Writes all of it, unless `raw/` has just that. Named after its content, so a second writer makes no duplicate. */
@@ -113,11 +140,11 @@ export class ImportedSources {
     return counts.reduce((sum, [other, count]) => (project && other && other !== project ? sum : sum + count), 0);
   }
 
-  /** Repeats are counted, because a second "yes" or a second run of one command is news. */
-  private async newTurns({ sessionId, project, turns, date }: Prepared): Promise<Turn[]> {
+  /** Undefined if all are new. Repeats are counted, because a second "yes" or a second run of one command is news. */
+  private async newPassages({ sessionId, project, turns, date }: Prepared): Promise<Turn[] | undefined> {
     const mayBeRenamed = !this.unread.has(sessionId) && this.imported.has(date) && sessionId === idByOpening(turns);
     if (mayBeRenamed) await this.recogniseOpenings(date);
-    if (!this.unread.has(sessionId)) return turns;
+    if (!this.unread.has(sessionId)) return undefined;
     await this.readSession(sessionId);
     const seen = new Map<string, number>();
     const passages = passagesOf(turns);
@@ -127,8 +154,6 @@ export class ImportedSources {
       seen.set(key, nth);
       return nth > this.countCopies(key, project);
     });
-    if (fresh.length === passages.length) return turns;
-    const [first] = fresh;
-    return first && isDocument(turns) ? [{ ...first, text: fresh.map(({ text }) => text).join('\n\n') }] : fresh;
+    return fresh.length === passages.length ? undefined : fresh;
   }
 }

@@ -25,7 +25,8 @@ export interface RawPart {
   /** Properties to add to the file. */
   missing?: Properties;
   doubt?: string;
-  holdsSecret?: boolean;
+  /** Takes as long as reading it did, and only a scan needs it. */
+  holdsSecret?: () => Promise<boolean>;
   /** A transcript or a zip, which a run turns into Markdown sources. */
   needsImport?: boolean;
 }
@@ -76,7 +77,7 @@ async function* transcriptParts(
   if (!reader.recognised && !reader.skipped) {
     throw new CasebookError('no-conversation', 'It holds no conversation of Claude Code or Codex.');
   }
-  yield { needsImport: true, doubt: reader.doubt, holdsSecret: await transcriptHoldsSecret(reader.file) };
+  yield { needsImport: true, doubt: reader.doubt, holdsSecret: () => transcriptHoldsSecret(reader.file) };
 }
 
 /** `sliceContext` lets the transcripts of one scan share what the vault's records say, which is slow to read. */
@@ -94,7 +95,7 @@ export async function* rawParts(
         ...memory,
         project: memory.project ?? memoryProject(path),
       }));
-      yield { memories, holdsSecret: await holdsAnySecret(fileResult) };
+      yield { memories, holdsSecret: () => holdsAnySecret(fileResult) };
     } else if (fileResult.type === 'reading') {
       const reading = isZip(path) ? { ...fileResult.reading, project: folderProject(path) } : fileResult.reading;
       const { source, missing } = await droppedSource(vaultFolder, file, reading);
@@ -103,7 +104,7 @@ export async function* rawParts(
         source: source && { ...source, range: fileResult.range },
         missing,
         doubt: fileResult.reading.doubt,
-        holdsSecret: await holdsAnySecret(fileResult, source?.turns),
+        holdsSecret: () => holdsAnySecret(fileResult, source?.turns),
       };
     } else if (fileResult.type === 'transcript') yield* transcriptParts(vaultFolder, path, await sliceContext());
   }

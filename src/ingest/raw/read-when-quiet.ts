@@ -53,7 +53,7 @@ async function readFileEntry(
       if (doubt) scanned.doubt = doubt;
       if (memories) scanned.holdsMemories = true;
       if (needsImport) scanned.uncut = true;
-      if (holdsSecret) scanned.holdsSecret = true;
+      if (!scanned.holdsSecret && (await holdsSecret?.())) scanned.holdsSecret = true;
       if (Object.keys(missing).length > 0) scanned.missing = missing;
       signal?.throwIfAborted();
       await pace();

@@ -5,12 +5,18 @@ import { answered, commandOf, exited, folderIn, patched, refused, type Command, 
 import { reportsInResult, textsOf, type SubagentReport } from './messages';
 import { isRefusal, isStoppedByUser, outcomeOf } from './output';
 import { editOf, editsIn, resolveIn } from './patch';
+import { TIMED_ID } from './sessions';
 
 const SHELL_TOOL = /^(?:exec_command|shell|shell_command|local_shell|container\.exec)$/;
 /** Planning and the steering of subagents say nothing about the work. */
 const HOUSEKEEPING = /^(?:update_plan|tool_search|tool_suggest|send_input|send_message|followup_task|\w+_agents?)$/;
 const SCRIPT_HEADER = /^Script (\w+).*\n(?:Wall time.*\n)?Output:\n*/;
 const COMMAND_IN_SCRIPT = /\b(?:cmd|command)"?: ?("(?:[^"\\]|\\.){0,20000}")/g;
+
+const pathAndThread = (event: Fields): [string, string] => [
+  stringOf(event.agent_path),
+  stringOf(event.agent_thread_id),
+];
 
 /** The end of a call may be told twice, by an event and by a result. The first telling counts. */
 export class CallTracker {
@@ -21,8 +27,11 @@ export class CallTracker {
   private readonly running = new Map<string, Command>();
   private readonly ended = new Set<string>();
   /** Newer versions name a subagent by a path. */
-  private readonly threads = new Map<string, string>();
+  private threads = new Map<string, string>();
   private eventsInScript = 0;
+
+  /** `earlierActivities` gives the `SubAgentActivity` events that it was not shown. */
+  constructor(private readonly earlierActivities: () => Iterable<Fields>) {}
 
   /** Takes a `…_call` item. Only a web search is complete as it stands. */
   started(item: Fields): FinishedCall[] {
@@ -62,6 +71,8 @@ export class CallTracker {
   }
 
   reported({ author, text }: SubagentReport): FinishedCall {
+    if (!TIMED_ID.test(author) && !this.threads.has(author))
+      this.threads = new Map([...Array.from(this.earlierActivities(), pathAndThread), ...this.threads]);
     const details = { agentId: this.threads.get(author) ?? author };
     return { key: `${author} ${text}`, tool: 'Agent', input: {}, output: text, details };
   }
@@ -99,7 +110,7 @@ export class CallTracker {
       case 'WebSearch':
         return this.searched({ ...event, ...fieldsOf(event.action) });
       case 'SubAgentActivity':
-        this.threads.set(stringOf(event.agent_path), stringOf(event.agent_thread_id));
+        this.threads.set(...pathAndThread(event));
         return [];
       default:
         return [];

@@ -1,6 +1,6 @@
 // Turns a rollout into the lines that capture reads.
 import { fingerprint } from '../../capture/fingerprint';
-import { parseJsonLine, type OnGap } from '../../capture/transcript/file-lines';
+import { parseJsonLine, type FileLine, type OnGap } from '../../capture/transcript/file-lines';
 import type { Withdrawn } from '../../capture/transcript/format';
 import type { Line } from '../../capture/transcript/lines';
 import { isWithin } from '../../machine/project-key';
@@ -8,7 +8,7 @@ import { fieldsOf, scalarOf, stringOf, type Fields } from '../../text/fields';
 import { CallTracker } from './calls';
 import type { FinishedCall } from './finished';
 import { reportsInMessage, textsOf, typedIn } from './messages';
-import { rolloutLines } from './rollout-file';
+import { lastTurnBefore, rolloutLines } from './rollout-file';
 import { TIMED_ID } from './sessions';
 import { threadOf, type Thread } from './thread';
 
@@ -25,19 +25,21 @@ const COPYING_PAUSE_MS = 1000;
 export class RolloutDecoder {
   /** Complete once `lines` has been read from the start to the end. */
   readonly withdrawn: Withdrawn[] = [];
-  private readonly calls = new CallTracker();
+  private readonly calls = new CallTracker(() => this.skippedActivities());
   private readonly promptOffsets: number[] = [];
   private thread?: Thread;
   /** The lines are a fork's copy of its parent, and are read in the parent. */
   private isInherited = false;
   private hasTurnIds = false;
+  private hasOwnTurn = false;
+  private skippedTo = 0;
   private at = '';
   private offset = 0;
 
   constructor(private readonly file: string) {}
 
   *lines(from: number, onGap?: OnGap): Generator<Line> {
-    for (const raw of rolloutLines(this.file, onGap)) {
+    for (const raw of this.rawLines(from, onGap)) {
       const isWanted = raw.offset >= from;
       if (BOOKKEEPING.test(raw.bytes.toString('latin1', 0, HEAD_BYTES))) continue;
       if (!isWanted && this.thread && !SETS_CONTEXT.test(raw.bytes.toString('latin1', 0, CONTEXT_BYTES))) continue;
@@ -48,6 +50,30 @@ export class RolloutDecoder {
       if (this.isInherited) continue;
       const lines = this.linesIn(line);
       if (isWanted) yield* lines;
+    }
+  }
+
+  /** The opening says whose thread it is, and each turn where it runs, so the turns in between need not be read. */
+  private *rawLines(from: number, onGap?: OnGap): Generator<FileLine> {
+    const turn = lastTurnBefore(this.file, from) ?? 0;
+    for (const raw of rolloutLines(this.file, 0, onGap)) {
+      if (this.hasOwnTurn && raw.offset < turn) {
+        this.skippedTo = turn;
+        yield* rolloutLines(this.file, turn, onGap);
+        return;
+      }
+      yield raw;
+    }
+  }
+
+  /** A subagent may report many turns after the one that named it. Only then are the skipped turns read. */
+  private *skippedActivities(): Generator<Fields> {
+    const end = this.skippedTo;
+    this.skippedTo = 0;
+    for (const raw of end > 0 ? rolloutLines(this.file) : []) {
+      if (raw.offset >= end) return;
+      if (raw.bytes.subarray(0, CONTEXT_BYTES).includes('"SubAgentActivity"'))
+        yield fieldsOf(fieldsOf(fieldsOf(parseJsonLine(raw)).payload).item);
     }
   }
 
@@ -73,6 +99,7 @@ export class RolloutDecoder {
         this.hasTurnIds = true;
         this.isInherited = (this.isInherited || Boolean(parent)) && turn < id;
       }
+      this.hasOwnTurn = !this.isInherited;
       if (!this.isInherited) this.calls.cwd = stringOf(item.cwd) || this.calls.cwd;
     }
   }

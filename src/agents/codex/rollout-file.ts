@@ -7,6 +7,8 @@ import { CasebookError } from '../../text/errors';
 
 const ROLLOUT_MARK = /^(?:.{0,100}"type": ?"(?:session_meta|response_item|event_msg)"|\{"(?:record_type|payload)")/m;
 const WHOLE_MARK = /^\s*\{\s*"session": ?\{/;
+const TURN_MARK = /^\{[^{]*"type": ?"turn_context"/;
+const MARK_BYTES = 200;
 const START_BYTES = 4096;
 /** Small, because a few compressed bytes can stand for a great many. */
 const PACKED_CHUNK_BYTES = 4096;
@@ -59,8 +61,25 @@ function wholeLines(file: string): FileLine[] {
   }));
 }
 
-/** Offsets are those of the text, so they still hold once the file is compressed. */
-export function rolloutLines(file: string, onGap?: OnGap): Iterable<FileLine> {
-  if (isCompressedRollout(file)) return compressedLines(file, onGap);
-  return WHOLE_MARK.test(startOf(file)) ? wholeLines(file) : fileLines(file, 0, onGap);
+const isSeekable = (file: string): boolean => !isCompressedRollout(file) && !WHOLE_MARK.test(startOf(file));
+
+/** From `from` on, or from the start if the file cannot be entered there. Offsets still hold once it is compressed. */
+export function rolloutLines(file: string, from = 0, onGap?: OnGap): Iterable<FileLine> {
+  if (isSeekable(file)) return fileLines(file, from, onGap);
+  return isCompressedRollout(file) ? compressedLines(file, onGap) : wholeLines(file);
+}
+
+/** The offset of the last line before `end` that gives a turn's context. It looks back no further than it must. */
+export function lastTurnBefore(file: string, end: number): number | undefined {
+  if (!isSeekable(file)) return undefined;
+  for (let back = START_BYTES, from = end; from > 0; back *= 4) {
+    from = Math.max(0, end - back);
+    let last: number | undefined;
+    for (const { bytes, offset } of fileLines(file, from)) {
+      if (offset >= end) break;
+      if (offset > from && TURN_MARK.test(bytes.toString('latin1', 0, MARK_BYTES))) last = offset;
+    }
+    if (last) return last;
+  }
+  return undefined;
 }

@@ -17,9 +17,9 @@ function* list({ config }: Machine, isWanted: (folder: string) => boolean): Gene
 }
 
 /** Going back deletes nothing: Codex only notes how many prompts no longer count. */
-function* findWithdrawn(file: string): Generator<undefined, Withdrawn[]> {
+function* findWithdrawn(file: string, from: number): Generator<undefined, Withdrawn[]> {
   let wentBack = false;
-  for (const { bytes } of rolloutLines(file)) {
+  for (const { bytes } of rolloutLines(file, from)) {
     if ((wentBack = bytes.includes('"thread_rolled_back"'))) break;
     yield;
   }

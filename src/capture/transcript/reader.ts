@@ -63,6 +63,8 @@ export class TranscriptReader {
     this.preparedBytes = fs.statSync(this.file).size;
     const from = this.from && isStillAt(this.file, this.from) ? this.from.offset : 0;
     this.withdrawn = yield* format.findWithdrawn(this.file, from);
+    // A cursor is set only where nothing private came before, in those sessions too.
+    if (from > 0) return;
     const seen = new Set([this.file]);
     for (let file = format.parentFile?.(this.file); file && !seen.has(file); file = format.parentFile?.(file)) {
       seen.add(file);

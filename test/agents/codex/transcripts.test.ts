@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { captureTranscript } from '../../../src/capture/capture';
 import { markDisabled, optOutSession } from '../../../src/capture/privacy/consent';
 import { parseSlice } from '../../../src/capture/slice/format';
+import { transcriptLines } from '../../../src/capture/transcript/formats';
 import { listTranscripts } from '../../../src/capture/transcript/listing';
 import { importPaths } from '../../../src/ingest/import';
 import { configure } from '../../../src/machine/machine';
@@ -247,6 +248,60 @@ describe('threads', () => {
     expect(said(box).sort()).toEqual(['Bash failed: make => Exit code 1\nno', 'assistant: Done.', 'user: One']);
     expect(slicesOf(box)).toMatchObject(Array(2).fill({ source: 'codex', project: moved.payload.cwd }));
     expect((await bring(box, file)).written).toEqual([]);
+  });
+});
+
+describe('a long session', () => {
+  const turn = (cwd, ...items) => [turnStart(), { type: 'turn_context', payload: { cwd } }, ...items];
+  const work = (cwd, count) =>
+    Array.from({ length: count }, (_, at) =>
+      turn(cwd, message('user', `Step ${at}`), ...ran('ls', 0, 'x'.repeat(20_000)), message('assistant', 'Done.')),
+    );
+  const capture = (box, file) => captureTranscript(box.vaultFolder(), file, { arrival: 'live' });
+
+  test('is read no more for one more exchange than a shorter one', async () => {
+    async function bytesRead(count) {
+      const box = await scratch();
+      const file = writeRollout(box, work(box.project, count));
+      await capture(box, file);
+      fs.appendFileSync(file, jsonl(turn(box.project, message('user', 'Last'))));
+      const reads = vi.spyOn(fs, 'readSync');
+      const { slices } = await capture(box, file);
+      const total = reads.mock.results.reduce((sum, { value }) => sum + value, 0);
+      reads.mockRestore();
+      expect(spoken(parseSlice(parseMarkdown(box.read(slices[0]))).turns)).toEqual(['user: Last']);
+      return total;
+    }
+    expect(await bytesRead(400)).toBeLessThan((await bytesRead(40)) * 1.1);
+  });
+
+  test('gives the same lines from any prompt on as from its start', async () => {
+    const box = await scratch();
+    const [parent, inherited] = [timedId(), work('/old', 2)];
+    const [id, child] = [timedId(), timedId()];
+    const named = item({ type: 'SubAgentActivity', agent_path: '/root/scout', agent_thread_id: child });
+    const report = {
+      type: 'agent_message',
+      author: '/root/scout',
+      content: 'Message Type: FINAL_ANSWER\nPayload:\nNo.',
+    };
+    const own = [...work('/a', 2), named, ...work('/b', 3), message('user', 'And?'), report, ...work('/c', 2)];
+    const copy = { type: 'session_meta', payload: { id: parent } };
+    const file = writeRollout(box, [copy, ...inherited, ...own], { id, forked_from_id: parent });
+    const all = [...transcriptLines(file)];
+    expect(all.map(({ fields }) => fields.toolUseResult?.agentId)).toContain(child);
+    for (const { offset } of all.filter(({ role }) => role === 'user'))
+      expect([...transcriptLines(file, offset)]).toEqual(all.filter((line) => line.offset >= offset));
+  });
+
+  test('has the turns that it goes back on marked, although they are before its cursor', async () => {
+    const box = await scratch();
+    const file = writeRollout(box, work(box.project, 5));
+    await capture(box, file);
+    fs.appendFileSync(file, jsonl([event({ type: 'thread_rolled_back', num_turns: 2 })]));
+    await capture(box, file);
+    const withdrawn = slicesOf(box)[0].turns.filter((one) => one.withdrawn && one.speaker === 'user');
+    expect(spoken(withdrawn)).toEqual(['user: Step 3', 'user: Step 4']);
   });
 });
 

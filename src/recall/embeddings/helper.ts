@@ -86,6 +86,7 @@ class Helper {
     if (!release) return;
     this.vectors
       .fill(this.embed, () => this.idle.refresh())
+      .finally(() => this.vectors.prune())
       .catch((error: unknown) => this.report(error))
       .finally(release);
   }

@@ -86,7 +86,9 @@ export class NoteVectors {
     this.settle();
   }
 
+  /** Whoever has embedded ends with this, because a project may have been forgotten while it held the lock. */
   prune(): void {
+    this.follow();
     this.cache.read();
     this.cache.keepOnly(new Set(this.slots().map(({ hash }) => hash)));
   }
@@ -144,14 +146,14 @@ export async function refreshVectors(
   });
 }
 
-/** Leaves only the vectors of lessons in the index, and loads no model. False if another process is embedding just now. */
+/** Leaves only the vectors of lessons in the index, and loads no model. False if that is left to a process which is embedding. */
 export function pruneVectors(vaultFolder: VaultFolder): boolean {
   removeOtherVectors(vaultFolder);
   if (!vaultFolder.machine.config.embeddings) return true;
   const release = tryLock(vaultFolder.machine, VECTORS_LOCK);
   if (!release) return false;
   try {
-    new NoteVectors(vaultFolder).follow().prune();
+    new NoteVectors(vaultFolder).prune();
     return true;
   } finally {
     release();

@@ -57,6 +57,21 @@ test("erases a forgotten project's vectors, with what another model or release h
   expect([fs.statSync(file).size, fs.existsSync(olderIndex)]).toEqual([size, false]);
 });
 
+test('erases them too if the project is forgotten while they are being made', async () => {
+  const { box, vaultFolder, update, file } = await embedded();
+  const { size } = fs.statSync(file);
+  box.note('Heron', 'Three.', { project: 'example.com/shop' });
+  await update();
+  const noteStore = await openNoteStore({ ...box.vaultFolder(), machine: vaultFolder.machine });
+  async function embed() {
+    await eraseProject(noteStore, { name: 'example.com/shop', keys: ['example.com/shop'] });
+    return new Int8Array(384).fill(13);
+  }
+  await refreshVectors(vaultFolder, { embed });
+  expect(noteStore.lessons).toHaveLength(2);
+  expect(fs.statSync(file).size).toBe(size);
+});
+
 test.each([
   ['torn', (bytes) => bytes.subarray(0, -100)],
   ['damaged', (bytes) => bytes.fill(0, bytes.length - 200)],

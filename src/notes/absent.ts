@@ -1,7 +1,7 @@
 // A note that is not there may have been deleted. It may also be in the cloud, moved aside, or on another git branch.
 import fs from 'node:fs';
 import path from 'node:path';
-import { readJson, writeJson } from '../machine/files';
+import { namesIn, readJson, writeJson } from '../machine/files';
 import { pacer } from '../machine/pace';
 import { clearProblem, reportProblem } from '../machine/problems';
 import { counted } from '../text/shorten';
@@ -9,7 +9,7 @@ import { absolute } from '../vault/folder';
 import { missingRecords } from '../vault/missing-records';
 import { isEvicted } from '../vault/placeholders';
 import type { WritableVaultFolder } from '../vault/writer';
-import { originalOf } from './conflict-copies';
+import { isVersionOf, originalOf } from './conflict-copies';
 import { deletedLessons, recordDeletion } from './deletions';
 import { forgottenIds, readLessonRecords } from './history';
 import type { Lesson } from './lesson';
@@ -57,6 +57,10 @@ function isMassDisappearance({ vaultFolder, lessons }: PresentNotes, gone: Lesso
   return lostFolder || missingRecords(vaultFolder).length > 0;
 }
 
+/** rclone has renamed it after a conflict, to names that are not those of notes. */
+const isInConflict = ({ vaultFolder }: PresentNotes, { path: file }: Lesson): boolean =>
+  namesIn(absolute(vaultFolder, path.dirname(file))).some((name) => isVersionOf(path.basename(file), name));
+
 function report({ vaultFolder: { machine } }: PresentNotes, count: number): void {
   if (count === 0) return clearProblem(machine, 'missing-notes');
   reportProblem(
@@ -92,7 +96,9 @@ export async function judgeAbsent(
   const wasWaiting = new Set(before.flatMap(({ lesson, isEvicted }) => (isEvicted ? [] : lesson.path)));
   const waits =
     unexplained.size > 0 &&
-    ([...unexplained].some(({ path }) => wasWaiting.has(path)) || isMassDisappearance(notes, [...unexplained]));
+    ([...unexplained].some(({ path }) => wasWaiting.has(path)) ||
+      isMassDisappearance(notes, [...unexplained]) ||
+      [...unexplained].some((lesson) => isInConflict(notes, lesson)));
 
   const kept: AbsentNote[] = [];
   const pace = pacer();

@@ -4,7 +4,8 @@ import type { Lesson } from './lesson';
 /** What sync tools add to the name of a conflict copy. */
 const CONFLICT_SUFFIX = new RegExp(
   `(?:${[
-    /\.(?:sync-)?conflict(?:[-\d][\w-]*)?/, // Syncthing, Resilio, Remotely Save
+    /\.(?:sync-)?conflict(?:[-\d][\w-]*)?/, // Syncthing, Resilio, Remotely Save, rclone
+    /\.\.?path[12]/, // rclone
     /_conflict(?:-\d[\d-]*|_current)|_[^_/]+_[^_/]*\d{4}_\w*Conflict(?:_\d+)?/, // ownCloud, Synology
     / ?\[conflict(?:ed)?(?: \d+)?\]| \((?:conflicted(?: \d+)?|case conflict)\)/, // pCloud, Google Drive, Dropbox
     // Dropbox and Nextcloud in the user's language, Obsidian Sync, Seafile, Proton Drive and Casebook's git sync
@@ -19,6 +20,19 @@ const CONFLICT_SUFFIX = new RegExp(
 /** The file that `path` is a conflict copy of, going by its name. */
 export const originalOf = (path: string): string | undefined =>
   CONFLICT_SUFFIX.test(path) ? path.replace(CONFLICT_SUFFIX, '') : undefined;
+
+/** rclone renames both versions of a file, by default with a number after its extension. */
+const RCLONE_NUMBER = /(?<=\.(?:conflict|\.?path))\d+(?=\.md$|$)/;
+
+/** The first of rclone's versions, if `path` is a later one. */
+export function firstVersionOf(path: string): string | undefined {
+  const first = path.replace(RCLONE_NUMBER, '1');
+  return first === path ? undefined : first;
+}
+
+/** Whether `name` is one of the versions that rclone has left in place of `original`. */
+export const isVersionOf = (original: string, name: string): boolean =>
+  name.startsWith(`${original}.`) && RCLONE_NUMBER.test(name);
 
 /** A number, a computer's name, or in brackets an address or dated words, as drives add in any language. */
 const POSSIBLE_SUFFIX =

@@ -1,6 +1,6 @@
 import { contentHash } from '../text/hash';
 import { baseName } from '../vault/links';
-import { byClaimOfName, originalOf, possibleOriginals, type Withheld } from './conflict-copies';
+import { byClaimOfName, firstVersionOf, originalOf, possibleOriginals, type Withheld } from './conflict-copies';
 import type { Lesson } from './lesson';
 
 /** Two texts that share this much of their words are versions of one lesson. */
@@ -95,8 +95,8 @@ export class LessonsById {
 
   /** A note written by hand has no id, so its copies are found by their names. */
   private originalByName(note: Lesson): string | undefined {
-    const named = originalOf(note.path);
-    if (named && this.files.exists(named)) return named;
+    const named = [originalOf(note.path), firstVersionOf(note.path)].find((path) => path && this.files.exists(path));
+    if (named) return named;
     if (!isKnownByPath(note)) return undefined;
     return possibleOriginals(note.path).find((path) => {
       const original = this.files.lessonAt(path);

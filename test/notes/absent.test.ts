@@ -39,6 +39,13 @@ it('takes a few notes that have gone for deleted', async () => {
   expect(await dismissed(noteStore)).toHaveLength(3);
 });
 
+it.each(['.conflict1', '..path1'])('asks about one note that rclone has renamed with %s', async (suffix) => {
+  const { noteStore, paths, move, refreshNow } = await vaultOf(6);
+  move(paths[0], paths[0] + suffix);
+  await refreshNow();
+  expect([noteStore.missing, await dismissed(noteStore)]).toEqual([[paths[0]], []]);
+});
+
 it('has forgotten the question when a folder that was moved aside comes back', async () => {
   const { box, noteStore, move, refreshNow } = await vaultOf(1);
   move('notes', 'aside');

@@ -25,6 +25,7 @@ it.each([
   'Ports (Konflikt von Kim 2026-03-02)',
   'Ports_conflict-20260302-101500',
   'Ports [conflicted]',
+  'Ports..path2',
   'Ports_nas_Mar-02-101500-2026_Conflict',
 ])('withholds and names "%s", a conflict copy of a note written by hand', async (name) => {
   const { box, noteStore } = await besidePorts(name, 'Connect to the database on port 6543.');
@@ -32,6 +33,15 @@ it.each([
     { path: `notes/${name}.md`, code: 'copy', reason: expect.stringContaining('notes/Ports.md') },
   ]);
   expect((await box.cli(['search', 'database port'])).stdout + box.read('knowledge.md')).not.toContain('6543');
+});
+
+it.each(['.conflict', '..path'])('serves only the first of the versions that rclone names with %s', async (mark) => {
+  const { box, file, noteStore, refreshNow } = await scratchNotes();
+  box.write(file(`notes/Ports${mark}1.md`), 'Connect to the database on port 5433.');
+  box.write(file(`notes/Ports${mark}2.md`), 'Connect to the database on port 6543.');
+  await refreshNow();
+  expect(noteStore.served).toMatchObject([{ path: `notes/Ports${mark}1.md` }]);
+  expect(noteStore.withheld).toMatchObject([{ path: `notes/Ports${mark}2.md`, code: 'copy' }]);
 });
 
 it.each([

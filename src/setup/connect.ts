@@ -3,6 +3,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { DIGESTS } from '../agents/claude-code/claude-md';
 import type { ClaudePlugin } from '../agents/claude-code/plugin';
+import { pauseCapture } from '../capture/privacy/consent';
+import { hasLostExclusions } from '../capture/privacy/opt-out-records';
 import { chooseIfNone } from '../distill/queue/devices';
 import { AGENTS, type Agent } from '../machine/agents';
 import type { Backend } from '../machine/config';
@@ -29,6 +31,12 @@ export interface ConnectOptions extends PinOptions {
 }
 
 const GITIGNORE = '# Slices and prompts are near-verbatim conversations.\nraw/\nprompts/\n';
+
+const EXCLUSIONS_LOST: ConnectWarning = {
+  code: 'exclusions-lost',
+  message:
+    'Capture is paused, because the settings that kept some projects out are lost. Set `exclude` or `allow` again, then run `casebook resume`.',
+};
 
 const agentsFor = (machine: Machine, choice: ConnectOptions['agents']): Agent[] =>
   AGENTS.filter((agent) => choice?.[agent] ?? SETUPS[agent].isChosen(machine));
@@ -75,6 +83,7 @@ export function connect(machine: Machine, options: ConnectOptions): ConnectWarni
   keepNode(machine, options.nodePath);
   prepareFolder(installation.root);
   const claudeDirAsTyped = machine.env.CLAUDE_CONFIG_DIR || machine.config.claudeDirAsTyped;
+  const isNew = !machine.config.device;
   const device = machine.config.device || deviceName(machine);
   configure(machine, {
     vault,
@@ -87,7 +96,9 @@ export function connect(machine: Machine, options: ConnectOptions): ConnectWarni
     ...payer,
   });
   chooseIfNone(openVaultFolder(machine));
-  const warnings = agents.flatMap((agent) => SETUPS[agent].connect(machine, installation));
+  const warnings = isNew && hasLostExclusions(openVaultFolder(machine)) ? [EXCLUSIONS_LOST] : [];
+  if (warnings.length > 0) pauseCapture(machine);
+  for (const agent of agents) warnings.push(...SETUPS[agent].connect(machine, installation));
   for (const agent of dropped) SETUPS[agent].disconnect(machine);
   const obstacle = whyNoBackgroundCall(machine);
   return obstacle ? [obstacle, ...warnings] : warnings;

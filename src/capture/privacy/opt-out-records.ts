@@ -5,7 +5,7 @@ import { statePath, type Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import { DAY_MS } from '../../text/dates';
 import { openVaultFolder, type VaultFolder } from '../../vault/folder';
-import { appendRecord, readRecords } from '../../vault/records';
+import { appendRecord, readRecords, type Recorded } from '../../vault/records';
 import { fingerprint } from '../fingerprint';
 import { transcriptLines, whereNow } from '../transcript/formats';
 import { logPause, readPauses, type PauseEvent } from './consent';
@@ -22,10 +22,30 @@ export interface WithheldRecord {
   lines: string;
 }
 
+/** Whether a device has `exclude` or `allow` set. Their entries are not recorded, because records are synced. */
+interface Exclusions {
+  event: 'exclusions';
+  isSet: boolean;
+}
+
 type Pause = PauseEvent & { host: string };
+
+type OptOutRecord = WithheldRecord | Pause | Exclusions;
 
 /** Claude Code deletes a transcript after this long, by default. */
 const MARK_LIFE_MS = 30 * DAY_MS;
+
+const hasExclusions = ({ config }: Machine): boolean => config.exclude.length + config.allow.length > 0;
+
+function hadExclusions({ config }: Machine, records: Recorded<OptOutRecord>[]): boolean {
+  const last = records.findLast(({ event, device }) => event === 'exclusions' && device === config.device);
+  return last?.event === 'exclusions' && last.isSet;
+}
+
+/** For a machine that is connected with new settings: whether its earlier ones kept projects out. */
+export const hasLostExclusions = (vaultFolder: VaultFolder): boolean =>
+  !hasExclusions(vaultFolder.machine) &&
+  hadExclusions(vaultFolder.machine, readRecords<OptOutRecord>(vaultFolder, 'opt-outs'));
 
 /** A pause belongs to one machine, which must be recognised even after it has lost its device name. */
 function mirrorPauses(vaultFolder: VaultFolder, recorded: Pause[]): void {
@@ -76,12 +96,15 @@ async function recordMarks(vaultFolder: VaultFolder, records: WithheldRecord[]):
 
 /** Copies this machine's opt-outs into the vault, where they outlive `~/.casebook`, and returns those of every machine. */
 export async function recordOptOuts(vaultFolder: VaultFolder): Promise<WithheldRecord[]> {
-  const records = readRecords<WithheldRecord | Pause>(vaultFolder, 'opt-outs');
+  const records = readRecords<OptOutRecord>(vaultFolder, 'opt-outs');
   const withheld: WithheldRecord[] = records.filter((record) => record.event === 'withheld');
   mirrorPauses(
     vaultFolder,
-    records.filter((record) => record.event !== 'withheld'),
+    records.filter((record) => record.event !== 'withheld' && record.event !== 'exclusions'),
   );
+  const isSet = hasExclusions(vaultFolder.machine);
+  if (isSet !== hadExclusions(vaultFolder.machine, records))
+    appendRecord(vaultFolder, 'opt-outs', { event: 'exclusions', isSet });
   await recordMarks(vaultFolder, withheld);
   return withheld;
 }

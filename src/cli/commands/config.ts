@@ -1,3 +1,4 @@
+import { backUpOptOuts } from '../../capture/privacy/opt-out-records';
 import { DEFAULT_SETTINGS } from '../../machine/config';
 import { configure, openMachine } from '../../machine/machine';
 import { parseSetting } from '../../machine/settings';
@@ -27,12 +28,13 @@ export const define: Define = (command) => {
     .description('change a setting; separate the items of a list with commas')
     .argument('<key>')
     .argument('<value>')
-    .action((key: string, value: string) => {
+    .action(async (key: string, value: string) => {
       const machine = openMachine();
       if (Object.hasOwn(machine.config, key) && !Object.hasOwn(DEFAULT_SETTINGS, key)) {
         const command = key === 'embeddings' ? key : 'init';
         throw new CasebookError('bad-setting', `"${key}" is not a setting. \`casebook ${command}\` changes it.`);
       }
       configure(machine, parseSetting(key, value));
+      if (key === 'exclude' || key === 'allow') await backUpOptOuts(machine);
     });
 };

@@ -50,6 +50,8 @@ export const koChecks: MessagesByCode = {
   'server-unused': ({ file }) =>
     `시작은 되지만 지난 세션은 서버 없이 실행되어 아무것도 회상하지 못했습니다. 세션에서 /mcp를 확인하세요. --strict-mcp-config를 쓴다면 --mcp-config로 ${file} 파일도 지정하세요.`,
   'codex-trusted': ({ file }) => `${file}의 훅이 신뢰되어 있습니다.`,
+  'exclusions-lost':
+    '일부 프로젝트를 제외하던 설정이 사라져서 수집을 일시 중지했습니다. 설정에서 다시 제외한 뒤 수집을 재개하세요.',
   'codex-untrusted':
     'Codex는 신뢰하지 않은 훅을 실행하지 않습니다. codex를 시작해 /hooks를 입력하고 Casebook의 훅을 신뢰하세요.',
   'codex-hooks-missing': ({ file }) => `${file} 파일이 손상되었거나 Casebook의 훅이 없습니다. ${RECONNECT}`,

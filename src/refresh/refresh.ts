@@ -2,6 +2,7 @@ import { pacer } from '../machine/pace';
 import { clearProblem, reportProblem } from '../machine/problems';
 import { ageLessons } from '../notes/ageing';
 import { openDigests, writeDigests } from '../notes/digest/files';
+import { mergeDuplicateLessons } from '../notes/duplicate-lessons';
 import { repairNotes } from '../notes/links/repair';
 import { repairSources } from '../notes/links/repair-sources';
 import { writeTopics } from '../notes/links/topics';
@@ -50,6 +51,7 @@ async function updateVault(
   const digests = await openDigests(noteStore, leave);
   rememberHubs(noteStore);
   await pace();
+  if (thorough) await mergeDuplicateLessons(noteStore);
   await settleSupersession(noteStore);
   await boundInbox(noteStore);
   noteWaiting(machine, noteStore);

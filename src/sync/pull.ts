@@ -21,12 +21,6 @@ export interface Pulled {
   copies: string[];
 }
 
-/** Which side a file has come from since the machines last agreed. */
-export interface Origins {
-  hasArrived: (file: string) => boolean;
-  isOnlyHere: (file: string) => boolean;
-}
-
 /** How many files' contents are held in memory at once. */
 const BATCH = 500;
 
@@ -123,11 +117,7 @@ export async function hasNews(
   return theirs !== ours || wasReplaced(vaultFolder, await repository.treeOf(theirs, 'records'));
 }
 
-export async function pull(
-  vaultFolder: WritableVaultFolder,
-  repository: Repository,
-  commit: string,
-): Promise<Pulled & Origins> {
+export async function pull(vaultFolder: WritableVaultFolder, repository: Repository, commit: string): Promise<Pulled> {
   const agreed = await repository.treeOf(await repository.baseWith(commit));
   const theirs = await repository.treeOf(commit);
   if (wasReplaced(vaultFolder, agreed)) agreed.clear();
@@ -153,11 +143,5 @@ export async function pull(
       await pace();
     }
   }
-  const isIn = (tree: Tree, file: string): boolean => tree.has(file) || tree.has(file.normalize('NFC'));
-  return {
-    files: [...new Set(puller.pulled.files)],
-    copies: puller.pulled.copies,
-    hasArrived: (file) => isIn(theirs, file) && !isIn(agreed, file),
-    isOnlyHere: (file) => !isIn(theirs, file),
-  };
+  return { files: [...new Set(puller.pulled.files)], copies: puller.pulled.copies };
 }

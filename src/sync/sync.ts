@@ -11,7 +11,6 @@ import { holdsSecret, redact } from '../text/redact';
 import { assertPresent, type VaultFolder } from '../vault/folder';
 import { statFile } from '../vault/listing';
 import type { WritableVaultFolder } from '../vault/writer';
-import { mergeDuplicateLessons } from './duplicate-lessons';
 import { outgoing, type Outgoing } from './outgoing';
 import { hasNews, pull, type Pulled } from './pull';
 import { BRANCH, Repository, type Heads } from './repository';
@@ -71,7 +70,6 @@ async function receive(noteStore: NoteStore, repository: Repository, heads: Head
     const pulled = await pull(vaultFolder, repository, theirs);
     await repository.standOn(heads);
     await noteStore.reload({ deleted: pulled.files });
-    await mergeDuplicateLessons(noteStore, pulled);
     return pulled;
   });
 }

@@ -9,6 +9,7 @@ import { isRedacted, type ToolCall, type Turn } from '../capture/turn';
 import type { Machine } from '../machine/machine';
 import { pacer } from '../machine/pace';
 import { contentHash } from '../text/hash';
+import { BY_LOOK_WHEN_TYPED } from '../text/secrets/by-look';
 import { clip, oneLine } from '../text/shorten';
 import type { ParsedSource } from './formats/parsed-source';
 import { changeInPieces } from './pieces';
@@ -72,7 +73,9 @@ export async function prepare(
     if (!turn.call && (turn.speaker === 'user' || turn.speaker === 'assistant')) echoes.follow(turn.speaker, turn.text);
     const kept = await keptOf(turn);
     // A reply may repeat a password or private text where nothing marks it as such.
-    const hasHidden = turn.speaker === 'user' && (kept.some(isRedacted) || withoutPrivate(turn.text) !== turn.text);
+    const hasHidden =
+      turn.speaker === 'user' &&
+      (kept.some(isRedacted) || BY_LOOK_WHEN_TYPED.hint.test(turn.text) || withoutPrivate(turn.text) !== turn.text);
     if (hasHidden) echoes.learn(turn.text);
     turns.push(...(hasHidden ? await keptOf(turn) : kept));
     await pace();

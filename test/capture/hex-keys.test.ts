@@ -18,6 +18,16 @@ test('a hexadecimal word that the user pasted is hidden wherever it comes up, an
   expect(rawText(box)).toContain(`docker logs ${PRINTED}`);
 });
 
+test('so is one in an imported conversation', async () => {
+  const box = await scratch();
+  await box.cli([
+    'import',
+    box.write('chat.md', `## User\n\nTry ${PASTED} instead\n\n## Assistant\n\nIt works with ${PASTED}.\n`),
+  ]);
+  expect(rawText(box)).toContain('It works with [REDACTED].');
+  expect(rawText(box) + box.list('raw').join()).not.toContain(PASTED.slice(0, 8));
+});
+
 test('the prompt log does not keep it', async () => {
   const box = await scratch();
   await box.hook('UserPromptSubmit', { prompt: `Try ${PASTED} instead` });

@@ -22,7 +22,7 @@ const MAX_CHARACTERS = 100_000;
 const MAX_DEPTH = 32;
 
 const POWERSHELL_TOKEN =
-  /@'\r?\n[^]*?(?:\n'@|$)|@"\r?\n[^]*?(?:\n"@|$)|<#[^]*?(?:#>|$)|'[^']*'?|"(?:`[^]|[^"`])*"?|`[^]|\$[\w:]+ *=|&&|>&|[&{}()]/g;
+  /@'\r?\n[^]*?(?:\n'@|$)|@"\r?\n[^]*?(?:\n"@|$)|<#[^]*?(?:#>|$)|(?<!\S)#.*|'[^']*'?|"(?:`[^]|[^"`])*"?|`[^]|\$[\w:]+ *=|&&|>&|[&;{}()]/g;
 
 /** Respells PowerShell's quoting, blocks and call operator, so that one parser finds the commands of both shells. */
 function asBash(powershell: string): string {
@@ -36,25 +36,47 @@ function asBash(powershell: string): string {
     .replaceAll('\r', '');
 }
 
-/** Programs that run a script given as an argument, and the option that comes before it. */
-const SCRIPT_RUNNERS: { program: RegExp; option: RegExp; shell: Shell }[] = [
+/** cmd's paths, double quotes and `&` read well enough as PowerShell's. An apostrophe is a letter to it. */
+const cmdAsPowerShell = (script: string): string =>
+  script.replace(/(?<=(?:^|[&|(]) {0,9})(?:@|call )+/gi, '').replaceAll("'", "`'");
+
+/** Programs that run a script given as an argument, and the option that it follows or is joined to. */
+const SCRIPT_RUNNERS: { program: RegExp; option: RegExp; shell: Shell; respell?: (script: string) => string }[] = [
   { program: /(^|\/)(ba|z|da)?sh$/, option: /^-[a-z]{0,4}c$/, shell: 'bash' },
-  { program: /(^|[\\/])(powershell|pwsh)$/i, option: /^[-/]c(om(m(a(nd?)?)?)?)?$/i, shell: 'powershell' },
-  // Its paths, quotes and `&` read well enough as PowerShell's. Git Bash needs the slash doubled.
-  { program: /(^|[\\/])cmd$/i, option: /^\/{1,2}[ck]$/i, shell: 'powershell' },
+  // Windows PowerShell also runs an argument of several words that follows no option.
+  {
+    program: /(^|[\\/])(powershell|pwsh)$/i,
+    option: /^[-/](c(om(m(a(nd?)?)?)?)?|f(ile)?)$|^(?=\w[\w.-]* )/i,
+    shell: 'powershell',
+  },
+  // Git Bash needs the slash doubled.
+  { program: /(^|[\\/])cmd$/i, option: /^(\/+[a-z])*?\/+[ck]/i, shell: 'powershell', respell: cmdAsPowerShell },
 ];
 
 function innerScript([name = '', ...rest]: string[]): { script: string; shell: Shell } | undefined {
   const runner = SCRIPT_RUNNERS.find(({ program }) => program.test(name));
-  const start = rest.findIndex((word) => runner?.option.test(word)) + 1;
-  if (!runner || start === 0) return undefined;
+  const at = rest.findIndex((word) => runner?.option.test(word));
+  if (!runner || at < 0) return undefined;
   // Bash takes one word as the script, and the others take the rest of the line.
-  return { script: rest.slice(start, runner.shell === 'bash' ? start + 1 : undefined).join(' '), shell: runner.shell };
+  const words = [
+    (rest[at] ?? '').replace(runner.option, ''),
+    ...rest.slice(at + 1, runner.shell === 'bash' ? at + 2 : undefined),
+  ];
+  const script = words.join(' ');
+  return { script: runner.respell?.(script) ?? script, shell: runner.shell };
 }
 
+/** The folder among the arguments of `Set-Location`, without the options and their values. */
+const folderArgument = (words: string[]): string[] =>
+  words
+    .filter((_, at) => !/^-(?!path|literalpath|passthru|verbose)\w+$/i.test(words[at - 1] ?? ''))
+    .map((word) => word.replace(/^-(?:literal)?path:/i, ''))
+    .filter((word) => !/^(?:-.+|\/d)$/i.test(word));
+
 function spelledPlainly([name = '', ...rest]: string[], shell: Shell): string[] {
-  if (shell === 'powershell' && /^(?:set-location|sl|chdir|cd)$/i.test(name))
-    return ['cd', ...rest.filter((word) => !/^(?:-(?:literal)?path|\/d)$/i.test(word))];
+  // `cd..` and `cd\` need no space.
+  const move = shell === 'powershell' && /^(?:set-location|sl|chdir|cd)(\.\..*|\/.*)?$/i.exec(name);
+  if (move) return ['cd', ...(move[1] ? [move[1]] : folderArgument(rest))];
   return [name.replace(/\.(?:exe|cmd|bat)$/i, ''), ...rest];
 }
 

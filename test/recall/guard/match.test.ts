@@ -19,6 +19,10 @@ describe('a guard for `zorp build`', () => {
     'cmd.exe /d /c "cd web && zorp build"',
     'powershell -NoProfile -Command "Set-Location web; Zorp build"',
     'pwsh -c zorp build',
+    'powershell -ExecutionPolicy Bypass "zorp build"',
+    'cmd /s/c "call zorp.cmd build"',
+    'cmd /c"@zorp build"',
+    `cmd /c "echo it's late & zorp build"`,
   ])('stops %j', (command) => expect(matchesAvoid(command, 'zorp build')).toBe(true));
 
   it.each([
@@ -32,6 +36,7 @@ describe('a guard for `zorp build`', () => {
     'git commit -m "$(cat <<\'EOF\'\nzorp build is gone\nEOF\n)"',
     'ls # && zorp build',
     'command -v zorp build',
+    'powershell -File run.ps1 "zorp build"',
   ])('lets %j through', (command) => expect(matchesAvoid(command, 'zorp build')).toBe(false));
 
   it.each([
@@ -45,6 +50,8 @@ describe('a guard for `zorp build`', () => {
     ['zorp `\r\n build', true],
     ['Write-Host "a `"; zorp build"', false],
     ["Set-Content x @'\nzorp build\n'@", false],
+    ['$names = @("a", "b"); zorp build', true],
+    ['# not now (zorp build)\nls', false],
     ['<# zorp build #> ls', false],
   ])('judges PowerShell %j as %s', (command, stopped) => {
     expect(matchesAvoid(command, 'zorp build', 'powershell')).toBe(stopped);
@@ -69,6 +76,7 @@ it.each([
   ['(cd a && make); zorp', []],
   ['bash -c "cd a"; echo $(cd b); zorp', []],
   ['cd a; cmd /c "cd /d b && zorp"', ['a', 'b']],
+  ['pwsh -c "cd..; Set-Location -ErrorAction Stop a; sl -Path:b; zorp"', ['..', 'a', 'b']],
   ['cd "$DIR" && zorp', ['-']],
 ])('follows the folder through %j', (command, after) => expect(invocations(command).at(-1).after).toEqual(after));
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPresent, namesIn, readText, rewriteInPlace, writeAtomically } from '../machine/files';
+import { ifPresent, namesIn, readText, removeFile, rewriteInPlace, writeAtomically } from '../machine/files';
 import { withLock } from '../machine/lock';
 import type { Machine } from '../machine/machine';
 import { CasebookError } from '../text/errors';
@@ -72,7 +72,7 @@ function restoreSettings({ path: file, entries, found }: NonNullable<Receipt['se
   const before = readText(file);
   if (before === undefined) return;
   const after = entries.reduce((text, entry) => withoutHook(file, text, entry, found ?? []), before);
-  if (!found && /^\{\s*\}\s*$/.test(after)) fs.rmSync(file);
+  if (!found && /^\{\s*\}\s*$/.test(after)) removeFile(file);
   else if (after !== before) rewriteInPlace(file, after);
 }
 
@@ -91,7 +91,7 @@ export function undoInstall(vaultFolder: WritableVaultFolder, name: string): Pro
     const edited: string[] = [];
     for (const { path: file, hash } of receipt.files) {
       const text = readText(file);
-      if (text === undefined || contentHash(text) === hash) fs.rmSync(file, { force: true });
+      if (text === undefined || contentHash(text) === hash) removeFile(file);
       else edited.push(file);
     }
     for (const folder of receipt.folders) if (namesIn(folder).length === 0) ifPresent(() => fs.rmdirSync(folder));

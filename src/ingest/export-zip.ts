@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Entry, ZipFile } from 'yauzl';
 import { namesIn } from '../machine/files';
-import { CasebookError, codeOf } from '../text/errors';
+import { CasebookError, codeOf, isSystemFault } from '../text/errors';
 import { fieldsOf, stringOf } from '../text/fields';
 import { LIMITS, tooLarge, tooMany } from './limits';
 
@@ -21,7 +21,7 @@ const downloadName = (file: string): string => path.basename(file).replace(/ ?\(
 
 /** The library's and zlib's errors say nothing that a user can act on. */
 const explained = (error: unknown): unknown =>
-  error instanceof CasebookError || /^E[A-Z]+$/.test(codeOf(error) ?? '')
+  error instanceof CasebookError || isSystemFault(codeOf(error))
     ? error
     : new CasebookError('bad-zip', 'The zip is incomplete, damaged or protected by a password. Download it again.');
 

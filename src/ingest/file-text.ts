@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { whenFree } from '../machine/files';
 import { CasebookError } from '../text/errors';
 import type { ByteRange } from './json-values';
 import { LIMITS, tooMany } from './limits';
@@ -18,7 +19,7 @@ export function decode(bytes: Buffer): string {
 }
 
 export function readTextRange(file: string, [start, end]: ByteRange): string {
-  const descriptor = fs.openSync(file, 'r');
+  const descriptor = whenFree(() => fs.openSync(file, 'r'));
   try {
     const bytes = Buffer.allocUnsafe(end - start);
     return decode(bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, start)));

@@ -6,10 +6,29 @@ import { block } from './block';
 /** The pauses between attempts on a file that is in use. Together they last about five seconds. */
 const RETRY_PAUSES_MS = [5, 10, 20, 40, 80, 150, 200, ...Array<number>(18).fill(250)];
 
+/**
+ * Windows refuses a file while an editor, indexer or virus scanner has it open, with one of `codes`. `inUse` is the
+ * file to name, where the system would name another.
+ */
+export function whenFree<T>(use: () => T, codes = ['EBUSY'], inUse?: string): T {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return use();
+    } catch (error) {
+      if (!codes.includes(codeOf(error) ?? '')) throw error;
+      const file = inUse ?? (error as NodeJS.ErrnoException).path ?? 'A file';
+      const message = `${file} is open in another program, or is read-only. Close it or allow writing, and try again.`;
+      const pause = RETRY_PAUSES_MS[attempt];
+      if (!pause) throw new CasebookError('file-in-use', message, { file });
+      block(pause);
+    }
+  }
+}
+
 /** The result of `read`, or undefined when the file or folder is not there. */
 export function ifPresent<T>(read: () => T): T | undefined {
   try {
-    return read();
+    return whenFree(read);
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw error;
@@ -42,23 +61,11 @@ export function parseJson<T>(text: string | undefined): T | undefined {
 
 export const readJson = <T>(file: string): T | undefined => parseJson<T>(readText(file));
 
-/** Windows refuses to change a file while an editor, indexer or virus scanner has it open, with one of `codes`. */
-function whenFree(file: string, codes: string[], change: () => void): void {
-  for (const pause of [0, ...RETRY_PAUSES_MS]) {
-    if (pause) block(pause);
-    try {
-      return change();
-    } catch (error) {
-      if (!codes.includes(codeOf(error) ?? '')) throw error;
-    }
-  }
-  const message = `${file} is open in another program, or is read-only. Close it or allow writing, and try again.`;
-  throw new CasebookError('file-in-use', message, { file });
-}
-
 /** Replaces `to` if it exists. A refusal names `inUse`, the one of the two that another program may have open. */
 export const moveFile = (from: string, to: string, inUse = to): void =>
-  whenFree(inUse, ['EPERM', 'EBUSY', 'EACCES'], () => fs.renameSync(from, to));
+  whenFree(() => fs.renameSync(from, to), ['EPERM', 'EBUSY', 'EACCES'], inUse);
+
+export const removeFile = (file: string): void => ifPresent(() => fs.unlinkSync(file));
 
 /** Readers see the old content or the new, never a part. The draft is hidden, and names its process for the sweep. */
 export function writeAtomically(file: string, content: string | Uint8Array, mode?: number): void {
@@ -85,7 +92,7 @@ export const writeJson = (file: string, value: unknown): void => writeAtomically
 /** The line break comes first, so that a line torn by a crash never swallows the next one. */
 export function appendLine(file: string, line: string): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  whenFree(file, ['EBUSY'], () => fs.appendFileSync(file, `\n${line}`));
+  whenFree(() => fs.appendFileSync(file, `\n${line}`));
 }
 
 /** The whole lines of a log of JSON objects. */

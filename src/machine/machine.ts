@@ -46,9 +46,9 @@ declare const BUILD_ID: string | undefined;
 /** The version of every cache: a hash of the source, which the build fills in. */
 export const buildId = (): string => (typeof BUILD_ID === 'string' ? BUILD_ID : 'unbuilt');
 
-/** A path as a person types it where no shell reads it. */
+/** A path as a person types it where no shell reads it. Windows hands a program `"My Vault\"` as `My Vault"`. */
 export const expandHome = ({ userHome }: Pick<Machine, 'userHome'>, typed: string): string =>
-  typed.replace(/^~(?=$|[\\/])/, () => userHome);
+  (process.platform === 'win32' ? typed.replace(/"$/, '') : typed).replace(/^~(?=$|[\\/])/, () => userHome);
 
 /** No capture, recall or extraction. */
 export const isDisabled = (env: Env): boolean => env.CASEBOOK_DISABLE === '1';

@@ -1,4 +1,4 @@
-import { codeOf, messageOf, valuesOf, type Values } from '../text/errors';
+import { codeOf, isSystemFault, messageOf, valuesOf, type Values } from '../text/errors';
 import { redact } from '../text/redact';
 import { readFile, type VaultFolder } from '../vault/folder';
 import { linkTo } from '../vault/links';
@@ -57,8 +57,8 @@ export function readEntry(vaultFolder: VaultFolder, entry: FileEntry, before?: R
       ? { ...entry, code: 'text-missing', problem: 'Its text is missing. Let sync finish, or write the lesson.' }
       : { ...entry, lesson };
   } catch (error) {
-    // A lock or a permission passes without a change to the file's time, so such a note is stored as out of date.
-    const modified = /^E[A-Z]+$/.test(codeOf(error) ?? '') ? 0 : entry.modified;
+    // Stored as out of date, so that it is read again.
+    const modified = isSystemFault(codeOf(error)) ? 0 : entry.modified;
     return { ...entry, modified, code: codeOf(error), values: valuesOf(error), problem: redact(messageOf(error)) };
   }
 }

@@ -1,6 +1,6 @@
 // The marked block of imports that Casebook keeps in one of the user's instruction files.
 import fs from 'node:fs';
-import { ifPresent, writeAtomically } from '../machine/files';
+import { ifPresent, removeFile, writeAtomically } from '../machine/files';
 
 const OPENING = '<!-- casebook: lessons from past sessions -->';
 const CLOSING = '<!-- /casebook -->';
@@ -20,7 +20,7 @@ function editBytes(file: string, change: (bytes: string | undefined) => string |
   const before = ifPresent(() => fs.readFileSync(file, 'latin1'));
   const after = change(before);
   if (after === before) return;
-  if (after === undefined) return fs.rmSync(file);
+  if (after === undefined) return removeFile(file);
   const mode = ifPresent(() => fs.statSync(file).mode);
   writeAtomically(file, Buffer.from(after, 'latin1'), mode);
 }

@@ -5,8 +5,8 @@ import { writeAtomically } from '../machine/files';
 import { statePath, type Machine } from '../machine/machine';
 import { codeOf } from '../text/errors';
 
-/** A Node in a folder for one version, or for one terminal. */
-const MANAGED = /\\(?:v?\d+\.\d+\.\d+|fnm_multishells)\\(?:.*\\)?node\.exe$/i;
+/** A Node in a folder that is named for one version, or for one terminal. */
+const MANAGED = /(?:\d+\.\d+\.\d+|fnm_multishells).*\\node\.exe$/i;
 
 /** The path by which hooks start this Node: its own, or that of the copy which `keepNode` makes. */
 export const lastingNodePath = (machine: Machine, nodePath: string): string =>

@@ -28,3 +28,6 @@ export function codeOf(error: unknown): string | undefined {
 }
 
 export const valuesOf = (error: unknown): Values | undefined => (error as Partial<CasebookError> | undefined)?.values;
+
+/** A lock, a permission or a full disk can pass without any change to the file that met it. */
+export const isSystemFault = (code = ''): boolean => /^(?:E[A-Z]+|file-in-use)$/.test(code);

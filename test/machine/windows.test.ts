@@ -19,18 +19,41 @@ const EXCLUSIVELY = 0x10000000;
 
 const init = (box, vault) => ['init', '--vault', vault ?? box.vault, '--backend', 'api', '--yes'];
 
+/** Resolves once another program has the file open, which it keeps for a second. */
+function holdOpen(file) {
+  const hold = `fs.openSync(process.argv[1], ${EXCLUSIVELY}); console.log('open'); setTimeout(() => {}, 1000);`;
+  return once(spawn(process.execPath, ['-e', hold, file]).stdout, 'data');
+}
+
 describe.runIf(process.platform === 'win32')('on Windows', () => {
   it.each([
     ['replaces', (file) => writeAtomically(file, 'new'), 'new'],
     ['appends to', (file) => appendLine(file, 'new'), 'old\nnew'],
   ])('%s a file that another program holds open for a second', async (_, write, expected) => {
     const file = (await scratch()).write('project/note.md', 'old');
-    const hold = `const file = fs.openSync(process.argv[1], ${EXCLUSIVELY});
-      console.log('open');
-      setTimeout(() => fs.closeSync(file), 1000);`;
-    await once(spawn(process.execPath, ['-e', hold, file]).stdout, 'data');
+    await holdOpen(file);
     write(file);
     expect(readText(file)).toBe(expected);
+  });
+
+  it('reads and removes files that another program holds open for a second', async () => {
+    const box = await scratch({ connected: false });
+    const whileHeld = async (file, ...args) => {
+      await holdOpen(file);
+      expect(await box.cli(args)).toMatchObject({ code: 0, stderr: expect.not.stringContaining('EBUSY') });
+    };
+    await whileHeld(box.write(path.join(box.claudeDir, 'CLAUDE.md'), 'Mine.\n'), ...init(box));
+    await whileHeld(box.note('Releases', 'They are cut on Tuesdays.'), 'reindex');
+    expect(box.read('knowledge.md')).toContain('Tuesdays');
+    await whileHeld(box.write('notes.md', 'Deploys need a warm cache.'), 'import', path.join(box.root, 'notes.md'));
+    await whileHeld(path.join(box.claudeDir, 'skills/casebook/hooks/hooks.json'), 'uninstall');
+    expect(fs.readdirSync(box.claudeDir)).toEqual(['CLAUDE.md']);
+  });
+
+  it('takes a quoted folder that ends in a backslash, which reaches it with the quote', async () => {
+    const box = await scratch({ connected: false });
+    await box.cli(init(box, `${box.vault}"`));
+    expect(box.machine().config.vault).toBe(box.vault);
   });
 
   it('leaves no program behind `claude.cmd` running when the runner is killed', async () => {
@@ -59,9 +82,10 @@ describe.runIf(process.platform === 'win32')('on Windows', () => {
     expect(box.machine().config.claudePath).toBe('');
   });
 
-  it('installs hooks that still run when a version manager has deleted its Node', async () => {
+  const MANAGED = ['fnm_multishells/4242_1700000000', 'WinGet/Packages/node-v22.1.0-win-x64'];
+  it.each(MANAGED)('installs hooks that still run when the Node in %s has been deleted', async (folder) => {
     const box = await scratch({ connected: false });
-    const managed = box.write('fnm_multishells/4242_1700000000/node.exe', fs.readFileSync(process.execPath));
+    const managed = box.write(`${folder}/node.exe`, fs.readFileSync(process.execPath));
     const { stdout } = await box.run(managed, [path.join(CHECKOUT, 'dist/casebook.cjs'), ...init(box)]);
     await eventually(() => fs.rmSync(managed)).toBeUndefined();
     await box.cli(['remember', 'Releases are cut on Tuesdays.']);

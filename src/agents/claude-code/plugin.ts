@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { version } from '../../../manifest.json';
-import { ifPresent, readJson, readText, writeAtomically } from '../../machine/files';
+import { ifPresent, readJson, readText, removeFile, whenFree, writeAtomically } from '../../machine/files';
 import type { Machine } from '../../machine/machine';
 import { pacer } from '../../machine/pace';
 import { CasebookError } from '../../text/errors';
@@ -106,15 +106,15 @@ export function installClaudePlugin(machine: Machine, claudePlugin: ClaudePlugin
     if (readText(file) !== text) writeAtomically(file, text, text.startsWith('#!') ? 0o755 : undefined);
   }
   for (const name of filesIn(folder))
-    if (!(name in claudePlugin) && name !== STRICT_MCP) fs.rmSync(path.join(folder, name));
+    if (!(name in claudePlugin) && name !== STRICT_MCP) removeFile(path.join(folder, name));
 }
 
 export function removeClaudePlugin(machine: Machine): void {
   if (!installedVersion(machine)) return;
   const folder = claudePluginFolder(machine);
   // The manifest goes last, for the reason that it came first.
-  for (const name of filesIn(folder)) if (name !== MANIFEST) fs.rmSync(path.join(folder, name));
-  fs.rmSync(folder, { recursive: true });
+  for (const name of filesIn(folder)) if (name !== MANIFEST) removeFile(path.join(folder, name));
+  whenFree(() => fs.rmSync(folder, { recursive: true }));
   const skills = path.dirname(folder);
   if (!fs.lstatSync(skills).isSymbolicLink() && fs.readdirSync(skills).length === 0) fs.rmdirSync(skills);
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { containersIn, EMPTY_SETTINGS } from '../../automate/install/settings-file';
-import { ifPresent, readJson, readText, rewriteInPlace, writeJson } from '../../machine/files';
+import { ifPresent, readJson, readText, removeFile, rewriteInPlace, writeJson } from '../../machine/files';
 import { configure, statePath, type Machine } from '../../machine/machine';
 import type { ConnectWarning, Installation } from '../../setup/agent-setup';
 import { CasebookError } from '../../text/errors';
@@ -112,7 +112,7 @@ function removeFrom(codexDir: string, { made = [], kept = [] }: Partial<Receipt>
     const before = readText(file) ?? '';
     const after = edit(before);
     if (after === before) return;
-    if (made.includes(file) && /^[\s{}]*$/.test(after)) fs.rmSync(file);
+    if (made.includes(file) && /^[\s{}]*$/.test(after)) removeFile(file);
     else rewriteInPlace(file, after);
   }
   const { hooks, config } = filesIn(codexDir);
@@ -132,7 +132,7 @@ export function disconnectCodex(machine: Machine): void {
   if (codexDir) configure(machine, { codexDir: '' });
   for (const folder of new Set([codexDir || codexDirOf(machine), codexDirOf(machine)]))
     removeFrom(folder, readReceipt(machine) ?? {});
-  fs.rmSync(receiptFile(machine), { force: true });
+  removeFile(receiptFile(machine));
 }
 
 export function assertConnectable(machine: Machine, { nodePath }: Installation): void {

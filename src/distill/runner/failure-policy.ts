@@ -3,7 +3,7 @@ import type { Machine } from '../../machine/machine';
 import type { Budget } from '../../models/budget';
 import { handlingOf, ModelError } from '../../models/failure';
 import { dollars } from '../../models/prices';
-import { codeOf } from '../../text/errors';
+import { codeOf, isSystemFault } from '../../text/errors';
 import { activeHalt, forgetRejectedKey, haltQueue, liftHalt, stopFor, type Stop } from '../queue/halt';
 import type { SourceRecords } from '../queue/history';
 import type { RunSetting } from './options';
@@ -14,7 +14,8 @@ const FAILURES_IN_A_ROW = 3;
 /** A full disk or a busy lock is not the source's fault. Any other unexpected error counts against it, so it ends up parked. */
 function blameFor(error: unknown): 'source' | 'service' | 'queue' {
   if (error instanceof ModelError) return handlingOf(error.code).blame;
-  return /^(E[A-Z]+|busy|vault-missing|newer-format)$/.test(codeOf(error) ?? '') ? 'service' : 'source';
+  const code = codeOf(error) ?? '';
+  return isSystemFault(code) || /^(busy|vault-missing|newer-format)$/.test(code) ? 'service' : 'source';
 }
 
 /** Records a run's failures, and decides from them which sources it may still try. */

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { SliceContext } from '../../capture/slice/slicer';
 import { pacer } from '../../machine/pace';
-import { codeOf, messageOf } from '../../text/errors';
+import { codeOf, isSystemFault, messageOf } from '../../text/errors';
 import { redact } from '../../text/redact';
 import { absolute, type VaultFolder } from '../../vault/folder';
 import { isMarkdown, isUnchanged, statFile, type FileEntry } from '../../vault/listing';
@@ -33,8 +33,8 @@ function isBeingTyped(vaultFolder: VaultFolder, { path, modified }: FileEntry): 
   return Boolean(made) && modified - Number(made) > COPY_MS;
 }
 
-/** A lock or a permission can pass without the file changing, and a manifest's zips may yet arrive. */
-export const mayPass = (code: string): boolean => /^(?:E[A-Z]+|not-downloaded)$/.test(code);
+/** Without the file changing. A manifest's zips may yet arrive. */
+export const mayPass = (code: string): boolean => isSystemFault(code) || code === 'not-downloaded';
 
 async function readFileEntry(
   vaultFolder: VaultFolder,

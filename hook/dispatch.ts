@@ -17,9 +17,6 @@ const BOUNDARIES = ['SessionStart', 'Stop', 'StopFailure', 'SessionEnd'];
 /** The events that can show what a tool has just changed. */
 const AFTER_TOOLS = ['PostToolBatch', 'PostToolUse', 'Stop', 'UserPromptSubmit'];
 
-/** Claude Code reads the imported digests, or what has changed in them, once the hooks of these events have ended. */
-const BEFORE_IMPORTS = ['SessionStart', 'UserPromptSubmit', 'PostToolBatch'];
-
 function checked(value: unknown): HookInput {
   const input = value as Partial<HookInput> | null;
   if (typeof input?.hook_event_name === 'string' && typeof input.session_id === 'string') return input as HookInput;
@@ -66,7 +63,8 @@ async function handle(host: Host, sent: HookInput): Promise<HookOutput | undefin
   if (!input) return undefined;
   const { hook_event_name: event, session_id: sessionId, transcript_path: transcript } = input;
   const isBoundary = BOUNDARIES.includes(event);
-  if (machine.config.vault && BEFORE_IMPORTS.includes(event)) await secureDigests(openVaultFolder(machine));
+  const stopped = machine.config.vault && (await secureDigests(openVaultFolder(machine), input));
+  if (stopped) return stopped;
   if (isDisabled(host.env)) {
     if (isBoundary && machine.config.vault)
       markDisabled(machine, { sessionId, transcript, ended: event === 'SessionEnd' });

@@ -10,6 +10,8 @@ export interface HookOutput {
   hookSpecificOutput?: {
     hookEventName: string;
     additionalContext?: string;
+    /** Of a stopped prompt, whose echo can push the reason off the screen. */
+    suppressOriginalPrompt?: boolean;
     /** Never `allow`: Casebook grants no permission. */
     permissionDecision?: 'deny';
     permissionDecisionReason?: string;

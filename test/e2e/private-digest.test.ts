@@ -27,16 +27,20 @@ it('private text that is typed during a tool call is not sent with its result', 
   expect(box.read('private.md')).toContain('Zebulon');
 });
 
-it.skipIf(!hasTmux)('private text that is typed between two prompts is not sent with the second', async () => {
+it.skipIf(!hasTmux)('a prompt that would carry private text is stopped, and the next goes without it', async () => {
   const box = await installed();
   Object.assign(box.api.script, { 'Good morning': ['First reply.'], 'Good evening': ['Second reply.'] });
+  // Such a session's server does not watch the vault, so only the prompt's hook can move the text.
+  box.env.CASEBOOK_DISABLE = '1';
   const terminal = openTerminal(box);
   await terminal.shows('❯');
   await terminal.submit('Good morning');
   await terminal.shows('First reply.');
   typeInto(box, TYPED);
+  await terminal.submit('Good day');
+  await terminal.shows('Send your prompt again');
   await terminal.submit('Good evening');
   await terminal.shows('Second reply.');
-  expect(sent(box)).toContain('Herons nest in March.');
   expect(sent(box)).not.toContain('Zebulon');
+  expect(box.read('private.md')).toContain('Zebulon');
 });

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Keymap, Platform, SuggestModal, type App } from 'obsidian';
+import { Keymap, type App } from 'obsidian';
 import { searchHistory, type SessionHit } from '../../history/search/search';
 import { localDay } from '../../text/dates';
 import { plain } from '../../text/inert';
@@ -8,16 +8,15 @@ import { openFile } from '../platform/open-file';
 import { explain, t } from '../strings';
 import { attempt } from '../ui/elements';
 import { highlighter } from './highlight';
+import { ModeModal } from './mode-modal';
 
 const RESULTS = 10;
-export const MOD = Platform.isMacOS ? '⌘' : 'ctrl';
 
 /** `file:src/app.ts` anywhere in the query, as in Obsidian's own search. */
 const FILE_FILTER = /(?:^|\s)file:(?:"([^"]+)"|(\S+))/;
 
-/** The mode of search that finds sessions. `toLessons` opens the other mode with what has been typed. */
-export class HistoryModal extends SuggestModal<SessionHit> {
-  private highlight = highlighter('');
+/** The mode of search that finds sessions. */
+export class HistoryModal extends ModeModal<SessionHit> {
   /** Searches run one after another, so that the first builds the index for the rest and the last is shown last. */
   private searching: Promise<SessionHit[]> = Promise.resolve([]);
 
@@ -26,24 +25,9 @@ export class HistoryModal extends SuggestModal<SessionHit> {
     private readonly vaultFolder: VaultFolder,
     toLessons: (query: string) => void,
   ) {
-    super(app);
+    super(app, [{ command: 'tab', purpose: t.history.toLessons }], toLessons);
     this.limit = RESULTS;
-    this.modalEl.addClass('casebook-search');
     this.setPlaceholder(t.history.placeholder);
-    this.scope.register(['Mod'], 'Enter', (event) => {
-      if (!event.isComposing) this.selectActiveSuggestion(event);
-      return false;
-    });
-    this.scope.register([], 'Tab', () => {
-      this.close();
-      toLessons(this.inputEl.value);
-      return false;
-    });
-    this.setInstructions([
-      { command: '↵', purpose: t.search.open },
-      { command: `${MOD} ↵`, purpose: t.search.openInTab },
-      { command: 'tab', purpose: t.history.toLessons },
-    ]);
   }
 
   getSuggestions(typed: string): Promise<SessionHit[]> {
@@ -52,13 +36,9 @@ export class HistoryModal extends SuggestModal<SessionHit> {
   }
 
   renderSuggestion({ title, date, project, speaker, match, lessons }: SessionHit, el: HTMLElement): void {
-    el.addClass('mod-complex');
-    const content = el.createDiv('suggestion-content');
-    this.highlight(content.createDiv('suggestion-title'), title);
-    this.highlight(content.createDiv('suggestion-note'), `${speaker}: ${match}`);
-    for (const lesson of lessons) content.createDiv({ cls: 'suggestion-note', text: t.history.lesson(lesson) });
     const about = [localDay(new Date(date)), project].filter(Boolean).join(' · ');
-    el.createDiv({ cls: 'suggestion-aux casebook-note', text: about });
+    const content = this.drawResult(el, title, `${speaker}: ${match}`, about);
+    for (const lesson of lessons) content.createDiv({ cls: 'suggestion-note', text: t.history.lesson(lesson) });
   }
 
   onChooseSuggestion({ path: absolutePath, match }: SessionHit, event: MouseEvent | KeyboardEvent): void {

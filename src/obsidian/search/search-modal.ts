@@ -1,4 +1,4 @@
-import { DropdownComponent, Keymap, MarkdownView, Notice, SuggestModal, type App } from 'obsidian';
+import { DropdownComponent, Keymap, MarkdownView, Notice, type App, type SuggestModal } from 'obsidian';
 import { KINDS, type Lesson } from '../../notes/lesson';
 import type { NoteStore } from '../../notes/note-store';
 import { summarise } from '../../notes/summary';
@@ -12,20 +12,20 @@ import { projectName } from '../ui/project-names';
 import { keepNewest } from '../work/lesson-tally';
 import type { Services } from '../work/services';
 import { highlighter } from './highlight';
-import { HistoryModal, MOD } from './history-modal';
+import { HistoryModal } from './history-modal';
 import type { LessonSearch } from './lesson-search';
+import { MOD, ModeModal } from './mode-modal';
 
 const RESULTS = 20;
 const SUMMARY_CHARACTERS = 110;
 
-class SearchModal extends SuggestModal<Lesson> {
+class SearchModal extends ModeModal<Lesson> {
   private readonly kind: DropdownComponent;
   private readonly project: DropdownComponent;
   private readonly progressEl: HTMLElement;
   /** Each spelling of a project that the lessons use, with the name that it is shown by. */
   private readonly projectNames: Map<string | undefined, string>;
   private readonly closing = new AbortController();
-  private highlight = highlighter('');
 
   constructor(
     app: App,
@@ -33,13 +33,18 @@ class SearchModal extends SuggestModal<Lesson> {
     private readonly search: LessonSearch,
     toHistory: (query: string) => void,
   ) {
-    super(app);
+    const instructions = [
+      { command: 'shift ↵', purpose: t.search.insertLink },
+      { command: `${MOD} K`, purpose: t.search.byKind },
+      { command: `${MOD} P`, purpose: t.search.byProject },
+      { command: 'tab', purpose: t.history.toHistory },
+    ];
+    super(app, instructions, toHistory);
     const { lessons, projects } = noteStore;
     const spellings = new Set([undefined, ...lessons.map(({ project }) => project)]);
     this.projectNames = new Map([...spellings].map((project) => [project, projectName(projects, project)]));
     this.limit = RESULTS;
     this.emptyStateText = t.search.none;
-    this.modalEl.addClass('casebook-search');
     this.setPlaceholder(t.search.placeholder);
 
     const filters = createDiv('casebook-line casebook-filters');
@@ -57,25 +62,7 @@ class SearchModal extends SuggestModal<Lesson> {
       [...new Set(this.projectNames.values())].map((name) => [name, name]),
     );
     this.progressEl = filters.createDiv({ cls: 'casebook-note', text: t.search.indexing });
-    for (const modifier of ['Shift', 'Mod'] as const) {
-      this.scope.register([modifier], 'Enter', (event) => {
-        if (!event.isComposing) this.selectActiveSuggestion(event);
-        return false;
-      });
-    }
-    this.scope.register([], 'Tab', () => {
-      this.close();
-      toHistory(this.inputEl.value);
-      return false;
-    });
-    this.setInstructions([
-      { command: '↵', purpose: t.search.open },
-      { command: `${MOD} ↵`, purpose: t.search.openInTab },
-      { command: 'shift ↵', purpose: t.search.insertLink },
-      { command: `${MOD} K`, purpose: t.search.byKind },
-      { command: `${MOD} P`, purpose: t.search.byProject },
-      { command: 'tab', purpose: t.history.toHistory },
-    ]);
+    this.chooseWith('Shift');
   }
 
   override onOpen(): void {
@@ -112,12 +99,9 @@ class SearchModal extends SuggestModal<Lesson> {
 
   renderSuggestion(lesson: Lesson, el: HTMLElement): void {
     const { title, kind, status, project } = lesson;
-    el.addClass('mod-complex');
-    const content = el.createDiv('suggestion-content');
-    this.highlight(content.createDiv('suggestion-title'), title);
-    this.highlight(content.createDiv('suggestion-note'), clip(summarise(lesson, Infinity), SUMMARY_CHARACTERS));
     const label = status === 'active' ? t.kinds[kind] : t.statuses[status];
-    el.createDiv({ cls: 'suggestion-aux casebook-note', text: `${label} · ${this.projectNames.get(project)}` });
+    const summary = clip(summarise(lesson, Infinity), SUMMARY_CHARACTERS);
+    this.drawResult(el, title, summary, `${label} · ${this.projectNames.get(project)}`);
   }
 
   onChooseSuggestion({ path }: Lesson, event: MouseEvent | KeyboardEvent): void {

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { assertKnownFormat, CasebookError } from '../text/errors';
+import { assertKnownFormat, CasebookError, messageOf } from '../text/errors';
 import { LANGUAGES } from '../text/language';
-import { parseJson, readText, writeAtomically } from './files';
+import { readText, writeAtomically } from './files';
 
 const CONFIG_FORMAT = 1;
 
@@ -115,7 +115,7 @@ const typeOf = (value: unknown): string => (Array.isArray(value) ? 'list' : valu
 /** Damage is an error and never a reason to use defaults: those would capture an excluded project. */
 function readStored(home: string): Record<string, unknown> {
   const file = configFile(home);
-  const stored = parseJson<Record<string, unknown>>(readText(file)?.trim() ?? '{}');
+  const text = readText(file)?.trim() ?? '{}';
   const damaged = (cause: string, key = ''): Error =>
     new CasebookError(
       'config-damaged',
@@ -125,7 +125,13 @@ function readStored(home: string): Record<string, unknown> {
         key,
       },
     );
-  if (!stored || typeOf(stored) !== 'object') throw damaged('is not a JSON object');
+  let stored: Record<string, unknown>;
+  try {
+    stored = JSON.parse(text) as typeof stored;
+  } catch (error) {
+    throw damaged(`is not a JSON object (${messageOf(error)})`);
+  }
+  if (typeOf(stored) !== 'object') throw damaged('is not a JSON object');
   assertKnownFormat(stored.format, CONFIG_FORMAT, file);
   for (const [key, fallback] of Object.entries(DEFAULTS)) {
     const expected = typeOf(fallback);

@@ -83,8 +83,9 @@ export function parseDocument(text: string): MarkdownFile {
 export const formatMarkdown = ({ properties, body }: MarkdownFile): string =>
   `---\n${formatYaml(properties)}---\n${body}`;
 
-/** Sets the given properties and removes the empty ones. Every other byte is kept. */
+/** Sets the given properties and removes the empty ones. Every other byte is kept, except line ends of a lone CR. */
 export function withProperties(text: string, wanted: Properties): string {
+  if (text.includes('\r') && !text.includes('\n')) return withProperties(text.replaceAll('\r', '\n'), wanted);
   const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n';
   const parts = split(text);
   if (parts) {

@@ -28,6 +28,7 @@ it.each([
 });
 
 it.each([
+  ['{"exclude":["C:\\Users"]}', 'Bad escaped character'],
   ['{"vault":', 'not a JSON object'],
   ['{"exclude":"/work"}', 'needs a list for "exclude"'],
   ['{"backend":"Local"}', 'needs one of cli, api, local'],

@@ -149,3 +149,8 @@ describe('properties that somebody else wrote', () => {
     expect(withProperties(crlf(file(yaml)), change)).toBe(crlf(file(expected)));
   });
 });
+
+it('keeps the properties of a file whose lines end in a lone CR', () => {
+  const changed = withProperties('---\rproject: shop\r---\rText\r', { status: 'active' });
+  expect(parseMarkdown(changed)).toEqual({ properties: { project: 'shop', status: 'active' }, body: 'Text\n' });
+});

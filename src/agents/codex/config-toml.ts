@@ -1,26 +1,29 @@
 // Edits `config.toml` as text, since Codex and the user both keep comments and their own layout in it.
-import { parse, stringify } from 'smol-toml';
+import { parse, stringify, type TomlError } from 'smol-toml';
 import { CasebookError } from '../../text/errors';
 import { fieldsOf, type Fields } from '../../text/fields';
 
 /** A header and its keys. Blank lines and comments after the last key belong to what follows. */
 const TABLE = /(^|\r?\n)(\[[^[\n].*\])[ \t]*(?:#.*)?(?=\r?\n|$)(?:(?:\r?\n[ \t]*(?:#.*)?)+?(?<=\n)[ \t]*[^\s#[].*)*/g;
 
+const parseToml = (text: string): Fields => parse(text.replace(/^\ufeff/, ''), { integersAsBigInt: 'asNeeded' });
+
 function parsed(text: string): Fields | undefined {
   try {
-    return parse(text.replace(/^\ufeff/, ''), { integersAsBigInt: 'asNeeded' });
+    return parseToml(text);
   } catch {
-    // The parser's message quotes the line, which may hold a key.
     return undefined;
   }
 }
 
 export function readToml(file: string, text: string): Fields {
-  const config = parsed(text);
-  if (config) return config;
-  throw new CasebookError('bad-settings', `${file} is not valid TOML, so it was left alone. Fix it and try again.`, {
-    file,
-  });
+  try {
+    return parseToml(text);
+  } catch (error) {
+    // The parser's own message quotes the line, which may hold a key.
+    const message = `${file} is not valid TOML at line ${(error as TomlError).line}, so it was left alone. Fix it and try again.`;
+    throw new CasebookError('bad-settings', message, { file });
+  }
 }
 
 export const valueAt = (config: unknown, keys: string[]): unknown =>
@@ -30,7 +33,7 @@ export const valueAt = (config: unknown, keys: string[]): unknown =>
 export function withTable(file: string, text: string, keys: string[], values: Fields): string {
   const table = `\n[${keys.join('.')}]\n${stringify(values).trim()}\n`.replaceAll(
     '\n',
-    text.includes('\r\n') ? '\r\n' : '\n',
+    text[text.lastIndexOf('\n') - 1] === '\r' ? '\r\n' : '\n',
   );
   const longer = text + table;
   if (parsed(longer)) return longer;

@@ -32,6 +32,7 @@ test.each([
   ['empty lists', { 'config.toml': '', 'hooks.json': '{"hooks":{"Stop":[]}}' }],
   ['no last line break', { 'config.toml': 'model = "x" # mine' }],
   ['blank last lines', { 'config.toml': 'model = "x"\n\n\n' }],
+  ['mixed line ends', { 'config.toml': 'a = 1\r\nb = 2\n' }],
   ['Windows files', { 'config.toml': '\ufeffmodel = "x"\r\n', 'hooks.json': '\ufeff{\r\n\t"hooks": {}\r\n}\r\n' }],
   [
     'other servers and hooks',
@@ -66,7 +67,7 @@ test('keeps what was added while it was connected', async () => {
 });
 
 test.each([
-  ['config.toml', 'key = "unclosed', 'not valid TOML'],
+  ['config.toml', 'a = 1\nkey = "unclosed', 'not valid TOML at line 2'],
   ['config.toml', 'mcp_servers = { docs = { command = "x" } }', 'inline table'],
   ['hooks.json', '{ "hooks": ', 'not a JSON object'],
 ])('leaves a %s alone that it cannot add to', async (name, text, cause) => {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { isPaused } from '../../src/capture/privacy/consent';
+import { rerunRequest } from '../../src/distill/runner/lock';
 import { spendByDay, spentToday } from '../../src/models/ledger';
 import { transcript } from '../capture/transcript-builder';
 import { addSlice, answerTraps, numbers, queueBox, trap } from '../distill/queue-support';
@@ -129,6 +130,20 @@ it('keeps the call under way on Stop, goes on with new sessions, and resumes the
   await obsidian.click('Resume');
   await obsidian.sees(trap(3).title, '.notice');
   expect(box.sent()).toEqual([1, 2, 4, 3]);
+});
+
+it('answers a click during a background run with what that run learned', async () => {
+  const box = await queueBox();
+  const release = holdCall(box, 1);
+  addSlice(box, 1);
+  const obsidian = await withSidebar(box);
+  await eventually(box.sent).toEqual([1]);
+  const clicked = obsidian.command('distil');
+  await eventually(() => rerunRequest(box.machine()).isRaised()).toBe(true);
+  release();
+  await clicked;
+  await obsidian.sees(trap(1).title, '.notice');
+  expect(box.sent()).toEqual([1]);
 });
 
 it('reads a note that was just edited when it is asked to distil', async () => {

@@ -20,8 +20,8 @@ export interface RunOptions {
   explicit?: boolean;
   /** The user asked for these files. Live slices are still taken. */
   only?: string[];
-  /** Reads a file that was edited a moment ago, instead of waiting for the typing to end. */
-  readEdits?: boolean;
+  /** The user asked for what is due. The run waits for the lock, and reads a file that was edited a moment ago. */
+  now?: boolean;
   /** The digests and project hubs that are open in an editor, and so are left alone. */
   leave?: () => string[];
   apiKey?: string;

@@ -148,7 +148,7 @@ export class Runner {
     const { vaultFolder } = this;
     const { options, scope, report } = this.setting;
     const complete = this.takesDropped;
-    const scan = await scanRaw(vaultFolder, { explicit: scope.isAsked || options.readEdits, complete });
+    const scan = await scanRaw(vaultFolder, { explicit: scope.isAsked || options.now, complete });
     Object.assign(report, { unreadable: scan.unreadable, unsettled: scan.waiting, secrets: scan.secrets });
     if (complete && scan.memories.length > 0) {
       await takeDroppedMemories(await this.openNoteStore(), scan);

@@ -68,7 +68,8 @@ async function work(
     backfill: backfillBudget === undefined ? undefined : openBudget(backfillBudget, true),
   };
   const runner = new Runner(vaultFolder, { options, scope, key, budgets, report });
-  report.busy = !(await asOnlyRunner(machine, { wait: scope.isAsked, signal }, () => runner.drain()));
+  const wait = scope.isAsked || options.now === true;
+  report.busy = !(await asOnlyRunner(machine, { wait, signal }, () => runner.drain()));
   // Remembers the size of what this run has recorded.
   checkRecords(vaultFolder);
   report.spent = budgets.daily.charged + (budgets.backfill?.charged ?? 0);

@@ -1,5 +1,6 @@
 import { backfill } from '../../distill/backfill';
 import { runQueue, type RunOptions, type RunReport } from '../../distill/runner/run';
+import type { Outcome } from '../../distill/runner/source';
 import { syncVault, type SyncReport } from '../../sync/sync';
 import { isSyncDueAfter } from '../../sync/synced-stamp';
 import type { WritableVaultFolder } from '../../vault/writer';
@@ -13,6 +14,9 @@ type Run = (vaultFolder: WritableVaultFolder, options: RunOptions) => Promise<Ru
 
 /** Runs the queue as a job, with Obsidian's key and network. Runs may overlap: the core's lock orders them. */
 export class Distiller {
+  /** What the last background run distilled. */
+  private inBackground: Outcome[] = [];
+
   constructor(
     private readonly connection: Connection,
     private readonly jobs: Jobs,
@@ -22,12 +26,17 @@ export class Distiller {
 
   /** What needs no go-ahead, and only as far as today's cap allows. */
   async whatIsDue(): Promise<void> {
-    await this.run(t.jobs.distil, runQueue, { isAsked: false });
+    const report = await this.run(t.jobs.distil, runQueue, { isAsked: false });
+    if (report?.outcomes.length) this.inBackground = report.outcomes;
   }
 
-  /** As `whatIsDue`, at the user's word, and with the files that they have just edited. */
-  now(): Promise<RunReport | undefined> {
-    return this.run(t.jobs.distil, (vaultFolder, options) => runQueue(vaultFolder, { ...options, readEdits: true }));
+  /** As `whatIsDue`, at the user's word. A background run may get there first, and then its work is reported too. */
+  async now(): Promise<RunReport | undefined> {
+    this.inBackground = [];
+    const report = await this.run(t.jobs.distil, (vaultFolder, options) =>
+      runQueue(vaultFolder, { ...options, now: true }),
+    );
+    return report && { ...report, outcomes: [...this.inBackground, ...report.outcomes] };
   }
 
   /** These sources go to the extractor whatever the heuristic and triage would say. */

@@ -20,6 +20,7 @@ const NOT_ASCII = /[^\t-~]/;
 
 /** Anything longer is a hash or encoded data. */
 const MAX_WORD = 64;
+const MAX_REMEMBERED = 4000;
 
 const isHangul = (code: number): boolean => code >= 0xac00;
 const isUnspaced = (code: number): boolean => (code >= 0x3041 && code <= 0x9fff) || (code >= 0xe00 && code <= 0xeff);
@@ -48,7 +49,7 @@ function asciiWord(written: string): Word {
   };
 }
 
-export function analyse(written: string): Word {
+function analyseAnew(written: string): Word {
   if (!NOT_ASCII.test(written)) return asciiWord(written);
   const first = written.charCodeAt(0);
   if (isUnspaced(first)) return { stem: written, parts: [], isStop: false };
@@ -61,6 +62,17 @@ export function analyse(written: string): Word {
   if (!NOT_ASCII.test(unaccented)) return asciiWord(unaccented);
   const lower = unaccented.toLowerCase();
   return { stem: russianStem(lower), parts: [], isStop: isStopWord(lower) };
+}
+
+/** Outputs and lessons repeat the same words, and each is compared with several others. */
+const analysed = new Map<string, Word>();
+
+export function analyse(written: string): Word {
+  let word = analysed.get(written);
+  if (word) return word;
+  if (analysed.size >= MAX_REMEMBERED) analysed.clear();
+  analysed.set(written, (word = analyseAnew(written)));
+  return word;
 }
 
 export const wordsOf = (text: string): Word[] => splitWords(text).map(analyse);

@@ -3,7 +3,9 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { optOutSession } from '../../src/capture/privacy/consent';
 import { configure } from '../../src/machine/machine';
+import { discardStore } from '../../src/recall/index/store';
 import { DAY_MS } from '../../src/text/dates';
+import { openVaultFolder } from '../../src/vault/folder';
 import { capture, repository } from '../capture/slices';
 import { transcript } from '../capture/transcript-builder';
 import { addSlice, queueBox, trap } from '../distill/queue-support';
@@ -44,6 +46,47 @@ test('names the lessons that a session gave', async () => {
   addSlice(box, 1, { project: box.project });
   await box.cli(['distill']);
   expect(await box.find('build')).toMatchObject([{ lessons: [trap(1).title] }]);
+});
+
+test('names them also when the index of the notes is gone', async () => {
+  const box = await open();
+  addSlice(box, 1, { project: box.project });
+  await box.cli(['distill']);
+  discardStore(openVaultFolder(box.machine()));
+  expect(await box.find('build')).toMatchObject([{ lessons: [trap(1).title] }]);
+});
+
+test('counts a session for the day on which it went on, and lists it by when it ended', async () => {
+  const box = await open();
+  const long = box
+    .session({ start: Date.now() - 5 * DAY_MS })
+    .user('Begun long ago')
+    .assistant('Still at it.');
+  long.lines.at(-1).timestamp = new Date(Date.now() - DAY_MS).toISOString();
+  await capture(box, long);
+  await capture(
+    box,
+    box
+      .session({ start: Date.now() - 3 * DAY_MS })
+      .user('Continue the list')
+      .assistant('Done.'),
+  );
+  expect(await box.titles('yesterday')).toEqual(['Begun long ago']);
+  for (const query of ['', 'Continue where we left off', '어디까지 했지?'])
+    expect(await box.titles(query)).toEqual(['Begun long ago', 'Continue the list']);
+});
+
+test('says when a word was taken as a time, and looks for it in quotes', async () => {
+  const box = await open();
+  await capture(
+    box,
+    box
+      .session({ start: Date.now() - 3 * DAY_MS })
+      .user('Fix the today widget')
+      .assistant('Done.'),
+  );
+  expect((await box.cli(['history', 'today widget'])).stdout).toContain('taken as a time');
+  expect(await box.titles('"today" widget')).toEqual(['Fix the today widget']);
 });
 
 test('lists the latest sessions with what was asked and how each ended, and says so at the start', async () => {

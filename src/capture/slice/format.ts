@@ -12,8 +12,10 @@ export interface Slice {
   title?: string;
   /** The tool that the conversation was held in, such as `claude-code`. */
   source: string;
-  /** When the conversation took place, in ISO 8601. */
+  /** When the conversation began, in ISO 8601. */
   date: string;
+  /** The time of its last turn. Only a transcript gives one. */
+  ended?: string;
   arrival: Arrival;
   turns: Turn[];
   project?: string;
@@ -76,6 +78,7 @@ export function formatSlice(slice: Slice): string {
     session_id: slice.sessionId?.slice(0, LONGEST_NAME),
     previous: slice.previous,
     started: date.toISOString(),
+    ended: slice.ended,
     project: slice.project?.slice(0, LONGEST_NAME),
     os: slice.os,
     device: slice.device,
@@ -134,6 +137,7 @@ export function parseSlice({ properties, body }: MarkdownFile): (Slice & { title
     title: plain(asText(properties.title) ?? titleOf(turns)),
     source: asText(properties.source) ?? '',
     date,
+    ended: asText(properties.ended),
     arrival,
     turns,
     project: asText(properties.project),

@@ -23,6 +23,7 @@ export interface Cut {
   ids: string[];
   characters: number;
   date: string;
+  ended?: string;
   sessionId: string;
   project?: string;
   os?: string;
@@ -123,6 +124,7 @@ export async function* cutSlices(reader: TranscriptReader, context: SliceContext
         if (cut) yield cut;
         open.set(project, (cut = emptyCut(event, project, reader)));
       }
+      if (Date.parse(event.at) >= Date.parse(cut.ended ?? cut.date)) cut.ended = new Date(event.at).toISOString();
       cut.turns.push(turn);
       cut.ids.push(id);
       cut.characters += turn.text.length + (turn.call?.input.length ?? 0);

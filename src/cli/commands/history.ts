@@ -4,7 +4,7 @@ import { changedAt, duePending, readPending, settleCheck } from '../../capture/p
 import { uncutSessions } from '../../history/last-session';
 import { formatHits, formatSessionPart } from '../../history/search/format';
 import { searchHistory } from '../../history/search/search';
-import { parsePeriod } from '../../history/search/time';
+import { parsePeriod, takePeriod } from '../../history/search/time';
 import { assertPresent } from '../../vault/folder';
 import type { WritableVaultFolder } from '../../vault/writer';
 import { print, printJson, type Define } from '../command';
@@ -58,7 +58,7 @@ export const define: Define = (command) => {
         to: until ? parsePeriod(until).to : undefined,
       };
       const { vaultFolder, lookup } = await lookupHere({ all });
-      const { place } = lookup;
+      const { place, refresher } = lookup;
       assertPresent(vaultFolder);
       await captureEnded(vaultFolder, place.key, session);
       const scope = { project: place.key, all };
@@ -74,6 +74,8 @@ export const define: Define = (command) => {
         limit,
         except: session,
         lessonScope: all ? 'everywhere' : place,
+        // Only a missing index or a changed hit is worth a look at every note.
+        refresher: refresher && { ...refresher, isBehind: () => false },
       });
       if (json) return printJson(hits);
       const byTool = session !== undefined;
@@ -84,10 +86,9 @@ export const define: Define = (command) => {
             byTool ? 'call this tool with `read`.' : `casebook history${all ? ' --all' : ''} --read REFERENCE`,
           ),
         );
-      print(
-        all
-          ? 'No session matches.'
-          : `No session of this project matches. ${byTool ? '`all`' : '--all'} also searches other projects and imported conversations.`,
-      );
+      const wider = `${byTool ? '`all`' : '--all'} also searches other projects and imported conversations.`;
+      print(all ? 'No session matches.' : `No session of this project matches. ${wider}`);
+      if (takePeriod(words.join(' ')).period)
+        print('A word such as "today" was taken as a time. In quotes it is looked for.');
     });
 };

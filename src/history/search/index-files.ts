@@ -17,7 +17,7 @@ import type { Touch } from './touches';
 
 export interface IndexedSource extends Pick<
   SourceEntry,
-  'path' | 'hash' | 'date' | 'project' | 'sessionId' | 'device' | 'range' | 'cwd'
+  'path' | 'hash' | 'date' | 'ended' | 'project' | 'sessionId' | 'device' | 'range' | 'cwd'
 > {
   /** The number of its first piece in the segment. An unused number follows its last, so no passage spans two sources. */
   first: number;

@@ -7,8 +7,9 @@ export interface Located {
   source: IndexedSource;
   segment: HistorySegment;
   entry: number;
-  /** The source's date, in milliseconds. */
+  /** When the source began and ended, in milliseconds. */
   time: number;
+  end: number;
 }
 
 export interface BestPassage {
@@ -62,11 +63,11 @@ export function bestPassages(segments: HistorySegment[], wanted: Located[], term
   return wanted
     .map((located) => {
       const { source, segment, entry } = located;
-      const end = (segment.header.sources[entry + 1]?.first ?? segment.header.pieces) - 1;
-      const own = scores.get(segment)!.subarray(source.first, end);
+      const last = (segment.header.sources[entry + 1]?.first ?? segment.header.pieces) - 1;
+      const own = scores.get(segment)!.subarray(source.first, last);
       const score = highest(own);
       return { located, piece: own.indexOf(score), score };
     })
     .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score || b.located.time - a.located.time);
+    .sort((a, b) => b.score - a.score || b.located.end - a.located.end);
 }

@@ -1,7 +1,8 @@
 // Finds past sessions by what was said, run, edited or failed. It makes no model call.
 import type { Turn } from '../../capture/turn';
 import { eventsOf, readLessonRecords } from '../../notes/history';
-import { openIndex } from '../../recall/note-index';
+import { findLessons, type Refresher } from '../../recall/find-lessons';
+import type { IndexedLesson, NoteIndex } from '../../recall/note-index';
 import type { SearchScope } from '../../recall/place';
 import { tokenize } from '../../recall/tokens';
 import { isEveryday } from '../../recall/word-lists';
@@ -27,6 +28,7 @@ export interface HistoryQuery extends HistoryScope {
   except?: string;
   /** Decides which of a session's lessons are named. */
   lessonScope: SearchScope;
+  refresher?: Refresher;
 }
 
 /** One session. The names are those of `--json`. */
@@ -103,7 +105,9 @@ function find(history: VisibleHistory, { query = '', file, period, except }: His
   const { words, period: named } = takePeriod(query);
   const from = Math.max(period?.from ?? -Infinity, named?.from ?? -Infinity);
   const to = Math.min(period?.to ?? Infinity, named?.to ?? Infinity);
-  const wanted = history.sources.filter(({ source, time }) => source.sessionId !== except && time >= from && time < to);
+  const wanted = history.sources.filter(
+    ({ source, time, end }) => source.sessionId !== except && end >= from && time < to,
+  );
   const terms = tokenize(words);
   if (file !== undefined) {
     const touching = byFile(history, wanted, file);
@@ -125,20 +129,13 @@ function find(history: VisibleHistory, { query = '', file, period, except }: His
 async function lessonTitles(
   vaultFolder: VaultFolder,
   hashes: Set<string>,
-  scope: SearchScope,
+  { lessonScope, refresher }: HistoryQuery,
 ): Promise<[hash: string, title: string][]> {
   const citations = eventsOf(await readLessonRecords(vaultFolder), 'cited').filter(({ hash }) => hashes.has(hash));
-  const index = citations.length > 0 ? openIndex(vaultFolder) : undefined;
-  if (!index) return [];
-  try {
-    return citations.flatMap(({ id, hash }) =>
-      index
-        .named(id, scope)
-        .flatMap((lesson): [string, string][] => (index.isCurrent(lesson) ? [[hash, lesson.title]] : [])),
-    );
-  } finally {
-    index.close();
-  }
+  if (citations.length === 0) return [];
+  const named = (index: NoteIndex): IndexedLesson[] => citations.flatMap(({ id }) => index.named(id, lessonScope));
+  const titles = new Map((await findLessons(vaultFolder, refresher, named))?.map(({ id, title }) => [id, title]));
+  return citations.flatMap(({ id, hash }): [string, string][] => (titles.has(id) ? [[hash, titles.get(id)!]] : []));
 }
 
 /** Best first, or latest first when the query has no words to look for. */
@@ -151,7 +148,7 @@ export function searchHistory(vaultFolder: VaultFolder, query: HistoryQuery): Pr
     }
     const shown = [...best.values()].map((found) => ({ ...found, session: sessionOf(history, found.located) }));
     const hashes = new Set(shown.flatMap(({ session }) => session.map(({ source }) => source.hash)));
-    const lessons = await lessonTitles(vaultFolder, hashes, query.lessonScope);
+    const lessons = await lessonTitles(vaultFolder, hashes, query);
 
     const hits: SessionHit[] = [];
     for (const { located, quote, session } of shown) {

@@ -58,10 +58,13 @@ export async function withHistory<T>(
     try {
       const sources = segments
         .flatMap((segment) =>
-          segment.header.sources.map((source, entry) => ({ source, segment, entry, time: Date.parse(source.date) })),
+          segment.header.sources.map((source, entry) => {
+            const time = Date.parse(source.date);
+            return { source, segment, entry, time, end: Date.parse(source.ended ?? '') || time };
+          }),
         )
         .filter(({ source }) => isInScope(source) && !isOptedOut(source))
-        .sort((a, b) => a.time - b.time);
+        .sort((a, b) => a.end - b.end);
       return await ask({
         vaultFolder,
         projects,

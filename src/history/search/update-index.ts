@@ -37,7 +37,7 @@ class SegmentBuilder {
   private readonly lists = new Map<string, number[][]>();
 
   add(source: Source & Pick<SourceEntry, 'range' | 'cwd'>): void {
-    const { path: file, hash, date, project, sessionId, device, range, cwd } = source;
+    const { path: file, hash, date, ended, project, sessionId, device, range, cwd } = source;
     const first = this.pieces;
     // A dropped file is redacted as it is read. A slice was when it was cut, but the user may have typed into it since.
     const turns = source.arrival === 'dropped' ? source.turns : source.turns.map(safeTurn);
@@ -51,7 +51,7 @@ class SegmentBuilder {
         parts.slice(-MAX_PATH_PARTS).map((_, at, last) => fileTerm(touch, last.slice(at).join('/'))),
       );
     for (const term of new Set(fileTerms)) addTo(this.postings, term, first << COUNT_BITS);
-    this.sources.push({ path: file, hash, date, project, sessionId, device, range, cwd, first });
+    this.sources.push({ path: file, hash, date, ended, project, sessionId, device, range, cwd, first });
     this.details.push({
       title: safeTitle(source.title),
       starts: pieces.map(({ start }) => start),

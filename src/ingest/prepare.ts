@@ -26,8 +26,8 @@ export const safeTitle = (title: string): string => clip(oneLine(safeText(title)
 
 /** For a turn that is condensed already. */
 export const safeTurn = ({ text, call, ...rest }: Turn): Turn => ({
-  ...rest,
   text: safeText(text),
+  ...rest,
   ...(call && { call: { ...call, input: safeText(call.input) } }),
 });
 

@@ -31,10 +31,12 @@ const pairsOf = (run: string): string[] => Array.from({ length: run.length - 1 }
 export function splitWords(text: string): string[] {
   if (!NOT_ASCII.test(text)) return (text.match(/\w+/g) ?? []).filter((run) => run.length <= MAX_WORD);
   const runs = text.replaceAll('\u200b', '').normalize('NFKC').match(WORD) ?? [];
-  return runs.flatMap((run) => {
-    if (run.length > 2 && isUnspaced(run.charCodeAt(0))) return pairsOf(run);
-    return run.length <= MAX_WORD ? run : [];
-  });
+  const words: string[] = [];
+  for (const run of runs) {
+    if (run.length > 2 && isUnspaced(run.charCodeAt(0))) for (const pair of pairsOf(run)) words.push(pair);
+    else if (run.length <= MAX_WORD) words.push(run);
+  }
+  return words;
 }
 
 function asciiWord(written: string): Word {

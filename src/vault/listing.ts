@@ -33,17 +33,20 @@ export function statFile({ root }: VaultFolder, path: string): FileEntry | undef
 export const isUnchanged = (before: Omit<FileEntry, 'path'> | undefined, now: FileEntry | undefined): boolean =>
   before?.size === now?.size && before?.modified === now?.modified;
 
-/** Every file below `folder`, except hidden ones, which Obsidian does not show either. */
+/**
+ * Every file below `folder`, except hidden ones, which Obsidian does not show either. A folder for which `onFolder`
+ * returns false is left out.
+ */
 export async function listFiles(
   vaultFolder: VaultFolder,
   folder: string,
-  onFolder?: (folder: string) => void,
+  onFolder?: (folder: string) => unknown,
 ): Promise<FileEntry[]> {
   const pace = pacer();
   const files: FileEntry[] = [];
   const folders = [folder];
   for (const parent of folders) {
-    onFolder?.(parent);
+    if (onFolder?.(parent) === false) continue;
     for (const entry of ifPresent(() => fs.readdirSync(`${vaultFolder.root}/${parent}`, { withFileTypes: true })) ??
       []) {
       if (entry.name.startsWith('.')) continue;

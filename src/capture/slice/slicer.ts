@@ -73,7 +73,7 @@ function folderFinder({ userHome }: Machine): (cwd: string, sessionRoot: string)
 }
 
 function withFolder(turn: Turn, folder: string): Turn {
-  return folder && turn.call ? { ...turn, call: { ...turn.call, folder } } : turn;
+  return folder && turn.call ? { ...turn, call: { folder, ...turn.call } } : turn;
 }
 
 /** For a folder that is gone or on another machine, the remote that the transcript names says more than its path. */

@@ -97,12 +97,13 @@ interface Half {
 }
 
 function joined(use: Half, result?: Half): TranscriptEvent {
+  // V8 is many times slower to add fields to an object that opens with a spread.
   return {
+    type: 'call',
     ...use.origin,
     startedIn: use.origin.cwd,
     // A command that begins with `cd` belongs where it went.
     cwd: (result ?? use).origin.cwd,
-    type: 'call',
     tool: stringOf(use.block.name) || 'Tool',
     input: fieldsOf(use.block.input),
     output: textOf(result?.block.content),

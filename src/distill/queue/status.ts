@@ -143,7 +143,7 @@ export async function queueStatus(
   const { machine } = vaultFolder;
   const [running, stop] = [isDistilling(machine), currentStop(machine, apiKey)];
   const notes = noteStore ?? (await openNoteStore(vaultFolder));
-  let snapshot = await readSnapshot(vaultFolder);
+  let snapshot = await readSnapshot(vaultFolder, 'quick');
   let unsettled: string[] = [];
   if (!snapshot) {
     const scan = await scanRaw(vaultFolder);

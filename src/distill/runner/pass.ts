@@ -18,7 +18,7 @@ import { setQueueDue } from '../queue/due';
 import { liftHalt } from '../queue/halt';
 import { readSourceRecords, type SourceRecords, type Past } from '../queue/history';
 import { isLive, isWaiting, planQueue, type Queued } from '../queue/plan';
-import { dropSnapshot, queueStamp, readSnapshot, snapshotOf, writeSnapshot } from '../queue/snapshot';
+import { dropSnapshot, queueStamps, readSnapshot, snapshotOf, writeSnapshot } from '../queue/snapshot';
 import { earlierSources } from '../recurring/earlier';
 import { FailurePolicy } from './failure-policy';
 import { pruneJournals } from './journal';
@@ -92,18 +92,18 @@ export class Runner {
   private async workUntilIdle(): Promise<Left> {
     const { vaultFolder } = this;
     dropSnapshot(vaultFolder);
-    let stamp = await queueStamp(vaultFolder);
+    let stamps = await queueStamps(vaultFolder);
     for (let looks = 1; ; looks++) {
       const { scan, ...left } = await this.workOnce();
       const isSettled = scan.waiting.length === 0 && !scan.unreadable.some(({ code }) => mayPass(code));
       if (!isSettled || this.setting.options.signal?.aborted) return left;
-      const before = stamp;
-      stamp = await queueStamp(vaultFolder);
-      if (stamp === before) {
+      const before = stamps.full;
+      stamps = await queueStamps(vaultFolder);
+      if (stamps.full === before) {
         const idleOn = this.takesDropped && !left.waiting.some(isWaiting) ? localDay() : undefined;
-        writeSnapshot(vaultFolder, { ...snapshotOf(vaultFolder, scan, left.history), idleOn }, stamp);
+        writeSnapshot(vaultFolder, { ...snapshotOf(vaultFolder, scan, left.history), idleOn }, stamps);
       }
-      if (stamp === before || looks === MAX_LOOKS) return left;
+      if (stamps.full === before || looks === MAX_LOOKS) return left;
     }
   }
 

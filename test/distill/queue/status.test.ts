@@ -196,6 +196,24 @@ describe('an empty queue', () => {
     expect(box.sent()).toEqual(expect.arrayContaining([3, 4, 5]));
   });
 
+  it("notices a slice that arrives in an old day's folder, and a run takes one that was edited there", async () => {
+    const { box } = await finished();
+    const moveTo = (day, number) => {
+      const slice = path.join(box.folder, addSlice(box, number));
+      const moved = box.write(path.join(box.folder, `raw/2020-01-${day}/${number}.md`), fs.readFileSync(slice, 'utf8'));
+      fs.rmSync(slice);
+      return moved;
+    };
+    const [oldest] = numbers(9).map((number) => moveTo(10 + number, 10 + number));
+    await runQueue(box.vaultFolder());
+    moveTo(11, 30);
+    expect((await queueStatus(box.vaultFolder())).waiting).toMatchObject([{ count: 1 }]);
+    await runQueue(box.vaultFolder());
+    fs.writeFileSync(oldest, fs.readFileSync(oldest, 'utf8').replaceAll('(trap 11)', '(trap 31)'));
+    await runQueue(box.vaultFolder(), { explicit: true });
+    expect(box.sent().slice(-2)).toEqual([30, 31]);
+  });
+
   it('lets a forced run read what a gate turned away', async () => {
     const { box } = await finished();
     const { outcomes } = await runQueue(box.vaultFolder(), { explicit: true, force: true });

@@ -84,7 +84,7 @@ export const stemsOf = (text: string): string[] => wordsOf(text).flatMap(({ stem
 
 /** The terms by which one written word is indexed. */
 export function indexTerms(written: string): string[] {
-  const { stem: whole, parts, isStop } = analyse(written);
+  const { stem: whole, parts, isStop } = analyseAnew(written);
   return isStop ? [] : [whole, ...parts];
 }
 

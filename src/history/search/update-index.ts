@@ -21,8 +21,8 @@ import type { HistoryHeader, IndexedSource, OpenIndex, SourceDetails } from './i
 import { piecesOf } from './passages';
 import { touchesOf } from './touches';
 
-/** About 4 MB of text. It bounds the memory of indexing, and the work when one file of a segment changes. */
-const SEGMENT_PIECES = 12_000;
+/** About 2 MB of text. It bounds the memory of indexing, and the work when one file of a segment changes. */
+const SEGMENT_PIECES = 5_000;
 /** Each ending of a path is a term, so an endless one would cost its length squared. */
 const MAX_PATH_PARTS = 40;
 const LOCK_PATIENCE_MS = 120_000;

@@ -1,5 +1,5 @@
 // The session's MCP server: the tools that the model sees, and the frequent hooks, which it answers without a new process.
-import './server/small-heap';
+import './server/v8-flags';
 import { McpServer, type CallToolResult, type ListToolsResult } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod/mini';
@@ -7,6 +7,7 @@ import { version } from '../manifest.json';
 import { agentNamed } from '../src/machine/agents';
 import { withRunnableCommands } from '../src/setup/runnable';
 import { messageOf } from '../src/text/errors';
+import { fieldsOf } from '../src/text/fields';
 import { ServedSession } from './server/session';
 import { CORRECTION_TOOLS } from './server/tools/corrections';
 import { LOOKUP_TOOLS } from './server/tools/lookup';
@@ -29,10 +30,9 @@ const listTools = (): ListToolsResult => ({
   })),
 });
 
+const reply = (text: string, isError = false): CallToolResult => ({ content: [{ type: 'text', text }], isError });
+
 async function callTool(name: string, input: Record<string, unknown>): Promise<CallToolResult> {
-  const reply = (text: string, isError = false): CallToolResult => ({ content: [{ type: 'text', text }], isError });
-  // `hook` is left out of the list, so that the model never sees it.
-  if (name === 'hook') return reply(JSON.stringify((await session.answer(input)) ?? {}));
   const tool = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
   if (!tool) return reply(`There is no tool called ${name}.`, true);
   try {
@@ -43,7 +43,21 @@ async function callTool(name: string, input: Record<string, unknown>): Promise<C
   }
 }
 
-// The low-level server, because the high-level one cannot answer a tool that it does not list.
+/** The tool `hook` is not listed, so the model never sees it. The SDK's checks would take longer than most answers. */
+function answerHooksFirst(transport: StdioServerTransport): void {
+  const toSdk = transport.onmessage;
+  transport.onmessage = (message) => {
+    const isCall = 'id' in message && 'method' in message && message.method === 'tools/call';
+    if (!isCall || message.params?.name !== 'hook') return toSdk?.(message);
+    void session
+      .answer(fieldsOf(message.params.arguments))
+      .then((output) =>
+        transport.send({ jsonrpc: '2.0', id: message.id, result: reply(JSON.stringify(output ?? {})) }),
+      );
+  };
+}
+
+// The low-level server, because the high-level one needs all of zod for the tools' schemas.
 const { server } = new McpServer(
   { name: 'casebook', version },
   { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
@@ -57,6 +71,7 @@ server.setRequestHandler('tools/call', ({ params }) => {
 process.on('exit', () => session.close());
 session.start();
 // By default the SDK ends the server at a message of 10 MB, and the session would have no recall from then on.
-void server.connect(
-  new StdioServerTransport(process.stdin.pipe(wholeLines()), process.stdout, { maxBufferSize: Infinity }),
-);
+const transport = new StdioServerTransport(process.stdin.pipe(wholeLines()), process.stdout, {
+  maxBufferSize: Infinity,
+});
+void server.connect(transport).then(() => answerHooksFirst(transport));

@@ -15,6 +15,7 @@ import { markSession } from '../open-session';
 import type { HookInput, HookOutput } from '../protocol';
 import { refreshInChild } from '../refresh-in-child';
 import { runSibling } from './siblings';
+import { warmUp } from './warm-up';
 import { NoteWatcher } from './watcher';
 
 /** An editor saves every few seconds while someone types. An event that comes sooner refreshes at once. */
@@ -76,6 +77,8 @@ export class ServedSession implements Host {
       if (this.latest.session_id)
         noteInSession(vaultFolder.machine, { session: this.latest.session_id }, { event: 'served' });
       this.refresher(vaultFolder);
+      // An event would meet the same error, and record it.
+      warmUp(vaultFolder, this.folder).catch(() => undefined);
     } catch {
       // The start hook gets the same error, and reports it to the user.
     }

@@ -66,10 +66,21 @@ async function afterCalls(session: RecallTarget, results: CallResult[]): Promise
   for (const result of results) {
     const { shellCall, output, failed, files } = result;
     const command = shellCall?.command ?? '';
-    const recalled = output ? await find(session, (index) => index.forOutput({ command, output, failed }, place)) : [];
-    const guards = shellCall ? await find(session, (index) => index.guards(place, command)) : [];
+    let found: Record<'recalled' | 'guards' | 'opened', IndexedLesson[]> = { recalled: [], guards: [], opened: [] };
+    // One look-up for all three, because opening the index costs more than most questions to it.
+    const current = await find(session, (index) => {
+      found = {
+        recalled: output ? index.forOutput({ command, output, failed }, place) : [],
+        guards: shellCall ? index.guards(place, command) : [],
+        opened: files.flatMap((one) => index.forOpenedFile(one, place)),
+      };
+      return Object.values(found).flat();
+    });
+    const [recalled = [], guards = [], opened = []] = Object.values(found).map((lessons) =>
+      lessons.filter((lesson) => current.includes(lesson)),
+    );
     failure.push(...recalled);
-    file.push(...(await forFiles(session, files)));
+    file.push(...opened);
     // A guard's command that ran all the same, and failed, has hit that trap too.
     if (guards.length > 0)
       hit.push(...(await (await import('./guard/guard')).learnFrom(session, result, guards, recalled)));

@@ -1,5 +1,6 @@
 import { onlyReads } from '../capture/slice/command';
 import { findFailure, showsFailure } from '../capture/slice/failure';
+import { memoised } from '../text/memoised';
 import { errorLines, messageWords, type ErrorLines } from './error-lines';
 import { RelevanceScorer } from './evidence';
 import { commandWords, type IndexedLesson } from './index/format';
@@ -44,6 +45,9 @@ const RUNNER_UP = 2;
 const DIFF_LINE = /^[+-](?![-+])/;
 /** A runner's last word, which is the same whatever failed under it. */
 const EXIT_REPORT = /\b(?:exit(?:ed)?|failed)\b.{0,20}\b(?:code|status):? \d/i;
+
+/** A session's outputs bring up the same few lessons again and again. */
+const lessonWords = memoised(100, messageWords);
 
 export interface ToolOutput {
   command: string;
@@ -119,7 +123,7 @@ function textScorer(searcher: Searcher, read: ErrorLines, { command, isFailure, 
     const isBroad = overlap >= LEAST_OVERLAP;
     const phrase = sharedPhrase(
       isBroad && isDirective ? words : failureWords,
-      messageWords(`${error}\n${text}`),
+      lessonWords(`${error}\n${text}`),
       isExpected,
     );
     const score =

@@ -1,4 +1,5 @@
 import { stem } from 'porter2';
+import { memoised } from '../text/memoised';
 import { koreanStem, russianStem } from './endings';
 import { isStopWord } from './word-lists';
 
@@ -67,15 +68,7 @@ function analyseAnew(written: string): Word {
 }
 
 /** Outputs and lessons repeat the same words, and each is compared with several others. */
-const analysed = new Map<string, Word>();
-
-export function analyse(written: string): Word {
-  let word = analysed.get(written);
-  if (word) return word;
-  if (analysed.size >= MAX_REMEMBERED) analysed.clear();
-  analysed.set(written, (word = analyseAnew(written)));
-  return word;
-}
+export const analyse = memoised(MAX_REMEMBERED, analyseAnew);
 
 export const wordsOf = (text: string): Word[] => splitWords(text).map(analyse);
 

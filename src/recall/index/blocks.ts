@@ -2,6 +2,7 @@
 //   count + 1 offsets, then for each block its checksum and its content, all in 32-bit words.
 import fs from 'node:fs';
 import { CasebookError } from '../../text/errors';
+import { memoised } from '../../text/memoised';
 
 const WORD_BYTES = 4;
 /** A longer block is stored twice, because comparing two copies is native and summing one is a loop in a cold process. */
@@ -50,23 +51,34 @@ export async function packBlocks(
   return new Uint8Array(words.buffer);
 }
 
+/** The short blocks that this process has read, for each file. A server asks for the same ones all the time. */
+const blocksRead = memoised(8, () => new Map<number, Int32Array>());
+const MAX_KEPT_BLOCKS = 400;
+
 export class BlockFile {
   private readonly descriptor: number;
   private readonly words: number;
+  private readonly kept?: Map<number, Int32Array>;
 
-  constructor(file: string) {
+  /** `keep` is for a file whose name is never used again. */
+  constructor(file: string, { keep = false } = {}) {
     this.descriptor = fs.openSync(file, 'r');
-    this.words = fs.fstatSync(this.descriptor).size / WORD_BYTES;
+    const { size, ctimeMs } = fs.fstatSync(this.descriptor);
+    this.words = size / WORD_BYTES;
+    if (keep) this.kept = blocksRead(`${file} ${size} ${ctimeMs}`);
   }
 
   /** Throws `index-damaged`. */
   numbers(block: number): Int32Array {
+    const kept = this.kept?.get(block);
+    if (kept) return kept;
     const bounds = this.read(block, block + 2);
     const stored = this.read(bounds[0]!, bounds[1]!);
     const isDoubled = stored.length > storedLength(MAX_SUMMED);
     const content = stored.subarray(1, isDoubled ? (stored.length + 1) >> 1 : undefined);
     if (stored[0] !== checksum(block, content)) throw damaged();
     if (isDoubled && !bytesOf(content).equals(bytesOf(stored.subarray(1 + content.length)))) throw damaged();
+    if (!isDoubled && this.kept && this.kept.size < MAX_KEPT_BLOCKS) this.kept.set(block, content);
     return content;
   }
 

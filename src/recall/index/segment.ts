@@ -30,7 +30,7 @@ export class Segment {
     readonly name: string,
     readonly dropped: number[],
   ) {
-    this.blocks = new BlockFile(file);
+    this.blocks = new BlockFile(file, { keep: true });
     try {
       this.header = this.blocks.json(HEADER_BLOCK);
     } catch (error) {

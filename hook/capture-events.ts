@@ -60,9 +60,10 @@ export const onPreCompact = (machine: Machine, input: HookEvent): Promise<undefi
 
 async function save(machine: Machine, session: Session): Promise<string> {
   try {
-    const { slices, message } = await saveSession(openWritableVaultFolder(machine), session);
+    const { slices, message, wasCaptured } = await saveSession(openWritableVaultFolder(machine), session);
     if (slices.length === 0) return message;
     startRunner(machine);
+    if (wasCaptured) return `${message}\nIt had been captured already. /casebook:status shows what it taught.`;
     return `${message}\nCasebook will say what it learned from it, at a later prompt.`;
   } catch (error) {
     markPending(machine, { ...session, due: true });

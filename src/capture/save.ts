@@ -44,6 +44,8 @@ export interface Saved {
   slices: string[];
   /** For the user: where the slices are, or why there are none. */
   message: string;
+  /** The session had been captured already, and may have been distilled. */
+  wasCaptured?: boolean;
   /** Set when there are none. */
   code?: NotSaved;
 }
@@ -117,9 +119,10 @@ export async function saveSession(vaultFolder: WritableVaultFolder, which: Parti
 
   await awaitFinalReply(transcript, readPending(vaultFolder.machine, sessionId));
   const result = await captureTranscript(vaultFolder, transcript, { arrival: 'saved' });
-  const slices = result.skipped === NOTHING_NEW ? await promoteLastSlice(vaultFolder, sessionId) : result.slices;
+  const wasCaptured = result.skipped === NOTHING_NEW;
+  const slices = wasCaptured ? await promoteLastSlice(vaultFolder, sessionId) : result.slices;
   const earlier = slices.length > 1 ? `, and ${counted(slices.length - 1, 'slice')} before it` : '';
-  if (slices.length > 0) return { slices, message: `Saved to ${FOLDER}/${slices.at(-1)}${earlier}` };
+  if (slices.length > 0) return { slices, wasCaptured, message: `Saved to ${FOLDER}/${slices.at(-1)}${earlier}` };
   return {
     slices,
     code: codeFor(result.skipped),

@@ -135,6 +135,14 @@ test('blocks the slash command with the path, so that it costs no model call', a
   });
 });
 
+test('promises no notice when a save finds nothing new', async () => {
+  const box = await scratch();
+  const fields = { ...trapSession({ cwd: box.project }).hookFields(box), ...slash('save') };
+  const save = async () => (await box.hook('UserPromptExpansion', fields)).output.reason;
+  expect(await save()).toContain('will say what it learned');
+  expect(await save()).toMatch(/\nIt had been captured already\. \/casebook:status shows what it taught\.$/);
+});
+
 test('captures nothing of a session after its slash command turned it off, and says so on a save', async () => {
   const box = await scratch();
   const fields = trapSession({ cwd: box.project }).hookFields(box);

@@ -57,7 +57,7 @@ function answerHooksFirst(transport: StdioServerTransport): void {
   };
 }
 
-// The low-level server, because the high-level one needs all of zod for the tools' schemas.
+// The low-level server, because each tool checks its own input.
 const { server } = new McpServer(
   { name: 'casebook', version },
   { capabilities: { tools: {} }, instructions: INSTRUCTIONS },

@@ -67,7 +67,7 @@ export function findQuote(prompts: RecentPrompt[], text: string): Quote | 'unask
       // Cut off after its "never", a sentence says the opposite.
       if (NEGATIONS.includes(typed[at - 1] ?? 0)) continue;
       const own = words.filter((_, offset) => typed[at + offset]! > 0);
-      const passedOn = words.filter((word) => !own.includes(word));
+      const passedOn = words.filter((_, offset) => typed[at + offset]! < 0);
       if (own.length >= (best?.own.length ?? 0)) best = { text, own, passedOn, prompts: prompts.slice(0, number + 1) };
     }
   }

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { beside, median, nodeStart, timed } from '../measure';
 import { workSession, writePastYear } from '../past-year';
 
-const ROUNDS = 9;
+const ROUNDS = 25;
 const PAST = { sessions: 5000, notes: 1000 };
 /** Longer than a detached runner takes to start and take its lock. */
 const RUNNER_START_MS = 1000;
